@@ -1,0 +1,95 @@
+// A look around before moving: what overlaps, and what is near enough to matter.
+// Twin: `src/motion/overlap.rs`.
+
+const SHORTLIST_LENGTH: u32 = 12u;
+const SHORT_MOVE: f32 = 2.0;
+
+struct Deepest {
+    measure: f32,
+    depth: f32,
+    normal: vec3f,
+    thickness: f32,
+    step: f32,
+    obstacle: Obstacle,
+}
+
+const NO_OVERLAP: Deepest = Deepest(0.0, 0.0, vec3f(0.0), 0.0, 0.0, NO_OBSTACLE);
+
+struct Overlaps {
+    polygon: Deepest,
+    boxes: Deepest,
+}
+
+const NO_OVERLAPS: Overlaps = Overlaps(NO_OVERLAP, NO_OVERLAP);
+
+struct Shortlist {
+    obstacles: array<Obstacle, SHORTLIST_LENGTH>,
+    count: u32,
+    complete: bool,
+}
+
+var<private> shortlist: Shortlist;
+
+fn glide_radius(obb: Obb, position: vec3f, wish: vec3f) -> f32 {
+    let length: f32 = length3(wish);
+    let step: f32 = float_step(magnitude(position) + length + 2.0 * obb.span);
+    return (0.5 + 0x1p-8f) * length + 4.0 * PADDING * step;
+}
+
+fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f) -> Overlaps {
+    shortlist.count = 0u;
+    shortlist.complete = magnitude(wish) <= SHORT_MOVE * largest(hull.extent);
+    let covered: vec3f = select(vec3f(0.0), wish, shortlist.complete);
+    let middle: vec3f = covered * 0.5;
+    let radius: f32 = glide_radius(hull.obb, position, covered);
+    let centre: vec3f = position + (hull.obb.offset + middle);
+    begin_search(Search(
+        Path(bounds_around(centre, hull.extent, radius), vec3f(HUGE)),
+        Path(bounds_around(centre, hull.obb.extent, radius), vec3f(HUGE)),
+        false,
+    ));
+
+    let own_step: f32 = obb_step(hull.obb, position);
+    var overlaps: Overlaps = NO_OVERLAPS;
+    loop {
+        let obstacle: Obstacle = next_obstacle(0.0);
+        if !is_obstacle(obstacle) {
+            break;
+        }
+        let solid: Solid = solid_of(obstacle);
+        let step: f32 = max(own_step, solid_step(solid));
+        let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
+        if apart.gap < -step {
+            if solid.is_box {
+                overlaps.boxes = keep_deepest(overlaps.boxes, -apart.gap, obstacle, apart, step);
+            } else {
+                let share: f32 = divide(-apart.gap, apart.thickness);
+                overlaps.polygon = keep_deepest(overlaps.polygon, share, obstacle, apart, step);
+            }
+        }
+        if apart.gap + dot3(apart.normal, middle) <= radius + 2.0 * PADDING * step * hull.aspect {
+            if shortlist.count < SHORTLIST_LENGTH {
+                shortlist.obstacles[shortlist.count] = obstacle;
+                shortlist.count++;
+            } else {
+                shortlist.complete = false;
+            }
+        }
+    }
+    return overlaps;
+}
+
+fn keep_deepest(deepest: Deepest, measure: f32, obstacle: Obstacle, apart: Separation, step: f32) -> Deepest {
+    if measure > deepest.measure || (measure == deepest.measure && comes_first(obstacle, deepest.obstacle)) {
+        return Deepest(measure, -apart.gap, apart.normal, apart.thickness, step, obstacle);
+    }
+    return deepest;
+}
+
+fn slack_of(overlaps: Overlaps) -> Slack {
+    return Slack(beyond_touching(overlaps.polygon), beyond_touching(overlaps.boxes), overlaps.boxes.normal);
+}
+
+fn beyond_touching(deepest: Deepest) -> f32 {
+    return select(0.0, deepest.measure, deepest.depth > TOUCHING * deepest.step);
+}

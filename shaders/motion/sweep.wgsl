@@ -1,0 +1,153 @@
+// A hull moving along a line. Twin: `src/motion/sweep.rs`.
+
+const SKIN: f32 = 2.0;
+const EDGE_HANDICAP: f32 = 1.0;
+const GRAZE: f32 = 3.0;
+const CORE: f32 = 8.0;
+const TANGENT: f32 = 0x1p-21f;
+const STEEP: f32 = 0x1p-6f;
+const MAX_ADVANCES: u32 = 64u;
+
+struct Slack {
+    sunk_share: f32,
+    box_depth: f32,
+    box_normal: vec3f,
+}
+
+struct Leg {
+    origin: vec3f,
+    delta: vec3f,
+    step: f32,
+    slack: Slack,
+    is_trace: bool,
+}
+
+struct Impact {
+    time: f32,
+    lead: f32,
+    obstacle: Obstacle,
+    normal: vec3f,
+    gap: f32,
+    point: vec3f,
+    step: f32,
+}
+
+const NO_IMPACT: Impact = Impact(HUGE, 0.0, NO_OBSTACLE, vec3f(0.0), 0.0, vec3f(0.0), 0.0);
+
+fn leg_search(hull: Ellipsoid, leg: Leg, as_triangles: bool) -> Search {
+    let centre: vec3f = leg.origin + hull.obb.offset;
+    let pace: vec3f = pace_of(leg.delta);
+    let padding: f32 = PADDING * leg.step;
+    return Search(
+        Path(bounds_around(centre, hull.extent, padding), pace),
+        Path(bounds_around(centre, hull.obb.extent, padding), pace),
+        as_triangles,
+    );
+}
+
+fn keep_earliest(hull: Ellipsoid, leg: Leg, search: Search, obstacle: Obstacle, earliest: ptr<function, Impact>) -> f32 {
+    let solid: Solid = solid_of(obstacle);
+    var path: Path = search.polygons;
+    if solid.is_box {
+        path = search.boxes;
+    }
+    let entry: f32 = entry_time(path, solid_bounds(solid));
+    let limit: f32 = min((*earliest).time, 1.0);
+    if entry <= limit && !is_box_seam(hull, leg, solid) {
+        var impact: Impact = sweep(hull, leg, solid, entry, limit);
+        impact.obstacle = obstacle;
+        if impact.time <= limit && is_earlier(impact, *earliest) {
+            *earliest = impact;
+        }
+    }
+    return min((*earliest).time, 1.0);
+}
+
+fn is_earlier(a: Impact, b: Impact) -> bool {
+    if a.time != b.time {
+        return a.time < b.time;
+    }
+    return select(comes_first(a.obstacle, b.obstacle), a.lead < b.lead, a.lead != b.lead);
+}
+
+fn is_box_seam(hull: Ellipsoid, leg: Leg, solid: Solid) -> bool {
+    let normal: vec3f = leg.slack.box_normal;
+    if !solid.is_box || leg.slack.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * magnitude(leg.delta) {
+        return false;
+    }
+    let apart: vec3f = centres_apart(solid.position, solid.obb, leg.origin, hull.obb.offset);
+    let protrusion: f32 = box_gap_along(hull.obb, solid.obb, apart, normal) + leg.slack.box_depth;
+    return abs(protrusion) <= GRAZE * max(leg.step, solid_step(solid));
+}
+
+fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, entry: f32, limit: f32) -> Impact {
+    let step: f32 = max(leg.step, solid_step(solid));
+    let speed: f32 = magnitude(leg.delta);
+    let skin: f32 = select(SKIN, 0.0, leg.is_trace);
+    var time: f32 = entry;
+    var impact: Impact = NO_IMPACT;
+    var touched: bool = false;
+    for (var advance: u32 = 0u; advance < MAX_ADVANCES; advance++) {
+        let shift: vec3f = hull.obb.offset + leg.delta * time;
+        let apart: Separation = separation_from(hull, solid, leg.origin, shift, step);
+        let closing: f32 = -dot3(apart.normal, leg.delta);
+        let still_to_close: f32 = closing * (1.0 - time);
+        var excess: f32 = 0.0;
+
+        if !touched {
+            let stop: f32 = select(skin - EDGE_HANDICAP, skin, apart.on_face);
+            excess = apart.gap - stop * step;
+            let lead: f32 = select(0.0, excess, time == 0.0);
+            impact = Impact(time, lead, NO_OBSTACLE, apart.normal, apart.gap, shift + apart.nearest, step);
+            if leg.is_trace && time == 0.0 && apart.gap < -TOUCHING * step {
+                return impact;
+            }
+        }
+        if closing <= TANGENT * speed || apart.gap >= still_to_close {
+            return NO_IMPACT;
+        }
+        if !touched && excess <= step {
+            touched = true;
+            if time > 0.0 {
+                impact.time = time + divide(max(excess, 0.0), closing);
+            }
+            if apart.on_face && closing > STEEP * speed {
+                return impact;
+            }
+        }
+        if touched {
+            let sunk: f32 = min(leg.slack.sunk_share * apart.thickness, apart.thickness - CORE * step);
+            excess = apart.gap + (GRAZE * step + max(sunk, 0.0));
+            if excess >= still_to_close {
+                return NO_IMPACT;
+            }
+            if excess <= 0.5 * step {
+                return impact;
+            }
+        }
+
+        time = max(time + divide(excess, closing), time * (1.0 + EPSILON));
+        if time > select(limit, 1.0, touched) {
+            return NO_IMPACT;
+        }
+    }
+    return impact;
+}
+
+fn contact_at(hull: Ellipsoid, leg: Leg, impact: Impact) -> ContactRecord {
+    var point: vec3f = leg.origin + impact.point;
+    if impact.obstacle.triangle == NONE {
+        let position: vec3f = position_of(impact.obstacle.entity);
+        let obb: Obb = entities[impact.obstacle.entity].obb;
+        let shift: vec3f = hull.obb.offset + leg.delta * impact.time;
+        let apart: vec3f = centres_apart(position, obb, leg.origin, shift);
+        let slop: f32 = PADDING * impact.step;
+        point = position + (obb.offset + box_contact(hull.obb, obb, apart, impact.normal, slop));
+    }
+    return contact_with(impact.obstacle, point, impact.normal);
+}
+
+fn contact_with(obstacle: Obstacle, point: vec3f, normal: vec3f) -> ContactRecord {
+    let triangle: u32 = select(NONE, obstacle.triangle, obstacle.entity == NONE);
+    return ContactRecord(tidy3(point), obstacle.entity, tidy3(normal), triangle);
+}

@@ -1,0 +1,80 @@
+// The nearest hit along a line, for a ray or a hull. Twin: `src/motion/trace.rs`.
+
+fn run_trace(request: TraceRecord) -> TraceOutcome {
+    let delta: vec3f = tidy3(request.end - request.start);
+    if request.shape == SHAPE_RAY {
+        return trace_ray(request.start, delta);
+    }
+    return trace_hull(request, delta);
+}
+
+fn trace_ray(start: vec3f, delta: vec3f) -> TraceOutcome {
+    if magnitude(delta) == 0.0 {
+        return trace_miss();
+    }
+    let ray: Ray = ray_along(start, delta);
+    let padding: f32 = PADDING * float_step(magnitude(start));
+    let path: Path = Path(bounds_around(start, vec3f(0.0), padding), pace_of(delta));
+    begin_search(Search(path, path, true));
+
+    var earliest: f32 = HUGE;
+    var nearest: Obstacle = NO_OBSTACLE;
+    var normal: vec3f = vec3f(0.0);
+    loop {
+        let obstacle: Obstacle = next_obstacle(min(earliest, 1.0));
+        if !is_obstacle(obstacle) {
+            break;
+        }
+        let triangle: Triangle = solid_of(obstacle).triangle;
+        let crossing: f32 = ray_triangle(ray, triangle);
+        if 0.0 <= crossing && crossing <= 1.0 {
+            let time: f32 = max(crossing, entry_time(path, triangle_bounds(triangle)));
+            if time <= 1.0 && (time < earliest || (time == earliest && comes_first(obstacle, nearest))) {
+                earliest = time;
+                nearest = obstacle;
+                normal = triangle.normal;
+            }
+        }
+    }
+    if earliest == HUGE {
+        return trace_miss();
+    }
+
+    let length: f32 = length3(delta);
+    if magnitude(normal) == 0.0 {
+        normal = delta * divide(1.0, length);
+    }
+    let facing: vec3f = select(normal, -normal, dot3(normal, delta) > 0.0);
+    return trace_hit(contact_with(nearest, start + delta * earliest, facing), length * earliest, 0.0);
+}
+
+fn trace_hull(request: TraceRecord, delta: vec3f) -> TraceOutcome {
+    let obb: Obb = entities[request.me].obb;
+    let hull: Ellipsoid = ellipsoid_in(obb);
+    let leg: Leg = Leg(request.start, delta, obb_step(obb, request.start), Slack(), true);
+    let search: Search = leg_search(hull, leg, request.shape == SHAPE_ELLIPSOID);
+    begin_search(search);
+
+    var impact: Impact = NO_IMPACT;
+    var limit: f32 = 1.0;
+    loop {
+        let obstacle: Obstacle = next_obstacle(limit);
+        if !is_obstacle(obstacle) {
+            break;
+        }
+        limit = keep_earliest(hull, leg, search, obstacle, &impact);
+    }
+    if impact.time == HUGE {
+        return trace_miss();
+    }
+    let overlaps: bool = impact.time == 0.0 && impact.gap < -TOUCHING * impact.step;
+    return trace_hit(contact_at(hull, leg, impact), length3(delta) * impact.time, select(0.0, -impact.gap, overlaps));
+}
+
+fn trace_miss() -> TraceOutcome {
+    return TraceOutcome(ContactRecord(), 0.0, 0.0, FINISHED);
+}
+
+fn trace_hit(contact: ContactRecord, distance: f32, depth: f32) -> TraceOutcome {
+    return TraceOutcome(contact, tidy(distance), tidy(depth), FINISHED | 1u);
+}

@@ -1,0 +1,89 @@
+// Refits the entities' tree, one tier for each dispatch. Each thread writes four children.
+
+struct Tier {
+    first_node: u32,
+    // The nodes of the tier below, or the slots.
+    first_child: u32,
+    child_count: u32,
+}
+
+@group(0) @binding(2) var<uniform> tier: Tier;
+
+struct Child {
+    link: u32,
+    bounds: Bounds,
+}
+
+@compute @workgroup_size(LIGHT)
+fn fit_slots(@builtin(global_invocation_id) id: vec3u) {
+    let first: u32 = 4u * id.x;
+    if first < tier.child_count {
+        set_children(id.x, slot_child(first), slot_child(first + 1u), slot_child(first + 2u), slot_child(first + 3u));
+    }
+}
+
+@compute @workgroup_size(LIGHT)
+fn fit_nodes(@builtin(global_invocation_id) id: vec3u) {
+    let first: u32 = 4u * id.x;
+    if first / BRANCHES * BRANCHES < tier.child_count {
+        set_children(id.x, node_child(first), node_child(first + 1u), node_child(first + 2u), node_child(first + 3u));
+    }
+}
+
+// A mover is entered with its whole reach.
+fn slot_child(slot: u32) -> Child {
+    let entity: u32 = slots[slot].entity;
+    if !is_present(entity) {
+        return Child(NONE, NO_BOUNDS);
+    }
+    let record: EntityRecord = entities[entity];
+    let request: u32 = movers[entity].request;
+    if request == 0u {
+        return Child(LEAF | entity, obb_bounds(record.obb, record.position));
+    }
+    return Child(LEAF | entity, reach_of(record, move_requests[request - 1u], batch.push_out));
+}
+
+fn is_present(entity: u32) -> bool {
+    return entity < batch.entity_count && entities[entity].present != 0u;
+}
+
+fn node_child(index: u32) -> Child {
+    if index >= tier.child_count {
+        return Child(NONE, NO_BOUNDS);
+    }
+    return Child(tier.first_child + index, node_bounds(tier.first_child + index));
+}
+
+fn node_bounds(index: u32) -> Bounds {
+    let node: Node = entity_nodes[index];
+    return Bounds(
+        vec3f(row_low(node.low[0]), row_low(node.low[1]), row_low(node.low[2])),
+        vec3f(row_high(node.high[0]), row_high(node.high[1]), row_high(node.high[2])),
+    );
+}
+
+fn row_low(row: array<vec4f, 2>) -> f32 {
+    let four: vec4f = min(row[0], row[1]);
+    return min(smallest(four.xyz), four.w);
+}
+
+fn row_high(row: array<vec4f, 2>) -> f32 {
+    let four: vec4f = max(row[0], row[1]);
+    return max(largest(four.xyz), four.w);
+}
+
+fn set_children(thread: u32, a: Child, b: Child, c: Child, d: Child) {
+    let node: u32 = tier.first_node + thread / 2u;
+    let half: u32 = thread % 2u;
+    for (var axis: u32 = 0u; axis < 3u; axis++) {
+        entity_nodes[node].low[axis][half] =
+            vec4f(a.bounds.low[axis], b.bounds.low[axis], c.bounds.low[axis], d.bounds.low[axis]);
+        entity_nodes[node].high[axis][half] =
+            vec4f(a.bounds.high[axis], b.bounds.high[axis], c.bounds.high[axis], d.bounds.high[axis]);
+    }
+    entity_nodes[node].children[4u * half] = a.link;
+    entity_nodes[node].children[4u * half + 1u] = b.link;
+    entity_nodes[node].children[4u * half + 2u] = c.link;
+    entity_nodes[node].children[4u * half + 3u] = d.link;
+}

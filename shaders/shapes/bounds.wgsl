@@ -1,0 +1,43 @@
+// Axis-aligned bounds, still and moving. Twin: `src/shapes/bounds.rs`.
+
+const PADDING: f32 = 8.0;
+
+struct Bounds {
+    low: vec3f,
+    high: vec3f,
+}
+
+const NO_BOUNDS: Bounds = Bounds(vec3f(HUGE), vec3f(-HUGE));
+
+struct Path {
+    start: Bounds,
+    pace: vec3f,
+}
+
+fn bounds_around(centre: vec3f, extent: vec3f, padding: f32) -> Bounds {
+    let padded: vec3f = extent + vec3f(padding);
+    return Bounds(centre - padded, centre + padded);
+}
+
+fn bounds_meet(a: Bounds, b: Bounds) -> bool {
+    return all(max(a.low, b.low) <= min(a.high, b.high));
+}
+
+fn triangle_bounds(triangle: Triangle) -> Bounds {
+    let padding: vec3f = vec3f(PADDING * triangle.step);
+    return Bounds(
+        min(min(triangle.a, triangle.b), triangle.c) - padding,
+        max(max(triangle.a, triangle.b), triangle.c) + padding,
+    );
+}
+
+fn pace_of(delta: vec3f) -> vec3f {
+    return select(divide3(vec3f(1.0), delta), vec3f(HUGE), abs(delta) < vec3f(TINY));
+}
+
+fn entry_time(path: Path, bounds: Bounds) -> f32 {
+    let to_low: vec3f = (bounds.low - path.start.high) * path.pace;
+    let to_high: vec3f = (bounds.high - path.start.low) * path.pace;
+    let entry: f32 = max(largest(min(to_low, to_high)), 0.0);
+    return select(HUGE, entry, entry <= smallest(max(to_low, to_high)));
+}

@@ -1,0 +1,69 @@
+// Two oriented boxes, by separating axes. Twin: `src/shapes/box_box.rs`.
+
+struct Widest {
+    normal: vec3f,
+    gap: f32,
+    rival: f32,
+}
+
+fn box_box(hull: Obb, obstacle: Obb, apart: vec3f, step: f32) -> Separation {
+    var widest: Widest = Widest(vec3f(0.0), -HUGE, -HUGE);
+    var share_an_axis: bool = false;
+    var our_axes: array<Axis, 3> = hull.axes;
+    var their_axes: array<Axis, 3> = obstacle.axes;
+    for (var index: u32 = 0u; index < 3u; index++) {
+        let theirs: Axis = their_axes[0];
+        let ours: Axis = our_axes[0];
+        their_axes = next_axis_first(their_axes);
+        our_axes = next_axis_first(our_axes);
+        if all(ours.direction == theirs.direction) {
+            share_an_axis = true;
+            try_axis(&widest, theirs.direction, apart, theirs.half + ours.half);
+            continue;
+        }
+        try_axis(&widest, theirs.direction, apart, theirs.half + obb_thickness(hull, theirs.direction));
+        try_axis(&widest, ours.direction, apart, ours.half + obb_thickness(obstacle, ours.direction));
+    }
+    if !share_an_axis {
+        try_edge_pairs(&widest, hull, obstacle, apart);
+    }
+    return Separation(widest.normal, widest.gap, vec3f(0.0), 0.0, widest.rival < -TOUCHING * step);
+}
+
+// An index known only at run time would move the axes out of registers.
+fn next_axis_first(axes: array<Axis, 3>) -> array<Axis, 3> {
+    return array<Axis, 3>(axes[1], axes[2], axes[0]);
+}
+
+fn box_gap_along(hull: Obb, obstacle: Obb, apart: vec3f, normal: vec3f) -> f32 {
+    return dot3(apart, normal) - (obb_thickness(hull, normal) + obb_thickness(obstacle, normal));
+}
+
+fn try_edge_pairs(widest: ptr<function, Widest>, hull: Obb, obstacle: Obb, apart: vec3f) {
+    var ours: array<Axis, 3> = hull.axes;
+    var theirs: array<Axis, 3> = obstacle.axes;
+    for (var pair: u32 = 1u; pair <= 9u; pair++) {
+        let across: vec3f = cross_units(ours[0].direction, theirs[0].direction);
+        let length_squared: f32 = dot3(across, across);
+        if length_squared > TINY {
+            let axis: vec3f = across * divide(1.0, square_root(length_squared));
+            try_axis(widest, axis, apart, obb_thickness(hull, axis) + obb_thickness(obstacle, axis));
+        }
+        theirs = next_axis_first(theirs);
+        if pair % 3u == 0u {
+            ours = next_axis_first(ours);
+        }
+    }
+}
+
+fn try_axis(widest: ptr<function, Widest>, axis: vec3f, apart: vec3f, reach: f32) {
+    let distance: f32 = dot3(apart, axis);
+    let gap: f32 = abs(distance) - reach;
+    if abs(dot3(axis, (*widest).normal)) < PARALLEL {
+        (*widest).rival = max((*widest).rival, min(gap, (*widest).gap));
+    }
+    if gap > (*widest).gap {
+        (*widest).gap = gap;
+        (*widest).normal = select(axis, -axis, distance < -NEGLIGIBLE);
+    }
+}

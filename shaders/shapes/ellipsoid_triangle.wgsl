@@ -1,0 +1,86 @@
+// An ellipsoid and a triangle. Twin: `src/shapes/ellipsoid_triangle.rs`.
+
+const FACE_MARGIN: f32 = 2.0;
+
+fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift: vec3f, step: f32) -> Separation {
+    let corner: vec3f = (triangle.a - origin) - shift;
+    let height: f32 = -dot3(corner, triangle.normal);
+    let facing: vec3f = normal_to_round(hull, triangle.normal);
+    let rim: Rim = nearest_rim(
+        point_to_round(hull, corner),
+        point_to_round(hull, (triangle.b - origin) - shift),
+        point_to_round(hull, (triangle.c - origin) - shift),
+        facing,
+    );
+
+    var thickness: f32 = hull.radius;
+    if !hull.is_sphere {
+        thickness = length3(facing);
+    }
+    let normal: vec3f = select(triangle.normal, -triangle.normal, height < -NEGLIGIBLE);
+    var face: Separation = Separation(normal, abs(height) - thickness, vec3f(0.0), thickness, true);
+    if rim.surrounds {
+        let scale: f32 = divide(-height * hull.radius, thickness * thickness);
+        face.nearest = point_from_round(hull, facing * scale);
+        return face;
+    }
+
+    face.nearest = point_from_round(hull, rim.nearest);
+    let distance: f32 = length3(rim.nearest);
+    let has_face: bool = dot3(facing, facing) > NEGLIGIBLE;
+    if has_face && distance * thickness <= (abs(height) + FACE_MARGIN * step) * hull.radius {
+        return face;
+    }
+    if distance < TINY {
+        return Separation(vec3f(0.0, 0.0, 1.0), -hull.radius, face.nearest, hull.radius, true);
+    }
+    let away: vec3f = normal_from_round(hull, -rim.nearest);
+    var away_length: f32 = distance;
+    if !hull.is_sphere {
+        away_length = length3(away);
+    }
+    let to_unit: f32 = divide(1.0, away_length);
+    let stretch: f32 = select(distance * to_unit, 1.0, hull.is_sphere);
+    return Separation(away * to_unit, (distance - hull.radius) * stretch, face.nearest, hull.radius * stretch, false);
+}
+
+struct Rim {
+    surrounds: bool,
+    nearest: vec3f,
+}
+
+fn nearest_rim(a: vec3f, b: vec3f, c: vec3f, facing: vec3f) -> Rim {
+    let ab: f32 = dot3(b - a, b - a);
+    let bc: f32 = dot3(c - b, c - b);
+    let ca: f32 = dot3(a - c, a - c);
+    let ab_is_longest: bool = ab >= max(bc, ca);
+    let first: vec3f = select(select(c, b, bc >= ca), a, ab_is_longest);
+    let second: vec3f = select(select(a, c, bc >= ca), b, ab_is_longest);
+    let apex: vec3f = select(select(b, a, bc >= ca), c, ab_is_longest);
+
+    let past_apex: bool = dot3(apex, second - first) < -NEGLIGIBLE;
+    let tip: vec3f = select(first, second, past_apex);
+    let other: vec3f = select(second, first, past_apex);
+    let sideways: vec3f = cross3(select(facing, -facing, past_apex), tip);
+    let inside_base: bool = dot3(other - tip, sideways) > NEGLIGIBLE;
+    let inside_side: bool = dot3(apex - tip, sideways) < -NEGLIGIBLE;
+    if inside_base && inside_side && dot3(tip, other - tip) < -NEGLIGIBLE {
+        return Rim(true, vec3f(0.0));
+    }
+    return Rim(false, nearest_on_edge(tip, select(other, apex, inside_base)));
+}
+
+fn nearest_on_edge(start: vec3f, end: vec3f) -> vec3f {
+    let edge: vec3f = end - start;
+    let along: f32 = dot3(start, edge);
+    let length_squared: f32 = dot3(edge, edge);
+    if along > -NEGLIGIBLE || length_squared < TINY * TINY {
+        return start;
+    }
+    if dot3(end, edge) < NEGLIGIBLE {
+        return end;
+    }
+    let inverse: f32 = divide(1.0, length_squared);
+    let rough: vec3f = start - edge * (along * inverse);
+    return rough - edge * (dot3(rough, edge) * inverse);
+}

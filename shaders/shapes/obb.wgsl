@@ -1,0 +1,53 @@
+// One oriented box. Twin: `src/shapes/obb.rs`.
+
+const BOX_TRIANGLES: u32 = 12u;
+
+fn half_sizes(obb: Obb) -> vec3f {
+    return vec3f(obb.axes[0].half, obb.axes[1].half, obb.axes[2].half);
+}
+
+fn to_local(obb: Obb, v: vec3f) -> vec3f {
+    return vec3f(
+        dot3(obb.axes[0].direction, v),
+        dot3(obb.axes[1].direction, v),
+        dot3(obb.axes[2].direction, v),
+    );
+}
+
+fn to_world(obb: Obb, v: vec3f) -> vec3f {
+    return obb.axes[0].direction * v.x + obb.axes[1].direction * v.y + obb.axes[2].direction * v.z;
+}
+
+fn obb_thickness(obb: Obb, direction: vec3f) -> f32 {
+    return dot3(abs(to_local(obb, direction)), half_sizes(obb));
+}
+
+fn obb_step(obb: Obb, position: vec3f) -> f32 {
+    return float_step(max(magnitude(position), 2.0 * obb.span));
+}
+
+fn obb_bounds(obb: Obb, position: vec3f) -> Bounds {
+    return bounds_around(position + obb.offset, obb.extent, 2.0 * PADDING * obb_step(obb, position));
+}
+
+fn obb_triangle(obb: Obb, position: vec3f, index: u32) -> Triangle {
+    let axis: u32 = index >> 2u;
+    let side: f32 = select(-1.0, 1.0, (index & 2u) == 0u);
+    let turn: f32 = select(-1.0, 1.0, (index & 1u) == 0u);
+    return Triangle(
+        obb_corner(obb, position, face_signs(axis, side, -turn, -turn)),
+        obb_step(obb, position),
+        obb_corner(obb, position, face_signs(axis, side, turn * side, -turn * side)),
+        obb_corner(obb, position, face_signs(axis, side, turn, turn)),
+        to_world(obb, face_signs(axis, side, 0.0, 0.0)),
+    );
+}
+
+fn obb_corner(obb: Obb, position: vec3f, signs: vec3f) -> vec3f {
+    return position + (obb.offset + to_world(obb, signs * half_sizes(obb)));
+}
+
+fn face_signs(axis: u32, across: f32, u: f32, v: f32) -> vec3f {
+    let signs: vec3f = vec3f(across, u, v);
+    return select(select(signs.yzx, signs.zxy, axis == 1u), signs, axis == 0u);
+}

@@ -1,0 +1,12 @@
+// How two convex shapes stand to each other. Twin: `src/shapes/separation.rs`.
+
+const TOUCHING: f32 = 4.0;
+const PARALLEL: f32 = 1.0 - 0x1p-15f;
+
+struct Separation {
+    normal: vec3f,
+    gap: f32,
+    nearest: vec3f,
+    thickness: f32,
+    on_face: bool,
+}

@@ -1,0 +1,138 @@
+//! Checks a crowd in `f64`, sharing no code with the engine.
+
+use hullcast::Mesh;
+use hullcast::glam::{DVec3, Vec3};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, RTree};
+use serde::Serialize;
+
+use super::RADIUS;
+use super::steering::Actor;
+
+type Boxed = GeomWithData<Rectangle<[f32; 3]>, u32>;
+
+/// Numbers of actors.
+#[derive(Serialize)]
+pub struct Faults {
+    /// Deeper in a polygon than touching, at the end.
+    pub inside_level: usize,
+    /// Went through a polygon at some time.
+    pub through_level: usize,
+    /// Deeper in another actor than touching, at the end.
+    pub overlapping: usize,
+}
+
+pub struct Audit<'a> {
+    level: &'a Mesh,
+    triangles: RTree<Boxed>,
+    /// Where each actor was last checked, and whether it has gone through a polygon.
+    trails: Vec<(Vec3, bool)>,
+}
+
+impl<'a> Audit<'a> {
+    pub fn new(level: &'a Mesh, actors: &[Actor]) -> Self {
+        let boxed = |(&[a, b, c], index): (&[Vec3; 3], u32)| -> Boxed {
+            Boxed::new(
+                Rectangle::from_corners(a.min(b).min(c).into(), a.max(b).max(c).into()),
+                index,
+            )
+        };
+        Self {
+            level,
+            triangles: RTree::bulk_load(level.triangles().iter().zip(0..).map(boxed).collect()),
+            trails: actors.iter().map(|actor: &Actor| (actor.position, false)).collect(),
+        }
+    }
+
+    /// Call after each step. No polygon can lie between two free hulls less than a diameter apart,
+    /// so the line between them is checked once it is a radius long.
+    pub fn follow(&mut self, actors: &[Actor]) {
+        self.check_trails(actors, RADIUS);
+    }
+
+    pub fn finish(mut self, actors: &[Actor]) -> Faults {
+        self.check_trails(actors, 0.0);
+        let centres: RTree<[f32; 3]> =
+            RTree::bulk_load(actors.iter().map(|actor: &Actor| actor.position.into()).collect());
+        let overlaps = |actor: &&Actor| -> bool {
+            let reach: f32 = 2.0 * RADIUS - touching(&[actor.position]) as f32;
+            let near =
+                centres.locate_in_envelope(envelope(actor.position, actor.position, 2.0 * RADIUS));
+            near.filter(|&&other: &&[f32; 3]| {
+                (Vec3::from(other) - actor.position).abs().max_element() < reach
+            })
+            .count()
+                > 1
+        };
+        Faults {
+            inside_level: actors
+                .iter()
+                .filter(|actor: &&Actor| self.is_inside(actor.position))
+                .count(),
+            through_level: self.trails.iter().filter(|trail: &&(Vec3, bool)| trail.1).count(),
+            overlapping: actors.iter().filter(overlaps).count(),
+        }
+    }
+
+    fn check_trails(&mut self, actors: &[Actor], least_length: f32) {
+        for (index, actor) in actors.iter().enumerate() {
+            let ((from, crossed), to): ((Vec3, bool), Vec3) = (self.trails[index], actor.position);
+            if from.distance(to) > least_length {
+                let crosses: bool = self.near(from, to, 0.0).any(|corners: [Vec3; 3]| {
+                    line_crosses(from.as_dvec3(), to.as_dvec3(), corners.map(Vec3::as_dvec3))
+                });
+                self.trails[index] = (to, crossed || crosses);
+            }
+        }
+    }
+
+    fn is_inside(&self, centre: Vec3) -> bool {
+        self.near(centre, centre, RADIUS).any(|[a, b, c]: [Vec3; 3]| {
+            distance(centre.as_dvec3(), [a, b, c].map(Vec3::as_dvec3))
+                < f64::from(RADIUS) - touching(&[centre, a, b, c])
+        })
+    }
+
+    fn near(&self, from: Vec3, to: Vec3, margin: f32) -> impl Iterator<Item = [Vec3; 3]> {
+        let found = self.triangles.locate_in_envelope_intersecting(envelope(from, to, margin));
+        found.map(|boxed: &Boxed| self.level.triangles()[boxed.data as usize])
+    }
+}
+
+fn envelope(from: Vec3, to: Vec3, margin: f32) -> AABB<[f32; 3]> {
+    AABB::from_corners((from.min(to) - margin).into(), (from.max(to) + margin).into())
+}
+
+/// The depth that still counts as touching: four float steps of the largest coordinate or hull.
+fn touching(points: &[Vec3]) -> f64 {
+    let largest: f32 =
+        points.iter().map(|at: &Vec3| at.abs().max_element()).fold(2.0 * RADIUS, f32::max);
+    4.0 * f64::from(largest.next_up() - largest)
+}
+
+fn is_over(point: DVec3, [a, b, c]: [DVec3; 3], normal: DVec3) -> bool {
+    [(a, b), (b, c), (c, a)]
+        .iter()
+        .all(|&(from, to): &(DVec3, DVec3)| (to - from).cross(point - from).dot(normal) >= 0.0)
+}
+
+fn line_crosses(from: DVec3, to: DVec3, [a, b, c]: [DVec3; 3]) -> bool {
+    let normal: DVec3 = (b - a).cross(c - a);
+    let (before, after): (f64, f64) = (normal.dot(from - a), normal.dot(to - a));
+    (before < 0.0) != (after < 0.0)
+        && is_over(from.lerp(to, before / (before - after)), [a, b, c], normal)
+}
+
+fn distance(point: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
+    if let Some(normal) = (b - a).cross(c - a).try_normalize()
+        && is_over(point, [a, b, c], normal)
+    {
+        return normal.dot(point - a).abs();
+    }
+    let to_edge = |(from, to): (DVec3, DVec3)| -> f64 {
+        let along: f64 =
+            (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
+        point.distance(from.lerp(to, along.clamp(0.0, 1.0)))
+    };
+    [(a, b), (b, c), (c, a)].map(to_edge).into_iter().fold(f64::MAX, f64::min)
+}

@@ -1,0 +1,138 @@
+//! Finds free floor for actors, on every storey of any level.
+
+use fastrand::Rng;
+use hullcast::glam::{DVec3, Vec3};
+use hullcast::{EntityId, Error, Hit, Trace, TraceResult, World};
+
+use super::RADIUS;
+use super::level::Level;
+
+/// Actors start on a grid at least this wide.
+const CLOSEST: f64 = 40.0;
+
+/// The least upward part of a floor's unit normal: slopes up to 37 degrees.
+const FLAT_ENOUGH: f32 = 0.8;
+
+const SIDES: [Vec3; 4] = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y];
+
+/// Up to `wanted` positions, free of the level and of each other, chosen at random.
+/// `probe` is the world's only entity, and has the actors' hull.
+pub fn find_spots(
+    world: &World,
+    probe: EntityId,
+    level: &Level,
+    wanted: usize,
+    random: &mut Rng,
+) -> Result<Vec<Vec3>, Error> {
+    let facing = |up: f32| -> Vec<u32> {
+        let is_floor =
+            |&index: &u32| -> bool { level.front(index).normalize_or_zero().z * up >= FLAT_ENOUGH };
+        (0..level.mesh.triangles().len() as u32).filter(is_floor).collect()
+    };
+    // The underside of a storey is no floor, unless the whole level is wound the other way.
+    let floors: Vec<u32> = Some(facing(1.0))
+        .filter(|floors: &Vec<u32>| !floors.is_empty())
+        .unwrap_or_else(|| facing(-1.0));
+    let area: f64 =
+        floors.iter().map(|&index: &u32| f64::from(level.front(index).z.abs()) / 2.0).sum();
+
+    // A vast level starts with a coarse grid, so that the work depends on the crowd's size.
+    let mut spacing: f64 = (area / (4.0 * wanted.max(256) as f64)).sqrt().max(CLOSEST);
+    for _ in 0..4 {
+        let mut spots: Vec<Vec3> = usable(world, probe, level, grid_over(level, &floors, spacing))?;
+        if spots.len() >= wanted || spacing == CLOSEST {
+            random.shuffle(&mut spots);
+            spots.truncate(wanted);
+            spots.sort_by(by_column);
+            return Ok(spots);
+        }
+        spacing = (spacing / 2.0).max(CLOSEST);
+    }
+    Ok(Vec::new())
+}
+
+fn by_column(a: &Vec3, b: &Vec3) -> std::cmp::Ordering {
+    a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x)).then(a.z.total_cmp(&b.z))
+}
+
+/// Where an actor would rest on each floor triangle, at the points of one grid.
+fn grid_over(level: &Level, floors: &[u32], spacing: f64) -> Vec<Vec3> {
+    let lines = |low: f64, high: f64| {
+        ((low / spacing - 0.5).ceil() as i64..=(high / spacing - 0.5).floor() as i64)
+            .map(move |line: i64| (line as f64 + 0.5) * spacing)
+    };
+    let mut spots: Vec<Vec3> = Vec::new();
+    for &index in floors {
+        let [a, b, c]: [DVec3; 3] = level.mesh.triangles()[index as usize].map(Vec3::as_dvec3);
+        let normal: DVec3 = level.front(index).as_dvec3().normalize();
+        let lift: f64 = f64::from(RADIUS) / normal.z.abs() + 1.0;
+        for y in lines(a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y)) {
+            let (mut left, mut right): (f64, f64) = (f64::MAX, f64::MIN);
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                if from.y != to.y && (from.y - y) * (to.y - y) <= 0.0 {
+                    let x: f64 = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
+                    (left, right) = (left.min(x), right.max(x));
+                }
+            }
+            for x in lines(left, right) {
+                let z: f64 = a.z - (normal.x * (x - a.x) + normal.y * (y - a.y)) / normal.z;
+                spots.push(DVec3::new(x, y, z + lift).as_vec3());
+            }
+        }
+    }
+    spots
+}
+
+fn usable(
+    world: &World,
+    probe: EntityId,
+    level: &Level,
+    mut spots: Vec<Vec3>,
+) -> Result<Vec<Vec3>, Error> {
+    let ray = |from: Vec3, by: Vec3| -> Trace {
+        Trace::ray(super::in_range(from), super::in_range(from + by)).me(probe)
+    };
+    spots.retain(|&spot: &Vec3| super::in_range(spot) == spot);
+
+    let is_free = |hits: &[TraceResult]| -> bool { hits[0].hit.is_none() };
+    keep_where(world, &mut spots, |spot: Vec3| [Trace::ellipsoid(probe, spot, spot)], is_free)?;
+
+    // The top of a wall or a beam has no floor on both sides.
+    let below =
+        |spot: Vec3| SIDES.map(|side: Vec3| ray(spot + side * RADIUS, Vec3::NEG_Z * 2.5 * RADIUS));
+    keep_where(world, &mut spots, below, |hits: &[TraceResult]| {
+        hits.iter().all(|result: &TraceResult| result.hit.is_some())
+    })?;
+
+    // The ground inside a large solid sees only the backs of triangles around it.
+    let sees_back = |result: &TraceResult| -> bool {
+        result.hit.is_some_and(|Hit { contact, .. }: Hit| {
+            contact.triangle.is_some_and(|index: u32| level.front(index).dot(contact.normal) < 0.0)
+        })
+    };
+    let around = |spot: Vec3| SIDES.map(|side: Vec3| ray(spot, side * 64.0 * RADIUS));
+    keep_where(world, &mut spots, around, |hits: &[TraceResult]| !hits.iter().all(sees_back))?;
+
+    spots.sort_by(by_column);
+    spots.dedup_by(|upper: &mut Vec3, lower: &mut Vec3| {
+        upper.truncate() == lower.truncate() && upper.z - lower.z < CLOSEST as f32
+    });
+    Ok(spots)
+}
+
+fn keep_where<const N: usize>(
+    world: &World,
+    spots: &mut Vec<Vec3>,
+    traces_from: impl Fn(Vec3) -> [Trace; N],
+    is_good: impl Fn(&[TraceResult]) -> bool,
+) -> Result<(), Error> {
+    let mut kept: Vec<Vec3> = Vec::new();
+    for some in spots.chunks(1 << 16) {
+        let traces: Vec<Trace> = some.iter().copied().flat_map(&traces_from).collect();
+        for (&spot, results) in some.iter().zip(world.trace_batch(&traces)?.chunks(N)) {
+            kept.extend(is_good(results).then_some(spot));
+        }
+    }
+    *spots = kept;
+    Ok(())
+}

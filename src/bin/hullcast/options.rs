@@ -1,0 +1,58 @@
+//! Options that several commands share.
+
+use anyhow::bail;
+use clap::{Args, ValueEnum};
+use hullcast::import::Up;
+use hullcast::{Backend, Mesh, Settings, World};
+use serde::Deserialize;
+
+#[derive(Args)]
+pub struct Engine {
+    /// Which processor runs the batches; all give the same bits.
+    #[arg(long, value_enum, default_value_t = BackendName::Auto)]
+    backend: BackendName,
+    /// CPU threads [default: one for each core].
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum BackendName {
+    Auto,
+    Cpu,
+    Gpu,
+    #[value(hide = true)]
+    Rt,
+}
+
+impl Engine {
+    pub fn world(&self, level: &Mesh) -> anyhow::Result<World> {
+        let mut settings: Settings = Settings::on(match self.backend {
+            BackendName::Auto => Backend::Auto,
+            BackendName::Cpu => Backend::Cpu,
+            BackendName::Gpu => Backend::Gpu,
+            BackendName::Rt => {
+                bail!("this version has no rt back end; --backend gpu gives the same results")
+            }
+        });
+        settings.threads = self.threads.unwrap_or(0);
+        Ok(World::with_settings(level, settings)?)
+    }
+}
+
+#[derive(Clone, Copy, Default, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum UpAxis {
+    #[default]
+    Y,
+    Z,
+}
+
+impl From<UpAxis> for Up {
+    fn from(axis: UpAxis) -> Self {
+        match axis {
+            UpAxis::Y => Self::Y,
+            UpAxis::Z => Self::Z,
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! The names that a scene gives its entities.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, ensure};
+use hullcast::EntityId;
+
+#[derive(Default)]
+pub struct Names {
+    ids: HashMap<String, EntityId>,
+    /// By index. A scene adds all its entities first, so no index is used twice.
+    names: Vec<String>,
+}
+
+impl Names {
+    pub fn add(&mut self, name: String, id: EntityId) -> anyhow::Result<()> {
+        ensure!(self.ids.insert(name.clone(), id).is_none(), "the name {name:?} is used twice");
+        self.names.push(name);
+        Ok(())
+    }
+
+    pub fn remove(&mut self, name: &str) -> anyhow::Result<EntityId> {
+        let id: EntityId = self.id(name)?;
+        self.ids.remove(name);
+        Ok(id)
+    }
+
+    pub fn id(&self, name: &str) -> anyhow::Result<EntityId> {
+        self.ids.get(name).copied().with_context(|| format!("there is no entity named {name:?}"))
+    }
+
+    pub fn name(&self, id: EntityId) -> &str {
+        &self.names[id.index()]
+    }
+}

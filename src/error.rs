@@ -1,0 +1,118 @@
+//! What can go wrong. After any error the world is as it was before the call.
+
+use crate::EntityId;
+
+/// Why a call did nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An input was refused. One bad request refuses its whole batch.
+    #[error("{subject}: {fault}")]
+    #[non_exhaustive]
+    Input {
+        /// Which input.
+        subject: Subject,
+        /// What is wrong with it.
+        fault: Fault,
+    },
+    /// The back end that was asked for cannot be had, for the reason given.
+    #[error("the back end is not available: {0}")]
+    Unavailable(String),
+    /// The GPU did not complete a batch, for the reason given.
+    #[error("the GPU failed: {0}")]
+    Gpu(String),
+}
+
+/// The input that an [`Error::Input`] is about. Numbers count from zero.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Subject {
+    /// The world's [`Settings`](crate::Settings).
+    Settings,
+    /// A mesh as a whole.
+    Mesh,
+    /// This triangle of a mesh.
+    Triangle(usize),
+    /// The entity being added, changed or read.
+    Entity,
+    /// This move of a batch.
+    Move(usize),
+    /// This trace of a batch.
+    Trace(usize),
+}
+
+impl std::fmt::Display for Subject {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Settings => write!(out, "settings"),
+            Self::Mesh => write!(out, "mesh"),
+            Self::Triangle(index) => write!(out, "triangle {index}"),
+            Self::Entity => write!(out, "entity"),
+            Self::Move(index) => write!(out, "move {index}"),
+            Self::Trace(index) => write!(out, "trace {index}"),
+        }
+    }
+}
+
+/// What is wrong with an input.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Fault {
+    /// A number is NaN, infinite or outside its range.
+    #[error("{what} has the value {value}, but must be a number from {low} to {high}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// The field that holds the number.
+        what: &'static str,
+        /// The number.
+        value: f32,
+        /// The least that is allowed.
+        low: f32,
+        /// The most that is allowed.
+        high: f32,
+    },
+    /// There are more of something than the engine takes.
+    #[error("{count} {what} are more than the limit of {limit}")]
+    #[non_exhaustive]
+    TooMany {
+        /// What was counted.
+        what: &'static str,
+        /// How many there are.
+        count: usize,
+        /// How many there may be.
+        limit: usize,
+    },
+    /// A triangle names a vertex that is not there.
+    #[error("vertex index {index} is out of range for {count} vertices")]
+    #[non_exhaustive]
+    NoSuchVertex {
+        /// The index.
+        index: u32,
+        /// The number of vertices.
+        count: usize,
+    },
+    /// A height field is smaller than one cell, or its rows differ in length.
+    #[error("heights need at least two rows, all of one length of at least two")]
+    NotAGrid,
+    /// A box's `min` is above its `max` on some axis.
+    #[error("the box is inverted: min exceeds max")]
+    InvertedBox,
+    /// A hull with these radii cannot be swept.
+    #[error("a swept hull needs radii of at least 0.000001 and within 100:1, but has {0:?}")]
+    FlatHull([f32; 3]),
+    /// A quaternion has no length, so it is no rotation.
+    #[error("the quaternion is zero")]
+    ZeroQuaternion,
+    /// The entity was removed, or belongs to another world.
+    #[error("{0} is not in this world; it may have been removed")]
+    StaleEntity(EntityId),
+    /// The entity already has the move with this number in the same batch.
+    #[error("its entity is already moved by move {0} of this batch")]
+    MovedTwice(usize),
+}
+
+impl Fault {
+    pub(crate) fn of(self, subject: Subject) -> Error {
+        Error::Input { subject, fault: self }
+    }
+}

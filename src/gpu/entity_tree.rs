@@ -1,0 +1,121 @@
+//! Keeps the entities on the device up to date, and plans the upkeep of their tree.
+
+use std::ops::Range;
+
+use super::buffers::{Binding, Buffers, LIGHT, MOVER_SIZE, QueueHead, SLOT_SIZE};
+use super::device::Device;
+use super::kernels::{Groups, Plan};
+use crate::records::{BRANCHES, EntityRecord, Node};
+use crate::scene::changes::Changes;
+use crate::scene::tree::Tiers;
+
+/// The slots that one workgroup sorts.
+const BLOCK: usize = 2 * LIGHT;
+
+/// More changes than this are sent as one span, since each write has a fixed cost.
+const MAX_SINGLE_WRITES: usize = 256;
+
+#[derive(Default)]
+pub struct EntityTree {
+    pub changes: Changes,
+    /// A power of two, for the sort. Zero while the device holds nothing valid.
+    pub slot_count: usize,
+    /// The slots hold no entities yet.
+    is_blank: bool,
+}
+
+impl EntityTree {
+    /// Sends the entities that changed.
+    pub fn upload(
+        &mut self,
+        device: &Device,
+        buffers: &mut Buffers,
+        records: &[EntityRecord],
+    ) -> Result<(), String> {
+        if records.len().max(1) > self.slot_count {
+            self.grow(device, buffers, records.len().next_power_of_two().max(BLOCK))?;
+        }
+        let write = |span: Range<usize>| {
+            let offset: u64 = (span.start * size_of::<EntityRecord>()) as u64;
+            device.queue.write_buffer(
+                buffers.get(Binding::Entities),
+                offset,
+                bytemuck::cast_slice(&records[span]),
+            );
+        };
+        match self.changes.listed().filter(|_: &&[u32]| !self.is_blank) {
+            Some(listed) if listed.len() <= MAX_SINGLE_WRITES => {
+                listed.iter().for_each(|&entity: &u32| write(entity as usize..entity as usize + 1));
+            }
+            Some(listed) => {
+                let first: u32 = listed.iter().copied().fold(u32::MAX, u32::min);
+                let last: u32 = listed.iter().copied().fold(0, u32::max);
+                write(first as usize..last as usize + 1);
+            }
+            None => write(0..records.len()),
+        }
+        self.changes.clear();
+        Ok(())
+    }
+
+    fn grow(&mut self, device: &Device, buffers: &mut Buffers, slots: usize) -> Result<(), String> {
+        buffers.reserve(device, Binding::Entities, slots * size_of::<EntityRecord>())?;
+        buffers.reserve(
+            device,
+            Binding::EntityNodes,
+            Tiers::over(slots).node_count() * size_of::<Node>(),
+        )?;
+        buffers.reserve(device, Binding::Slots, slots * SLOT_SIZE)?;
+        buffers.reserve(device, Binding::Movers, slots * MOVER_SIZE)?;
+        buffers.reserve(
+            device,
+            Binding::Queue,
+            size_of::<QueueHead>() + slots * size_of::<u32>(),
+        )?;
+        (self.slot_count, self.is_blank) = (slots, true);
+        Ok(())
+    }
+
+    /// A thread for each slot.
+    pub fn each_slot(&self) -> Groups {
+        Groups::Count(self.slot_count / LIGHT)
+    }
+
+    /// Plans a refit, after a sort if these queries are worth one.
+    pub fn plan_upkeep(&mut self, plan: &mut Plan, queries: usize, entity_count: usize) {
+        if self.is_blank {
+            plan.add("reset_slots", self.each_slot(), &[]);
+        }
+        if self.changes.sort_is_due(queries, entity_count) || self.is_blank {
+            self.plan_fit(plan);
+            self.plan_sort(plan);
+        }
+        self.plan_fit(plan);
+        self.is_blank = false;
+    }
+
+    fn plan_fit(&self, plan: &mut Plan) {
+        let mut children: Range<usize> = 0..self.slot_count;
+        let mut kernel: &str = "fit_slots";
+        for nodes in Tiers::over(self.slot_count).nodes {
+            let threads: usize = nodes.len() * BRANCHES / 4;
+            plan.add(
+                kernel,
+                Groups::Count(threads.div_ceil(LIGHT)),
+                &[nodes.start, children.start, children.len()],
+            );
+            (children, kernel) = (nodes, "fit_nodes");
+        }
+    }
+
+    fn plan_sort(&self, plan: &mut Plan) {
+        let each_block: Groups = Groups::Count(self.slot_count / BLOCK);
+        plan.add("make_keys", self.each_slot(), &[]);
+        for run in BLOCK.ilog2()..=self.slot_count.ilog2() {
+            for stride in (BLOCK.ilog2()..run).rev() {
+                plan.add("merge_far", each_block, &[1 << run, 1 << stride]);
+            }
+            plan.add("merge_near", each_block, &[1 << run]);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! Vectors with a fixed order of operations. Twin: `shaders/math/vector.wgsl`.
+
+use std::ops::{Add, Mul, Neg, Sub};
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{max, min, tidy};
+
+/// Stands in for glam's vector, which may fuse multiplications and additions.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub struct Float3 {
+    pub x: f32,
+    pub y: f32,
+    pub z: f32,
+}
+
+#[inline]
+pub const fn float3(x: f32, y: f32, z: f32) -> Float3 {
+    Float3 { x, y, z }
+}
+
+impl Float3 {
+    pub const ZERO: Self = Self::splat(0.0);
+
+    #[inline]
+    pub const fn splat(value: f32) -> Self {
+        float3(value, value, value)
+    }
+
+    #[inline]
+    pub const fn to_array(self) -> [f32; 3] {
+        [self.x, self.y, self.z]
+    }
+
+    #[inline]
+    pub fn map(self, f: impl Fn(f32) -> f32) -> Self {
+        float3(f(self.x), f(self.y), f(self.z))
+    }
+
+    #[inline]
+    pub fn zip(self, other: Self, f: impl Fn(f32, f32) -> f32) -> Self {
+        float3(f(self.x, other.x), f(self.y, other.y), f(self.z, other.z))
+    }
+
+    #[inline]
+    pub fn abs(self) -> Self {
+        self.map(f32::abs)
+    }
+
+    #[inline]
+    pub fn min(self, other: Self) -> Self {
+        self.zip(other, min)
+    }
+
+    #[inline]
+    pub fn max(self, other: Self) -> Self {
+        self.zip(other, max)
+    }
+}
+
+impl From<[f32; 3]> for Float3 {
+    #[inline]
+    fn from([x, y, z]: [f32; 3]) -> Self {
+        float3(x, y, z)
+    }
+}
+
+impl Add for Float3 {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        self.zip(other, f32::add)
+    }
+}
+
+impl Sub for Float3 {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        self.zip(other, f32::sub)
+    }
+}
+
+impl Mul for Float3 {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, other: Self) -> Self {
+        self.zip(other, f32::mul)
+    }
+}
+
+impl Mul<f32> for Float3 {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f32) -> Self {
+        self * Self::splat(factor)
+    }
+}
+
+impl Neg for Float3 {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        self.map(f32::neg)
+    }
+}
+
+#[inline]
+pub fn dot3(a: Float3, b: Float3) -> f32 {
+    a.x * b.x + a.y * b.y + a.z * b.z
+}
+
+#[inline]
+pub fn cross3(a: Float3, b: Float3) -> Float3 {
+    float3(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
+}
+
+/// The cross product of two unit vectors, square to both even when they are nearly parallel.
+#[inline]
+pub fn cross_units(a: Float3, b: Float3) -> Float3 {
+    cross3(
+        a,
+        if dot3(a, b) > 0.5 {
+            b - a
+        } else if dot3(a, b) < -0.5 {
+            b + a
+        } else {
+            b
+        },
+    )
+}
+
+#[inline]
+pub fn length3(v: Float3) -> f32 {
+    dot3(v, v).sqrt()
+}
+
+#[inline]
+pub fn smallest(v: Float3) -> f32 {
+    min(min(v.x, v.y), v.z)
+}
+
+#[inline]
+pub fn largest(v: Float3) -> f32 {
+    max(max(v.x, v.y), v.z)
+}
+
+/// The largest coordinate, whatever its sign.
+#[inline]
+pub fn magnitude(v: Float3) -> f32 {
+    largest(v.abs())
+}
+
+#[inline]
+pub fn tidy3(v: Float3) -> Float3 {
+    v.map(tidy)
+}

@@ -1,0 +1,158 @@
+//! A look around before moving: what overlaps, and what is near enough to matter.
+//! Twin: `shaders/motion/overlap.wgsl`.
+
+use super::obstacle::{
+    NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, comes_first, separation_from, solid_of,
+    solid_step,
+};
+use super::sweep::Slack;
+use crate::math::{Float3, HUGE, dot3, float_step, largest, length3, magnitude, max, power_of_two};
+use crate::records::{NONE, Obb, Triangle};
+use crate::shapes::bounds::{Bounds, PADDING, Path, bounds_around};
+use crate::shapes::ellipsoid::Ellipsoid;
+use crate::shapes::obb::obb_step;
+use crate::shapes::separation::{Separation, TOUCHING};
+
+/// The shader's list is shorter. Results do not depend on the length.
+const SHORTLIST_LENGTH: usize = 48;
+
+/// A move longer than this many hull sizes searches along each leg, not all around.
+const SHORT_MOVE: f32 = 2.0;
+
+/// The deepest overlap of one kind.
+#[derive(Clone, Copy, Debug)]
+pub struct Deepest {
+    /// What overlaps are compared by: a share of the ellipsoid, or a box's depth. Zero for none.
+    pub measure: f32,
+    pub depth: f32,
+    pub normal: Float3,
+    pub thickness: f32,
+    pub step: f32,
+    obstacle: Obstacle,
+}
+
+const NO_OVERLAP: Deepest = Deepest {
+    measure: 0.0,
+    depth: 0.0,
+    normal: Float3::ZERO,
+    thickness: 0.0,
+    step: 0.0,
+    obstacle: NO_OBSTACLE,
+};
+
+/// The two kinds are judged apart, so that a neighbour's overlap never opens the floor.
+#[derive(Clone, Copy, Debug)]
+pub struct Overlaps {
+    pub polygon: Deepest,
+    pub boxes: Deepest,
+}
+
+pub const NO_OVERLAPS: Overlaps = Overlaps { polygon: NO_OVERLAP, boxes: NO_OVERLAP };
+
+/// The obstacles that a move can reach, gathered once for all its legs.
+pub struct Shortlist {
+    obstacles: [Obstacle; SHORTLIST_LENGTH],
+    count: usize,
+    /// If not, each leg searches for itself.
+    pub complete: bool,
+}
+
+impl Shortlist {
+    pub const EMPTY: Self =
+        Self { obstacles: [NO_OBSTACLE; SHORTLIST_LENGTH], count: 0, complete: false };
+
+    #[inline]
+    pub fn obstacles(&self) -> &[Obstacle] {
+        &self.obstacles[..self.count]
+    }
+}
+
+/// Every leg is a projection of the wish, so a glide stays in the ball that has the wish as its
+/// diameter. This is that ball's radius, with room for rounding.
+#[inline]
+pub fn glide_radius(obb: &Obb, position: Float3, wish: Float3) -> f32 {
+    let length: f32 = length3(wish);
+    let step: f32 = float_step(magnitude(position) + length + 2.0 * obb.span);
+    (0.5 + power_of_two(-8)) * length + 4.0 * PADDING * step
+}
+
+/// Finds the deepest overlaps at `position`, and shortlists what a glide by `wish` can reach.
+#[inline]
+pub fn survey(
+    world: &impl Surroundings,
+    hull: &Ellipsoid,
+    position: Float3,
+    wish: Float3,
+    shortlist: &mut Shortlist,
+) -> Overlaps {
+    shortlist.count = 0;
+    shortlist.complete = magnitude(wish) <= SHORT_MOVE * largest(hull.extent);
+    let covered: Float3 = if shortlist.complete { wish } else { Float3::ZERO };
+    let middle: Float3 = covered * 0.5;
+    let radius: f32 = glide_radius(hull.obb, position, covered);
+    let around = |extent: Float3| -> Path {
+        let start: Bounds = bounds_around(position + (hull.obb.offset + middle), extent, radius);
+        Path { start, pace: Float3::splat(HUGE) }
+    };
+    let search: Search = Search {
+        polygons: around(hull.extent),
+        boxes: around(hull.obb.extent),
+        limit: 0.0,
+        as_triangles: false,
+    };
+
+    let own_step: f32 = obb_step(hull.obb, position);
+    let mut overlaps: Overlaps = NO_OVERLAPS;
+    world.search(&search, |obstacle: Obstacle| {
+        let mut spare: Option<Triangle> = None;
+        let solid: Solid = solid_of(world, obstacle, &mut spare);
+        let step: f32 = max(own_step, solid_step(solid));
+        let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
+        if apart.gap < -step {
+            if obstacle.triangle == NONE {
+                keep_deepest(&mut overlaps.boxes, -apart.gap, obstacle, &apart, step);
+            } else {
+                let share: f32 = -apart.gap / apart.thickness;
+                keep_deepest(&mut overlaps.polygon, share, obstacle, &apart, step);
+            }
+        }
+        if apart.gap + dot3(apart.normal, middle) <= radius + 2.0 * PADDING * step * hull.aspect {
+            if shortlist.count < SHORTLIST_LENGTH {
+                shortlist.obstacles[shortlist.count] = obstacle;
+                shortlist.count += 1;
+            } else {
+                shortlist.complete = false;
+            }
+        }
+        0.0
+    });
+    overlaps
+}
+
+fn keep_deepest(
+    deepest: &mut Deepest,
+    measure: f32,
+    obstacle: Obstacle,
+    apart: &Separation,
+    step: f32,
+) {
+    if measure > deepest.measure
+        || (measure == deepest.measure && comes_first(obstacle, deepest.obstacle))
+    {
+        let Separation { normal, gap, thickness, .. }: Separation = *apart;
+        *deepest = Deepest { measure, depth: -gap, normal, thickness, step, obstacle };
+    }
+}
+
+/// Touching earns no slack, or a mover could sink by a tolerance at every move.
+#[inline]
+pub fn slack_of(overlaps: &Overlaps) -> Slack {
+    let beyond_touching = |deepest: &Deepest| -> f32 {
+        if deepest.depth > TOUCHING * deepest.step { deepest.measure } else { 0.0 }
+    };
+    Slack {
+        sunk_share: beyond_touching(&overlaps.polygon),
+        box_depth: beyond_touching(&overlaps.boxes),
+        box_normal: overlaps.boxes.normal,
+    }
+}

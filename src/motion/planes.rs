@@ -1,0 +1,68 @@
+//! The planes a mover touches, and the way along them. Twin: `shaders/motion/planes.wgsl`.
+
+use super::sweep::TANGENT;
+use crate::math::{Float3, TINY, cross_units, dot3, magnitude};
+
+/// Three planes make a corner; the fourth is for one of them met again at a seam.
+const MAX_PLANES: usize = 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Planes {
+    normals: [Float3; MAX_PLANES],
+    /// How many were added. Past [`MAX_PLANES`], each replaces the oldest.
+    pub added: usize,
+}
+
+#[inline]
+pub fn add_plane(planes: &mut Planes, normal: Float3) {
+    planes.normals[planes.added % MAX_PLANES] = normal;
+    planes.added += 1;
+}
+
+/// The vector nearest to `wish` that enters no plane: itself, along a plane, along a crease, or
+/// zero.
+#[inline]
+pub fn nearest_free(planes: &Planes, wish: Float3) -> Float3 {
+    let normals: &[Float3] = &planes.normals[..planes.added.min(MAX_PLANES)];
+    if enters_none(normals, wish, MAX_PLANES, MAX_PLANES) {
+        return wish;
+    }
+    for (index, &normal) in normals.iter().enumerate() {
+        let inward: f32 = dot3(wish, normal);
+        if inward < 0.0 {
+            // A second pass removes the rounding that a steep wish leaves in a short result.
+            let rough: Float3 = wish - normal * inward;
+            let along: Float3 = rough - normal * dot3(rough, normal);
+            if enters_none(normals, along, index, index) {
+                return along;
+            }
+        }
+    }
+
+    let mut longest: Float3 = Float3::ZERO;
+    for second in 1..normals.len() {
+        for first in 0..second {
+            let crease: Float3 = cross_units(normals[first], normals[second]);
+            let length_squared: f32 = dot3(crease, crease);
+            if length_squared > TINY * TINY {
+                let along: Float3 = crease * (dot3(wish, crease) / length_squared);
+                if dot3(along, along) > dot3(longest, longest)
+                    && enters_none(normals, along, first, second)
+                {
+                    longest = along;
+                }
+            }
+        }
+    }
+    longest
+}
+
+/// Skips the two planes that `heading` was made to follow. Stricter than a sweep, so that a
+/// heading which passes here is not stopped by the same plane again.
+#[inline]
+fn enters_none(normals: &[Float3], heading: Float3, first: usize, second: usize) -> bool {
+    let allowed: f32 = 0.5 * TANGENT * magnitude(heading);
+    normals.iter().enumerate().all(|(index, &normal): (usize, &Float3)| {
+        index == first || index == second || -dot3(heading, normal) <= allowed
+    })
+}

@@ -1,0 +1,238 @@
+//! A hull moving along a line. Twin: `shaders/motion/sweep.wgsl`.
+//!
+//! The hull advances to the obstacle's separating plane again and again. That is Newton's method
+//! on a convex function: it takes one step for a face and a few for an edge, and never overshoots.
+//! All tolerances are counted in float steps.
+
+use super::obstacle::{
+    NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, centres_apart, comes_first,
+    separation_from, solid_bounds, solid_of, solid_step,
+};
+use crate::math::{Float3, HUGE, dot3, magnitude, max, min, power_of_two, tidy3};
+use crate::records::{ContactRecord, NONE, Obb, Triangle};
+use crate::shapes::bounds::{PADDING, Path, bounds_around, entry_time, pace_of};
+use crate::shapes::box_box::box_gap_along;
+use crate::shapes::box_contact::box_contact;
+use crate::shapes::ellipsoid::Ellipsoid;
+use crate::shapes::separation::{Separation, TOUCHING};
+
+/// A mover stops this far from a face, so that rounding its position leaves it outside.
+const SKIN: f32 = 2.0;
+
+/// An edge is approached this much closer than a face, so that at a seam the face is hit first.
+const EDGE_HANDICAP: f32 = 1.0;
+
+/// A path that dips no deeper than this into an obstacle passes it.
+const GRAZE: f32 = 3.0;
+
+/// The hull's centre keeps this far from a polygon, however deep the overlap.
+pub const CORE: f32 = 8.0;
+
+/// A path at a smaller angle to a plane, in radians, runs along it.
+pub const TANGENT: f32 = power_of_two(-21);
+
+/// A face approached at a greater angle, in radians, is hit without a look at what follows.
+const STEEP: f32 = power_of_two(-6);
+
+/// A graze needs about one advance for each bit of a float. After these the hull stops short.
+const MAX_ADVANCES: u32 = 64;
+
+/// How deep the hull is already in its surroundings. Seams up to that depth are no obstacle.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Slack {
+    /// The share of the ellipsoid's radius that is sunk into polygons.
+    pub sunk_share: f32,
+    /// The depth of the deepest box, or zero.
+    pub box_depth: f32,
+    pub box_normal: Float3,
+}
+
+/// One straight stretch of a move, or a trace.
+#[derive(Clone, Copy, Debug)]
+pub struct Leg {
+    /// Where the entity's origin starts.
+    pub origin: Float3,
+    pub delta: Float3,
+    /// The float step of the hull's own coordinates.
+    pub step: f32,
+    pub slack: Slack,
+    /// A trace goes right up to a surface, and reports an overlap at its start as a hit.
+    pub is_trace: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Impact {
+    /// The share of the leg that is free; [`HUGE`] if all of it is.
+    pub time: f32,
+    /// Orders impacts at time zero: the deepest first.
+    pub lead: f32,
+    pub obstacle: Obstacle,
+    pub normal: Float3,
+    pub gap: f32,
+    /// The point on a triangle, relative to the leg's origin.
+    pub point: Float3,
+    pub step: f32,
+}
+
+pub const NO_IMPACT: Impact = Impact {
+    time: HUGE,
+    lead: 0.0,
+    obstacle: NO_OBSTACLE,
+    normal: Float3::ZERO,
+    gap: 0.0,
+    point: Float3::ZERO,
+    step: 0.0,
+};
+
+#[inline]
+pub fn leg_search(hull: &Ellipsoid, leg: &Leg, as_triangles: bool) -> Search {
+    let centre: Float3 = leg.origin + hull.obb.offset;
+    let pace: Float3 = pace_of(leg.delta);
+    let padding: f32 = PADDING * leg.step;
+    Search {
+        polygons: Path { start: bounds_around(centre, hull.extent, padding), pace },
+        boxes: Path { start: bounds_around(centre, hull.obb.extent, padding), pace },
+        limit: 1.0,
+        as_triangles,
+    }
+}
+
+/// Sweeps against one more obstacle, keeps the earlier impact, and returns the time left to beat.
+#[inline]
+pub fn keep_earliest(
+    world: &impl Surroundings,
+    hull: &Ellipsoid,
+    leg: &Leg,
+    search: &Search,
+    obstacle: Obstacle,
+    earliest: &mut Impact,
+) -> f32 {
+    let mut spare: Option<Triangle> = None;
+    let solid: Solid = solid_of(world, obstacle, &mut spare);
+    let path: &Path = if obstacle.triangle == NONE { &search.boxes } else { &search.polygons };
+    let entry: f32 = entry_time(path, &solid_bounds(solid));
+    let limit: f32 = min(earliest.time, 1.0);
+    if entry <= limit && !is_box_seam(hull, leg, solid) {
+        let impact: Impact = Impact { obstacle, ..sweep(hull, leg, solid, entry, limit) };
+        if impact.time <= limit && is_earlier(&impact, earliest) {
+            *earliest = impact;
+        }
+    }
+    min(earliest.time, 1.0)
+}
+
+#[inline]
+fn is_earlier(a: &Impact, b: &Impact) -> bool {
+    if a.time != b.time {
+        return a.time < b.time;
+    }
+    if a.lead != b.lead { a.lead < b.lead } else { comes_first(a.obstacle, b.obstacle) }
+}
+
+/// Whether a box only continues the surface that the hull is sunk into and moves along.
+#[inline]
+fn is_box_seam(hull: &Ellipsoid, leg: &Leg, solid: Solid) -> bool {
+    let Solid::Box(position, obb): Solid = solid else { return false };
+    let normal: Float3 = leg.slack.box_normal;
+    if leg.slack.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * magnitude(leg.delta) {
+        return false;
+    }
+    let apart: Float3 = centres_apart(position, obb, leg.origin, hull.obb.offset);
+    let protrusion: f32 = box_gap_along(hull.obb, obb, apart, normal) + leg.slack.box_depth;
+    protrusion.abs() <= GRAZE * max(leg.step, solid_step(solid))
+}
+
+/// Advances from `entry` until the hull touches, then on to see whether it would sink in.
+pub fn sweep(hull: &Ellipsoid, leg: &Leg, solid: Solid, entry: f32, limit: f32) -> Impact {
+    let step: f32 = max(leg.step, solid_step(solid));
+    let speed: f32 = magnitude(leg.delta);
+    let skin: f32 = if leg.is_trace { 0.0 } else { SKIN };
+    let mut time: f32 = entry;
+    let mut impact: Impact = NO_IMPACT;
+    let mut touched: bool = false;
+    for _ in 0..MAX_ADVANCES {
+        let shift: Float3 = hull.obb.offset + leg.delta * time;
+        let apart: Separation = separation_from(hull, solid, leg.origin, shift, step);
+        let closing: f32 = -dot3(apart.normal, leg.delta);
+        let still_to_close: f32 = closing * (1.0 - time);
+        let mut excess: f32 = 0.0;
+
+        if !touched {
+            let stop: f32 = if apart.on_face { skin } else { skin - EDGE_HANDICAP };
+            excess = apart.gap - stop * step;
+            impact = Impact {
+                time,
+                lead: if time == 0.0 { excess } else { 0.0 },
+                obstacle: NO_OBSTACLE,
+                normal: apart.normal,
+                gap: apart.gap,
+                point: shift + apart.nearest,
+                step,
+            };
+            if leg.is_trace && time == 0.0 && apart.gap < -TOUCHING * step {
+                return impact;
+            }
+        }
+        if closing <= TANGENT * speed || apart.gap >= still_to_close {
+            return NO_IMPACT;
+        }
+        if !touched && excess <= step {
+            touched = true;
+            // What touches at the start stays where it is, or it would never come to rest.
+            if time > 0.0 {
+                impact.time = time + max(excess, 0.0) / closing;
+            }
+            if apart.on_face && closing > STEEP * speed {
+                return impact;
+            }
+        }
+        if touched {
+            let sunk: f32 =
+                min(leg.slack.sunk_share * apart.thickness, apart.thickness - CORE * step);
+            excess = apart.gap + (GRAZE * step + max(sunk, 0.0));
+            if excess >= still_to_close {
+                return NO_IMPACT;
+            }
+            if excess <= 0.5 * step {
+                return impact;
+            }
+        }
+
+        // On a long leg a small advance can be lost to rounding.
+        time = max(time + excess / closing, time * (1.0 + f32::EPSILON));
+        if time > if touched { 1.0 } else { limit } {
+            return NO_IMPACT;
+        }
+    }
+    impact
+}
+
+/// The contact of an impact that happened.
+#[inline]
+pub fn contact_at(
+    world: &impl Surroundings,
+    hull: &Ellipsoid,
+    leg: &Leg,
+    impact: &Impact,
+) -> ContactRecord {
+    let mut point: Float3 = leg.origin + impact.point;
+    if impact.obstacle.triangle == NONE {
+        let (position, obb): (Float3, &Obb) = world.placed(impact.obstacle.entity);
+        let shift: Float3 = hull.obb.offset + leg.delta * impact.time;
+        let apart: Float3 = centres_apart(position, obb, leg.origin, shift);
+        let slop: f32 = PADDING * impact.step;
+        point = position + (obb.offset + box_contact(hull.obb, obb, apart, impact.normal, slop));
+    }
+    contact_with(impact.obstacle, point, impact.normal)
+}
+
+/// The triangles of an entity's box are not the user's, so they are reported as the box.
+#[inline]
+pub fn contact_with(obstacle: Obstacle, point: Float3, normal: Float3) -> ContactRecord {
+    ContactRecord {
+        point: tidy3(point),
+        entity: obstacle.entity,
+        normal: tidy3(normal),
+        triangle: if obstacle.entity == NONE { obstacle.triangle } else { NONE },
+    }
+}

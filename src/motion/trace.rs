@@ -1,0 +1,99 @@
+//! The nearest hit along a line, for a ray or a hull. Twin: `shaders/motion/trace.wgsl`.
+
+use super::obstacle::{NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, comes_first, solid_of};
+use super::sweep::{
+    Impact, Leg, NO_IMPACT, Slack, contact_at, contact_with, keep_earliest, leg_search,
+};
+use crate::math::{Float3, HUGE, dot3, float_step, length3, magnitude, max, min, tidy, tidy3};
+use crate::records::{
+    ContactRecord, FINISHED, Obb, SHAPE_ELLIPSOID, SHAPE_RAY, TraceOutcome, TraceRecord, Triangle,
+};
+use crate::shapes::bounds::{PADDING, Path, bounds_around, entry_time, pace_of, triangle_bounds};
+use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
+use crate::shapes::obb::obb_step;
+use crate::shapes::ray_triangle::{Ray, ray_along, ray_triangle};
+use crate::shapes::separation::TOUCHING;
+
+pub fn run_trace(world: &impl Surroundings, request: &TraceRecord) -> TraceOutcome {
+    let delta: Float3 = tidy3(request.end - request.start);
+    if request.shape == SHAPE_RAY {
+        trace_ray(world, request.start, delta)
+    } else {
+        trace_hull(world, request, delta)
+    }
+}
+
+fn trace_ray(world: &impl Surroundings, start: Float3, delta: Float3) -> TraceOutcome {
+    if magnitude(delta) == 0.0 {
+        return trace_miss();
+    }
+    let ray: Ray = ray_along(start, delta);
+    let padding: f32 = PADDING * float_step(magnitude(start));
+    let path: Path =
+        Path { start: bounds_around(start, Float3::ZERO, padding), pace: pace_of(delta) };
+    let search: Search = Search { polygons: path, boxes: path, limit: 1.0, as_triangles: true };
+
+    let mut earliest: f32 = HUGE;
+    let mut nearest: Obstacle = NO_OBSTACLE;
+    let mut normal: Float3 = Float3::ZERO;
+    world.search(&search, |obstacle: Obstacle| {
+        let mut spare: Option<Triangle> = None;
+        if let Solid::Triangle(triangle) = solid_of(world, obstacle, &mut spare) {
+            let crossing: f32 = ray_triangle(&ray, triangle);
+            if (0.0..=1.0).contains(&crossing) {
+                let time: f32 = max(crossing, entry_time(&path, &triangle_bounds(triangle)));
+                if time <= 1.0
+                    && (time < earliest || (time == earliest && comes_first(obstacle, nearest)))
+                {
+                    (earliest, nearest, normal) = (time, obstacle, triangle.normal);
+                }
+            }
+        }
+        min(earliest, 1.0)
+    });
+    if earliest == HUGE {
+        return trace_miss();
+    }
+
+    let length: f32 = length3(delta);
+    if magnitude(normal) == 0.0 {
+        // A triangle that is only a line can still close a crack between its neighbours.
+        normal = delta * (1.0 / length);
+    }
+    let facing: Float3 = if dot3(normal, delta) > 0.0 { -normal } else { normal };
+    trace_hit(contact_with(nearest, start + delta * earliest, facing), length * earliest, 0.0)
+}
+
+fn trace_hull(world: &impl Surroundings, request: &TraceRecord, delta: Float3) -> TraceOutcome {
+    let obb: &Obb = world.placed(request.me).1;
+    let hull: Ellipsoid = ellipsoid_in(obb);
+    let origin: Float3 = request.start;
+    let step: f32 = obb_step(obb, origin);
+    let leg: Leg = Leg { origin, delta, step, slack: Slack::default(), is_trace: true };
+    let search: Search = leg_search(&hull, &leg, request.shape == SHAPE_ELLIPSOID);
+
+    let mut impact: Impact = NO_IMPACT;
+    world.search(&search, |obstacle: Obstacle| {
+        keep_earliest(world, &hull, &leg, &search, obstacle, &mut impact)
+    });
+    if impact.time == HUGE {
+        return trace_miss();
+    }
+    let overlaps: bool = impact.time == 0.0 && impact.gap < -TOUCHING * impact.step;
+    let depth: f32 = if overlaps { -impact.gap } else { 0.0 };
+    trace_hit(contact_at(world, &hull, &leg, &impact), length3(delta) * impact.time, depth)
+}
+
+fn trace_miss() -> TraceOutcome {
+    TraceOutcome { status: FINISHED, ..TraceOutcome::default() }
+}
+
+fn trace_hit(contact: ContactRecord, distance: f32, depth: f32) -> TraceOutcome {
+    TraceOutcome {
+        contact,
+        distance: tidy(distance),
+        depth: tidy(depth),
+        status: FINISHED | 1,
+        ..TraceOutcome::default()
+    }
+}

@@ -1,0 +1,44 @@
+//! Stands in for the GPU back end in builds without the `gpu` feature.
+
+use crate::Adapter;
+use crate::records::{MoveOutcome, MoveRecord, TraceOutcome, TraceRecord};
+use crate::scene::Scene;
+use crate::scene::changes::Changes;
+
+/// It has no values, so only [`Gpu::open`] can ever be called.
+pub enum Gpu {}
+
+pub fn adapters() -> Vec<Adapter> {
+    Vec::new()
+}
+
+impl Gpu {
+    pub fn open(_: &Scene, _: bool) -> Result<Self, String> {
+        Err("hullcast was built without its `gpu` feature".to_owned())
+    }
+
+    pub fn adapter(&self) -> &Adapter {
+        match *self {}
+    }
+
+    pub fn changes(&mut self) -> &mut Changes {
+        match *self {}
+    }
+
+    pub fn trace(
+        &self,
+        _: &Scene,
+        _: &[TraceRecord],
+        _: &mut [TraceOutcome],
+    ) -> Result<(), String> {
+        match *self {}
+    }
+
+    pub fn run_moves(&mut self, _: &Scene, _: &[MoveRecord]) -> Result<(), String> {
+        match *self {}
+    }
+
+    pub fn outcome(&self, _: usize) -> &MoveOutcome {
+        match *self {}
+    }
+}

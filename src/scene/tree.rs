@@ -1,0 +1,113 @@
+//! Eight-way trees of bounds. The root is node 0.
+
+use std::ops::Range;
+
+use crate::math::{Float3, float3, largest, max, min};
+use crate::records::{BRANCHES, LEAF, NONE, Node};
+use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
+
+impl Node {
+    pub const EMPTY: Self = Self {
+        low: [[NO_BOUNDS.low.x; BRANCHES]; 3],
+        high: [[NO_BOUNDS.high.x; BRANCHES]; 3],
+        children: [NONE; BRANCHES],
+    };
+
+    #[inline]
+    pub fn set_child(&mut self, lane: usize, child: u32, bounds: &Bounds) {
+        self.children[lane] = child;
+        for axis in 0..3 {
+            self.low[axis][lane] = bounds.low.to_array()[axis];
+            self.high[axis][lane] = bounds.high.to_array()[axis];
+        }
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        let reduce = |lanes: &[[f32; BRANCHES]; 3], pick: fn(f32, f32) -> f32| -> Float3 {
+            let axis = |[a, b, c, d, e, f, g, h]: [f32; BRANCHES]| -> f32 {
+                pick(pick(pick(a, e), pick(b, f)), pick(pick(c, g), pick(d, h)))
+            };
+            float3(axis(lanes[0]), axis(lanes[1]), axis(lanes[2]))
+        };
+        Bounds { low: reduce(&self.low, min), high: reduce(&self.high, max) }
+    }
+}
+
+/// The layout of a full tree over a row of slots. Its shape never changes, so either processor
+/// can refit it after every step, and put the items in a better order now and then.
+#[derive(Clone, Debug)]
+pub struct Tiers {
+    /// The nodes of each tier, from those over the slots up to the root.
+    pub nodes: Vec<Range<usize>>,
+}
+
+impl Tiers {
+    pub fn over(slots: usize) -> Self {
+        let mut widths: Vec<usize> = vec![slots.div_ceil(BRANCHES).max(1)];
+        while let Some(&width @ 2..) = widths.last() {
+            widths.push(width.div_ceil(BRANCHES));
+        }
+        let mut end: usize = widths.iter().sum();
+        let tier = |width: usize| -> Range<usize> {
+            end -= width;
+            end..end + width
+        };
+        Self { nodes: widths.into_iter().map(tier).collect() }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes[0].end
+    }
+
+    pub fn slot_count(&self) -> usize {
+        self.nodes[0].len() * BRANCHES
+    }
+
+    /// Refits everything above the lowest tier.
+    pub fn fit_upper(&self, nodes: &mut [Node]) {
+        for tier in 1..self.nodes.len() {
+            for child in 0..self.nodes[tier - 1].len() {
+                self.fit_parent(nodes, tier, child);
+            }
+        }
+    }
+
+    /// Puts one item in a slot, and refits the nodes above it.
+    pub fn fit_slot(&self, nodes: &mut [Node], slot: usize, item: u32, bounds: &Bounds) {
+        let mut child: usize = slot / BRANCHES;
+        nodes[self.nodes[0].start + child].set_child(slot % BRANCHES, LEAF | item, bounds);
+        for tier in 1..self.nodes.len() {
+            self.fit_parent(nodes, tier, child);
+            child /= BRANCHES;
+        }
+    }
+
+    fn fit_parent(&self, nodes: &mut [Node], tier: usize, child: usize) {
+        let index: usize = self.nodes[tier - 1].start + child;
+        let bounds: Bounds = nodes[index].bounds();
+        let parent: &mut Node = &mut nodes[self.nodes[tier].start + child / BRANCHES];
+        parent.set_child(child % BRANCHES, index as u32, &bounds);
+    }
+}
+
+/// Orders items so that those under each node of a [`Tiers`] lie close together.
+pub fn order_by_place(items: &mut [(Float3, u32)]) {
+    if items.len() <= BRANCHES {
+        return;
+    }
+    let spread: Bounds = items.iter().fold(NO_BOUNDS, |all: Bounds, &(at, _): &(Float3, u32)| {
+        bounds_union(&all, &Bounds { low: at, high: at })
+    });
+    let size: Float3 = spread.high - spread.low;
+    let axis: usize =
+        size.to_array().iter().position(|&side: &f32| side == largest(size)).unwrap_or(0);
+
+    let subtree: usize = BRANCHES.pow((items.len() - 1).ilog(BRANCHES));
+    let middle: usize = items.len().div_ceil(subtree) / 2 * subtree;
+    items.select_nth_unstable_by(middle, |a: &(Float3, u32), b: &(Float3, u32)| {
+        a.0.to_array()[axis].total_cmp(&b.0.to_array()[axis])
+    });
+    order_by_place(&mut items[..middle]);
+    order_by_place(&mut items[middle..]);
+}

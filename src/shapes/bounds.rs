@@ -1,0 +1,67 @@
+//! Axis-aligned bounds, still and moving. Twin: `shaders/shapes/bounds.wgsl`.
+//!
+//! Exact tests start with [`entry_time`] on their own bounds, and trees prune by the same formula.
+//! Rounding is monotonic, so a node is never entered later than anything in it, and no result
+//! depends on the tree.
+
+use crate::math::{Float3, HUGE, TINY, largest, max, smallest};
+use crate::records::Triangle;
+
+/// Float steps added around bounds, so that rounding never hides a contact.
+pub const PADDING: f32 = 8.0;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub low: Float3,
+    pub high: Float3,
+}
+
+/// Inside out, so that nothing meets it.
+pub const NO_BOUNDS: Bounds = Bounds { low: Float3::splat(HUGE), high: Float3::splat(-HUGE) };
+
+/// Bounds that move along a line, from time 0 to time 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Path {
+    pub start: Bounds,
+    /// Time per distance on each axis.
+    pub pace: Float3,
+}
+
+#[inline]
+pub fn bounds_around(centre: Float3, extent: Float3, padding: f32) -> Bounds {
+    let padded: Float3 = extent + Float3::splat(padding);
+    Bounds { low: centre - padded, high: centre + padded }
+}
+
+#[inline]
+pub fn bounds_union(a: &Bounds, b: &Bounds) -> Bounds {
+    Bounds { low: a.low.min(b.low), high: a.high.max(b.high) }
+}
+
+#[inline]
+pub fn bounds_meet(a: &Bounds, b: &Bounds) -> bool {
+    largest(a.low.max(b.low) - a.high.min(b.high)) <= 0.0
+}
+
+#[inline]
+pub fn triangle_bounds(triangle: &Triangle) -> Bounds {
+    let padding: Float3 = Float3::splat(PADDING * triangle.step);
+    Bounds {
+        low: triangle.a.min(triangle.b).min(triangle.c) - padding,
+        high: triangle.a.max(triangle.b).max(triangle.c) + padding,
+    }
+}
+
+#[inline]
+pub fn pace_of(delta: Float3) -> Float3 {
+    delta.map(|distance: f32| if distance.abs() < TINY { HUGE } else { 1.0 / distance })
+}
+
+/// When the path first meets `bounds`, or [`HUGE`] if it never does.
+#[inline]
+pub fn entry_time(path: &Path, bounds: &Bounds) -> f32 {
+    let to_low: Float3 = (bounds.low - path.start.high) * path.pace;
+    let to_high: Float3 = (bounds.high - path.start.low) * path.pace;
+    let entry: f32 = max(largest(to_low.min(to_high)), 0.0);
+    if entry <= smallest(to_low.max(to_high)) { entry } else { HUGE }
+}

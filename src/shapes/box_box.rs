@@ -1,0 +1,78 @@
+//! Two oriented boxes, by separating axes. Twin: `shaders/shapes/box_box.wgsl`.
+
+use super::obb::obb_thickness;
+use super::separation::{PARALLEL, Separation, TOUCHING};
+use crate::math::{Float3, HUGE, NEGLIGIBLE, TINY, cross_units, dot3, max, min};
+use crate::records::{Axis, Obb};
+
+/// The axis with the widest gap so far.
+struct Widest {
+    normal: Float3,
+    gap: f32,
+    /// The widest gap in any other direction.
+    rival: f32,
+}
+
+/// `apart` leads from the obstacle's centre to the hull's.
+#[inline]
+pub fn box_box(hull: &Obb, obstacle: &Obb, apart: Float3, step: f32) -> Separation {
+    let mut widest: Widest = Widest { normal: Float3::ZERO, gap: -HUGE, rival: -HUGE };
+    let mut share_an_axis: bool = false;
+    for index in 0..3 {
+        let theirs: Axis = obstacle.axes[index];
+        let ours: Axis = hull.axes[index];
+        if ours.direction == theirs.direction {
+            share_an_axis = true;
+            try_axis(&mut widest, theirs.direction, apart, theirs.half + ours.half);
+            continue;
+        }
+        let reach: f32 = theirs.half + obb_thickness(hull, theirs.direction);
+        try_axis(&mut widest, theirs.direction, apart, reach);
+        let reach: f32 = ours.half + obb_thickness(obstacle, ours.direction);
+        try_axis(&mut widest, ours.direction, apart, reach);
+    }
+    // Upright boxes share an axis, and then every product of edges repeats a face's normal.
+    if !share_an_axis {
+        try_edge_pairs(&mut widest, hull, obstacle, apart);
+    }
+    Separation {
+        normal: widest.normal,
+        gap: widest.gap,
+        nearest: Float3::ZERO,
+        thickness: 0.0,
+        on_face: widest.rival < -TOUCHING * step,
+    }
+}
+
+/// The gap between the boxes along one unit vector that points toward the hull.
+#[inline]
+pub fn box_gap_along(hull: &Obb, obstacle: &Obb, apart: Float3, normal: Float3) -> f32 {
+    dot3(apart, normal) - (obb_thickness(hull, normal) + obb_thickness(obstacle, normal))
+}
+
+fn try_edge_pairs(widest: &mut Widest, hull: &Obb, obstacle: &Obb, apart: Float3) {
+    for ours in &hull.axes {
+        for theirs in &obstacle.axes {
+            let across: Float3 = cross_units(ours.direction, theirs.direction);
+            let length_squared: f32 = dot3(across, across);
+            if length_squared > TINY {
+                let axis: Float3 = across * (1.0 / length_squared.sqrt());
+                let reach: f32 = obb_thickness(hull, axis) + obb_thickness(obstacle, axis);
+                try_axis(widest, axis, apart, reach);
+            }
+        }
+    }
+}
+
+#[inline]
+fn try_axis(widest: &mut Widest, axis: Float3, apart: Float3, reach: f32) {
+    let distance: f32 = dot3(apart, axis);
+    let gap: f32 = distance.abs() - reach;
+    if dot3(axis, widest.normal).abs() < PARALLEL {
+        widest.rival = max(widest.rival, min(gap, widest.gap));
+    }
+    if gap > widest.gap {
+        widest.gap = gap;
+        widest.normal = if distance < -NEGLIGIBLE { -axis } else { axis };
+    }
+}

@@ -1,0 +1,123 @@
+//! An ellipsoid and a triangle. Twin: `shaders/shapes/ellipsoid_triangle.wgsl`.
+
+use super::ellipsoid::{
+    Ellipsoid, normal_from_round, normal_to_round, point_from_round, point_to_round,
+};
+use super::separation::Separation;
+use crate::math::{Float3, NEGLIGIBLE, TINY, cross3, dot3, float3, length3};
+use crate::records::Triangle;
+
+/// An edge at most this many float steps further than the triangle's plane counts as the face.
+/// Its own normal would be rounding noise, and would tilt a flat floor at every seam.
+const FACE_MARGIN: f32 = 2.0;
+
+/// The ellipsoid's centre is `origin + shift`, in two parts because their sum would round.
+#[inline]
+pub fn ellipsoid_triangle(
+    hull: &Ellipsoid,
+    triangle: &Triangle,
+    origin: Float3,
+    shift: Float3,
+    step: f32,
+) -> Separation {
+    let corner: Float3 = (triangle.a - origin) - shift;
+    let height: f32 = -dot3(corner, triangle.normal);
+    let facing: Float3 = normal_to_round(hull, triangle.normal);
+    let rim: Rim = nearest_rim(
+        point_to_round(hull, corner),
+        point_to_round(hull, (triangle.b - origin) - shift),
+        point_to_round(hull, (triangle.c - origin) - shift),
+        facing,
+    );
+
+    let thickness: f32 = if hull.is_sphere { hull.radius } else { length3(facing) };
+    let mut face: Separation = Separation {
+        normal: if height < -NEGLIGIBLE { -triangle.normal } else { triangle.normal },
+        gap: height.abs() - thickness,
+        nearest: Float3::ZERO,
+        thickness,
+        on_face: true,
+    };
+    if rim.surrounds {
+        let scale: f32 = -height * hull.radius / (thickness * thickness);
+        face.nearest = point_from_round(hull, facing * scale);
+        return face;
+    }
+
+    face.nearest = point_from_round(hull, rim.nearest);
+    let distance: f32 = length3(rim.nearest);
+    let has_face: bool = dot3(facing, facing) > NEGLIGIBLE;
+    if has_face && distance * thickness <= (height.abs() + FACE_MARGIN * step) * hull.radius {
+        return face;
+    }
+    if distance < TINY {
+        // The centre lies on a triangle that is only a line: any way out will do.
+        let up: Float3 = float3(0.0, 0.0, 1.0);
+        return Separation { normal: up, gap: -hull.radius, thickness: hull.radius, ..face };
+    }
+    let away: Float3 = normal_from_round(hull, -rim.nearest);
+    let to_unit: f32 = 1.0 / if hull.is_sphere { distance } else { length3(away) };
+    let stretch: f32 = if hull.is_sphere { 1.0 } else { distance * to_unit };
+    Separation {
+        normal: away * to_unit,
+        gap: (distance - hull.radius) * stretch,
+        nearest: face.nearest,
+        thickness: hull.radius * stretch,
+        on_face: false,
+    }
+}
+
+/// How the edges of a triangle lie around the origin.
+struct Rim {
+    /// The origin is over the triangle's inside.
+    surrounds: bool,
+    /// Otherwise, the nearest point on an edge.
+    nearest: Float3,
+}
+
+/// Regions are told apart by signs, not by comparing distances: those are too flat near a corner
+/// to choose the right edge, and a plane from the wrong one would cut the triangle.
+#[inline]
+fn nearest_rim(a: Float3, b: Float3, c: Float3, facing: Float3) -> Rim {
+    let ab: f32 = dot3(b - a, b - a);
+    let bc: f32 = dot3(c - b, c - b);
+    let ca: f32 = dot3(a - c, a - c);
+    let (first, second, apex): (Float3, Float3, Float3) = if ab >= bc && ab >= ca {
+        (a, b, c)
+    } else if bc >= ca {
+        (b, c, a)
+    } else {
+        (c, a, b)
+    };
+
+    // The apex's altitude on the longest edge splits the triangle into two right triangles.
+    let (tip, other, up): (Float3, Float3, Float3) = if dot3(apex, second - first) < -NEGLIGIBLE {
+        (second, first, -facing)
+    } else {
+        (first, second, facing)
+    };
+    let sideways: Float3 = cross3(up, tip);
+    let inside_base: bool = dot3(other - tip, sideways) > NEGLIGIBLE;
+    let inside_side: bool = dot3(apex - tip, sideways) < -NEGLIGIBLE;
+    if inside_base && inside_side && dot3(tip, other - tip) < -NEGLIGIBLE {
+        return Rim { surrounds: true, nearest: Float3::ZERO };
+    }
+    Rim { surrounds: false, nearest: nearest_on_edge(tip, if inside_base { apex } else { other }) }
+}
+
+#[inline]
+fn nearest_on_edge(start: Float3, end: Float3) -> Float3 {
+    let edge: Float3 = end - start;
+    let along: f32 = dot3(start, edge);
+    let length_squared: f32 = dot3(edge, edge);
+    if along > -NEGLIGIBLE || length_squared < TINY * TINY {
+        return start;
+    }
+    if dot3(end, edge) < NEGLIGIBLE {
+        return end;
+    }
+    let inverse: f32 = 1.0 / length_squared;
+    let rough: Float3 = start - edge * (along * inverse);
+    // A second pass makes the normal square to the edge, so that a long glide does not sink in.
+    rough - edge * (dot3(rough, edge) * inverse)
+}

@@ -1,0 +1,10 @@
+//! Geometry of single shapes and of pairs. Each file has a twin in `shaders/shapes`.
+
+pub mod bounds;
+pub mod box_box;
+pub mod box_contact;
+pub mod ellipsoid;
+pub mod ellipsoid_triangle;
+pub mod obb;
+pub mod ray_triangle;
+pub mod separation;

@@ -1,0 +1,72 @@
+//! One oriented box. Twin: `shaders/shapes/obb.wgsl`.
+
+use super::bounds::{Bounds, PADDING, bounds_around};
+use crate::math::{Float3, dot3, float_step, float3, magnitude, max};
+use crate::records::{Axis, Obb, Triangle};
+
+/// Triangles that make up the faces of a box.
+pub const BOX_TRIANGLES: u32 = 12;
+
+#[inline]
+pub fn half_sizes(obb: &Obb) -> Float3 {
+    float3(obb.axes[0].half, obb.axes[1].half, obb.axes[2].half)
+}
+
+#[inline]
+pub fn to_local(obb: &Obb, v: Float3) -> Float3 {
+    let [x, y, z]: &[Axis; 3] = &obb.axes;
+    float3(dot3(x.direction, v), dot3(y.direction, v), dot3(z.direction, v))
+}
+
+#[inline]
+pub fn to_world(obb: &Obb, v: Float3) -> Float3 {
+    let [x, y, z]: &[Axis; 3] = &obb.axes;
+    x.direction * v.x + y.direction * v.y + z.direction * v.z
+}
+
+/// How far the box reaches from its centre along a unit vector.
+#[inline]
+pub fn obb_thickness(obb: &Obb, direction: Float3) -> f32 {
+    dot3(to_local(obb, direction).abs(), half_sizes(obb))
+}
+
+/// The float step that limits what is known of a hull's surface.
+#[inline]
+pub fn obb_step(obb: &Obb, position: Float3) -> f32 {
+    float_step(max(magnitude(position), 2.0 * obb.span))
+}
+
+/// Padded twice, to hold the padded bounds of the box's triangles as well.
+#[inline]
+pub fn obb_bounds(obb: &Obb, position: Float3) -> Bounds {
+    bounds_around(position + obb.offset, obb.extent, 2.0 * PADDING * obb_step(obb, position))
+}
+
+/// One of the [`BOX_TRIANGLES`]. Corners are summed in one order, so neighbours share their bits.
+pub fn obb_triangle(obb: &Obb, position: Float3, index: u32) -> Triangle {
+    let axis: u32 = index >> 2;
+    let side: f32 = if index & 2 == 0 { 1.0 } else { -1.0 };
+    let turn: f32 = if index & 1 == 0 { 1.0 } else { -1.0 };
+    let corner = |u: f32, v: f32| -> Float3 {
+        let signs: Float3 = face_signs(axis, side, u, v);
+        position + (obb.offset + to_world(obb, signs * half_sizes(obb)))
+    };
+    Triangle {
+        a: corner(-turn, -turn),
+        b: corner(turn * side, -turn * side),
+        c: corner(turn, turn),
+        normal: to_world(obb, face_signs(axis, side, 0.0, 0.0)),
+        step: obb_step(obb, position),
+        ..Triangle::default()
+    }
+}
+
+/// A vector with `across` on the given axis and `u` and `v` on the two that follow it.
+#[inline]
+pub fn face_signs(axis: u32, across: f32, u: f32, v: f32) -> Float3 {
+    match axis {
+        0 => float3(across, u, v),
+        1 => float3(v, across, u),
+        _ => float3(u, v, across),
+    }
+}

@@ -1,0 +1,82 @@
+//! A line and a triangle, watertight. Twin: `shaders/shapes/ray_triangle.wgsl`.
+//!
+//! Corners are sheared so that the line is the z axis (Woop, Benthin and Wald, 2013). Triangles
+//! that share an edge then compute the same number for it, and one of them always takes the line.
+
+use crate::math::{
+    Float3, HUGE, NEGLIGIBLE, dot3, float3, largest, magnitude, max, min, power_of_two, smallest,
+    tidy,
+};
+use crate::records::Triangle;
+
+/// A line this close to a triangle's plane, in radians, has no usable distance to it.
+const EDGE_ON: f32 = power_of_two(-20);
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub start: Float3,
+    pub delta: Float3,
+    /// The axis along which the line runs most.
+    axis: u32,
+    shear: Float3,
+}
+
+/// `delta` must not be zero.
+pub fn ray_along(start: Float3, delta: Float3) -> Ray {
+    let longest: f32 = magnitude(delta);
+    let axis: u32 = if delta.x.abs() == longest {
+        0
+    } else if delta.y.abs() == longest {
+        1
+    } else {
+        2
+    };
+    let turned: Float3 = with_axis_last(delta, axis);
+    let shear: Float3 = float3(turned.x / turned.z, turned.y / turned.z, 1.0 / turned.z);
+    Ray { start, delta, axis, shear }
+}
+
+/// When the line through the ray meets the triangle, or [`HUGE`] if it does not.
+#[inline]
+pub fn ray_triangle(ray: &Ray, triangle: &Triangle) -> f32 {
+    let a: Float3 = sheared(ray, triangle.a);
+    let b: Float3 = sheared(ray, triangle.b);
+    let c: Float3 = sheared(ray, triangle.c);
+    let weights: Float3 =
+        float3(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
+    let area: f32 = weights.x + weights.y + weights.z;
+    if (smallest(weights) < 0.0 && largest(weights) > 0.0) || area.abs() < NEGLIGIBLE {
+        return HUGE;
+    }
+
+    // Weights that round to zero would let a triangle seen edge-on reach far past its corners.
+    let low: Float3 = a.min(b).min(c);
+    let high: Float3 = a.max(b).max(c);
+    if max(low.x, low.y) > 0.0 || min(high.x, high.y) < 0.0 {
+        return HUGE;
+    }
+
+    // The plane gives the better time: the weights of a sliver are mostly rounding.
+    let closing: f32 = dot3(triangle.normal, ray.delta);
+    if closing.abs() > EDGE_ON * magnitude(ray.delta) {
+        let time: f32 = dot3(triangle.normal, triangle.a - ray.start) / closing;
+        return tidy(min(max(time, low.z), high.z));
+    }
+    tidy(dot3(weights * (1.0 / area), float3(a.z, b.z, c.z)))
+}
+
+/// The point's distance from the line in x and y, and its time along the line in z.
+#[inline]
+fn sheared(ray: &Ray, point: Float3) -> Float3 {
+    let p: Float3 = with_axis_last(point - ray.start, ray.axis);
+    float3(tidy(p.x - ray.shear.x * p.z), tidy(p.y - ray.shear.y * p.z), ray.shear.z * p.z)
+}
+
+#[inline]
+fn with_axis_last(v: Float3, axis: u32) -> Float3 {
+    match axis {
+        0 => float3(v.y, v.z, v.x),
+        1 => float3(v.z, v.x, v.y),
+        _ => v,
+    }
+}

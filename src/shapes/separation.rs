@@ -1,0 +1,24 @@
+//! How two convex shapes stand to each other. Twin: `shaders/shapes/separation.wgsl`.
+
+use crate::math::{Float3, power_of_two};
+
+/// An overlap of up to this many float steps is only touching.
+pub const TOUCHING: f32 = 4.0;
+
+/// Unit normals whose dot product exceeds this (under half a degree apart) are one direction.
+pub const PARALLEL: f32 = 1.0 - power_of_two(-15);
+
+/// A plane with the whole obstacle behind it, and the hull's distance from that plane.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Separation {
+    /// Points from the obstacle toward the hull.
+    pub normal: Float3,
+    /// Negative in an overlap.
+    pub gap: f32,
+    /// From the ellipsoid's centre to the triangle's nearest point. Zero for boxes.
+    pub nearest: Float3,
+    /// How far the ellipsoid reaches along the normal. Zero for boxes.
+    pub thickness: f32,
+    /// The plane is a real surface here. That of an edge or a corner may belong to a mere seam.
+    pub on_face: bool,
+}

@@ -1,0 +1,66 @@
+//! The limits on input. What passes here cannot overflow or become NaN further in.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+
+use crate::Fault;
+use crate::math::{Float3, largest, smallest, tidy3};
+use crate::records::{Obb, WORLD_LIMIT};
+use crate::shapes::bounds::Bounds;
+use crate::shapes::obb::half_sizes;
+
+pub const MAX_TRIANGLES: usize = 50_000_000;
+pub const MAX_ENTITIES: usize = 4_000_000;
+pub const MAX_THREADS: usize = 1024;
+
+/// Far beyond the coordinate range, since a move may aim past it; its square is still finite.
+const MAX_DISPLACEMENT: f32 = 1e12;
+
+const MIN_RADIUS: f32 = 1e-6;
+
+/// 100:1, and a little for the rounding of radii that were meant to be just that.
+const MAX_ASPECT: f32 = 100.01;
+
+#[inline]
+pub fn number(what: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32, Fault> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    Err(Fault::OutOfRange { what, value, low: *range.start(), high: *range.end() })
+}
+
+#[inline]
+pub fn all_within(what: &'static str, values: &[f32], limit: f32) -> Result<(), Fault> {
+    values.iter().try_for_each(|&value: &f32| number(what, value, -limit..=limit).map(drop))
+}
+
+#[inline]
+pub fn point(what: &'static str, point: Vec3) -> Result<Float3, Fault> {
+    all_within(what, &point.to_array(), WORLD_LIMIT)?;
+    Ok(tidy3(point.to_array().into()))
+}
+
+#[inline]
+pub fn displacement(what: &'static str, by: Vec3) -> Result<Float3, Fault> {
+    all_within(what, &by.to_array(), MAX_DISPLACEMENT)?;
+    Ok(tidy3(by.to_array().into()))
+}
+
+pub fn corners(min: Vec3, max: Vec3) -> Result<Bounds, Fault> {
+    let bounds: Bounds = Bounds { low: point("min", min)?, high: point("max", max)? };
+    if smallest(bounds.high - bounds.low) < 0.0 { Err(Fault::InvertedBox) } else { Ok(bounds) }
+}
+
+#[inline]
+pub fn sweepable(obb: &Obb) -> Result<(), Fault> {
+    let radii: Float3 = half_sizes(obb);
+    if smallest(radii) < MIN_RADIUS || largest(radii) > MAX_ASPECT * smallest(radii) {
+        return Err(Fault::FlatHull(radii.to_array()));
+    }
+    Ok(())
+}
+
+pub fn count(what: &'static str, count: usize, limit: usize) -> Result<(), Fault> {
+    if count > limit { Err(Fault::TooMany { what, count, limit }) } else { Ok(()) }
+}

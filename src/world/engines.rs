@@ -1,0 +1,124 @@
+//! The choice of back end, batch by batch.
+
+use std::iter::once;
+
+use super::{Backend, Settings};
+use crate::cpu::Cpu;
+use crate::cpu::workers::Workers;
+use crate::gpu::Gpu;
+use crate::records::{MoveOutcome, MoveRecord, TraceOutcome, TraceRecord};
+use crate::scene::Scene;
+use crate::scene::changes::movers;
+use crate::{Adapter, Error};
+
+/// [`Backend::Auto`] keeps smaller batches on the CPU, since a GPU's fixed cost would decide them.
+/// It is an estimate, not a measurement.
+const LARGE_BATCH: usize = 20_000;
+
+/// Where a batch runs.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BackendInfo {
+    /// The back end; never [`Backend::Auto`].
+    pub backend: Backend,
+    /// The graphics adapter, if the back end uses one.
+    pub adapter: Option<Adapter>,
+    /// The CPU's threads, if the back end uses them, and otherwise zero.
+    pub threads: usize,
+    /// Why [`Backend::Auto`] took the CPU.
+    pub fallback: Option<String>,
+}
+
+pub struct Engines {
+    pub cpu: Cpu,
+    /// The GPU, or why [`Backend::Auto`] has none.
+    gpu: Result<Gpu, Option<String>>,
+    /// Batches of at least this size go to the GPU.
+    pub gpu_from: usize,
+    last_moves_on_gpu: bool,
+}
+
+impl Engines {
+    pub fn new(settings: &Settings, scene: &Scene) -> Result<Self, Error> {
+        let workers: Workers = Workers::new(settings.threads)
+            .map_err(|error| Error::Unavailable(format!("its threads could not start: {error}")))?;
+        let (gpu, gpu_from): (Result<Gpu, Option<String>>, usize) = match settings.backend {
+            Backend::Cpu => (Err(None), 0),
+            Backend::Gpu => (Ok(Gpu::open(scene, true).map_err(Error::Unavailable)?), 0),
+            Backend::Auto => (Gpu::open(scene, false).map_err(Some), LARGE_BATCH),
+        };
+        Ok(Self { cpu: Cpu::new(workers), gpu, gpu_from, last_moves_on_gpu: false })
+    }
+
+    pub fn info(&self, batch_size: usize) -> BackendInfo {
+        if let Some(gpu) = self.gpu_for(batch_size) {
+            let adapter: Option<Adapter> = Some(gpu.adapter().clone());
+            return BackendInfo { backend: Backend::Gpu, adapter, threads: 0, fallback: None };
+        }
+        let fallback: Option<String> = match &self.gpu {
+            Ok(_) => Some(format!("batches of under {} stay on the CPU", self.gpu_from)),
+            Err(reason) => reason.clone(),
+        };
+        BackendInfo {
+            backend: Backend::Cpu,
+            adapter: None,
+            threads: self.cpu.workers.count(),
+            fallback,
+        }
+    }
+
+    pub fn trace(
+        &self,
+        scene: &Scene,
+        requests: &[TraceRecord],
+        outcomes: &mut [TraceOutcome],
+    ) -> Result<(), Error> {
+        match self.gpu_for(requests.len()) {
+            _ if requests.is_empty() => {}
+            Some(gpu) => gpu.trace(scene, requests, outcomes).map_err(Error::Gpu)?,
+            None => self.cpu.trace(scene, requests, outcomes),
+        }
+        Ok(())
+    }
+
+    /// Works out the moves, for [`Self::outcome`]. The scene is the caller's to change.
+    pub fn run_moves(&mut self, scene: &Scene, requests: &[MoveRecord]) -> Result<(), Error> {
+        self.last_moves_on_gpu = self.gpu_for(requests.len()).is_some();
+        match &mut self.gpu {
+            _ if requests.is_empty() => {}
+            Ok(gpu) if self.last_moves_on_gpu => {
+                gpu.run_moves(scene, requests).map_err(Error::Gpu)?
+            }
+            _ => self.cpu.run_moves(scene, requests),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn outcome(&self, request: usize) -> &MoveOutcome {
+        match &self.gpu {
+            Ok(gpu) if self.last_moves_on_gpu => gpu.outcome(request),
+            _ => self.cpu.outcome(request),
+        }
+    }
+
+    pub fn note_changed(&mut self, entity: u32, entity_count: usize, detour: f32) {
+        self.cpu.changes().note(once(entity), entity_count, detour);
+        if let Ok(gpu) = &mut self.gpu {
+            gpu.changes().note(once(entity), entity_count, detour);
+        }
+    }
+
+    /// After [`Self::run_moves`]. A GPU already has the positions that it worked out itself.
+    pub fn note_moved(&mut self, requests: &[MoveRecord], entity_count: usize, detour: f32) {
+        let news_to_gpu: &[MoveRecord] = if self.last_moves_on_gpu { &[] } else { requests };
+        self.cpu.changes().note(movers(requests), entity_count, detour);
+        if let Ok(gpu) = &mut self.gpu {
+            gpu.changes().note(movers(news_to_gpu), entity_count, detour);
+        }
+    }
+
+    fn gpu_for(&self, batch_size: usize) -> Option<&Gpu> {
+        self.gpu.as_ref().ok().filter(|_: &&Gpu| batch_size >= self.gpu_from)
+    }
+}
