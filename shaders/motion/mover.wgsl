@@ -69,7 +69,9 @@ fn is_pinned(overlaps: Overlaps) -> bool {
 
 fn push_course(deepest: Deepest, allowed: f32, overlaps: Overlaps) -> Course {
     let wish: vec3f = tidy3(deepest.normal * allowed);
-    return Course(wish, true, Slack(), is_pinned(overlaps), deepest.normal, deepest.depth + 0.5 * deepest.step);
+    var slack: Slack = slack_of(overlaps);
+    slack.only_buried = true;
+    return Course(wish, true, slack, is_pinned(overlaps), deepest.normal, deepest.depth + deepest.step);
 }
 
 fn travel_course(wish: vec3f, gliding: bool, overlaps: Overlaps) -> Course {

@@ -59,7 +59,7 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f) -> Overlaps {
         let solid: Solid = solid_of(obstacle);
         let step: f32 = max(own_step, solid_step(solid));
         let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
-        if apart.gap < -step {
+        if apart.gap < -0.5 * step {
             if solid.is_box {
                 overlaps.boxes = keep_deepest(overlaps.boxes, -apart.gap, obstacle, apart, step);
             } else {
@@ -87,9 +87,17 @@ fn keep_deepest(deepest: Deepest, measure: f32, obstacle: Obstacle, apart: Separ
 }
 
 fn slack_of(overlaps: Overlaps) -> Slack {
-    return Slack(beyond_touching(overlaps.polygon), beyond_touching(overlaps.boxes), overlaps.boxes.normal);
-}
-
-fn beyond_touching(deepest: Deepest) -> f32 {
-    return select(0.0, deepest.measure, deepest.depth > TOUCHING * deepest.step);
+    let polygon: Deepest = overlaps.polygon;
+    let boxes: Deepest = overlaps.boxes;
+    var slack: Slack = Slack();
+    if polygon.depth > TOUCHING * polygon.step {
+        slack.sunk_share = polygon.measure;
+        slack.polygon_normal = polygon.normal;
+        slack.polygon_height = polygon.thickness - polygon.depth;
+    }
+    if boxes.depth > TOUCHING * boxes.step {
+        slack.box_depth = boxes.depth;
+        slack.box_normal = boxes.normal;
+    }
+    return slack;
 }

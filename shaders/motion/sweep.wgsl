@@ -1,8 +1,7 @@
 // A hull moving along a line. Twin: `src/motion/sweep.rs`.
 
 const SKIN: f32 = 2.0;
-const EDGE_HANDICAP: f32 = 1.0;
-const GRAZE: f32 = 3.0;
+const GRAZE: f32 = 2.75;
 const CORE: f32 = 8.0;
 const TANGENT: f32 = 0x1p-21f;
 const STEEP: f32 = 0x1p-6f;
@@ -10,6 +9,9 @@ const MAX_ADVANCES: u32 = 64u;
 
 struct Slack {
     sunk_share: f32,
+    polygon_normal: vec3f,
+    polygon_height: f32,
+    only_buried: bool,
     box_depth: f32,
     box_normal: vec3f,
 }
@@ -24,7 +26,7 @@ struct Leg {
 
 struct Impact {
     time: f32,
-    lead: f32,
+    decided: f32,
     obstacle: Obstacle,
     normal: vec3f,
     gap: f32,
@@ -32,7 +34,7 @@ struct Impact {
     step: f32,
 }
 
-const NO_IMPACT: Impact = Impact(HUGE, 0.0, NO_OBSTACLE, vec3f(0.0), 0.0, vec3f(0.0), 0.0);
+const NO_IMPACT: Impact = Impact(HUGE, HUGE, NO_OBSTACLE, vec3f(0.0), 0.0, vec3f(0.0), 0.0);
 
 fn leg_search(hull: Ellipsoid, leg: Leg, as_triangles: bool) -> Search {
     let centre: vec3f = leg.origin + hull.obb.offset;
@@ -52,22 +54,49 @@ fn keep_earliest(hull: Ellipsoid, leg: Leg, search: Search, obstacle: Obstacle, 
         path = search.boxes;
     }
     let entry: f32 = entry_time(path, solid_bounds(solid));
-    let limit: f32 = min((*earliest).time, 1.0);
+    let limit: f32 = min((*earliest).decided, 1.0);
     if entry <= limit && !is_box_seam(hull, leg, solid) {
         var impact: Impact = sweep(hull, leg, solid, entry, limit);
         impact.obstacle = obstacle;
-        if impact.time <= limit && is_earlier(impact, *earliest) {
+        if impact.decided <= limit && is_earlier(impact, *earliest) {
             *earliest = impact;
         }
     }
-    return min((*earliest).time, 1.0);
+    return min((*earliest).decided, 1.0);
 }
 
 fn is_earlier(a: Impact, b: Impact) -> bool {
+    if a.decided != b.decided {
+        return a.decided < b.decided;
+    }
     if a.time != b.time {
         return a.time < b.time;
     }
-    return select(comes_first(a.obstacle, b.obstacle), a.lead < b.lead, a.lead != b.lead);
+    return select(comes_first(a.obstacle, b.obstacle), a.gap < b.gap, a.time == 0.0 && a.gap != b.gap);
+}
+
+fn skin_of(hull: Ellipsoid, leg: Leg, apart: Separation, shift: vec3f, step: f32) -> f32 {
+    if leg.is_trace {
+        return 0.0;
+    }
+    if magnitude(apart.normal) < 1.0 {
+        return SKIN * step;
+    }
+    let along: f32 = dot3(abs(apart.normal), abs(leg.origin) + abs(shift)) + abs(apart.gap);
+    return SKIN * min(float_step(max(along, 2.0 * hull.obb.span)), step);
+}
+
+fn is_buried(slack: Slack, apart: Separation, step: f32) -> bool {
+    return slack.sunk_share > 0.0 && -dot3(apart.nearest, slack.polygon_normal) >= slack.polygon_height - CORE * step;
+}
+
+fn is_open_face(slack: Slack, apart: Separation, step: f32) -> bool {
+    return apart.on_face && (!is_buried(slack, apart, step) || dot3(apart.normal, slack.polygon_normal) > PARALLEL);
+}
+
+fn allowed_depth(slack: Slack, apart: Separation, step: f32) -> f32 {
+    let share: f32 = select(slack.sunk_share, 0.0, slack.only_buried && !is_buried(slack, apart, step));
+    return GRAZE * step + max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0);
 }
 
 fn is_box_seam(hull: Ellipsoid, leg: Leg, solid: Solid) -> bool {
@@ -83,51 +112,55 @@ fn is_box_seam(hull: Ellipsoid, leg: Leg, solid: Solid) -> bool {
 fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, entry: f32, limit: f32) -> Impact {
     let step: f32 = max(leg.step, solid_step(solid));
     let speed: f32 = magnitude(leg.delta);
-    let skin: f32 = select(SKIN, 0.0, leg.is_trace);
     var time: f32 = entry;
     var impact: Impact = NO_IMPACT;
     var touched: bool = false;
+    var on_face: bool = false;
     for (var advance: u32 = 0u; advance < MAX_ADVANCES; advance++) {
         let shift: vec3f = hull.obb.offset + leg.delta * time;
         let apart: Separation = separation_from(hull, solid, leg.origin, shift, step);
-        let closing: f32 = -dot3(apart.normal, leg.delta);
-        let still_to_close: f32 = closing * (1.0 - time);
-        var excess: f32 = 0.0;
-
         if !touched {
-            let stop: f32 = select(skin - EDGE_HANDICAP, skin, apart.on_face);
-            excess = apart.gap - stop * step;
-            let lead: f32 = select(0.0, excess, time == 0.0);
-            impact = Impact(time, lead, NO_OBSTACLE, apart.normal, apart.gap, shift + apart.nearest, step);
+            impact = Impact(time, time, NO_OBSTACLE, apart.normal, apart.gap, shift + apart.nearest, step);
             if leg.is_trace && time == 0.0 && apart.gap < -TOUCHING * step {
                 return impact;
             }
         }
+        let closing: f32 = -dot3(apart.normal, leg.delta);
+        let still_to_close: f32 = closing * (1.0 - time);
         if closing <= TANGENT * speed || apart.gap >= still_to_close {
             return NO_IMPACT;
         }
+
+        var excess: f32 = apart.gap - skin_of(hull, leg, apart, shift, step);
         if !touched && excess <= step {
             touched = true;
+            on_face = is_open_face(leg.slack, apart, step);
             if time > 0.0 {
                 impact.time = time + divide(max(excess, 0.0), closing);
+                impact.decided = impact.time;
             }
-            if apart.on_face && closing > STEEP * speed {
+            if on_face && closing > STEEP * speed {
                 return impact;
             }
         }
         if touched {
-            let sunk: f32 = min(leg.slack.sunk_share * apart.thickness, apart.thickness - CORE * step);
-            excess = apart.gap + (GRAZE * step + max(sunk, 0.0));
+            excess = apart.gap + allowed_depth(leg.slack, apart, step);
             if excess >= still_to_close {
                 return NO_IMPACT;
             }
-            if excess <= 0.5 * step {
+            if excess <= 0.25 * step {
+                if !on_face {
+                    impact.decided = max(time, impact.time);
+                    if apart.on_face || solid.is_box {
+                        impact.normal = apart.normal;
+                    }
+                }
                 return impact;
             }
         }
 
         time = max(time + divide(excess, closing), time * (1.0 + EPSILON));
-        if time > select(limit, 1.0, touched) {
+        if time > select(limit, 1.0, on_face) {
             return NO_IMPACT;
         }
     }

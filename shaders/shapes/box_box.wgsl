@@ -3,11 +3,13 @@
 struct Widest {
     normal: vec3f,
     gap: f32,
+    score: f32,
     rival: f32,
 }
 
 fn box_box(hull: Obb, obstacle: Obb, apart: vec3f, step: f32) -> Separation {
-    var widest: Widest = Widest(vec3f(0.0), -HUGE, -HUGE);
+    var widest: Widest = Widest(vec3f(0.0), -HUGE, -HUGE, -HUGE);
+    let margin: f32 = FACE_MARGIN * step;
     var share_an_axis: bool = false;
     var our_axes: array<Axis, 3> = hull.axes;
     var their_axes: array<Axis, 3> = obstacle.axes;
@@ -18,14 +20,14 @@ fn box_box(hull: Obb, obstacle: Obb, apart: vec3f, step: f32) -> Separation {
         our_axes = next_axis_first(our_axes);
         if all(ours.direction == theirs.direction) {
             share_an_axis = true;
-            try_axis(&widest, theirs.direction, apart, theirs.half + ours.half);
+            try_axis(&widest, theirs.direction, apart, theirs.half + ours.half, 0.0);
             continue;
         }
-        try_axis(&widest, theirs.direction, apart, theirs.half + obb_thickness(hull, theirs.direction));
-        try_axis(&widest, ours.direction, apart, ours.half + obb_thickness(obstacle, ours.direction));
+        try_axis(&widest, theirs.direction, apart, theirs.half + obb_thickness(hull, theirs.direction), 0.0);
+        try_axis(&widest, ours.direction, apart, ours.half + obb_thickness(obstacle, ours.direction), margin);
     }
     if !share_an_axis {
-        try_edge_pairs(&widest, hull, obstacle, apart);
+        try_edge_pairs(&widest, hull, obstacle, apart, margin);
     }
     return Separation(widest.normal, widest.gap, vec3f(0.0), 0.0, widest.rival < -TOUCHING * step);
 }
@@ -39,7 +41,7 @@ fn box_gap_along(hull: Obb, obstacle: Obb, apart: vec3f, normal: vec3f) -> f32 {
     return dot3(apart, normal) - (obb_thickness(hull, normal) + obb_thickness(obstacle, normal));
 }
 
-fn try_edge_pairs(widest: ptr<function, Widest>, hull: Obb, obstacle: Obb, apart: vec3f) {
+fn try_edge_pairs(widest: ptr<function, Widest>, hull: Obb, obstacle: Obb, apart: vec3f, margin: f32) {
     var ours: array<Axis, 3> = hull.axes;
     var theirs: array<Axis, 3> = obstacle.axes;
     for (var pair: u32 = 1u; pair <= 9u; pair++) {
@@ -47,7 +49,7 @@ fn try_edge_pairs(widest: ptr<function, Widest>, hull: Obb, obstacle: Obb, apart
         let length_squared: f32 = dot3(across, across);
         if length_squared > TINY {
             let axis: vec3f = across * divide(1.0, square_root(length_squared));
-            try_axis(widest, axis, apart, obb_thickness(hull, axis) + obb_thickness(obstacle, axis));
+            try_axis(widest, axis, apart, obb_thickness(hull, axis) + obb_thickness(obstacle, axis), margin);
         }
         theirs = next_axis_first(theirs);
         if pair % 3u == 0u {
@@ -56,13 +58,15 @@ fn try_edge_pairs(widest: ptr<function, Widest>, hull: Obb, obstacle: Obb, apart
     }
 }
 
-fn try_axis(widest: ptr<function, Widest>, axis: vec3f, apart: vec3f, reach: f32) {
+fn try_axis(widest: ptr<function, Widest>, axis: vec3f, apart: vec3f, reach: f32, handicap: f32) {
     let distance: f32 = dot3(apart, axis);
     let gap: f32 = abs(distance) - reach;
+    let wins: bool = gap - handicap > (*widest).score;
     if abs(dot3(axis, (*widest).normal)) < PARALLEL {
-        (*widest).rival = max((*widest).rival, min(gap, (*widest).gap));
+        (*widest).rival = max((*widest).rival, select(gap, (*widest).gap, wins));
     }
-    if gap > (*widest).gap {
+    if wins {
+        (*widest).score = gap - handicap;
         (*widest).gap = gap;
         (*widest).normal = select(axis, -axis, distance < -NEGLIGIBLE);
     }

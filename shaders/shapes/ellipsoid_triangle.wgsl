@@ -1,6 +1,6 @@
 // An ellipsoid and a triangle. Twin: `src/shapes/ellipsoid_triangle.rs`.
 
-const FACE_MARGIN: f32 = 2.0;
+const NEAR_FACE: f32 = 0.9375;
 
 fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift: vec3f, step: f32) -> Separation {
     let corner: vec3f = (triangle.a - origin) - shift;
@@ -17,8 +17,8 @@ fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift:
     if !hull.is_sphere {
         thickness = length3(facing);
     }
-    let normal: vec3f = select(triangle.normal, -triangle.normal, height < -NEGLIGIBLE);
-    var face: Separation = Separation(normal, abs(height) - thickness, vec3f(0.0), thickness, true);
+    let front: vec3f = select(triangle.normal, -triangle.normal, height < -NEGLIGIBLE);
+    var face: Separation = Separation(front, abs(height) - thickness, vec3f(0.0), thickness, true);
     if rim.surrounds {
         let scale: f32 = divide(-height * hull.radius, thickness * thickness);
         face.nearest = point_from_round(hull, facing * scale);
@@ -27,12 +27,11 @@ fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift:
 
     face.nearest = point_from_round(hull, rim.nearest);
     let distance: f32 = length3(rim.nearest);
-    let has_face: bool = dot3(facing, facing) > NEGLIGIBLE;
-    if has_face && distance * thickness <= (abs(height) + FACE_MARGIN * step) * hull.radius {
-        return face;
-    }
     if distance < TINY {
-        return Separation(vec3f(0.0, 0.0, 1.0), -hull.radius, face.nearest, hull.radius, true);
+        if magnitude(triangle.normal) == 0.0 {
+            return Separation(vec3f(0.0, 0.0, 1.0), -hull.radius, face.nearest, hull.radius, true);
+        }
+        return face;
     }
     let away: vec3f = normal_from_round(hull, -rim.nearest);
     var away_length: f32 = distance;
@@ -40,8 +39,12 @@ fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift:
         away_length = length3(away);
     }
     let to_unit: f32 = divide(1.0, away_length);
+    let normal: vec3f = away * to_unit;
+    if dot3(normal, face.normal) > NEAR_FACE && distance * thickness <= (abs(height) + FACE_MARGIN * step) * hull.radius {
+        return face;
+    }
     let stretch: f32 = select(distance * to_unit, 1.0, hull.is_sphere);
-    return Separation(away * to_unit, (distance - hull.radius) * stretch, face.nearest, hull.radius * stretch, false);
+    return Separation(normal, (distance - hull.radius) * stretch, face.nearest, hull.radius * stretch, false);
 }
 
 struct Rim {

@@ -1,6 +1,7 @@
 // How two convex shapes stand to each other. Twin: `src/shapes/separation.rs`.
 
 const TOUCHING: f32 = 4.0;
+const FACE_MARGIN: f32 = 1.0;
 const PARALLEL: f32 = 1.0 - 0x1p-15f;
 
 struct Separation {

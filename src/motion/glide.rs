@@ -11,10 +11,14 @@ use crate::shapes::obb::obb_step;
 use crate::shapes::separation::{PARALLEL, TOUCHING};
 
 /// Meeting a known plane again takes a leg, though it is no new collision.
-const MAX_LEGS: u32 = 16;
+const MAX_LEGS: u32 = 24;
 
 /// A parallel surface is the same plane if the way to it rose by less than this, in radians.
 const SAME_PLANE: f32 = power_of_two(-7);
+
+/// Rounding leaves ridges between the blocks of a slanted plane. A glide that one of them deflects
+/// rises this many float steps and then resumes its course, instead of flying off.
+const HOP: f32 = 8.0;
 
 /// What a glide is asked to do.
 #[derive(Clone, Copy, Debug)]
@@ -53,11 +57,14 @@ pub fn glide(
     let mut heading: Float3 = course.wish;
     let mut step: f32 = 0.0;
     let mut has_advanced: bool = false;
+    let mut hop: Float3 = Float3::ZERO;
     for _ in 0..MAX_LEGS {
         let origin: Float3 = journey.position;
         step = max(step, obb_step(hull.obb, origin));
         let in_range: f32 = share_in_range(origin, heading);
-        let share: f32 = min(in_range, share_to_goal(course, origin - start, heading));
+        let to_goal: f32 = course.goal_distance - dot3(origin - start, course.goal);
+        let to_end: f32 = min(in_range, share_to_rise(heading, course.goal, to_goal));
+        let share: f32 = min(to_end, share_to_rise(heading, hop, 1.0));
         let mut delta: Float3 = tidy3(heading * share);
         if course.pinned {
             delta = tidy3((origin + delta) - origin);
@@ -66,12 +73,23 @@ pub fn glide(
         let impact: Impact = first_impact(world, hull, shortlist, &leg);
         let travel: Float3 = delta * min(impact.time, 1.0);
         journey.position = into_range(origin + travel);
+        if impact.time == HUGE && share < to_end {
+            left = tidy3(left * (1.0 - share));
+            (heading, hop, planes.added) = (left, Float3::ZERO, 0);
+            continue;
+        }
         if impact.time == HUGE {
             journey.at_boundary = in_range < 1.0;
             break;
         }
 
-        add_contact(&mut journey, contact_at(world, hull, &leg, &impact), impact.step);
+        let known: Float3 =
+            add_contact(&mut journey, contact_at(world, hull, &leg, &impact), impact.step);
+        hop = if impact.decided > impact.time {
+            known * (1.0 / (HOP * impact.step))
+        } else {
+            Float3::ZERO
+        };
         if magnitude(travel) > TOUCHING * impact.step {
             // Those still touched are met again at once, which also covers a floor of many tiles.
             planes.added = 0;
@@ -131,27 +149,30 @@ fn into_range(position: Float3) -> Float3 {
     tidy3(position.max(Float3::splat(-WORLD_LIMIT)).min(Float3::splat(WORLD_LIMIT)))
 }
 
+/// The share of `heading` whose dot product with `up` is at most `height`.
 #[inline]
-fn share_to_goal(course: &Course, so_far: Float3, heading: Float3) -> f32 {
-    let needed: f32 = max(course.goal_distance - dot3(so_far, course.goal), 0.0);
-    let offered: f32 = dot3(heading, course.goal);
+fn share_to_rise(heading: Float3, up: Float3, height: f32) -> f32 {
+    let needed: f32 = max(height, 0.0);
+    let offered: f32 = dot3(heading, up);
     if offered > needed { needed / offered } else { 1.0 }
 }
 
-/// A plane counts once, however many pieces it is made of.
+/// A plane counts once, however many pieces it is made of. Returns the normal of the contact that
+/// this one repeats, or zero if it is new.
 #[inline]
-fn add_contact(journey: &mut Journey, contact: ContactRecord, step: f32) {
+fn add_contact(journey: &mut Journey, contact: ContactRecord, step: f32) -> Float3 {
     for known in &journey.contacts[..journey.contact_count] {
         let between: Float3 = contact.point - known.point;
         let rise: f32 = dot3(between, known.normal).abs();
         if dot3(contact.normal, known.normal) > PARALLEL
             && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step
         {
-            return;
+            return known.normal;
         }
     }
     journey.contacts[journey.contact_count] = contact;
     journey.contact_count += 1;
+    Float3::ZERO
 }
 
 /// Of three planes touched at the start, a way out follows at most two. Counting the one it leaves

@@ -94,15 +94,15 @@ fn is_pinned(overlaps: &Overlaps) -> bool {
     deepest.thickness - deepest.depth < CORE * deepest.step
 }
 
-/// Without slack a push deepens nothing, so a squeezed mover does not bounce between two walls.
+/// A push deepens nothing else, so a squeezed mover does not bounce between two walls.
 fn push_course(deepest: &Deepest, allowed: f32, overlaps: &Overlaps) -> Course {
     Course {
         wish: tidy3(deepest.normal * allowed),
         gliding: true,
-        slack: Slack::default(),
+        slack: Slack { only_buried: true, ..slack_of(overlaps) },
         pinned: is_pinned(overlaps),
         goal: deepest.normal,
-        goal_distance: deepest.depth + 0.5 * deepest.step,
+        goal_distance: deepest.depth + deepest.step,
     }
 }
 

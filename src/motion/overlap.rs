@@ -108,7 +108,7 @@ pub fn survey(
         let solid: Solid = solid_of(world, obstacle, &mut spare);
         let step: f32 = max(own_step, solid_step(solid));
         let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
-        if apart.gap < -step {
+        if apart.gap < -0.5 * step {
             if obstacle.triangle == NONE {
                 keep_deepest(&mut overlaps.boxes, -apart.gap, obstacle, &apart, step);
             } else {
@@ -147,12 +147,16 @@ fn keep_deepest(
 /// Touching earns no slack, or a mover could sink by a tolerance at every move.
 #[inline]
 pub fn slack_of(overlaps: &Overlaps) -> Slack {
-    let beyond_touching = |deepest: &Deepest| -> f32 {
-        if deepest.depth > TOUCHING * deepest.step { deepest.measure } else { 0.0 }
-    };
-    Slack {
-        sunk_share: beyond_touching(&overlaps.polygon),
-        box_depth: beyond_touching(&overlaps.boxes),
-        box_normal: overlaps.boxes.normal,
+    let Overlaps { polygon, boxes }: &Overlaps = overlaps;
+    let mut slack: Slack = Slack::default();
+    if polygon.depth > TOUCHING * polygon.step {
+        slack.sunk_share = polygon.measure;
+        slack.polygon_normal = polygon.normal;
+        slack.polygon_height = polygon.thickness - polygon.depth;
     }
+    if boxes.depth > TOUCHING * boxes.step {
+        slack.box_depth = boxes.depth;
+        slack.box_normal = boxes.normal;
+    }
+    slack
 }

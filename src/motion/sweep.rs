@@ -8,22 +8,19 @@ use super::obstacle::{
     NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, centres_apart, comes_first,
     separation_from, solid_bounds, solid_of, solid_step,
 };
-use crate::math::{Float3, HUGE, dot3, magnitude, max, min, power_of_two, tidy3};
+use crate::math::{Float3, HUGE, dot3, float_step, magnitude, max, min, power_of_two, tidy3};
 use crate::records::{ContactRecord, NONE, Obb, Triangle};
 use crate::shapes::bounds::{PADDING, Path, bounds_around, entry_time, pace_of};
 use crate::shapes::box_box::box_gap_along;
 use crate::shapes::box_contact::box_contact;
 use crate::shapes::ellipsoid::Ellipsoid;
-use crate::shapes::separation::{Separation, TOUCHING};
+use crate::shapes::separation::{PARALLEL, Separation, TOUCHING};
 
 /// A mover stops this far from a face, so that rounding its position leaves it outside.
 const SKIN: f32 = 2.0;
 
-/// An edge is approached this much closer than a face, so that at a seam the face is hit first.
-const EDGE_HANDICAP: f32 = 1.0;
-
 /// A path that dips no deeper than this into an obstacle passes it.
-const GRAZE: f32 = 3.0;
+const GRAZE: f32 = 2.75;
 
 /// The hull's centre keeps this far from a polygon, however deep the overlap.
 pub const CORE: f32 = 8.0;
@@ -37,12 +34,17 @@ const STEEP: f32 = power_of_two(-6);
 /// A graze needs about one advance for each bit of a float. After these the hull stops short.
 const MAX_ADVANCES: u32 = 64;
 
-/// How deep the hull is already in its surroundings. Seams up to that depth are no obstacle.
+/// The deepest overlap that the hull is already in. Seams up to that depth are no obstacle.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Slack {
-    /// The share of the ellipsoid's radius that is sunk into polygons.
+    /// The share of the ellipsoid's radius that is sunk into a polygon, or zero.
     pub sunk_share: f32,
-    /// The depth of the deepest box, or zero.
+    /// That polygon's normal, and the height of the hull's centre over it.
+    pub polygon_normal: Float3,
+    pub polygon_height: f32,
+    /// The share is granted only to triangles in or behind that polygon's plane.
+    pub only_buried: bool,
+    /// The depth in a box, or zero.
     pub box_depth: f32,
     pub box_normal: Float3,
 }
@@ -64,8 +66,9 @@ pub struct Leg {
 pub struct Impact {
     /// The share of the leg that is free; [`HUGE`] if all of it is.
     pub time: f32,
-    /// Orders impacts at time zero: the deepest first.
-    pub lead: f32,
+    /// When it counts as hit. For an edge that is once the hull has sunk in, so that at a seam the
+    /// face beside it comes first.
+    pub decided: f32,
     pub obstacle: Obstacle,
     pub normal: Float3,
     pub gap: f32,
@@ -76,7 +79,7 @@ pub struct Impact {
 
 pub const NO_IMPACT: Impact = Impact {
     time: HUGE,
-    lead: 0.0,
+    decided: HUGE,
     obstacle: NO_OBSTACLE,
     normal: Float3::ZERO,
     gap: 0.0,
@@ -111,22 +114,65 @@ pub fn keep_earliest(
     let solid: Solid = solid_of(world, obstacle, &mut spare);
     let path: &Path = if obstacle.triangle == NONE { &search.boxes } else { &search.polygons };
     let entry: f32 = entry_time(path, &solid_bounds(solid));
-    let limit: f32 = min(earliest.time, 1.0);
+    let limit: f32 = min(earliest.decided, 1.0);
     if entry <= limit && !is_box_seam(hull, leg, solid) {
         let impact: Impact = Impact { obstacle, ..sweep(hull, leg, solid, entry, limit) };
-        if impact.time <= limit && is_earlier(&impact, earliest) {
+        if impact.decided <= limit && is_earlier(&impact, earliest) {
             *earliest = impact;
         }
     }
-    min(earliest.time, 1.0)
+    min(earliest.decided, 1.0)
 }
 
 #[inline]
 fn is_earlier(a: &Impact, b: &Impact) -> bool {
+    if a.decided != b.decided {
+        return a.decided < b.decided;
+    }
     if a.time != b.time {
         return a.time < b.time;
     }
-    if a.lead != b.lead { a.lead < b.lead } else { comes_first(a.obstacle, b.obstacle) }
+    if a.time == 0.0 && a.gap != b.gap {
+        a.gap < b.gap
+    } else {
+        comes_first(a.obstacle, b.obstacle)
+    }
+}
+
+/// A plane square to an axis depends on that coordinate alone, so a mover can go nearer to it. On
+/// a large floor it then stands low enough for a doorway of just its height.
+#[inline]
+fn skin_of(hull: &Ellipsoid, leg: &Leg, apart: &Separation, shift: Float3, step: f32) -> f32 {
+    if leg.is_trace {
+        return 0.0;
+    }
+    if magnitude(apart.normal) < 1.0 {
+        return SKIN * step;
+    }
+    let along: f32 = dot3(apart.normal.abs(), leg.origin.abs() + shift.abs()) + apart.gap.abs();
+    SKIN * min(float_step(max(along, 2.0 * hull.obb.span)), step)
+}
+
+/// Whether a triangle's nearest point is in or behind the surface that the hull is sunk into.
+#[inline]
+fn is_buried(slack: &Slack, apart: &Separation, step: f32) -> bool {
+    slack.sunk_share > 0.0
+        && -dot3(apart.nearest, slack.polygon_normal) >= slack.polygon_height - CORE * step
+}
+
+/// Whether a face is really there, and not the side of a block inside that surface.
+#[inline]
+fn is_open_face(slack: &Slack, apart: &Separation, step: f32) -> bool {
+    apart.on_face
+        && (!is_buried(slack, apart, step) || dot3(apart.normal, slack.polygon_normal) > PARALLEL)
+}
+
+/// How deep a path may go into an obstacle without being stopped by it.
+#[inline]
+fn allowed_depth(slack: &Slack, apart: &Separation, step: f32) -> f32 {
+    let share: f32 =
+        if slack.only_buried && !is_buried(slack, apart, step) { 0.0 } else { slack.sunk_share };
+    GRAZE * step + max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0)
 }
 
 /// Whether a box only continues the surface that the hull is sunk into and moves along.
@@ -146,61 +192,61 @@ fn is_box_seam(hull: &Ellipsoid, leg: &Leg, solid: Solid) -> bool {
 pub fn sweep(hull: &Ellipsoid, leg: &Leg, solid: Solid, entry: f32, limit: f32) -> Impact {
     let step: f32 = max(leg.step, solid_step(solid));
     let speed: f32 = magnitude(leg.delta);
-    let skin: f32 = if leg.is_trace { 0.0 } else { SKIN };
     let mut time: f32 = entry;
     let mut impact: Impact = NO_IMPACT;
     let mut touched: bool = false;
+    let mut on_face: bool = false;
     for _ in 0..MAX_ADVANCES {
         let shift: Float3 = hull.obb.offset + leg.delta * time;
         let apart: Separation = separation_from(hull, solid, leg.origin, shift, step);
-        let closing: f32 = -dot3(apart.normal, leg.delta);
-        let still_to_close: f32 = closing * (1.0 - time);
-        let mut excess: f32 = 0.0;
-
+        let Separation { normal, gap, .. }: Separation = apart;
         if !touched {
-            let stop: f32 = if apart.on_face { skin } else { skin - EDGE_HANDICAP };
-            excess = apart.gap - stop * step;
-            impact = Impact {
-                time,
-                lead: if time == 0.0 { excess } else { 0.0 },
-                obstacle: NO_OBSTACLE,
-                normal: apart.normal,
-                gap: apart.gap,
-                point: shift + apart.nearest,
-                step,
-            };
-            if leg.is_trace && time == 0.0 && apart.gap < -TOUCHING * step {
+            let point: Float3 = shift + apart.nearest;
+            impact =
+                Impact { time, decided: time, obstacle: NO_OBSTACLE, normal, gap, point, step };
+            if leg.is_trace && time == 0.0 && gap < -TOUCHING * step {
                 return impact;
             }
         }
-        if closing <= TANGENT * speed || apart.gap >= still_to_close {
+        let closing: f32 = -dot3(normal, leg.delta);
+        let still_to_close: f32 = closing * (1.0 - time);
+        if closing <= TANGENT * speed || gap >= still_to_close {
             return NO_IMPACT;
         }
+
+        let mut excess: f32 = gap - skin_of(hull, leg, &apart, shift, step);
         if !touched && excess <= step {
             touched = true;
+            on_face = is_open_face(&leg.slack, &apart, step);
             // What touches at the start stays where it is, or it would never come to rest.
             if time > 0.0 {
                 impact.time = time + max(excess, 0.0) / closing;
+                impact.decided = impact.time;
             }
-            if apart.on_face && closing > STEEP * speed {
+            if on_face && closing > STEEP * speed {
                 return impact;
             }
         }
         if touched {
-            let sunk: f32 =
-                min(leg.slack.sunk_share * apart.thickness, apart.thickness - CORE * step);
-            excess = apart.gap + (GRAZE * step + max(sunk, 0.0));
+            excess = gap + allowed_depth(&leg.slack, &apart, step);
             if excess >= still_to_close {
                 return NO_IMPACT;
             }
-            if excess <= 0.5 * step {
+            if excess <= 0.25 * step {
+                if !on_face {
+                    impact.decided = max(time, impact.time);
+                    // The edge that was touched first may be no more than the rim of a flat side.
+                    if apart.on_face || matches!(solid, Solid::Box(..)) {
+                        impact.normal = normal;
+                    }
+                }
                 return impact;
             }
         }
 
         // On a long leg a small advance can be lost to rounding.
         time = max(time + excess / closing, time * (1.0 + f32::EPSILON));
-        if time > if touched { 1.0 } else { limit } {
+        if time > if on_face { 1.0 } else { limit } {
             return NO_IMPACT;
         }
     }

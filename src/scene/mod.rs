@@ -1,5 +1,6 @@
 //! What exists and where: the data that every back end starts from.
 
+mod area_tree;
 pub mod changes;
 pub mod entities;
 pub mod level;

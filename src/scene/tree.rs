@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use crate::math::{Float3, float3, largest, max, min};
+use super::area_tree::widest_spread;
+use crate::math::{Float3, float3, max, min};
 use crate::records::{BRANCHES, LEAF, NONE, Node};
-use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
+use crate::shapes::bounds::{Bounds, NO_BOUNDS};
 
 impl Node {
     pub const EMPTY: Self = Self {
@@ -96,13 +97,7 @@ pub fn order_by_place(items: &mut [(Float3, u32)]) {
     if items.len() <= BRANCHES {
         return;
     }
-    let spread: Bounds = items.iter().fold(NO_BOUNDS, |all: Bounds, &(at, _): &(Float3, u32)| {
-        bounds_union(&all, &Bounds { low: at, high: at })
-    });
-    let size: Float3 = spread.high - spread.low;
-    let axis: usize =
-        size.to_array().iter().position(|&side: &f32| side == largest(size)).unwrap_or(0);
-
+    let axis: usize = widest_spread(items.iter().map(|&(at, _): &(Float3, u32)| at)).0;
     let subtree: usize = BRANCHES.pow((items.len() - 1).ilog(BRANCHES));
     let middle: usize = items.len().div_ceil(subtree) / 2 * subtree;
     items.select_nth_unstable_by(middle, |a: &(Float3, u32), b: &(Float3, u32)| {

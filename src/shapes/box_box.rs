@@ -1,14 +1,16 @@
 //! Two oriented boxes, by separating axes. Twin: `shaders/shapes/box_box.wgsl`.
 
 use super::obb::obb_thickness;
-use super::separation::{PARALLEL, Separation, TOUCHING};
-use crate::math::{Float3, HUGE, NEGLIGIBLE, TINY, cross_units, dot3, max, min};
+use super::separation::{FACE_MARGIN, PARALLEL, Separation, TOUCHING};
+use crate::math::{Float3, HUGE, NEGLIGIBLE, TINY, cross_units, dot3, max};
 use crate::records::{Axis, Obb};
 
 /// The axis with the widest gap so far.
 struct Widest {
     normal: Float3,
     gap: f32,
+    /// The gap, less the axis's handicap.
+    score: f32,
     /// The widest gap in any other direction.
     rival: f32,
 }
@@ -16,24 +18,26 @@ struct Widest {
 /// `apart` leads from the obstacle's centre to the hull's.
 #[inline]
 pub fn box_box(hull: &Obb, obstacle: &Obb, apart: Float3, step: f32) -> Separation {
-    let mut widest: Widest = Widest { normal: Float3::ZERO, gap: -HUGE, rival: -HUGE };
+    let mut widest: Widest =
+        Widest { normal: Float3::ZERO, gap: -HUGE, score: -HUGE, rival: -HUGE };
+    let margin: f32 = FACE_MARGIN * step;
     let mut share_an_axis: bool = false;
     for index in 0..3 {
         let theirs: Axis = obstacle.axes[index];
         let ours: Axis = hull.axes[index];
         if ours.direction == theirs.direction {
             share_an_axis = true;
-            try_axis(&mut widest, theirs.direction, apart, theirs.half + ours.half);
+            try_axis(&mut widest, theirs.direction, apart, theirs.half + ours.half, 0.0);
             continue;
         }
         let reach: f32 = theirs.half + obb_thickness(hull, theirs.direction);
-        try_axis(&mut widest, theirs.direction, apart, reach);
+        try_axis(&mut widest, theirs.direction, apart, reach, 0.0);
         let reach: f32 = ours.half + obb_thickness(obstacle, ours.direction);
-        try_axis(&mut widest, ours.direction, apart, reach);
+        try_axis(&mut widest, ours.direction, apart, reach, margin);
     }
     // Upright boxes share an axis, and then every product of edges repeats a face's normal.
     if !share_an_axis {
-        try_edge_pairs(&mut widest, hull, obstacle, apart);
+        try_edge_pairs(&mut widest, hull, obstacle, apart, margin);
     }
     Separation {
         normal: widest.normal,
@@ -50,7 +54,7 @@ pub fn box_gap_along(hull: &Obb, obstacle: &Obb, apart: Float3, normal: Float3) 
     dot3(apart, normal) - (obb_thickness(hull, normal) + obb_thickness(obstacle, normal))
 }
 
-fn try_edge_pairs(widest: &mut Widest, hull: &Obb, obstacle: &Obb, apart: Float3) {
+fn try_edge_pairs(widest: &mut Widest, hull: &Obb, obstacle: &Obb, apart: Float3, margin: f32) {
     for ours in &hull.axes {
         for theirs in &obstacle.axes {
             let across: Float3 = cross_units(ours.direction, theirs.direction);
@@ -58,20 +62,22 @@ fn try_edge_pairs(widest: &mut Widest, hull: &Obb, obstacle: &Obb, apart: Float3
             if length_squared > TINY {
                 let axis: Float3 = across * (1.0 / length_squared.sqrt());
                 let reach: f32 = obb_thickness(hull, axis) + obb_thickness(obstacle, axis);
-                try_axis(widest, axis, apart, reach);
+                try_axis(widest, axis, apart, reach, margin);
             }
         }
     }
 }
 
 #[inline]
-fn try_axis(widest: &mut Widest, axis: Float3, apart: Float3, reach: f32) {
+fn try_axis(widest: &mut Widest, axis: Float3, apart: Float3, reach: f32, handicap: f32) {
     let distance: f32 = dot3(apart, axis);
     let gap: f32 = distance.abs() - reach;
+    let wins: bool = gap - handicap > widest.score;
     if dot3(axis, widest.normal).abs() < PARALLEL {
-        widest.rival = max(widest.rival, min(gap, widest.gap));
+        widest.rival = max(widest.rival, if wins { widest.gap } else { gap });
     }
-    if gap > widest.gap {
+    if wins {
+        widest.score = gap - handicap;
         widest.gap = gap;
         widest.normal = if distance < -NEGLIGIBLE { -axis } else { axis };
     }

@@ -3,13 +3,13 @@
 use super::ellipsoid::{
     Ellipsoid, normal_from_round, normal_to_round, point_from_round, point_to_round,
 };
-use super::separation::Separation;
-use crate::math::{Float3, NEGLIGIBLE, TINY, cross3, dot3, float3, length3};
+use super::separation::{FACE_MARGIN, Separation};
+use crate::math::{Float3, NEGLIGIBLE, TINY, cross3, dot3, float3, length3, magnitude};
 use crate::records::Triangle;
 
-/// An edge at most this many float steps further than the triangle's plane counts as the face.
-/// Its own normal would be rounding noise, and would tilt a flat floor at every seam.
-const FACE_MARGIN: f32 = 2.0;
+/// The margin holds only for normals this near the face's, since a needle's tip is so sharp that
+/// the margin would reach around a corner.
+const NEAR_FACE: f32 = 0.9375;
 
 /// The ellipsoid's centre is `origin + shift`, in two parts because their sum would round.
 #[inline]
@@ -46,20 +46,24 @@ pub fn ellipsoid_triangle(
 
     face.nearest = point_from_round(hull, rim.nearest);
     let distance: f32 = length3(rim.nearest);
-    let has_face: bool = dot3(facing, facing) > NEGLIGIBLE;
-    if has_face && distance * thickness <= (height.abs() + FACE_MARGIN * step) * hull.radius {
-        return face;
-    }
     if distance < TINY {
-        // The centre lies on a triangle that is only a line: any way out will do.
+        // The centre lies on an edge. If that is all there is of the triangle, any way out will do.
         let up: Float3 = float3(0.0, 0.0, 1.0);
-        return Separation { normal: up, gap: -hull.radius, thickness: hull.radius, ..face };
+        let line: Separation =
+            Separation { normal: up, gap: -hull.radius, thickness: hull.radius, ..face };
+        return if magnitude(triangle.normal) == 0.0 { line } else { face };
     }
     let away: Float3 = normal_from_round(hull, -rim.nearest);
     let to_unit: f32 = 1.0 / if hull.is_sphere { distance } else { length3(away) };
+    let normal: Float3 = away * to_unit;
+    if dot3(normal, face.normal) > NEAR_FACE
+        && distance * thickness <= (height.abs() + FACE_MARGIN * step) * hull.radius
+    {
+        return face;
+    }
     let stretch: f32 = if hull.is_sphere { 1.0 } else { distance * to_unit };
     Separation {
-        normal: away * to_unit,
+        normal,
         gap: (distance - hull.radius) * stretch,
         nearest: face.nearest,
         thickness: hull.radius * stretch,

@@ -5,6 +5,10 @@ use crate::math::{Float3, power_of_two};
 /// An overlap of up to this many float steps is only touching.
 pub const TOUCHING: f32 = 4.0;
 
+/// An edge at most this many float steps further than the plane of the obstacle's face counts as
+/// that face. Its own normal would be rounding noise, and would tilt a flat floor at every seam.
+pub const FACE_MARGIN: f32 = 1.0;
+
 /// Unit normals whose dot product exceeds this (under half a degree apart) are one direction.
 pub const PARALLEL: f32 = 1.0 - power_of_two(-15);
 
