@@ -1,0 +1,300 @@
+//! Each twin function gives the same bits in WGSL and in Rust, on a million inputs.
+
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use bytemuck::{Pod, Zeroable};
+use hullcast::glam::Vec3;
+use hullcast::internals::obstacle::{Solid, centres_apart};
+use hullcast::internals::separation::Separation;
+use hullcast::internals::sweep::{Leg, Slack};
+use hullcast::internals::*;
+use libtest_mimic::Trial;
+use wgpu::BufferUsages;
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
+
+use crate::queries::entity_record;
+use crate::scenes::{Dice, SITES};
+
+const CHUNK: usize = 1 << 18;
+const CHUNKS: usize = 4;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+struct Input {
+    triangle: Triangle,
+    hull: EntityRecord,
+    other: EntityRecord,
+    delta: Float3,
+    step: f32,
+    numbers: [f32; 2],
+    index: u32,
+    padding: [u32; 9],
+}
+
+type Output = [Float3; 5];
+
+/// A name, the body of `probe` in `probes.wgsl`, and the same in Rust.
+type Twin = (&'static str, &'static str, fn(&Input) -> Output);
+
+const TWINS: [Twin; 14] = [
+    ("divide", "return vectors(vec3f(divide(input.numbers.x, input.numbers.y)), vec3f(), vec3f());", |input| {
+        vectors(&[Float3::splat(input.numbers[0] / input.numbers[1])])
+    }),
+    ("square_root", "return vectors(vec3f(square_root(abs(input.numbers.x))), vec3f(), vec3f());", |input| {
+        vectors(&[Float3::splat(input.numbers[0].abs().sqrt())])
+    }),
+    (
+        "vectors",
+        "let a = input.triangle.a; let b = input.delta;
+        let units = cross_units(input.hull.obb.axes[0].direction, input.other.obb.axes[0].direction);
+        return vectors(cross3(a, b), units, vec3f(dot3(a, b), length3(b), float_step(magnitude(a))));",
+        |&Input { triangle: Triangle { a, .. }, delta: b, hull, other, .. }| {
+            let units = cross_units(hull.obb.axes[0].direction, other.obb.axes[0].direction);
+            vectors(&[cross3(a, b), units, float3(dot3(a, b), length3(b), float_step(magnitude(a)))])
+        },
+    ),
+    (
+        "entry_time",
+        "let path = Path(obb_bounds(input.hull.obb, input.hull.position), pace_of(input.delta));
+        return vectors(path.pace, path.start.low, vec3f(entry_time(path, triangle_bounds(input.triangle))));",
+        |input| {
+            let path = bounds::Path { start: obb::obb_bounds(&input.hull.obb, input.hull.position), pace: bounds::pace_of(input.delta) };
+            vectors(&[path.pace, path.start.low, Float3::splat(bounds::entry_time(&path, &bounds::triangle_bounds(&input.triangle)))])
+        },
+    ),
+    (
+        "obb_triangle",
+        "let t = obb_triangle(input.hull.obb, input.hull.position, input.index);
+        return Output(t.a, t.b, t.c, t.normal, vec3f(t.step));",
+        |input| {
+            let Triangle { a, b, c, normal, step, .. } = obb::obb_triangle(&input.hull.obb, input.hull.position, input.index);
+            [a, b, c, normal, Float3::splat(step)]
+        },
+    ),
+    (
+        "ellipsoid_in",
+        "let hull = ellipsoid_in(input.hull.obb); return vectors(hull.squash, hull.extent, vec3f(hull.aspect));",
+        |input| {
+            let hull = ellipsoid::ellipsoid_in(&input.hull.obb);
+            vectors(&[hull.squash, hull.extent, Float3::splat(hull.aspect)])
+        },
+    ),
+    (
+        "ray_triangle",
+        "let time = ray_triangle(ray_along(input.hull.position, input.delta), input.triangle);
+        return vectors(vec3f(time), vec3f(), vec3f());",
+        |input| {
+            let ray = ray_triangle::ray_along(input.hull.position, input.delta);
+            vectors(&[Float3::splat(ray_triangle::ray_triangle(&ray, &input.triangle))])
+        },
+    ),
+    (
+        "ellipsoid_triangle",
+        "let hull = input.hull;
+        return of_separation(ellipsoid_triangle(ellipsoid_in(hull.obb), input.triangle, hull.position, hull.obb.offset, input.step));",
+        |Input { hull, triangle, step, .. }| {
+            let round = ellipsoid::ellipsoid_in(&hull.obb);
+            of_separation(ellipsoid_triangle::ellipsoid_triangle(&round, triangle, hull.position, hull.obb.offset, *step))
+        },
+    ),
+    ("box_box", "return of_separation(box_box(input.hull.obb, input.other.obb, apart(input), input.step));", |input| {
+        of_separation(box_box::box_box(&input.hull.obb, &input.other.obb, apart(input), input.step))
+    }),
+    (
+        "box_contact",
+        "let point = box_contact(input.hull.obb, input.other.obb, apart(input), input.triangle.normal, input.step);
+        return vectors(point, vec3f(), vec3f());",
+        |input| vectors(&[box_contact::box_contact(&input.hull.obb, &input.other.obb, apart(input), input.triangle.normal, input.step)]),
+    ),
+    ("sweep_triangle", "return swept(input, false);", |input| swept(input, Solid::Triangle(&input.triangle))),
+    ("sweep_box", "return swept(input, true);", |input| swept(input, Solid::Box(input.other.position, &input.other.obb))),
+    (
+        "nearest_free",
+        "var planes = Planes();
+        var normals = array(input.triangle.normal, input.hull.obb.axes[0].direction, input.other.obb.axes[0].direction);
+        for (var index = 0u; index <= input.index % 3u; index++) { add_plane(&planes, normals[index]); }
+        return vectors(nearest_free(&planes, input.delta), vec3f(), vec3f());",
+        |input| {
+            let mut touched = planes::Planes::default();
+            let normals = [input.triangle.normal, input.hull.obb.axes[0].direction, input.other.obb.axes[0].direction];
+            normals[..=input.index as usize % 3].iter().for_each(|&normal| planes::add_plane(&mut touched, normal));
+            vectors(&[planes::nearest_free(&touched, input.delta)])
+        },
+    ),
+    (
+        "reach_of",
+        "let reach = reach_of(input.hull, MoveRecord(input.delta, 0u, input.triangle.normal, GLIDE), 0.3);
+        let turn = turn_of(bitcast<u32>(input.numbers.x), bitcast<u32>(input.numbers.y));
+        return vectors(reach.low, reach.high, vec3f(bitcast<f32>((turn >> 9u) | 0x3f800000u)));",
+        |input| {
+            let request = MoveRecord { relative: input.delta, entity: 0, absolute: input.triangle.normal, mode: GLIDE };
+            let reach = mover::reach_of(&input.hull, &request, 0.3);
+            let turn = mover::turn_of(input.numbers[0].to_bits(), input.numbers[1].to_bits());
+            vectors(&[reach.low, reach.high, Float3::splat(f32::from_bits(turn >> 9 | 0x3f80_0000))])
+        },
+    ),
+];
+
+pub fn tests() -> Vec<Trial> {
+    let exact = |twin: Twin| {
+        crate::trial(&format!("gpu_twins::{}", twin.0), move || {
+            assert_eq!(differences(twin, true), 0)
+        })
+    };
+    // Only a driver that fuses or reorders shows this, so it runs on request: lavapipe 26 does.
+    let unfenced = crate::trial("gpu_twins::differ_without_the_naga_pass", || {
+        let counts = TWINS.map(|twin| (twin.0, differences(twin, false)));
+        println!("of {} inputs, these many differ: {counts:?}", CHUNK * CHUNKS);
+        assert!(counts.iter().any(|&(_, count)| count > 0));
+    });
+    TWINS.into_iter().map(exact).chain([unfenced.with_ignored_flag(true)]).collect()
+}
+
+fn vectors(some: &[Float3]) -> Output {
+    std::array::from_fn(|index| some.get(index).copied().unwrap_or_default())
+}
+
+fn of_separation(apart: Separation) -> Output {
+    vectors(&[
+        apart.normal,
+        apart.nearest,
+        float3(apart.gap, apart.thickness, f32::from(u8::from(apart.on_face))),
+    ])
+}
+
+fn apart(Input { hull, other, .. }: &Input) -> Float3 {
+    centres_apart(other.position, &other.obb, hull.position, hull.obb.offset)
+}
+
+fn swept(input: &Input, solid: Solid) -> Output {
+    let &Input { hull, delta, step, index, .. } = input;
+    let leg =
+        Leg { origin: hull.position, delta, step, slack: Slack::default(), is_trace: index < 4 };
+    let impact = sweep::sweep(&ellipsoid::ellipsoid_in(&hull.obb), &leg, solid, 0.0, 1.0);
+    vectors(&[impact.normal, impact.point, float3(impact.time, impact.decided, impact.gap)])
+}
+
+/// A hull near a triangle and another hull, and a displacement aimed near both.
+fn random_input(dice: &mut Dice) -> Input {
+    let corners = dice.triangle(20.0);
+    let [at, other_at] = [dice.point(60.0), dice.point(10.0)];
+    let aim = corners[0]
+        .lerp(corners[1], dice.between(0.0, 0.4))
+        .lerp(corners[2], dice.between(-0.1, 0.3));
+    let delta: Vec3 = (aim - at) * dice.between(0.5, 3.0) + dice.displacement(1.0, 2.0);
+    // Floats of either sign from 2⁻²⁰ to 2²⁰, some with mantissas that are nearly all zeros or ones.
+    let numbers = [(); 2].map(|()| {
+        let mantissa =
+            if dice.one_in(8) { dice.random.i32(-4..4) as u32 } else { dice.random.u32(..) };
+        f32::from_bits(
+            dice.random.u32(..2) << 31 | dice.random.u32(108..147) << 23 | mantissa & 0x7f_ffff,
+        )
+    });
+    let [hull, other] = [at, other_at].map(|at| entity_record(&dice.entity(at)));
+    Input {
+        triangle: triangle_record(corners.map(|corner| corner.to_array().into())),
+        hull,
+        other,
+        delta: delta.to_array().into(),
+        step: obb::obb_step(&hull.obb, hull.position),
+        numbers,
+        index: dice.random.u32(..12),
+        padding: [0; 9],
+    }
+}
+
+static INPUTS: LazyLock<Vec<Input>> = LazyLock::new(|| {
+    let mut dice = SITES.map(|site| Dice::new(site.unit.to_bits().into(), site));
+    (0..CHUNK * CHUNKS).map(|index| random_input(&mut dice[index % SITES.len()])).collect()
+});
+
+/// Counts the inputs whose outputs differ. Both sides are tidied, as every result of the engine is.
+fn differences((_, body, twin): Twin, is_exact: bool) -> usize {
+    let probes = include_str!("probes.wgsl");
+    let source =
+        format!("{}{probes}fn probe(input: Input) -> Output {{ {body} }}", shaders::SOURCE);
+    let module = if is_exact { shaders::parse_exact(&source) } else { shaders::parse(&source) };
+    let run = kernel(module.unwrap_or_else(|error| panic!("{error}")));
+    let bits = |output: Output| output.map(|vector| tidy3(vector).to_array().map(f32::to_bits));
+    let differing = |inputs: &[Input]| {
+        inputs
+            .iter()
+            .zip(run(inputs))
+            .filter(|(input, got)| bits(*got) != bits(twin(input)))
+            .count()
+    };
+    INPUTS.chunks(CHUNK).map(differing).sum()
+}
+
+fn kernel(module: wgpu::naga::Module) -> impl Fn(&[Input]) -> Vec<Output> {
+    let gpu = Device::open(true).unwrap();
+    let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
+    let layout_entry = |binding, ty| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
+        count: None,
+    };
+    let storage = |read_only| wgpu::BufferBindingType::Storage { read_only };
+    let entries = [
+        layout_entry(0, wgpu::BufferBindingType::Uniform),
+        layout_entry(20, storage(true)),
+        layout_entry(21, storage(false)),
+    ];
+    let layout = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &entries,
+    });
+    let pipeline_layout = wgpu::PipelineLayoutDescriptor {
+        bind_group_layouts: &[Some(&layout)],
+        ..Default::default()
+    };
+    let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(&gpu.device.create_pipeline_layout(&pipeline_layout)),
+        module: &gpu
+            .device
+            .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
+        entry_point: Some("run_probes"),
+        compilation_options: Default::default(),
+        cache: None,
+    });
+
+    move |inputs| {
+        let buffer = |contents: &[u8], usage| {
+            gpu.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+        };
+        let blank = vec![0xff; inputs.len() * size_of::<[[f32; 4]; 5]>()];
+        let outputs = buffer(&blank, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let readback = buffer(&blank, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        let bound = [
+            (0, &buffer(&[0; 16], BufferUsages::UNIFORM)),
+            (20, &buffer(bytemuck::cast_slice(inputs), BufferUsages::STORAGE)),
+            (21, &outputs),
+        ];
+        let entries = bound.map(|(binding, buffer)| wgpu::BindGroupEntry {
+            binding,
+            resource: buffer.as_entire_binding(),
+        });
+        let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &layout,
+            entries: &entries,
+        });
+
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&pipeline);
+        pass.set_bind_group(0, &bind_group, &[]);
+        pass.dispatch_workgroups(inputs.len() as u32 / 64, 1, 1);
+        drop(pass);
+        encoder.copy_buffer_to_buffer(&outputs, 0, &readback, 0, None);
+        gpu.queue.submit([encoder.finish()]);
+        let unpad = |padded: &[[f32; 4]; 5]| padded.map(|[x, y, z, _]| float3(x, y, z));
+        gpu.read(&readback, readback.size(), |bytes| {
+            bytemuck::cast_slice(bytes).iter().map(unpad).collect()
+        })
+        .unwrap()
+    }
+}

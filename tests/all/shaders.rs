@@ -1,0 +1,106 @@
+//! What can be checked of the shaders without a device.
+
+use std::mem::offset_of;
+
+use hullcast::internals::buffers::{Batch, MOVER_SIZE, QueueHead, SLOT_SIZE};
+use hullcast::internals::shaders::{SOURCE, parse, parse_exact};
+use hullcast::internals::*;
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+use naga::{AddressSpace, BinaryOperator, Expression, TypeInner};
+
+tests![
+    records_have_the_same_layout_in_both_languages,
+    no_kernel_needs_more_than_eight_storage_buffers,
+    inexact_operations_are_rejected,
+    every_float_operation_is_fenced_and_no_other,
+];
+
+fn records_have_the_same_layout_in_both_languages() {
+    let module = parse(SOURCE).unwrap();
+    let layout = |name: &str| {
+        let (_, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
+        let TypeInner::Struct { members, span } = &ty.inner else { panic!("{name} is no struct") };
+        (
+            *span as usize,
+            members
+                .iter()
+                .map(|member| (member.name.clone().unwrap(), member.offset as usize))
+                .collect::<Vec<_>>(),
+        )
+    };
+    macro_rules! check {
+        ($($record:ident { $($field:ident),* })*) => {$(
+            let fields = vec![$((stringify!($field).to_owned(), offset_of!($record, $field))),*];
+            assert_eq!(layout(stringify!($record)), (size_of::<$record>(), fields));
+        )*};
+    }
+    check! {
+        Triangle { a, step, b, c, normal }
+        Axis { direction, half }
+        Obb { offset, span, extent, axes }
+        EntityRecord { position, present, obb }
+        Node { low, high, children }
+        MoveRecord { relative, entity, absolute, mode }
+        TraceRecord { start, me, end, shape }
+        ContactRecord { point, entity, normal, triangle }
+        MoveOutcome { position, distance, bounce, status, contacts }
+        TraceOutcome { contact, distance, depth, status }
+        Batch { request_count, entity_count, seed, push_out }
+    }
+    assert_eq!((layout("Mover").0, layout("Slot").0), (MOVER_SIZE, SLOT_SIZE));
+    assert_eq!(layout("Queue").1[2], ("entities".to_owned(), size_of::<QueueHead>()));
+}
+
+fn no_kernel_needs_more_than_eight_storage_buffers() {
+    let module = parse_exact(SOURCE).unwrap();
+    let info =
+        Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();
+    for (index, entry) in module.entry_points.iter().enumerate() {
+        let storage = module
+            .global_variables
+            .iter()
+            .filter(|(_, global)| matches!(global.space, AddressSpace::Storage { .. }));
+        let used =
+            storage.filter(|&(handle, _)| !info.get_entry_point(index)[handle].is_empty()).count();
+        assert!((1..=8).contains(&used), "{} uses {used}", entry.name);
+    }
+}
+
+fn function(name: &str, body: &str) -> String {
+    format!(
+        "@group(0) @binding(0) var<uniform> fence: u32; fn {name}(x: f32, v: vec3f, n: u32) -> f32 {{ return {body}; }}"
+    )
+}
+
+fn inexact_operations_are_rejected() {
+    for (body, cause) in [
+        ("x / 3.0", "Divide"),
+        ("x % 3.0", "Modulo"),
+        ("sqrt(x)", "Sqrt"),
+        ("inverseSqrt(x)", "InverseSqrt"),
+        ("dot(v, v)", "Dot"),
+        ("cross(v, v).x", "Cross"),
+        ("fma(x, x, x)", "Fma"),
+        ("normalize(v).x", "Normalize"),
+        ("length(v)", "Length"),
+        ("mix(x, x, x)", "Mix"),
+        ("sin(x)", "Sin"),
+        ("f32(n)", "a conversion"),
+        ("(mat3x3f(v, v, v) * v).x", "a matrix"),
+    ] {
+        let error = parse_exact(&function("rule", body)).unwrap_err();
+        assert_eq!(error, format!("`rule` uses {cause}, which is not exact"));
+        parse_exact(&function("estimate_rule", body)).unwrap();
+    }
+}
+
+fn every_float_operation_is_fenced_and_no_other() {
+    let module =
+        parse_exact(&function("rule", "max(x * x + (v - v * x).y, bitcast<f32>(n * n / 3u + 1u))"))
+            .unwrap();
+    let (_, rule) = module.functions.iter().next().unwrap();
+    let is_fence = |expression: &Expression| {
+        matches!(expression, Expression::Binary { op: BinaryOperator::ExclusiveOr, .. })
+    };
+    assert_eq!(rule.expressions.iter().filter(|(_, expression)| is_fence(expression)).count(), 4);
+}
