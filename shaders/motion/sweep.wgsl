@@ -5,6 +5,7 @@ const GRAZE: f32 = 2.75;
 const CORE: f32 = 8.0;
 const TANGENT: f32 = 0x1p-21f;
 const STEEP: f32 = 0x1p-6f;
+const SHARP: f32 = 64.0;
 const MAX_ADVANCES: u32 = 64u;
 
 struct Slack {
@@ -55,8 +56,9 @@ fn keep_earliest(hull: Ellipsoid, leg: Leg, search: Search, obstacle: Obstacle, 
     }
     let entry: f32 = entry_time(path, solid_bounds(solid));
     let limit: f32 = min((*earliest).decided, 1.0);
-    if entry <= limit && !is_box_seam(hull, leg, solid) {
-        var impact: Impact = sweep(hull, leg, solid, entry, limit);
+    let step: f32 = max(leg.step, solid_step(solid));
+    if entry <= limit && !is_box_seam(hull, leg, solid, step) {
+        var impact: Impact = sweep(hull, leg, solid, step, entry, limit);
         impact.obstacle = obstacle;
         if impact.decided <= limit && is_earlier(impact, *earliest) {
             *earliest = impact;
@@ -99,18 +101,17 @@ fn allowed_depth(slack: Slack, apart: Separation, step: f32) -> f32 {
     return GRAZE * step + max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0);
 }
 
-fn is_box_seam(hull: Ellipsoid, leg: Leg, solid: Solid) -> bool {
+fn is_box_seam(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32) -> bool {
     let normal: vec3f = leg.slack.box_normal;
     if !solid.is_box || leg.slack.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * magnitude(leg.delta) {
         return false;
     }
     let apart: vec3f = centres_apart(solid.position, solid.obb, leg.origin, hull.obb.offset);
-    let protrusion: f32 = box_gap_along(hull.obb, solid.obb, apart, normal) + leg.slack.box_depth;
-    return abs(protrusion) <= GRAZE * max(leg.step, solid_step(solid));
+    let recess: f32 = box_gap_along(hull.obb, solid.obb, apart, normal) + leg.slack.box_depth;
+    return -GRAZE * step <= recess && recess <= CORE * step;
 }
 
-fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, entry: f32, limit: f32) -> Impact {
-    let step: f32 = max(leg.step, solid_step(solid));
+fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: f32) -> Impact {
     let speed: f32 = magnitude(leg.delta);
     var time: f32 = entry;
     var impact: Impact = NO_IMPACT;
@@ -139,7 +140,8 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, entry: f32, limit: f32) -> Imp
                 impact.time = time + divide(max(excess, 0.0), closing);
                 impact.decided = impact.time;
             }
-            if on_face && closing > STEEP * speed {
+            let is_blunt: bool = hull.radius >= SHARP * step * hull.aspect;
+            if on_face && closing > STEEP * speed && (is_blunt || time == 0.0) {
                 return impact;
             }
         }

@@ -4,7 +4,8 @@
 // Each round queues those who may go and then moves them, so that no thread of the heavy kernel
 // idles. The last round queues all who are left, and one workgroup works through them.
 
-// Bounds the last round's time. If movers are still left, the host adds more rounds.
+// These bound the last round's time. If movers are still left, the host adds more rounds.
+const MAX_LEFTOVERS: u32 = 1024u;
 const MAX_PASSES: u32 = 256u;
 
 struct Round {
@@ -71,7 +72,8 @@ fn queue_ready(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(HEAVY)
 fn move_queued(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     let is_last: bool = this_round.is_last != 0u;
-    let length: u32 = atomicLoad(&queue.lengths[this_round.index]);
+    let queued: u32 = atomicLoad(&queue.lengths[this_round.index]);
+    let length: u32 = select(queued, 0u, is_last && queued > MAX_LEFTOVERS);
     for (var passes: u32 = 1u; passes <= MAX_PASSES; passes++) {
         for (var place: u32 = id.x; place < length; place += groups.x * HEAVY) {
             let me: u32 = queue.entities[place];

@@ -85,7 +85,8 @@ impl Batches {
         let mut unfinished: u32 = requests.len() as u32;
         let mut is_first_lap: bool = true;
         while unfinished > 0 {
-            self.plan_rounds(&mut plan, self.rounds.min(requests.len() + 1));
+            let rounds: usize = self.rounds_for(requests.len());
+            self.plan_rounds(&mut plan, rounds);
             plan.add("commit", each_request, &[]);
             self.buffers.upload(device, Binding::Queue, &[QueueHead::zeroed()])?;
             self.buffers.upload(device, Binding::RoundGroups, &[[0_u32, 1, 1]; MAX_ROUNDS])?;
@@ -94,13 +95,18 @@ impl Batches {
             if queue.unfinished >= unfinished {
                 return Err(CUT_SHORT.to_owned());
             }
-            self.learn_rounds(&queue);
+            self.learn_rounds(&queue, rounds);
             (unfinished, is_first_lap, plan) = (queue.unfinished, false, Plan::default());
         }
         if outcomes.iter().any(|outcome: &MoveOutcome| outcome.status & FINISHED == 0) {
             return Err(CUT_SHORT.to_owned());
         }
         Ok(())
+    }
+
+    /// The longest chain of waiting movers grows with the logarithm of a crowd's size.
+    fn rounds_for(&self, movers: usize) -> usize {
+        self.rounds.max(movers.ilog2() as usize + SPARE_ROUNDS).min(movers + 1)
     }
 
     fn plan_rounds(&self, plan: &mut Plan, rounds: usize) {
@@ -112,9 +118,9 @@ impl Batches {
     }
 
     /// The next batch is likely to be much like this one.
-    fn learn_rounds(&mut self, queue: &QueueHead) {
+    fn learn_rounds(&mut self, queue: &QueueHead, planned: usize) {
         let used: usize = queue.lengths.iter().take_while(|&&length: &&u32| length > 0).count();
-        let wanted: usize = if used == self.rounds { 2 * used } else { used + SPARE_ROUNDS };
+        let wanted: usize = if used == planned { 2 * used } else { used + SPARE_ROUNDS };
         self.rounds = wanted.max(self.rounds - 1).min(MAX_ROUNDS);
     }
 

@@ -75,9 +75,12 @@ impl Device {
         };
         let descriptor: DeviceDescriptor =
             DeviceDescriptor { label: Some("hullcast"), required_limits, ..Default::default() };
-        let (device, queue): (wgpu::Device, Queue) =
-            pollster::block_on(adapter.request_device(&descriptor))
-                .map_err(|error| format!("{} could not be opened: {error}", description.name))?;
+        let (device, queue): (wgpu::Device, Queue) = pollster::block_on(
+            adapter.request_device(&descriptor),
+        )
+        .map_err(|error: wgpu::RequestDeviceError| {
+            format!("{} could not be opened: {error}", description.name)
+        })?;
         Ok(Self { device, queue, adapter: description })
     }
 
@@ -105,15 +108,16 @@ impl Device {
         type Mapped = Result<(), BufferAsyncError>;
         let (sender, receiver): (Sender<Mapped>, Receiver<Mapped>) = channel();
         buffer.map_async(MapMode::Read, ..size, move |mapped: Mapped| drop(sender.send(mapped)));
-        let failed = |error: &dyn std::error::Error| -> String {
-            format!("results could not be read: {error}")
-        };
-        self.device.poll(PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
-        receiver.try_recv().map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
-        let view: BufferView = buffer.get_mapped_range(..size).map_err(|error| failed(&error))?;
+        self.device.poll(PollType::wait_indefinitely()).map_err(unreadable)?;
+        receiver.try_recv().map_err(unreadable)?.map_err(unreadable)?;
+        let view: BufferView = buffer.get_mapped_range(..size).map_err(unreadable)?;
         let value: T = read(&view);
         drop(view);
         buffer.unmap();
         Ok(value)
     }
+}
+
+fn unreadable(error: impl std::error::Error) -> String {
+    format!("results could not be read: {error}")
 }

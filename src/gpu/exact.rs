@@ -4,11 +4,13 @@
 //! addition, subtraction and multiplication from the driver, by an exclusive or with a zero that
 //! comes from a buffer, and rejects the operations whose rounding WGSL leaves open.
 
-use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::{
+    Capabilities, FunctionInfo, ModuleInfo, ValidationError, ValidationFlags, Validator,
+};
 use naga::{
     Arena, AtomicFunction, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle,
     MathFunction, Module, Range, Scalar, ScalarKind, Span, Statement, Type, TypeInner, UniqueArena,
-    VectorSize,
+    VectorSize, WithSpan,
 };
 
 /// The uniform that holds the zero.
@@ -20,7 +22,7 @@ const EXEMPT: &str = "estimate_";
 pub fn analyse(module: &Module) -> Result<ModuleInfo, String> {
     Validator::new(ValidationFlags::all(), Capabilities::default())
         .validate(module)
-        .map_err(|error| format!("{:?}", error.into_inner()))
+        .map_err(|error: Box<WithSpan<ValidationError>>| format!("{:?}", error.into_inner()))
 }
 
 pub fn make_exact(module: &mut Module) -> Result<(), String> {
@@ -59,8 +61,9 @@ fn fence_function(
     for (old, mut expression, span) in function.expressions.drain() {
         let type_of = |of: Handle<Expression>| -> &TypeInner { info[of].ty.inner_with(types) };
         let rounds: bool = rounds_once(&expression, old, type_of).map_err(refuse)?;
-        let size: Option<VectorSize> =
-            type_of(old).vector_size_and_scalar().and_then(|(size, _)| size);
+        let size: Option<VectorSize> = type_of(old)
+            .vector_size_and_scalar()
+            .and_then(|(size, _): (Option<VectorSize>, Scalar)| size);
         moved.relink_expression(&mut expression).map_err(refuse)?;
         let copy: Handle<Expression> = arena.append(expression, span);
         moved.copies.push(copy);

@@ -121,7 +121,7 @@ fn is_parameters(binding: u32) -> bool {
 
 fn used_bindings(module: &Module, entry_point: &FunctionInfo) -> Vec<BindGroupLayoutEntry> {
     let entry = |(handle, global): (Handle<GlobalVariable>, &GlobalVariable)| -> Option<BindGroupLayoutEntry> {
-        let binding: u32 = global.binding.filter(|_| !entry_point[handle].is_empty())?.binding;
+        let binding: u32 = global.binding.filter(|_: &naga::ResourceBinding| !entry_point[handle].is_empty())?.binding;
         let ty: BufferBindingType = match global.space {
             AddressSpace::Storage { access } => {
                 BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) }
@@ -179,7 +179,7 @@ fn bind(
                 buffer: buffers.numbered(binding),
                 offset: 0,
                 size: NonZeroU64::new(size_of::<Parameters>() as u64)
-                    .filter(|_| is_parameters(binding)),
+                    .filter(|_: &NonZeroU64| is_parameters(binding)),
             }),
         })
         .collect();

@@ -1,6 +1,7 @@
 //! The shaders' text. WGSL has no imports, so all files are joined into one module.
 
 use naga::Module;
+use naga::front::wgsl::{ParseError, parse_str};
 
 use super::exact::make_exact;
 
@@ -39,7 +40,7 @@ pub const SOURCE: &str = join_shaders![
 ];
 
 pub fn parse(source: &str) -> Result<Module, String> {
-    naga::front::wgsl::parse_str(source).map_err(|error| error.emit_to_string(source))
+    parse_str(source).map_err(|error: ParseError| error.emit_to_string(source))
 }
 
 pub fn parse_exact(source: &str) -> Result<Module, String> {

@@ -6,7 +6,7 @@ use base64::Engine;
 use glam::{DMat4, DVec3, Mat4, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::buffer::Source;
-use gltf::json::Root;
+use gltf::json::{Index, Root};
 use gltf::mesh::{Mode, Semantic};
 use gltf::{Accessor, Buffer, Document, Gltf, Node, Primitive};
 use percent_encoding::percent_decode_str;
@@ -14,8 +14,8 @@ use percent_encoding::percent_decode_str;
 use super::corners;
 
 pub fn triangles(bytes: &[u8], folder: &Path) -> Result<Vec<[DVec3; 3]>, String> {
-    let Gltf { document, mut blob }: Gltf =
-        Gltf::from_slice_without_validation(bytes).map_err(|error| error.to_string())?;
+    let Gltf { document, mut blob }: Gltf = Gltf::from_slice_without_validation(bytes)
+        .map_err(|error: gltf::Error| error.to_string())?;
     let document: Document = validated(document.into_json())?;
     let buffers: Vec<Vec<u8>> = document
         .buffers()
@@ -60,13 +60,15 @@ fn validated(mut root: Root) -> Result<Document, String> {
     root.extensions_required.clear();
     // The gltf crate follows these indices before it checks them.
     for primitive in root.meshes.iter().flat_map(|mesh: &gltf::json::Mesh| &mesh.primitives) {
-        if let Some(index) =
-            primitive.attributes.values().find(|index| index.value() >= root.accessors.len())
+        if let Some(index) = primitive
+            .attributes
+            .values()
+            .find(|index: &&Index<gltf::json::Accessor>| index.value() >= root.accessors.len())
         {
             return Err(format!("a mesh names accessor {index}, which does not exist"));
         }
     }
-    Document::from_json(root).map_err(|error| error.to_string())
+    Document::from_json(root).map_err(|error: gltf::Error| error.to_string())
 }
 
 fn read_buffer(
@@ -82,10 +84,12 @@ fn read_buffer(
     {
         let decoded: Result<Vec<u8>, base64::DecodeError> =
             base64::prelude::BASE64_STANDARD.decode(data);
-        return decoded.map_err(|error| format!("buffer {}: {error}", buffer.index()));
+        return decoded
+            .map_err(|error: base64::DecodeError| format!("buffer {}: {error}", buffer.index()));
     }
     let name: std::borrow::Cow<str> = percent_decode_str(uri).decode_utf8_lossy();
-    std::fs::read(folder.join(&*name)).map_err(|error| format!("its buffer {name}: {error}"))
+    std::fs::read(folder.join(&*name))
+        .map_err(|error: std::io::Error| format!("its buffer {name}: {error}"))
 }
 
 fn add_primitive(

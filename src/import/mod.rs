@@ -43,8 +43,9 @@ fn read_mesh(path: &Path, up: Up, scale: f32) -> Result<Mesh, String> {
     if !scale.is_normal() {
         return Err(format!("the scale is {scale}, but must be a finite number other than zero"));
     }
-    let read =
-        || -> Result<Vec<u8>, String> { std::fs::read(path).map_err(|error| error.to_string()) };
+    let read = || -> Result<Vec<u8>, String> {
+        std::fs::read(path).map_err(|error: std::io::Error| error.to_string())
+    };
     let extension: String = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let triangles: Vec<[DVec3; 3]> = match extension.as_str() {
         "obj" => obj::triangles(&read()?)?,
@@ -59,7 +60,7 @@ fn read_mesh(path: &Path, up: Up, scale: f32) -> Result<Mesh, String> {
         (upright * f64::from(scale)).as_vec3().to_array()
     };
     Mesh::from_triangles(triangles.into_iter().map(|corners: [DVec3; 3]| corners.map(place)))
-        .map_err(|error| error.to_string())
+        .map_err(|error: crate::Error| error.to_string())
 }
 
 fn corners(vertices: &[DVec3], [a, b, c]: [u32; 3]) -> Result<[DVec3; 3], String> {

@@ -17,19 +17,20 @@ pub fn triangles(bytes: &[u8]) -> Result<Vec<[DVec3; 3]>, String> {
     };
     let length: usize = text.len();
     let whole: &[u8] = text;
-    let models: Vec<Model> =
-        match tobj::load_obj_buf(&mut text, &options, |_| Err(LoadError::OpenFileFailed)) {
-            Ok((models, _)) => models,
-            // Indices are checked after their faces were read, so those errors have no line.
-            Err(error @ LoadError::FaceVertexOutOfBounds) => return Err(error.to_string()),
-            Err(error) => {
-                let read: &[u8] = whole[..length - text.len()].trim_ascii_end();
-                return Err(format!(
-                    "line {}: {error}",
-                    read.split(|&byte: &u8| byte == b'\n').count()
-                ));
-            }
-        };
+    let models: Vec<Model> = match tobj::load_obj_buf(&mut text, &options, |_: &std::path::Path| {
+        Err(LoadError::OpenFileFailed)
+    }) {
+        Ok((models, _)) => models,
+        // Indices are checked after their faces were read, so those errors have no line.
+        Err(error @ LoadError::FaceVertexOutOfBounds) => return Err(error.to_string()),
+        Err(error) => {
+            let read: &[u8] = whole[..length - text.len()].trim_ascii_end();
+            return Err(format!(
+                "line {}: {error}",
+                read.split(|&byte: &u8| byte == b'\n').count()
+            ));
+        }
+    };
 
     let mut triangles: Vec<[DVec3; 3]> = Vec::new();
     for Model { mesh, .. } in models {

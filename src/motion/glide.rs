@@ -1,9 +1,12 @@
 //! Sweeping, stopping and gliding on. Twin: `shaders/motion/glide.wgsl`.
 
-use super::obstacle::{Obstacle, Search, Surroundings};
+use super::obstacle::{Search, Surroundings};
 use super::overlap::Shortlist;
 use super::planes::{Planes, add_plane, nearest_free};
-use super::sweep::{Impact, Leg, NO_IMPACT, Slack, TANGENT, contact_at, keep_earliest, leg_search};
+use super::sweep::{
+    Impact, Leg, NO_IMPACT, Slack, TANGENT, contact_at, keep_earliest, leg_search,
+    search_for_impact,
+};
 use crate::math::{Float3, HUGE, dot3, magnitude, max, min, power_of_two, smallest, tidy3};
 use crate::records::{ContactRecord, MAX_CONTACTS, WORLD_LIMIT};
 use crate::shapes::ellipsoid::Ellipsoid;
@@ -119,15 +122,14 @@ fn first_impact(
     leg: &Leg,
 ) -> Impact {
     let search: Search = leg_search(hull, leg, false);
+    if !shortlist.complete {
+        return search_for_impact(world, hull, leg, &search);
+    }
+    let has_not_moved: bool =
+        leg.origin == shortlist.position && leg.step == obb_step(hull.obb, leg.origin);
     let mut earliest: Impact = NO_IMPACT;
-    if shortlist.complete {
-        for &obstacle in shortlist.obstacles() {
-            keep_earliest(world, hull, leg, &search, obstacle, &mut earliest);
-        }
-    } else {
-        world.search(&search, |obstacle: Obstacle| {
-            keep_earliest(world, hull, leg, &search, obstacle, &mut earliest)
-        });
+    for (candidate, apart) in &shortlist.candidates {
+        keep_earliest(hull, leg, &search, candidate, has_not_moved.then_some(apart), &mut earliest);
     }
     earliest
 }

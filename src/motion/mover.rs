@@ -54,7 +54,7 @@ pub fn run_move(
     let gliding: bool = request.mode & GLIDE != 0;
     let mut push_left: f32 = push_out * hull.radius;
     let mut journey: Journey = Journey { position: entity.position, ..Journey::default() };
-    let mut shortlist: Shortlist = Shortlist::EMPTY;
+    let mut shortlist: Shortlist = Shortlist::default();
     let mut overlaps: Overlaps = NO_OVERLAPS;
     let mut surveyed: bool = false;
     for stage in LEAVE_POLYGON..=TRAVEL {

@@ -61,21 +61,44 @@ pub enum Solid<'a> {
     Box(Float3, &'a Obb),
 }
 
-/// `spare` holds the triangle of a box, which is stored nowhere.
+/// The geometry of a triangle of the level, or of a box.
+#[inline]
+pub fn stored_solid(world: &impl Surroundings, obstacle: Obstacle) -> Solid<'_> {
+    if obstacle.entity == NONE {
+        return Solid::Triangle(world.level_triangle(obstacle.triangle));
+    }
+    let (position, obb): (Float3, &Obb) = world.placed(obstacle.entity);
+    Solid::Box(position, obb)
+}
+
+/// The geometry of any obstacle. `spare` holds the triangle of a box, which is stored nowhere.
 #[inline]
 pub fn solid_of<'a>(
     world: &'a impl Surroundings,
     obstacle: Obstacle,
     spare: &'a mut Option<Triangle>,
 ) -> Solid<'a> {
-    if obstacle.entity == NONE {
-        return Solid::Triangle(world.level_triangle(obstacle.triangle));
+    match stored_solid(world, obstacle) {
+        Solid::Box(position, obb) if obstacle.triangle != NONE => {
+            Solid::Triangle(spare.insert(obb_triangle(obb, position, obstacle.triangle)))
+        }
+        stored => stored,
     }
-    let (position, obb): (Float3, &Obb) = world.placed(obstacle.entity);
-    if obstacle.triangle == NONE {
-        return Solid::Box(position, obb);
-    }
-    Solid::Triangle(spare.insert(obb_triangle(obb, position, obstacle.triangle)))
+}
+
+/// An obstacle, with all that a sweep needs of it. The shader, short of registers, keeps only the
+/// obstacle and works out the rest again.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    pub obstacle: Obstacle,
+    pub solid: Solid<'a>,
+    pub bounds: Bounds,
+    pub step: f32,
+}
+
+#[inline]
+pub fn candidate_of(obstacle: Obstacle, solid: Solid) -> Candidate {
+    Candidate { obstacle, solid, bounds: solid_bounds(solid), step: solid_step(solid) }
 }
 
 #[inline]
@@ -87,7 +110,7 @@ pub fn solid_step(solid: Solid) -> f32 {
 }
 
 #[inline]
-pub fn solid_bounds(solid: Solid) -> Bounds {
+fn solid_bounds(solid: Solid) -> Bounds {
     match solid {
         Solid::Triangle(triangle) => triangle_bounds(triangle),
         Solid::Box(position, obb) => obb_bounds(obb, position),

@@ -1,20 +1,22 @@
 //! A look around before moving: what overlaps, and what is near enough to matter.
 //! Twin: `shaders/motion/overlap.wgsl`.
 
+use arrayvec::ArrayVec;
+
 use super::obstacle::{
-    NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, comes_first, separation_from, solid_of,
-    solid_step,
+    Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, candidate_of, comes_first,
+    separation_from, solid_step, stored_solid,
 };
 use super::sweep::Slack;
 use crate::math::{Float3, HUGE, dot3, float_step, largest, length3, magnitude, max, power_of_two};
-use crate::records::{NONE, Obb, Triangle};
+use crate::records::{NONE, Obb};
 use crate::shapes::bounds::{Bounds, PADDING, Path, bounds_around};
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::obb::obb_step;
 use crate::shapes::separation::{Separation, TOUCHING};
 
 /// The shader's list is shorter. Results do not depend on the length.
-const SHORTLIST_LENGTH: usize = 48;
+const SHORTLIST_LENGTH: usize = 96;
 
 /// A move longer than this many hull sizes searches along each leg, not all around.
 const SHORT_MOVE: f32 = 2.0;
@@ -50,21 +52,13 @@ pub struct Overlaps {
 pub const NO_OVERLAPS: Overlaps = Overlaps { polygon: NO_OVERLAP, boxes: NO_OVERLAP };
 
 /// The obstacles that a move can reach, gathered once for all its legs.
-pub struct Shortlist {
-    obstacles: [Obstacle; SHORTLIST_LENGTH],
-    count: usize,
+#[derive(Default)]
+pub struct Shortlist<'a> {
+    /// Each with its separation from the hull at `position`.
+    pub candidates: ArrayVec<(Candidate<'a>, Separation), SHORTLIST_LENGTH>,
+    pub position: Float3,
     /// If not, each leg searches for itself.
     pub complete: bool,
-}
-
-impl Shortlist {
-    pub const EMPTY: Self =
-        Self { obstacles: [NO_OBSTACLE; SHORTLIST_LENGTH], count: 0, complete: false };
-
-    #[inline]
-    pub fn obstacles(&self) -> &[Obstacle] {
-        &self.obstacles[..self.count]
-    }
 }
 
 /// Every leg is a projection of the wish, so a glide stays in the ball that has the wish as its
@@ -78,14 +72,15 @@ pub fn glide_radius(obb: &Obb, position: Float3, wish: Float3) -> f32 {
 
 /// Finds the deepest overlaps at `position`, and shortlists what a glide by `wish` can reach.
 #[inline]
-pub fn survey(
-    world: &impl Surroundings,
+pub fn survey<'a>(
+    world: &'a impl Surroundings,
     hull: &Ellipsoid,
     position: Float3,
     wish: Float3,
-    shortlist: &mut Shortlist,
+    shortlist: &mut Shortlist<'a>,
 ) -> Overlaps {
-    shortlist.count = 0;
+    shortlist.candidates.clear();
+    shortlist.position = position;
     shortlist.complete = magnitude(wish) <= SHORT_MOVE * largest(hull.extent);
     let covered: Float3 = if shortlist.complete { wish } else { Float3::ZERO };
     let middle: Float3 = covered * 0.5;
@@ -104,8 +99,7 @@ pub fn survey(
     let own_step: f32 = obb_step(hull.obb, position);
     let mut overlaps: Overlaps = NO_OVERLAPS;
     world.search(&search, |obstacle: Obstacle| {
-        let mut spare: Option<Triangle> = None;
-        let solid: Solid = solid_of(world, obstacle, &mut spare);
+        let solid: Solid = stored_solid(world, obstacle);
         let step: f32 = max(own_step, solid_step(solid));
         let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
         if apart.gap < -0.5 * step {
@@ -117,12 +111,8 @@ pub fn survey(
             }
         }
         if apart.gap + dot3(apart.normal, middle) <= radius + 2.0 * PADDING * step * hull.aspect {
-            if shortlist.count < SHORTLIST_LENGTH {
-                shortlist.obstacles[shortlist.count] = obstacle;
-                shortlist.count += 1;
-            } else {
-                shortlist.complete = false;
-            }
+            shortlist.complete &=
+                shortlist.candidates.try_push((candidate_of(obstacle, solid), apart)).is_ok();
         }
         0.0
     });

@@ -4,9 +4,11 @@
 //! on a convex function: it takes one step for a face and a few for an edge, and never overshoots.
 //! All tolerances are counted in float steps.
 
+use std::ops::RangeInclusive;
+
 use super::obstacle::{
-    NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, centres_apart, comes_first,
-    separation_from, solid_bounds, solid_of, solid_step,
+    Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, candidate_of, centres_apart,
+    comes_first, separation_from, solid_of,
 };
 use crate::math::{Float3, HUGE, dot3, float_step, magnitude, max, min, power_of_two, tidy3};
 use crate::records::{ContactRecord, NONE, Obb, Triangle};
@@ -30,6 +32,10 @@ pub const TANGENT: f32 = power_of_two(-21);
 
 /// A face approached at a greater angle, in radians, is hit without a look at what follows.
 const STEEP: f32 = power_of_two(-6);
+
+/// A tip with a radius of under this many float steps gets that look unless it rests on the face,
+/// since it would catch on the rim of a block's side that it merely grazes.
+const SHARP: f32 = 64.0;
 
 /// A graze needs about one advance for each bit of a float. After these the hull stops short.
 const MAX_ADVANCES: u32 = 64;
@@ -101,27 +107,45 @@ pub fn leg_search(hull: &Ellipsoid, leg: &Leg, as_triangles: bool) -> Search {
 }
 
 /// Sweeps against one more obstacle, keeps the earlier impact, and returns the time left to beat.
+/// `at_start` spares finding the separation at the leg's start again.
 #[inline]
 pub fn keep_earliest(
-    world: &impl Surroundings,
     hull: &Ellipsoid,
     leg: &Leg,
     search: &Search,
-    obstacle: Obstacle,
+    candidate: &Candidate,
+    at_start: Option<&Separation>,
     earliest: &mut Impact,
 ) -> f32 {
-    let mut spare: Option<Triangle> = None;
-    let solid: Solid = solid_of(world, obstacle, &mut spare);
+    let Candidate { obstacle, solid, .. }: Candidate = *candidate;
     let path: &Path = if obstacle.triangle == NONE { &search.boxes } else { &search.polygons };
-    let entry: f32 = entry_time(path, &solid_bounds(solid));
+    let entry: f32 = entry_time(path, &candidate.bounds);
     let limit: f32 = min(earliest.decided, 1.0);
-    if entry <= limit && !is_box_seam(hull, leg, solid) {
-        let impact: Impact = Impact { obstacle, ..sweep(hull, leg, solid, entry, limit) };
+    let step: f32 = max(leg.step, candidate.step);
+    if entry <= limit && !is_box_seam(hull, leg, solid, step) {
+        let impact: Impact =
+            Impact { obstacle, ..sweep(hull, leg, solid, step, entry..=limit, at_start) };
         if impact.decided <= limit && is_earlier(&impact, earliest) {
             *earliest = impact;
         }
     }
     min(earliest.decided, 1.0)
+}
+
+/// [`keep_earliest`] for everything that a search finds.
+pub fn search_for_impact(
+    world: &impl Surroundings,
+    hull: &Ellipsoid,
+    leg: &Leg,
+    search: &Search,
+) -> Impact {
+    let mut earliest: Impact = NO_IMPACT;
+    world.search(search, |obstacle: Obstacle| {
+        let mut spare: Option<Triangle> = None;
+        let candidate: Candidate = candidate_of(obstacle, solid_of(world, obstacle, &mut spare));
+        keep_earliest(hull, leg, search, &candidate, None, &mut earliest)
+    });
+    earliest
 }
 
 #[inline]
@@ -177,20 +201,28 @@ fn allowed_depth(slack: &Slack, apart: &Separation, step: f32) -> f32 {
 
 /// Whether a box only continues the surface that the hull is sunk into and moves along.
 #[inline]
-fn is_box_seam(hull: &Ellipsoid, leg: &Leg, solid: Solid) -> bool {
+fn is_box_seam(hull: &Ellipsoid, leg: &Leg, solid: Solid, step: f32) -> bool {
     let Solid::Box(position, obb): Solid = solid else { return false };
     let normal: Float3 = leg.slack.box_normal;
     if leg.slack.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * magnitude(leg.delta) {
         return false;
     }
     let apart: Float3 = centres_apart(position, obb, leg.origin, hull.obb.offset);
-    let protrusion: f32 = box_gap_along(hull.obb, obb, apart, normal) + leg.slack.box_depth;
-    protrusion.abs() <= GRAZE * max(leg.step, solid_step(solid))
+    let recess: f32 = box_gap_along(hull.obb, obb, apart, normal) + leg.slack.box_depth;
+    -GRAZE * step <= recess && recess <= CORE * step
 }
 
-/// Advances from `entry` until the hull touches, then on to see whether it would sink in.
-pub fn sweep(hull: &Ellipsoid, leg: &Leg, solid: Solid, entry: f32, limit: f32) -> Impact {
-    let step: f32 = max(leg.step, solid_step(solid));
+/// Advances through `times` until the hull touches, then on to see whether it would sink in.
+#[inline]
+pub fn sweep(
+    hull: &Ellipsoid,
+    leg: &Leg,
+    solid: Solid,
+    step: f32,
+    times: RangeInclusive<f32>,
+    at_start: Option<&Separation>,
+) -> Impact {
+    let (entry, limit): (f32, f32) = times.into_inner();
     let speed: f32 = magnitude(leg.delta);
     let mut time: f32 = entry;
     let mut impact: Impact = NO_IMPACT;
@@ -198,7 +230,10 @@ pub fn sweep(hull: &Ellipsoid, leg: &Leg, solid: Solid, entry: f32, limit: f32) 
     let mut on_face: bool = false;
     for _ in 0..MAX_ADVANCES {
         let shift: Float3 = hull.obb.offset + leg.delta * time;
-        let apart: Separation = separation_from(hull, solid, leg.origin, shift, step);
+        let apart: Separation = match at_start {
+            Some(&known) if time == 0.0 => known,
+            _ => separation_from(hull, solid, leg.origin, shift, step),
+        };
         let Separation { normal, gap, .. }: Separation = apart;
         if !touched {
             let point: Float3 = shift + apart.nearest;
@@ -223,7 +258,8 @@ pub fn sweep(hull: &Ellipsoid, leg: &Leg, solid: Solid, entry: f32, limit: f32) 
                 impact.time = time + max(excess, 0.0) / closing;
                 impact.decided = impact.time;
             }
-            if on_face && closing > STEEP * speed {
+            let is_blunt: bool = hull.radius >= SHARP * step * hull.aspect;
+            if on_face && closing > STEEP * speed && (is_blunt || time == 0.0) {
                 return impact;
             }
         }

@@ -1,9 +1,7 @@
 //! The nearest hit along a line, for a ray or a hull. Twin: `shaders/motion/trace.wgsl`.
 
 use super::obstacle::{NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, comes_first, solid_of};
-use super::sweep::{
-    Impact, Leg, NO_IMPACT, Slack, contact_at, contact_with, keep_earliest, leg_search,
-};
+use super::sweep::{Impact, Leg, Slack, contact_at, contact_with, leg_search, search_for_impact};
 use crate::math::{Float3, HUGE, dot3, float_step, length3, magnitude, max, min, tidy, tidy3};
 use crate::records::{
     ContactRecord, FINISHED, Obb, SHAPE_ELLIPSOID, SHAPE_RAY, TraceOutcome, TraceRecord, Triangle,
@@ -72,10 +70,7 @@ fn trace_hull(world: &impl Surroundings, request: &TraceRecord, delta: Float3) -
     let leg: Leg = Leg { origin, delta, step, slack: Slack::default(), is_trace: true };
     let search: Search = leg_search(&hull, &leg, request.shape == SHAPE_ELLIPSOID);
 
-    let mut impact: Impact = NO_IMPACT;
-    world.search(&search, |obstacle: Obstacle| {
-        keep_earliest(world, &hull, &leg, &search, obstacle, &mut impact)
-    });
+    let impact: Impact = search_for_impact(world, &hull, &leg, &search);
     if impact.time == HUGE {
         return trace_miss();
     }

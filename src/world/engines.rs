@@ -40,8 +40,10 @@ pub struct Engines {
 
 impl Engines {
     pub fn new(settings: &Settings, scene: &Scene) -> Result<Self, Error> {
-        let workers: Workers = Workers::new(settings.threads)
-            .map_err(|error| Error::Unavailable(format!("its threads could not start: {error}")))?;
+        let workers: Workers =
+            Workers::new(settings.threads).map_err(|error: rayon::ThreadPoolBuildError| {
+                Error::Unavailable(format!("its threads could not start: {error}"))
+            })?;
         let (gpu, gpu_from): (Result<Gpu, Option<String>>, usize) = match settings.backend {
             Backend::Cpu => (Err(None), 0),
             Backend::Gpu => (Ok(Gpu::open(scene, true).map_err(Error::Unavailable)?), 0),

@@ -91,8 +91,8 @@ impl World {
         let checked = || -> Result<TraceRecord, Fault> {
             let me: u32 = match trace.me {
                 None => NONE,
-                Some(me) if trace.shape == SHAPE_RAY => self.record(me).map(|_| me.index)?,
-                Some(me) => check::sweepable(&self.record(me)?.obb).map(|()| me.index)?,
+                Some(me) if trace.shape == SHAPE_RAY => self.record(me).and(Ok(me.index))?,
+                Some(me) => check::sweepable(&self.record(me)?.obb).and(Ok(me.index))?,
             };
             Ok(TraceRecord {
                 start: check::point("from", trace.from)?,

@@ -171,7 +171,8 @@ fn swept(input: &Input, solid: Solid) -> Output {
     let &Input { hull, delta, step, index, .. } = input;
     let leg =
         Leg { origin: hull.position, delta, step, slack: Slack::default(), is_trace: index < 4 };
-    let impact = sweep::sweep(&ellipsoid::ellipsoid_in(&hull.obb), &leg, solid, 0.0, 1.0);
+    let impact =
+        sweep::sweep(&ellipsoid::ellipsoid_in(&hull.obb), &leg, solid, step, 0.0..=1.0, None);
     vectors(&[impact.normal, impact.point, float3(impact.time, impact.decided, impact.gap)])
 }
 
