@@ -23,7 +23,7 @@ tests![
 ];
 
 /// Changes whenever any bit of any move does. Update it only with a change that is meant to.
-const GOLDEN: &str = "cfd32793fa6e0c20";
+const GOLDEN: &str = "6d3d992887cf7b5c";
 
 fn crowd(arguments: &[&str]) -> Value {
     let report = json_lines(&succeed(&[&["crowd", "--json"], arguments].concat(), "")).remove(0);

@@ -136,3 +136,33 @@ fn distance(point: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
     };
     [(a, b), (b, c), (c, a)].map(to_edge).into_iter().fold(f64::MAX, f64::min)
 }
+
+#[cfg(test)]
+mod tests {
+    use hullcast::{Backend, Entity, Settings, World};
+
+    use super::*;
+
+    #[test]
+    fn each_fault_is_counted_and_touching_is_not() {
+        let level = Mesh::cuboid([-900.0, -900.0, -1.0], [900.0, 900.0, 0.0]).unwrap();
+        let mut world = World::with_settings(&level, Settings::on(Backend::Cpu)).unwrap();
+        let mut actors = [0.0, 32.0, 100.0, 131.99, 200.0, 300.0].map(|x| {
+            let position = Vec3::new(x, 5.0, 16.0);
+            Actor::new(
+                world.add(Entity::at(position)).unwrap(),
+                position,
+                &mut fastrand::Rng::with_seed(0),
+            )
+        });
+        let mut audit = Audit::new(&level, &actors);
+        actors[4].position.z = 15.99;
+        // This one comes back, so only the check after each step can see it.
+        for height in [-20.0, 16.0] {
+            actors[5].position.z = height;
+            audit.follow(&actors);
+        }
+        let Faults { inside_level, through_level, overlapping } = audit.finish(&actors);
+        assert_eq!((inside_level, through_level, overlapping), (1, 1, 2));
+    }
+}

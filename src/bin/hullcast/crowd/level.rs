@@ -1,7 +1,7 @@
 //! The level that a crowd moves through.
 
-use hullcast::Mesh;
 use hullcast::glam::Vec3;
+use hullcast::{Contact, Error, Mesh};
 
 /// What a triangle is drawn as.
 #[derive(Clone, Copy)]
@@ -22,8 +22,19 @@ pub struct Level {
 }
 
 impl Level {
-    pub fn plain(mesh: Mesh) -> Self {
-        Self { mesh, materials: Vec::new(), focus: None }
+    /// If no triangle faces up, the file is wound the other way, and is turned inside out.
+    pub fn from_file(mut mesh: Mesh) -> Result<Self, Error> {
+        if mesh.triangles().iter().all(|&[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).z <= 0.0) {
+            mesh = Mesh::from_triangles(
+                mesh.triangles().iter().map(|&[a, b, c]: &[Vec3; 3]| [a, c, b]),
+            )?;
+        }
+        Ok(Self { mesh, materials: Vec::new(), focus: None })
+    }
+
+    /// Whether a contact is with the back of one of the level's triangles.
+    pub fn is_back(&self, contact: &Contact) -> bool {
+        contact.triangle.is_some_and(|index: u32| self.front(index).dot(contact.normal) < 0.0)
     }
 
     /// Points out of the triangle's front, and is twice its area long.

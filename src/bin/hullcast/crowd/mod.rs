@@ -63,7 +63,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let level: Level = match &arguments.level {
-        Some(path) => Level::plain(import::load(path, arguments.up.into(), arguments.scale)?),
+        Some(path) => Level::from_file(import::load(path, arguments.up.into(), arguments.scale)?)?,
         None => town::town(arguments.actors)?,
     };
     let mut world: World = arguments.engine.world(&level.mesh)?;

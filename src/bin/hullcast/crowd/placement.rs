@@ -24,17 +24,11 @@ pub fn find_spots(
     wanted: usize,
     random: &mut Rng,
 ) -> Result<Vec<Vec3>, Error> {
-    let facing = |up: f32| -> Vec<u32> {
-        let is_floor =
-            |&index: &u32| -> bool { level.front(index).normalize_or_zero().z * up >= FLAT_ENOUGH };
-        (0..level.mesh.triangles().len() as u32).filter(is_floor).collect()
-    };
-    // The underside of a storey is no floor, unless the whole level is wound the other way.
-    let floors: Vec<u32> = Some(facing(1.0))
-        .filter(|floors: &Vec<u32>| !floors.is_empty())
-        .unwrap_or_else(|| facing(-1.0));
-    let area: f64 =
-        floors.iter().map(|&index: &u32| f64::from(level.front(index).z.abs()) / 2.0).sum();
+    // The underside of a storey faces down, and is no floor.
+    let is_floor =
+        |&index: &u32| -> bool { level.front(index).normalize_or_zero().z >= FLAT_ENOUGH };
+    let floors: Vec<u32> = (0..level.mesh.triangles().len() as u32).filter(is_floor).collect();
+    let area: f64 = floors.iter().map(|&index: &u32| f64::from(level.front(index).z) / 2.0).sum();
 
     // A vast level starts with a coarse grid, so that the work depends on the crowd's size.
     let mut spacing: f64 = (area / (4.0 * wanted.max(256) as f64)).sqrt().max(CLOSEST);
@@ -65,7 +59,7 @@ fn grid_over(level: &Level, floors: &[u32], spacing: f64) -> Vec<Vec3> {
     for &index in floors {
         let [a, b, c]: [DVec3; 3] = level.mesh.triangles()[index as usize].map(Vec3::as_dvec3);
         let normal: DVec3 = level.front(index).as_dvec3().normalize();
-        let lift: f64 = f64::from(RADIUS) / normal.z.abs() + 1.0;
+        let lift: f64 = f64::from(RADIUS) / normal.z + 1.0;
         for y in lines(a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y)) {
             let (mut left, mut right): (f64, f64) = (f64::MAX, f64::MIN);
             for (from, to) in [(a, b), (b, c), (c, a)] {
@@ -106,9 +100,7 @@ fn usable(
 
     // The ground inside a large solid sees only the backs of triangles around it.
     let sees_back = |result: &TraceResult| -> bool {
-        result.hit.is_some_and(|Hit { contact, .. }: Hit| {
-            contact.triangle.is_some_and(|index: u32| level.front(index).dot(contact.normal) < 0.0)
-        })
+        result.hit.is_some_and(|hit: Hit| level.is_back(&hit.contact))
     };
     let around = |spot: Vec3| SIDES.map(|side: Vec3| ray(spot, side * 64.0 * RADIUS));
     keep_where(world, &mut spots, around, |hits: &[TraceResult]| !hits.iter().all(sees_back))?;

@@ -2,7 +2,7 @@
 //! are painted over it for each frame.
 
 use hullcast::glam::{Vec2, Vec3, vec3};
-use hullcast::{Backend, Contact, Error, Settings, Trace, TraceResult, World};
+use hullcast::{Backend, Contact, Error, Hit, Settings, Trace, World};
 
 use super::level::{Level, Material};
 use super::steering::Actor;
@@ -12,7 +12,7 @@ use super::{RADIUS, in_range};
 const SAMPLES: usize = 2;
 
 const SKY: Vec3 = vec3(0.035, 0.045, 0.065);
-const TO_SUN: Vec3 = vec3(-0.64, -0.36, 0.68);
+const TO_SUN: Vec3 = vec3(0.64, -0.48, 0.6);
 const COATS: [Vec3; 5] = [
     vec3(0.85, 0.10, 0.07),
     vec3(0.95, 0.52, 0.03),
@@ -177,30 +177,56 @@ fn trace_row(
     camera: &Camera,
     y: usize,
 ) -> Result<Vec<Sample>, Error> {
-    let ray = |from: Vec3, to: Vec3| -> Trace { Trace::ray(in_range(from), in_range(to)) };
     let reach: Vec3 = camera.forward * camera.depth;
-    let looks: Vec<Trace> = (0..camera.size[0])
-        .map(|x: usize| ray(camera.point(x, y) - reach, camera.point(x, y) + reach))
-        .collect();
-    let seen: Vec<Option<Contact>> = world.trace_batch(&looks)?.iter().map(contact_of).collect();
-    let to_sun = |contact: &Option<Contact>| -> Trace {
+    let look =
+        |x: usize| -> (Vec3, Vec3) { (camera.point(x, y) - reach, camera.point(x, y) + reach) };
+    let seen: Vec<Option<Contact>> = first_fronts(world, level, (0..camera.size[0]).map(look))?;
+    let sunbeam = |contact: &Option<Contact>| -> (Vec3, Vec3) {
         let Contact { point, normal, .. }: Contact = contact.unwrap_or_default();
-        ray(point + normal * 0.5, point + TO_SUN * camera.depth)
+        (point + TO_SUN * camera.depth, point + normal * 0.5)
     };
-    let shadows: Vec<TraceResult> =
-        world.trace_batch(&seen.iter().map(to_sun).collect::<Vec<Trace>>())?;
+    let blockers: Vec<Option<Contact>> = first_fronts(world, level, seen.iter().map(sunbeam))?;
 
-    let shade = |(contact, shadow): (Option<Contact>, TraceResult)| -> Sample {
+    let shade = |(contact, blocker): (Option<Contact>, Option<Contact>)| -> Sample {
         contact.map_or(Sample { colour: SKY, depth: camera.depth }, |contact: Contact| Sample {
-            colour: albedo(level, &contact) * light(contact.normal, shadow.hit.is_none()),
+            colour: albedo(level, &contact) * light(contact.normal, blocker.is_none()),
             depth: (contact.point - camera.centre).dot(camera.forward),
         })
     };
-    Ok(seen.into_iter().zip(shadows).map(shade).collect())
+    Ok(seen.into_iter().zip(blockers).map(shade).collect())
 }
 
-fn contact_of(result: &TraceResult) -> Option<Contact> {
-    Some(result.hit?.contact)
+/// The first front of a triangle on each line. Passing through backs opens the ceilings of rooms.
+fn first_fronts(
+    world: &World,
+    level: &Level,
+    lines: impl Iterator<Item = (Vec3, Vec3)>,
+) -> Result<Vec<Option<Contact>>, Error> {
+    const MAX_BACKS: usize = 8;
+    let mut open: Vec<(usize, (Vec3, Vec3))> = lines.enumerate().collect();
+    let mut fronts: Vec<Option<Contact>> = vec![None; open.len()];
+    for _ in 0..MAX_BACKS {
+        let rays: Vec<Trace> = open
+            .iter()
+            .map(|&(_, (from, to)): &(usize, (Vec3, Vec3))| {
+                Trace::ray(in_range(from), in_range(to))
+            })
+            .collect();
+        for ((index, (from, to)), result) in
+            std::mem::take(&mut open).into_iter().zip(world.trace_batch(&rays)?)
+        {
+            match result.hit {
+                Some(Hit { contact, .. }) if level.is_back(&contact) => {
+                    open.push((
+                        index,
+                        (contact.point.move_towards(to, from.distance(to) * 1e-4), to),
+                    ));
+                }
+                hit => fronts[index] = hit.map(|hit: Hit| hit.contact),
+            }
+        }
+    }
+    Ok(fronts)
 }
 
 fn albedo(level: &Level, contact: &Contact) -> Vec3 {

@@ -11,21 +11,23 @@ const SLOWEST: f32 = 2.5;
 const FALL: f32 = 1.0;
 
 /// Steps between two looks for a ledge, and how far ahead they look.
-const LOOK_EVERY: usize = 8;
-const LOOK_AHEAD: f32 = 2.0 * RADIUS;
+const LOOK_EVERY: usize = 4;
+const LOOK_AHEAD: f32 = 1.5 * RADIUS;
 
 pub struct Actor {
     pub id: EntityId,
     pub position: Vec3,
     /// A unit vector.
     heading: Vec2,
+    /// The way it last went, which a glide may have turned from its heading.
+    course: Vec2,
     speed: f32,
 }
 
 impl Actor {
     pub fn new(id: EntityId, position: Vec3, random: &mut Rng) -> Self {
         let heading: Vec2 = (Vec2::new(random.f32(), random.f32()) - 0.5).normalize_or(Vec2::X);
-        Self { id, position, heading, speed: SLOWEST + random.f32() }
+        Self { id, position, heading, course: heading, speed: SLOWEST + random.f32() }
     }
 
     pub fn next_move(&self) -> Move {
@@ -33,6 +35,7 @@ impl Actor {
     }
 
     pub fn react(&mut self, result: &MoveResult, random: &mut Rng) {
+        self.course = (result.position - self.position).truncate().normalize_or(self.heading);
         self.position = result.position;
         let mut veer: f32 = 0.1 * (random.f32() - 0.5);
         for Contact { normal, entity, .. } in result.contacts() {
@@ -53,13 +56,13 @@ pub fn avoid_ledges(world: &World, actors: &mut [Actor], step: usize) -> Result<
         return Ok(());
     }
     let look = |actor: &Actor| -> Trace {
-        let ahead: Vec3 = actor.position + (actor.heading * LOOK_AHEAD).extend(RADIUS);
+        let ahead: Vec3 = actor.position + (actor.course * LOOK_AHEAD).extend(RADIUS);
         Trace::ray(in_range(ahead), in_range(ahead - Vec3::Z * 16.0 * RADIUS)).me(actor.id)
     };
     let looks: Vec<Trace> = actors.iter().map(look).collect();
     for (actor, result) in actors.iter_mut().zip(world.trace_batch(&looks)?) {
         if result.hit.is_none() {
-            actor.heading = -actor.heading;
+            actor.heading = -actor.course;
         }
     }
     Ok(())

@@ -78,7 +78,7 @@ fn beyond_square(x: f32, y: f32) -> f32 {
 
 fn height(x: f32, y: f32) -> f32 {
     let hills: f32 =
-        16.0 + 44.0 * wave(x / 830.0 + 0.2) * wave(y / 710.0) + 14.0 * wave((x + y) / 590.0);
+        16.0 + 56.0 * wave(x / 830.0 + 0.2) * wave(y / 710.0) + 14.0 * wave((x + y) / 590.0);
     hills * smooth(beyond_square(x, y) / 230.0)
 }
 

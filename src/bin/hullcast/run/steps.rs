@@ -21,14 +21,16 @@ impl Runner {
     /// In the scene's last step, results are printed as they come: no bad input can follow.
     pub fn run_step(&mut self, number: usize, step: &Step, is_last: bool) -> anyhow::Result<()> {
         let repeats: u64 = step.repeat.map_or(1, NonZeroU64::get);
-        let prints = |repeat: u64| -> bool { step.print == Print::All || repeat == repeats };
+        let printed = |repeat: u64| -> usize {
+            if step.print == Print::All || repeat == repeats { usize::MAX } else { 0 }
+        };
         match (&step.trace, &step.moves, &step.set, &step.remove) {
             (Some(Batch(requests)), None, None, None) => {
                 let traces: Vec<Trace> =
                     each("trace", requests, |request: &TraceRequest| self.trace_of(request))?;
                 for repeat in 1..=repeats {
                     let results: Vec<TraceResult> = self.world.trace_batch(&traces)?;
-                    for result in results.iter().take_while(|_| prints(repeat)) {
+                    for result in results.iter().take(printed(repeat)) {
                         self.output.add_trace(number, result, &self.names)?;
                     }
                     self.flush_if(is_last)?;
@@ -40,7 +42,7 @@ impl Runner {
                 let mut results: Vec<MoveResult> = Vec::new();
                 for repeat in 1..=repeats {
                     self.world.move_batch_into(&moves, &mut results)?;
-                    for result in results.iter().take_while(|_| prints(repeat)) {
+                    for result in results.iter().take(printed(repeat)) {
                         self.output.add_move(number, result, &self.names)?;
                     }
                     self.flush_if(is_last)?;
