@@ -61,7 +61,10 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f) -> Overlaps {
         let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
         if apart.gap < -0.5 * step {
             if solid.is_box {
-                overlaps.boxes = keep_deepest(overlaps.boxes, -apart.gap, obstacle, apart, step);
+                let between: vec3f = centres_apart(solid.position, solid.obb, position, hull.obb.offset);
+                var leaving: Separation = apart;
+                leaving.normal = way_out(apart.normal, between, wish, step);
+                overlaps.boxes = keep_deepest(overlaps.boxes, -apart.gap, obstacle, leaving, step);
             } else {
                 let share: f32 = divide(-apart.gap, apart.thickness);
                 overlaps.polygon = keep_deepest(overlaps.polygon, share, obstacle, apart, step);
@@ -77,6 +80,11 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f) -> Overlaps {
         }
     }
     return overlaps;
+}
+
+fn way_out(normal: vec3f, between: vec3f, wish: vec3f, step: f32) -> vec3f {
+    let is_centred: bool = abs(dot3(between, normal)) <= 0.25 * step;
+    return select(normal, -normal, is_centred && dot3(wish, normal) < 0.0);
 }
 
 fn keep_deepest(deepest: Deepest, measure: f32, obstacle: Obstacle, apart: Separation, step: f32) -> Deepest {

@@ -4,12 +4,12 @@
 use arrayvec::ArrayVec;
 
 use super::obstacle::{
-    Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, candidate_of, comes_first,
-    separation_from, solid_step, stored_solid,
+    Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, candidate_of, centres_apart,
+    comes_first, separation_from, solid_step, stored_solid,
 };
 use super::sweep::Slack;
 use crate::math::{Float3, HUGE, dot3, float_step, largest, length3, magnitude, max, power_of_two};
-use crate::records::{NONE, Obb};
+use crate::records::Obb;
 use crate::shapes::bounds::{Bounds, PADDING, Path, bounds_around};
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::obb::obb_step;
@@ -102,9 +102,18 @@ pub fn survey<'a>(
         let solid: Solid = stored_solid(world, obstacle);
         let step: f32 = max(own_step, solid_step(solid));
         let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
+        // Far less than touching, so that a push undoes rounding before it adds up.
         if apart.gap < -0.5 * step {
-            if obstacle.triangle == NONE {
-                keep_deepest(&mut overlaps.boxes, -apart.gap, obstacle, &apart, step);
+            if let Solid::Box(at, obb) = solid {
+                let between: Float3 = centres_apart(at, obb, position, hull.obb.offset);
+                let normal: Float3 = way_out(apart.normal, between, wish, step);
+                keep_deepest(
+                    &mut overlaps.boxes,
+                    -apart.gap,
+                    obstacle,
+                    &Separation { normal, ..apart },
+                    step,
+                );
             } else {
                 let share: f32 = -apart.gap / apart.thickness;
                 keep_deepest(&mut overlaps.polygon, share, obstacle, &apart, step);
@@ -117,6 +126,12 @@ pub fn survey<'a>(
         0.0
     });
     overlaps
+}
+
+/// From the very middle of a box both ways out are as short, so the mover takes the one it wants.
+fn way_out(normal: Float3, between: Float3, wish: Float3, step: f32) -> Float3 {
+    let is_centred: bool = dot3(between, normal).abs() <= 0.25 * step;
+    if is_centred && dot3(wish, normal) < 0.0 { -normal } else { normal }
 }
 
 fn keep_deepest(

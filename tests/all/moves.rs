@@ -16,6 +16,7 @@ tests![
     a_tiled_floor_is_still_touched_at_a_wall,
     three_planes_touched_at_the_start_do_not_hold_a_mover,
     an_overlap_does_not_spread_to_a_neighbour,
+    two_on_one_spot_can_part_in_any_direction,
     sunk_in_the_floor_it_still_stops_at_a_wall,
     a_push_goes_through_nothing_and_settles,
     the_push_is_a_setting,
@@ -170,6 +171,31 @@ fn an_overlap_does_not_spread_to_a_neighbour() {
         world.move_entity(Move::new(ids[0]).absolute(Vec3::Y * 0.5)).unwrap();
     }
     assert_near(world.entity(ids[0]).unwrap().position, [0.0, 1.0, 0.0]);
+}
+
+fn two_on_one_spot_can_part_in_any_direction() {
+    for by in
+        [Vec3::X, Vec3::Y, Vec3::Z, vec3(0.6, 0.8, 0.0)].into_iter().flat_map(|way| [way, -way])
+    {
+        for mode in [|plain| plain, Move::glide] {
+            let mut world = cpu_world(&Mesh::new());
+            let ids = populate(&mut world, &[Entity::at([7.0, 8.0, 9.0]); 2]);
+            let moves = [(ids[0], by), (ids[1], -by)]
+                .map(|(id, by)| mode(Move::new(id).absolute(by * 3.0)));
+            for _ in 0..20 {
+                assert!(
+                    world
+                        .move_batch(&moves)
+                        .unwrap()
+                        .iter()
+                        .all(|result| result.contacts().is_empty()),
+                    "{by}"
+                );
+            }
+            let [first, second] = [0, 1].map(|index| world.entity(ids[index]).unwrap().position);
+            assert!((first - second).dot(by) >= 119.99, "{by}");
+        }
+    }
 }
 
 fn sunk_in_the_floor_it_still_stops_at_a_wall() {
