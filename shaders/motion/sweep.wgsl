@@ -1,21 +1,10 @@
 // A hull moving along a line. Twin: `src/motion/sweep.rs`.
 
 const SKIN: f32 = 2.0;
-const GRAZE: f32 = 2.75;
-const CORE: f32 = 8.0;
 const TANGENT: f32 = 0x1p-21f;
 const STEEP: f32 = 0x1p-6f;
 const SHARP: f32 = 64.0;
 const MAX_ADVANCES: u32 = 64u;
-
-struct Slack {
-    sunk_share: f32,
-    polygon_normal: vec3f,
-    polygon_height: f32,
-    only_buried: bool,
-    box_depth: f32,
-    box_normal: vec3f,
-}
 
 struct Leg {
     origin: vec3f,
@@ -86,19 +75,6 @@ fn skin_of(hull: Ellipsoid, leg: Leg, apart: Separation, shift: vec3f, step: f32
     }
     let along: f32 = dot3(abs(apart.normal), abs(leg.origin) + abs(shift)) + abs(apart.gap);
     return SKIN * min(float_step(max(along, 2.0 * hull.obb.span)), step);
-}
-
-fn is_buried(slack: Slack, apart: Separation, step: f32) -> bool {
-    return slack.sunk_share > 0.0 && -dot3(apart.nearest, slack.polygon_normal) >= slack.polygon_height - CORE * step;
-}
-
-fn is_open_face(slack: Slack, apart: Separation, step: f32) -> bool {
-    return apart.on_face && (!is_buried(slack, apart, step) || dot3(apart.normal, slack.polygon_normal) > PARALLEL);
-}
-
-fn allowed_depth(slack: Slack, apart: Separation, step: f32) -> f32 {
-    let share: f32 = select(slack.sunk_share, 0.0, slack.only_buried && !is_buried(slack, apart, step));
-    return GRAZE * step + max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0);
 }
 
 fn is_box_seam(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32) -> bool {

@@ -28,6 +28,7 @@ pub const SOURCE: &str = join_shaders![
     "motion/obstacle",
     "motion/overlap",
     "motion/planes",
+    "motion/slack",
     "motion/sweep",
     "motion/trace",
     "search/view",

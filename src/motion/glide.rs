@@ -3,9 +3,9 @@
 use super::obstacle::{Search, Surroundings};
 use super::overlap::Shortlist;
 use super::planes::{Planes, add_plane, nearest_free};
+use super::slack::Slack;
 use super::sweep::{
-    Impact, Leg, NO_IMPACT, Slack, TANGENT, contact_at, keep_earliest, leg_search,
-    search_for_impact,
+    Impact, Leg, NO_IMPACT, TANGENT, contact_at, keep_earliest, leg_search, search_for_impact,
 };
 use crate::math::{Float3, HUGE, dot3, magnitude, max, min, power_of_two, smallest, tidy3};
 use crate::records::{ContactRecord, MAX_CONTACTS, WORLD_LIMIT};

@@ -5,5 +5,6 @@ pub mod mover;
 pub mod obstacle;
 pub mod overlap;
 pub mod planes;
+pub mod slack;
 pub mod sweep;
 pub mod trace;

@@ -3,7 +3,7 @@
 use super::glide::{Course, Journey, glide};
 use super::obstacle::Surroundings;
 use super::overlap::{Deepest, NO_OVERLAPS, Overlaps, Shortlist, glide_radius, slack_of, survey};
-use super::sweep::{CORE, Slack};
+use super::slack::{CORE, Slack};
 use crate::math::{Float3, dot3, length3, max, smallest, tidy, tidy3};
 use crate::records::{AT_BOUNDARY, EntityRecord, FINISHED, GLIDE, MoveOutcome, MoveRecord, Obb};
 use crate::shapes::bounds::{Bounds, bounds_around};

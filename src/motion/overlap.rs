@@ -7,7 +7,7 @@ use super::obstacle::{
     Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, candidate_of, centres_apart,
     comes_first, separation_from, solid_step, stored_solid,
 };
-use super::sweep::Slack;
+use super::slack::Slack;
 use crate::math::{Float3, HUGE, dot3, float_step, largest, length3, magnitude, max, power_of_two};
 use crate::records::Obb;
 use crate::shapes::bounds::{Bounds, PADDING, Path, bounds_around};

@@ -10,22 +10,17 @@ use super::obstacle::{
     Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, candidate_of, centres_apart,
     comes_first, separation_from, solid_of,
 };
+use super::slack::{CORE, GRAZE, Slack, allowed_depth, is_open_face};
 use crate::math::{Float3, HUGE, dot3, float_step, magnitude, max, min, power_of_two, tidy3};
 use crate::records::{ContactRecord, NONE, Obb, Triangle};
 use crate::shapes::bounds::{PADDING, Path, bounds_around, entry_time, pace_of};
 use crate::shapes::box_box::box_gap_along;
 use crate::shapes::box_contact::box_contact;
 use crate::shapes::ellipsoid::Ellipsoid;
-use crate::shapes::separation::{PARALLEL, Separation, TOUCHING};
+use crate::shapes::separation::{Separation, TOUCHING};
 
 /// A mover stops this far from a face, so that rounding its position leaves it outside.
 const SKIN: f32 = 2.0;
-
-/// A path that dips no deeper than this into an obstacle passes it.
-const GRAZE: f32 = 2.75;
-
-/// The hull's centre keeps this far from a polygon, however deep the overlap.
-pub const CORE: f32 = 8.0;
 
 /// A path at a smaller angle to a plane, in radians, runs along it.
 pub const TANGENT: f32 = power_of_two(-21);
@@ -39,21 +34,6 @@ const SHARP: f32 = 64.0;
 
 /// A graze needs about one advance for each bit of a float. After these the hull stops short.
 const MAX_ADVANCES: u32 = 64;
-
-/// The deepest overlap that the hull is already in. Seams up to that depth are no obstacle.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Slack {
-    /// The share of the ellipsoid's radius that is sunk into a polygon, or zero.
-    pub sunk_share: f32,
-    /// That polygon's normal, and the height of the hull's centre over it.
-    pub polygon_normal: Float3,
-    pub polygon_height: f32,
-    /// The share is granted only to triangles in or behind that polygon's plane.
-    pub only_buried: bool,
-    /// The depth in a box, or zero.
-    pub box_depth: f32,
-    pub box_normal: Float3,
-}
 
 /// One straight stretch of a move, or a trace.
 #[derive(Clone, Copy, Debug)]
@@ -175,28 +155,6 @@ fn skin_of(hull: &Ellipsoid, leg: &Leg, apart: &Separation, shift: Float3, step:
     }
     let along: f32 = dot3(apart.normal.abs(), leg.origin.abs() + shift.abs()) + apart.gap.abs();
     SKIN * min(float_step(max(along, 2.0 * hull.obb.span)), step)
-}
-
-/// Whether a triangle's nearest point is in or behind the surface that the hull is sunk into.
-#[inline]
-fn is_buried(slack: &Slack, apart: &Separation, step: f32) -> bool {
-    slack.sunk_share > 0.0
-        && -dot3(apart.nearest, slack.polygon_normal) >= slack.polygon_height - CORE * step
-}
-
-/// Whether a face is really there, and not the side of a block inside that surface.
-#[inline]
-fn is_open_face(slack: &Slack, apart: &Separation, step: f32) -> bool {
-    apart.on_face
-        && (!is_buried(slack, apart, step) || dot3(apart.normal, slack.polygon_normal) > PARALLEL)
-}
-
-/// How deep a path may go into an obstacle without being stopped by it.
-#[inline]
-fn allowed_depth(slack: &Slack, apart: &Separation, step: f32) -> f32 {
-    let share: f32 =
-        if slack.only_buried && !is_buried(slack, apart, step) { 0.0 } else { slack.sunk_share };
-    GRAZE * step + max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0)
 }
 
 /// Whether a box only continues the surface that the hull is sunk into and moves along.

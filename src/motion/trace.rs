@@ -1,7 +1,8 @@
 //! The nearest hit along a line, for a ray or a hull. Twin: `shaders/motion/trace.wgsl`.
 
 use super::obstacle::{NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, comes_first, solid_of};
-use super::sweep::{Impact, Leg, Slack, contact_at, contact_with, leg_search, search_for_impact};
+use super::slack::Slack;
+use super::sweep::{Impact, Leg, contact_at, contact_with, leg_search, search_for_impact};
 use crate::math::{Float3, HUGE, dot3, float_step, length3, magnitude, max, min, tidy, tidy3};
 use crate::records::{
     ContactRecord, FINISHED, Obb, SHAPE_ELLIPSOID, SHAPE_RAY, TraceOutcome, TraceRecord, Triangle,

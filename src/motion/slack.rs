@@ -1,0 +1,47 @@
+//! How deep a path may go without being stopped. Twin: `shaders/motion/slack.wgsl`.
+
+use crate::math::{Float3, dot3, max, min};
+use crate::shapes::separation::{PARALLEL, Separation};
+
+/// A path that dips no more than this many float steps into an obstacle passes it.
+pub const GRAZE: f32 = 2.75;
+
+/// The hull's centre keeps this many float steps from a polygon, however deep the overlap.
+pub const CORE: f32 = 8.0;
+
+/// The deepest overlap that the hull is already in. Seams up to that depth are no obstacle.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Slack {
+    /// The share of the ellipsoid's radius that is sunk into a polygon, or zero.
+    pub sunk_share: f32,
+    /// That polygon's normal, and the height of the hull's centre over it.
+    pub polygon_normal: Float3,
+    pub polygon_height: f32,
+    /// The share is granted only to triangles in or behind that polygon's plane.
+    pub only_buried: bool,
+    /// The depth in a box, or zero.
+    pub box_depth: f32,
+    pub box_normal: Float3,
+}
+
+/// Whether a triangle's nearest point is in or behind the surface that the hull is sunk into.
+#[inline]
+fn is_buried(slack: &Slack, apart: &Separation, step: f32) -> bool {
+    slack.sunk_share > 0.0
+        && -dot3(apart.nearest, slack.polygon_normal) >= slack.polygon_height - CORE * step
+}
+
+/// Whether a face is really there, and not the side of a block inside that surface.
+#[inline]
+pub fn is_open_face(slack: &Slack, apart: &Separation, step: f32) -> bool {
+    apart.on_face
+        && (!is_buried(slack, apart, step) || dot3(apart.normal, slack.polygon_normal) > PARALLEL)
+}
+
+/// How deep a path may go into an obstacle without being stopped by it.
+#[inline]
+pub fn allowed_depth(slack: &Slack, apart: &Separation, step: f32) -> f32 {
+    let share: f32 =
+        if slack.only_buried && !is_buried(slack, apart, step) { 0.0 } else { slack.sunk_share };
+    GRAZE * step + max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0)
+}
