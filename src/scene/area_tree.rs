@@ -3,7 +3,8 @@
 //! Its depth and its building time are bounded for any input. Builders that merge neighbours take
 //! quadratic time on a heap of equal triangles, which exported levels do contain.
 
-use crate::math::{Float3, largest};
+use super::tree::widest_spread;
+use crate::math::Float3;
 use crate::records::{BRANCHES, LEAF, MAX_TREE_DEPTH, Node};
 use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
 
@@ -120,15 +121,4 @@ fn cheapest_cut(bins: &[(Bounds, usize); BINS]) -> usize {
 fn area(bounds: &Bounds) -> f32 {
     let Float3 { x, y, z }: Float3 = bounds.high - bounds.low;
     x * y + y * z + z * x
-}
-
-/// The axis along which the points spread most, with their lowest coordinate and their spread.
-pub fn widest_spread(points: impl Iterator<Item = Float3>) -> (usize, f32, f32) {
-    let all: Bounds = points.fold(NO_BOUNDS, |all: Bounds, at: Float3| {
-        bounds_union(&all, &Bounds { low: at, high: at })
-    });
-    let size: Float3 = all.high - all.low;
-    let axis: usize =
-        size.to_array().iter().position(|&side: &f32| side == largest(size)).unwrap_or(0);
-    (axis, all.low.to_array()[axis], largest(size))
 }

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use super::area_tree::widest_spread;
-use crate::math::{Float3, float3, max, min};
+use crate::math::{Float3, float3, largest, max, min};
 use crate::records::{BRANCHES, LEAF, NONE, Node};
-use crate::shapes::bounds::{Bounds, NO_BOUNDS};
+use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
 
 impl Node {
     pub const EMPTY: Self = Self {
@@ -105,4 +104,15 @@ pub fn order_by_place(items: &mut [(Float3, u32)]) {
     });
     order_by_place(&mut items[..middle]);
     order_by_place(&mut items[middle..]);
+}
+
+/// The axis along which the points spread most, with their lowest coordinate and their spread.
+pub fn widest_spread(points: impl Iterator<Item = Float3>) -> (usize, f32, f32) {
+    let all: Bounds = points.fold(NO_BOUNDS, |all: Bounds, at: Float3| {
+        bounds_union(&all, &Bounds { low: at, high: at })
+    });
+    let size: Float3 = all.high - all.low;
+    let axis: usize =
+        size.to_array().iter().position(|&side: &f32| side == largest(size)).unwrap_or(0);
+    (axis, all.low.to_array()[axis], largest(size))
 }

@@ -24,7 +24,7 @@ pub struct Level {
 impl Level {
     /// If no triangle faces up, the file is wound the other way, and is turned inside out.
     pub fn from_file(mut mesh: Mesh) -> Result<Self, Error> {
-        if mesh.triangles().iter().all(|&[a, b, c]: &[Vec3; 3]| (b - a).cross(c - a).z <= 0.0) {
+        if mesh.triangles().iter().all(|corners: &[Vec3; 3]| front_of(corners).z <= 0.0) {
             mesh = Mesh::from_triangles(
                 mesh.triangles().iter().map(|&[a, b, c]: &[Vec3; 3]| [a, c, b]),
             )?;
@@ -39,7 +39,10 @@ impl Level {
 
     /// Points out of the triangle's front, and is twice its area long.
     pub fn front(&self, triangle: u32) -> Vec3 {
-        let [a, b, c]: [Vec3; 3] = self.mesh.triangles()[triangle as usize];
-        (b - a).cross(c - a)
+        front_of(&self.mesh.triangles()[triangle as usize])
     }
+}
+
+fn front_of(&[a, b, c]: &[Vec3; 3]) -> Vec3 {
+    (b - a).cross(c - a)
 }

@@ -17,7 +17,7 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use fastrand::Rng;
 use hullcast::glam::Vec3;
-use hullcast::{Entity, EntityId, Move, MoveResult, World, import};
+use hullcast::{Entity, EntityId, Move, MoveResult, Trace, World, import};
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 
 use crate::options::{Engine, UpAxis};
@@ -149,4 +149,9 @@ fn progress_bar(steps: usize) -> anyhow::Result<ProgressBar> {
 /// The nearest point that the engine accepts.
 fn in_range(point: Vec3) -> Vec3 {
     point.clamp(Vec3::splat(-1e6), Vec3::splat(1e6))
+}
+
+/// A ray between the nearest points that the engine accepts.
+fn ray_in_range(from: Vec3, to: Vec3) -> Trace {
+    Trace::ray(in_range(from), in_range(to))
 }

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use hullcast::glam::{DVec3, Vec3};
 use hullcast::{EntityId, Error, Hit, Trace, TraceResult, World};
 
-use super::RADIUS;
 use super::level::Level;
+use super::{RADIUS, in_range, ray_in_range};
 
 /// Actors start on a grid at least this wide.
 const CLOSEST: f64 = 40.0;
@@ -83,10 +83,8 @@ fn usable(
     level: &Level,
     mut spots: Vec<Vec3>,
 ) -> Result<Vec<Vec3>, Error> {
-    let ray = |from: Vec3, by: Vec3| -> Trace {
-        Trace::ray(super::in_range(from), super::in_range(from + by)).me(probe)
-    };
-    spots.retain(|&spot: &Vec3| super::in_range(spot) == spot);
+    let ray = |from: Vec3, by: Vec3| -> Trace { ray_in_range(from, from + by).me(probe) };
+    spots.retain(|&spot: &Vec3| in_range(spot) == spot);
 
     let is_free = |hits: &[TraceResult]| -> bool { hits[0].hit.is_none() };
     keep_where(world, &mut spots, |spot: Vec3| [Trace::ellipsoid(probe, spot, spot)], is_free)?;

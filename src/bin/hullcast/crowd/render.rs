@@ -6,7 +6,7 @@ use hullcast::{Backend, Contact, Error, Hit, Settings, Trace, World};
 
 use super::level::{Level, Material};
 use super::steering::Actor;
-use super::{RADIUS, in_range};
+use super::{RADIUS, ray_in_range};
 
 /// Samples along each side of a pixel.
 const SAMPLES: usize = 2;
@@ -208,9 +208,7 @@ fn first_fronts(
     for _ in 0..MAX_BACKS {
         let rays: Vec<Trace> = open
             .iter()
-            .map(|&(_, (from, to)): &(usize, (Vec3, Vec3))| {
-                Trace::ray(in_range(from), in_range(to))
-            })
+            .map(|&(_, (from, to)): &(usize, (Vec3, Vec3))| ray_in_range(from, to))
             .collect();
         for ((index, (from, to)), result) in
             std::mem::take(&mut open).into_iter().zip(world.trace_batch(&rays)?)

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use hullcast::glam::{Vec2, Vec3};
 use hullcast::{Contact, EntityId, Error, Move, MoveResult, Trace, World};
 
-use super::{RADIUS, in_range};
+use super::{RADIUS, ray_in_range};
 
 /// Distances in one step. An actor rides up stairs because it walks faster than it falls.
 const SLOWEST: f32 = 2.5;
@@ -57,7 +57,7 @@ pub fn avoid_ledges(world: &World, actors: &mut [Actor], step: usize) -> Result<
     }
     let look = |actor: &Actor| -> Trace {
         let ahead: Vec3 = actor.position + (actor.course * LOOK_AHEAD).extend(RADIUS);
-        Trace::ray(in_range(ahead), in_range(ahead - Vec3::Z * 16.0 * RADIUS)).me(actor.id)
+        ray_in_range(ahead, ahead - Vec3::Z * 16.0 * RADIUS).me(actor.id)
     };
     let looks: Vec<Trace> = actors.iter().map(look).collect();
     for (actor, result) in actors.iter_mut().zip(world.trace_batch(&looks)?) {
