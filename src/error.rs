@@ -1,6 +1,6 @@
 //! What can go wrong. After any error the world is as it was before the call.
 
-use crate::EntityId;
+use crate::{EntityId, MeshId};
 
 /// Why a call did nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -37,6 +37,10 @@ pub enum Subject {
     Entity,
     /// This move of a batch.
     Move(usize),
+    /// This walk of a batch.
+    Walk(usize),
+    /// This rotation of a batch.
+    Rotation(usize),
     /// This trace of a batch.
     Trace(usize),
 }
@@ -49,6 +53,8 @@ impl std::fmt::Display for Subject {
             Self::Triangle(index) => write!(out, "triangle {index}"),
             Self::Entity => write!(out, "entity"),
             Self::Move(index) => write!(out, "move {index}"),
+            Self::Walk(index) => write!(out, "walk {index}"),
+            Self::Rotation(index) => write!(out, "rotation {index}"),
             Self::Trace(index) => write!(out, "trace {index}"),
         }
     }
@@ -106,9 +112,30 @@ pub enum Fault {
     /// The entity was removed, or belongs to another world.
     #[error("{0} is not in this world; it may have been removed")]
     StaleEntity(EntityId),
-    /// The entity already has the move with this number in the same batch.
-    #[error("its entity is already moved by move {0} of this batch")]
+    /// The entity already has the request with this number in the same batch.
+    #[error("its entity is already moved by request {0} of this batch")]
     MovedTwice(usize),
+    /// A part of an entity's scale is zero, or nearly so.
+    #[error("a scale needs factors of at least 0.000001, of either sign, but is {0:?}")]
+    ZeroScale([f32; 3]),
+    /// The mesh was removed, or belongs to another world.
+    #[error("{0} is not in this world; it may have been removed")]
+    StaleMesh(MeshId),
+    /// A mesh cannot be removed while this many entities have it.
+    #[error("{0} entities still have it")]
+    MeshInUse(usize),
+    /// A hull is to be taken from the mesh of an entity that has none.
+    #[error("the hull is to come from the mesh, but there is no mesh")]
+    NoMesh,
+    /// A mesh lacks a frame that is needed.
+    #[error("frame {frame} is out of range for a mesh of {count} frames")]
+    #[non_exhaustive]
+    NoSuchFrame {
+        /// The frame, counted from zero.
+        frame: usize,
+        /// The number of frames.
+        count: usize,
+    },
 }
 
 impl Fault {

@@ -1,8 +1,9 @@
 //! Collision for crowds: ellipsoids swept against polygons, oriented boxes against each other, and
 //! rays, in batches, with the same bits on the GPU and the CPU.
 //!
-//! Build a [`World`] from a [`Mesh`], add each [`Entity`], and hand it batches of [`Move`]s and
-//! [`Trace`]s. Space is right-handed, with z up and x forward.
+//! Build a [`World`] from a [`Mesh`], add each [`Entity`], and hand it batches of [`Move`]s,
+//! [`Walk`]s, [`Rotate`]s and [`Trace`]s. Space is right-handed, with x forward and z up, or y up with
+//! [`Settings::y_up_metres`].
 //!
 //! ```
 #![doc = include_str!("../examples/first_steps.rs")]
@@ -11,6 +12,7 @@
 #![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 
 mod adapter;
+mod answers;
 mod cpu;
 mod error;
 #[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
@@ -22,6 +24,7 @@ pub mod import;
 pub mod internals;
 mod math;
 mod motion;
+mod operation;
 mod records;
 mod scene;
 mod shapes;
@@ -31,6 +34,7 @@ pub use adapter::{Adapter, AdapterKind, adapters};
 pub use error::{Error, Fault, Subject};
 pub use glam;
 pub use world::{
-    Backend, BackendInfo, Contact, Entity, EntityId, Hit, Hull, Mesh, Move, MoveResult,
-    Orientation, Settings, Trace, TraceResult, World,
+    Backend, BackendInfo, Contact, Content, Entity, EntityId, Event, EventKind, Events, Filter,
+    Ground, Heights, Hit, Hull, Kind, Mesh, MeshId, Move, MoveResult, Orientation, Rotate,
+    RotateResult, Settings, Trace, TraceResult, Up, Walk, WalkResult, World,
 };

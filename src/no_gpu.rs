@@ -1,9 +1,12 @@
 //! Stands in for the GPU back end in builds without the `gpu` feature.
 
 use crate::Adapter;
-use crate::records::{MoveOutcome, MoveRecord, TraceOutcome, TraceRecord};
+use crate::answers::Answers;
+use crate::operation::Operation;
+use crate::records::{EventRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
+use crate::scene::geometry::Span;
 
 /// It has no values, so only [`Gpu::open`] can ever be called.
 pub enum Gpu {}
@@ -30,15 +33,16 @@ impl Gpu {
         _: &Scene,
         _: &[TraceRecord],
         _: &mut [TraceOutcome],
+        _: &mut Vec<EventRecord>,
     ) -> Result<(), String> {
         match *self {}
     }
 
-    pub fn run_moves(&mut self, _: &Scene, _: &[MoveRecord]) -> Result<(), String> {
+    pub fn run(&self, _: &Scene, _: &[impl Operation], _: &mut Answers) -> Result<(), String> {
         match *self {}
     }
 
-    pub fn outcome(&self, _: usize) -> &MoveOutcome {
+    pub fn note_mesh(&mut self, _: &Span) {
         match *self {}
     }
 }

@@ -8,7 +8,7 @@ use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use hullcast::{Backend, Entity, Mesh, Move, MoveResult, Settings, World};
+use hullcast::{Backend, Entity, Heights, Move, MoveResult, Settings, Up, World};
 use serde_json::{Value, json};
 
 use work::{Actor, CELL, STEPS, Work};
@@ -58,7 +58,7 @@ fn library(work: &Work, threads: usize) -> Result<Run> {
     let mut settings: Settings = Settings::on(Backend::Cpu);
     settings.threads = threads;
     let mut world: World =
-        World::with_settings(&Mesh::from_heights(&work.heights, CELL)?, settings)?;
+        World::with_settings(&Heights::new(&work.heights, CELL)?.to_mesh(Up::Z)?, settings)?;
     let mut moves: Vec<Move> = Vec::new();
     for actor in &work.actors {
         moves.push(

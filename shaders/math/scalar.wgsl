@@ -16,6 +16,10 @@ fn tidy(x: f32) -> f32 {
     return select(x, 0.0, abs(x) < TINY);
 }
 
+fn whole_number(count: u32) -> f32 {
+    return bitcast<f32>(0x4b000000u | count) - 0x1p23f;
+}
+
 fn float_step(magnitude: f32) -> f32 {
     return bitcast<f32>(bitcast<u32>(max(magnitude, TINY)) & 0x7f800000u) * EPSILON;
 }

@@ -17,6 +17,19 @@ fn length3(v: vec3f) -> f32 {
     return square_root(dot3(v, v));
 }
 
+fn normalize3(v: vec3f) -> vec3f {
+    let size: f32 = magnitude(v);
+    if size < NEGLIGIBLE {
+        return vec3f(0.0);
+    }
+    let scaled: vec3f = tidy3(v * bitcast<f32>(0x7f000000u - (bitcast<u32>(size) & 0x7f800000u)));
+    return scaled * divide(1.0, length3(scaled));
+}
+
+fn flatten(v: vec3f, up: vec3f) -> vec3f {
+    return v - up * dot3(v, up);
+}
+
 fn smallest(v: vec3f) -> f32 {
     return min(min(v.x, v.y), v.z);
 }

@@ -1,33 +1,59 @@
 // Sweeping, stopping and gliding on. Twin: `src/motion/glide.rs`.
 
 const MAX_LEGS: u32 = 24u;
-const SAME_PLANE: f32 = 0x1p-7f;
 const HOP: f32 = 8.0;
+
+const LEVEL: u32 = 1u << 0u;
+const EDGES_ARE_STEEP: u32 = 1u << 1u;
+const STOP_ON_FLOOR: u32 = 1u << 2u;
+const HALT_AT_LEDGE: u32 = 1u << 3u;
+const LEDGE_REFUSED: u32 = 1u << 4u;
+
+struct Plane {
+    point: vec3f,
+    normal: vec3f,
+}
 
 struct Course {
     wish: vec3f,
-    gliding: bool,
+    max_collisions: u32,
+    first_contact: u32,
     slack: Slack,
     pinned: bool,
     goal: vec3f,
     goal_distance: f32,
+    manner: u32,
+    up: vec3f,
+    min_z: f32,
+    friction: f32,
+    ledge: Plane,
 }
 
-struct Journey {
-    position: vec3f,
-    contacts: array<ContactRecord, MAX_CONTACTS>,
-    contact_count: u32,
-    at_boundary: bool,
+fn course_along(wish: vec3f, max_collisions: u32, overlaps: Overlaps) -> Course {
+    var course: Course = Course();
+    course.wish = wish;
+    course.max_collisions = max_collisions;
+    course.slack = slack_of(overlaps);
+    course.pinned = is_pinned(overlaps);
+    course.min_z = -1.0;
+    return course;
 }
 
-fn glide(hull: Ellipsoid, start: vec3f, course: Course) -> Journey {
-    var journey: Journey = Journey();
-    journey.position = start;
+struct Halt {
+    ledge: Plane,
+    left: vec3f,
+}
+
+fn glide(hull: Ellipsoid, course: Course) -> Halt {
+    let start: vec3f = journey.position;
+    let last_contact: u32 = course.first_contact + course.max_collisions;
+    var manner: u32 = course.manner;
     var planes: Planes = Planes();
     var left: vec3f = course.wish;
     var heading: vec3f = course.wish;
     var step: f32 = 0.0;
     var has_advanced: bool = false;
+    var is_braked: bool = false;
     var hop: vec3f = vec3f(0.0);
     for (var legs: u32 = 0u; legs < MAX_LEGS; legs++) {
         let origin: vec3f = journey.position;
@@ -52,44 +78,83 @@ fn glide(hull: Ellipsoid, start: vec3f, course: Course) -> Journey {
             continue;
         }
         if impact.time == HUGE {
-            journey.at_boundary = in_range < 1.0;
+            journey.at_boundary |= in_range < 1.0;
             break;
         }
 
-        let known: vec3f = add_contact(&journey, contact_at(hull, leg, impact), impact.step);
-        hop = select(vec3f(0.0), known * divide(1.0, HOP * impact.step), impact.decided > impact.time);
+        left = tidy3(left * (1.0 - share * impact.time));
         if magnitude(travel) > TOUCHING * impact.step {
             planes.added = 0u;
             has_advanced = true;
+            is_braked = false;
+            add_waypoint();
         }
-        if !course.gliding || (has_advanced && journey.contact_count == MAX_CONTACTS) {
+        let contact: ContactRecord = contact_at(hull, leg, impact);
+        let known: vec3f = known_plane(course.first_contact, contact, impact.step);
+        let is_edge: bool = !impact.on_face && impact.obstacle.triangle != NONE;
+        let is_steep: bool = dot3(contact.normal, course.up) < course.min_z || (is_edge && (manner & EDGES_ARE_STEEP) != 0u);
+        if magnitude(known) == 0.0 {
+            if is_steep && may_be_step(course, impact, contact.point) {
+                if (manner & LEDGE_REFUSED) == 0u {
+                    return Halt(Plane(contact.point, contact.normal), left);
+                }
+                manner &= ~LEDGE_REFUSED;
+            }
+            add_contact(contact);
+            if !is_braked {
+                left = tidy3(left * (1.0 - course.friction));
+                is_braked = true;
+            }
+        }
+        let is_last: bool = journey.contacts == last_contact;
+        if (is_last && (has_advanced || course.max_collisions < CORNER)) || ((manner & STOP_ON_FLOOR) != 0u && !is_steep) {
             break;
         }
-        add_plane(&planes, impact.normal);
-        left = tidy3(left * (1.0 - share * impact.time));
+
+        hop = select(vec3f(0.0), known * divide(1.0, HOP * impact.step), impact.decided > impact.time);
+        if (manner & LEVEL) != 0u {
+            left = flatten(left, course.up);
+        }
+        add_contact_planes(&planes, course, impact.normal, is_steep);
         heading = tidy3(nearest_free(&planes, left));
         if magnitude(heading) <= max(0.5 * step, 2.0 * TANGENT * magnitude(left)) {
             break;
         }
-        if journey.contact_count == MAX_CONTACTS {
-            drop_idle_contact(&journey, heading);
+        if is_last {
+            drop_idle_contact(course.first_contact, heading);
         }
     }
-    return journey;
+    return Halt();
+}
+
+fn may_be_step(course: Course, impact: Impact, point: vec3f) -> bool {
+    return (course.manner & HALT_AT_LEDGE) != 0u && impact.obstacle.triangle != NONE && is_under(course.ledge, point, impact.step);
+}
+
+fn is_under(plane: Plane, point: vec3f, step: f32) -> bool {
+    return dot3(point - plane.point, plane.normal) <= 2.0 * TOUCHING * step;
+}
+
+fn add_contact_planes(planes: ptr<function, Planes>, course: Course, normal: vec3f, is_steep: bool) {
+    let is_level: bool = (course.manner & LEVEL) != 0u;
+    if !is_level {
+        add_plane(planes, normal);
+    }
+    if is_level || (is_steep && dot3(normal, course.up) > TINY) {
+        let sideways: vec3f = flatten(normal, course.up);
+        if magnitude(sideways) > 0.25 * TANGENT {
+            add_plane(planes, normalize3(sideways));
+        }
+    }
 }
 
 fn first_impact(hull: Ellipsoid, leg: Leg) -> Impact {
-    let search: Search = leg_search(hull, leg, false);
+    let search: Search = leg_search(hull, leg);
     var earliest: Impact = NO_IMPACT;
     var limit: f32 = 1.0;
     begin_search(search);
     for (var index: u32 = 0u;; index++) {
-        var obstacle: Obstacle = NO_OBSTACLE;
-        if !shortlist.complete {
-            obstacle = next_obstacle(limit);
-        } else if index < shortlist.count {
-            obstacle = shortlist.obstacles[index];
-        }
+        let obstacle: Obstacle = next_candidate(index, limit);
         if !is_obstacle(obstacle) {
             break;
         }
@@ -117,32 +182,4 @@ fn share_to_rise(heading: vec3f, up: vec3f, height: f32) -> f32 {
         return divide(needed, offered);
     }
     return 1.0;
-}
-
-fn add_contact(journey: ptr<function, Journey>, contact: ContactRecord, step: f32) -> vec3f {
-    for (var index: u32 = 0u; index < (*journey).contact_count; index++) {
-        let known: ContactRecord = (*journey).contacts[index];
-        let between: vec3f = contact.point - known.point;
-        let rise: f32 = abs(dot3(between, known.normal));
-        if dot3(contact.normal, known.normal) > PARALLEL && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step {
-            return known.normal;
-        }
-    }
-    (*journey).contacts[(*journey).contact_count] = contact;
-    (*journey).contact_count++;
-    return vec3f(0.0);
-}
-
-fn drop_idle_contact(journey: ptr<function, Journey>, heading: vec3f) {
-    var idle: u32 = 0u;
-    for (var index: u32 = 1u; index < MAX_CONTACTS; index++) {
-        if dot3((*journey).contacts[index].normal, heading) > dot3((*journey).contacts[idle].normal, heading) {
-            idle = index;
-        }
-    }
-    for (var index: u32 = idle + 1u; index < MAX_CONTACTS; index++) {
-        (*journey).contacts[index - 1u] = (*journey).contacts[index];
-    }
-    (*journey).contact_count--;
-    (*journey).contacts[(*journey).contact_count] = ContactRecord();
 }

@@ -2,6 +2,8 @@
 //
 // The Rust twin's `Surroundings` is `search/view.wgsl`.
 
+const BOX_FACE: u32 = 1u << 31u;
+
 struct Obstacle {
     entity: u32,
     triangle: u32,
@@ -20,7 +22,19 @@ fn comes_first(a: Obstacle, b: Obstacle) -> bool {
 struct Search {
     polygons: Path,
     boxes: Path,
-    as_triangles: bool,
+    delta: vec3f,
+    aspect: f32,
+    wants_polygons: bool,
+}
+
+fn search_around(hull: Ellipsoid, centre: vec3f, spread: vec3f) -> Search {
+    return Search(
+        standing(Bounds(centre - (hull.extent + spread), centre + (hull.extent + spread))),
+        standing(Bounds(centre - (hull.obb.extent + spread), centre + (hull.obb.extent + spread))),
+        vec3f(0.0),
+        hull.aspect,
+        true,
+    );
 }
 
 // Either a triangle, or a box at a position.
@@ -34,16 +48,34 @@ struct Solid {
 fn solid_of(obstacle: Obstacle) -> Solid {
     var solid: Solid = Solid();
     if obstacle.entity == NONE {
-        solid.triangle = level_triangles[obstacle.triangle];
+        solid.triangle = pool_triangle(obstacle.triangle);
         return solid;
     }
     solid.position = position_of(obstacle.entity);
-    solid.obb = entities[obstacle.entity].obb;
+    solid.obb = obb_of(obstacle.entity);
     solid.is_box = obstacle.triangle == NONE;
     if !solid.is_box {
-        solid.triangle = obb_triangle(solid.obb, solid.position, obstacle.triangle);
+        solid.triangle = entity_triangle(placed_mesh(obstacle.entity, solid.position, solid.obb), obstacle.triangle);
     }
     return solid;
+}
+
+fn entity_triangle(placed: PlacedMesh, triangle: u32) -> Triangle {
+    if (triangle & BOX_FACE) != 0u {
+        return obb_triangle(placed.obb, placed.position, triangle & ~BOX_FACE);
+    }
+    return mesh_triangle(placed, triangle);
+}
+
+fn placed_mesh(entity: u32, position: vec3f, obb: Obb) -> PlacedMesh {
+    return PlacedMesh(entities[entity].mesh, entities[entity].scale, position, obb);
+}
+
+fn path_among(search: Search, solid: Solid) -> Path {
+    if solid.is_box {
+        return search.boxes;
+    }
+    return search.polygons;
 }
 
 fn solid_step(solid: Solid) -> f32 {

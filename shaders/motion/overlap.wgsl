@@ -30,24 +30,31 @@ struct Shortlist {
 
 var<private> shortlist: Shortlist;
 
+// The shortlist's entry with this index, or else the next obstacle of the search that was begun.
+fn next_candidate(index: u32, limit: f32) -> Obstacle {
+    if !shortlist.complete {
+        return next_obstacle(limit);
+    }
+    if index < shortlist.count {
+        return shortlist.obstacles[index];
+    }
+    return NO_OBSTACLE;
+}
+
 fn glide_radius(obb: Obb, position: vec3f, wish: vec3f) -> f32 {
     let length: f32 = length3(wish);
     let step: f32 = float_step(magnitude(position) + length + 2.0 * obb.span);
     return (0.5 + 0x1p-8f) * length + 4.0 * PADDING * step;
 }
 
-fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f) -> Overlaps {
+fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, drop: vec3f) -> Overlaps {
     shortlist.count = 0u;
-    shortlist.complete = magnitude(wish) <= SHORT_MOVE * largest(hull.extent);
-    let covered: vec3f = select(vec3f(0.0), wish, shortlist.complete);
-    let middle: vec3f = covered * 0.5;
-    let radius: f32 = glide_radius(hull.obb, position, covered);
-    let centre: vec3f = position + (hull.obb.offset + middle);
-    begin_search(Search(
-        Path(bounds_around(centre, hull.extent, radius), vec3f(HUGE)),
-        Path(bounds_around(centre, hull.obb.extent, radius), vec3f(HUGE)),
-        false,
-    ));
+    shortlist.complete = max(magnitude(wish), magnitude(drop)) <= SHORT_MOVE * largest(hull.extent);
+    let half: f32 = select(0.0, 0.5, shortlist.complete);
+    let middle: vec3f = (wish + drop) * half;
+    let half_drop: vec3f = drop * half;
+    let radius: f32 = glide_radius(hull.obb, position, wish * (2.0 * half));
+    begin_search(search_around(hull, position + (hull.obb.offset + middle), abs(half_drop) + vec3f(radius)));
 
     let own_step: f32 = obb_step(hull.obb, position);
     var overlaps: Overlaps = NO_OVERLAPS;
@@ -70,7 +77,8 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f) -> Overlaps {
                 overlaps.polygon = keep_deepest(overlaps.polygon, share, obstacle, apart, step);
             }
         }
-        if apart.gap + dot3(apart.normal, middle) <= radius + 2.0 * PADDING * step * hull.aspect {
+        let closest: f32 = apart.gap + dot3(apart.normal, middle) - abs(dot3(apart.normal, half_drop));
+        if closest <= radius + 2.0 * PADDING * step * hull.aspect {
             if shortlist.count < SHORTLIST_LENGTH {
                 shortlist.obstacles[shortlist.count] = obstacle;
                 shortlist.count++;
@@ -108,4 +116,9 @@ fn slack_of(overlaps: Overlaps) -> Slack {
         slack.box_normal = boxes.normal;
     }
     return slack;
+}
+
+fn is_pinned(overlaps: Overlaps) -> bool {
+    let deepest: Deepest = overlaps.polygon;
+    return deepest.thickness - deepest.depth < CORE * deepest.step;
 }

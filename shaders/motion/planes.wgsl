@@ -1,6 +1,6 @@
 // The planes a mover touches, and the way along them. Twin: `src/motion/planes.rs`.
 
-const MAX_PLANES: u32 = 4u;
+const MAX_PLANES: u32 = 8u;
 
 struct Planes {
     normals: array<vec3f, MAX_PLANES>,

@@ -14,6 +14,10 @@ struct Leg {
     is_trace: bool,
 }
 
+fn traced_leg(obb: Obb, origin: vec3f, delta: vec3f) -> Leg {
+    return Leg(origin, delta, obb_step(obb, origin), Slack(), true);
+}
+
 struct Impact {
     time: f32,
     decided: f32,
@@ -22,28 +26,27 @@ struct Impact {
     gap: f32,
     point: vec3f,
     step: f32,
+    on_face: bool,
 }
 
-const NO_IMPACT: Impact = Impact(HUGE, HUGE, NO_OBSTACLE, vec3f(0.0), 0.0, vec3f(0.0), 0.0);
+const NO_IMPACT: Impact = Impact(HUGE, HUGE, NO_OBSTACLE, vec3f(0.0), 0.0, vec3f(0.0), 0.0, false);
 
-fn leg_search(hull: Ellipsoid, leg: Leg, as_triangles: bool) -> Search {
+fn leg_search(hull: Ellipsoid, leg: Leg) -> Search {
     let centre: vec3f = leg.origin + hull.obb.offset;
     let pace: vec3f = pace_of(leg.delta);
     let padding: f32 = PADDING * leg.step;
     return Search(
         Path(bounds_around(centre, hull.extent, padding), pace),
         Path(bounds_around(centre, hull.obb.extent, padding), pace),
-        as_triangles,
+        leg.delta,
+        hull.aspect,
+        true,
     );
 }
 
 fn keep_earliest(hull: Ellipsoid, leg: Leg, search: Search, obstacle: Obstacle, earliest: ptr<function, Impact>) -> f32 {
     let solid: Solid = solid_of(obstacle);
-    var path: Path = search.polygons;
-    if solid.is_box {
-        path = search.boxes;
-    }
-    let entry: f32 = entry_time(path, solid_bounds(solid));
+    let entry: f32 = entry_time(path_among(search, solid), solid_bounds(solid));
     let limit: f32 = min((*earliest).decided, 1.0);
     let step: f32 = max(leg.step, solid_step(solid));
     if entry <= limit && !is_box_seam(hull, leg, solid, step) {
@@ -92,12 +95,11 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
     var time: f32 = entry;
     var impact: Impact = NO_IMPACT;
     var touched: bool = false;
-    var on_face: bool = false;
     for (var advance: u32 = 0u; advance < MAX_ADVANCES; advance++) {
         let shift: vec3f = hull.obb.offset + leg.delta * time;
         let apart: Separation = separation_from(hull, solid, leg.origin, shift, step);
         if !touched {
-            impact = Impact(time, time, NO_OBSTACLE, apart.normal, apart.gap, shift + apart.nearest, step);
+            impact = Impact(time, time, NO_OBSTACLE, apart.normal, apart.gap, shift + apart.nearest, step, false);
             if leg.is_trace && time == 0.0 && apart.gap < -TOUCHING * step {
                 return impact;
             }
@@ -111,13 +113,13 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
         var excess: f32 = apart.gap - skin_of(hull, leg, apart, shift, step);
         if !touched && excess <= step {
             touched = true;
-            on_face = is_open_face(leg.slack, apart, step);
+            impact.on_face = is_open_face(leg.slack, apart, step);
             if time > 0.0 {
                 impact.time = time + divide(max(excess, 0.0), closing);
                 impact.decided = impact.time;
             }
             let is_blunt: bool = hull.radius >= SHARP * step * hull.aspect;
-            if on_face && closing > STEEP * speed && (is_blunt || time == 0.0) {
+            if impact.on_face && closing > STEEP * speed && (is_blunt || time == 0.0) {
                 return impact;
             }
         }
@@ -127,7 +129,7 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
                 return NO_IMPACT;
             }
             if excess <= 0.25 * step {
-                if !on_face {
+                if !impact.on_face {
                     impact.decided = max(time, impact.time);
                     if apart.on_face || solid.is_box {
                         impact.normal = apart.normal;
@@ -138,7 +140,7 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
         }
 
         time = max(time + divide(excess, closing), time * (1.0 + EPSILON));
-        if time > select(limit, 1.0, on_face) {
+        if time > select(limit, 1.0, impact.on_face) {
             return NO_IMPACT;
         }
     }
@@ -149,7 +151,7 @@ fn contact_at(hull: Ellipsoid, leg: Leg, impact: Impact) -> ContactRecord {
     var point: vec3f = leg.origin + impact.point;
     if impact.obstacle.triangle == NONE {
         let position: vec3f = position_of(impact.obstacle.entity);
-        let obb: Obb = entities[impact.obstacle.entity].obb;
+        let obb: Obb = obb_of(impact.obstacle.entity);
         let shift: vec3f = hull.obb.offset + leg.delta * impact.time;
         let apart: vec3f = centres_apart(position, obb, leg.origin, shift);
         let slop: f32 = PADDING * impact.step;
@@ -159,6 +161,6 @@ fn contact_at(hull: Ellipsoid, leg: Leg, impact: Impact) -> ContactRecord {
 }
 
 fn contact_with(obstacle: Obstacle, point: vec3f, normal: vec3f) -> ContactRecord {
-    let triangle: u32 = select(NONE, obstacle.triangle, obstacle.entity == NONE);
+    let triangle: u32 = select(NONE, obstacle.triangle, (obstacle.triangle & BOX_FACE) == 0u);
     return ContactRecord(tidy3(point), obstacle.entity, tidy3(normal), triangle);
 }

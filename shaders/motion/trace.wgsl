@@ -2,10 +2,18 @@
 
 fn run_trace(request: TraceRecord) -> TraceOutcome {
     let delta: vec3f = tidy3(request.end - request.start);
-    if request.shape == SHAPE_RAY {
+    if (request.filtering.mode & SWEEP_HULL) == 0u {
         return trace_ray(request.start, delta);
     }
     return trace_hull(request, delta);
+}
+
+fn traced_delta(request: TraceRecord, outcome: TraceOutcome) -> vec3f {
+    let delta: vec3f = tidy3(request.end - request.start);
+    if (outcome.status & CONTACT_COUNT) == 0u || magnitude(delta) == 0.0 {
+        return delta;
+    }
+    return tidy3(delta * divide(outcome.distance, length3(delta)));
 }
 
 fn trace_ray(start: vec3f, delta: vec3f) -> TraceOutcome {
@@ -13,9 +21,8 @@ fn trace_ray(start: vec3f, delta: vec3f) -> TraceOutcome {
         return trace_miss();
     }
     let ray: Ray = ray_along(start, delta);
-    let padding: f32 = PADDING * float_step(magnitude(start));
-    let path: Path = Path(bounds_around(start, vec3f(0.0), padding), pace_of(delta));
-    begin_search(Search(path, path, true));
+    let path: Path = line_path(start, delta, 0.0);
+    begin_search(Search(path, path, delta, 1.0, true));
 
     var earliest: f32 = HUGE;
     var nearest: Obstacle = NO_OBSTACLE;
@@ -24,6 +31,9 @@ fn trace_ray(start: vec3f, delta: vec3f) -> TraceOutcome {
         let obstacle: Obstacle = next_obstacle(min(earliest, 1.0));
         if !is_obstacle(obstacle) {
             break;
+        }
+        if obstacle.triangle == NONE {
+            continue;
         }
         let triangle: Triangle = solid_of(obstacle).triangle;
         let crossing: f32 = ray_triangle(ray, triangle);
@@ -51,8 +61,8 @@ fn trace_ray(start: vec3f, delta: vec3f) -> TraceOutcome {
 fn trace_hull(request: TraceRecord, delta: vec3f) -> TraceOutcome {
     let obb: Obb = entities[request.me].obb;
     let hull: Ellipsoid = ellipsoid_in(obb);
-    let leg: Leg = Leg(request.start, delta, obb_step(obb, request.start), Slack(), true);
-    let search: Search = leg_search(hull, leg, request.shape == SHAPE_ELLIPSOID);
+    let leg: Leg = traced_leg(obb, request.start, delta);
+    let search: Search = leg_search(hull, leg);
     begin_search(search);
 
     var impact: Impact = NO_IMPACT;
@@ -72,9 +82,9 @@ fn trace_hull(request: TraceRecord, delta: vec3f) -> TraceOutcome {
 }
 
 fn trace_miss() -> TraceOutcome {
-    return TraceOutcome(ContactRecord(), 0.0, 0.0, FINISHED);
+    return TraceOutcome(ContactRecord(), 0.0, 0.0, FINISHED, 0u);
 }
 
 fn trace_hit(contact: ContactRecord, distance: f32, depth: f32) -> TraceOutcome {
-    return TraceOutcome(contact, tidy(distance), tidy(depth), FINISHED | 1u);
+    return TraceOutcome(contact, tidy(distance), tidy(depth), FINISHED | 1u, 0u);
 }

@@ -4,23 +4,30 @@
 const HEAVY: u32 = 64u;
 const LIGHT: u32 = 256u;
 
-const MAX_NEIGHBOURS: u32 = 18u;
+const MAX_NEIGHBOURS: u32 = 15u;
 const MAX_ROUNDS: u32 = 64u;
 
 struct Batch {
+    rules: Rules,
     request_count: u32,
     entity_count: u32,
-    seed: u32,
-    push_out: f32,
+    entity_root: u32,
+    sensor_root: u32,
+    first_reporter: u32,
+    end_reporter: u32,
+    event_capacity: u32,
+    applies: u32,
 }
 
 // An entity's part in the current batch. All zero means that it has none.
 struct Mover {
-    // The inverted bits of its final position. Each word shows by itself whether it was written,
-    // so no order between them is needed.
-    landing: array<atomic<u32>, 3>,
+    // The inverted bits of its final position, and its status. Each word shows by itself whether it
+    // was written, so no order between them is needed.
+    landing: array<atomic<u32>, 4>,
+    reach_low: vec3f,
     // One more than the index of its request.
     request: u32,
+    reach_high: vec3f,
     // NONE if there are too many to list.
     neighbour_count: u32,
     // A bit for each neighbour that goes first and has not been seen to land.
@@ -36,6 +43,12 @@ struct Queue {
     entities: array<u32>,
 }
 
+struct Events {
+    // All that were added, even those that found no room.
+    count: atomic<u32>,
+    records: array<EventRecord>,
+}
+
 // An entity's place in the row under its tree, with the key by which the row is sorted.
 struct Slot {
     coarse: u32,
@@ -45,31 +58,51 @@ struct Slot {
 
 @group(0) @binding(1) var<uniform> batch: Batch;
 // Binding 2 holds the parameters of one dispatch, which each kernel declares for itself.
-@group(0) @binding(3) var<storage> level_nodes: array<Node>;
-@group(0) @binding(4) var<storage> level_triangles: array<Triangle>;
+// The nodes of the level and the meshes come first, then the entities' tree, then the sensors'.
+@group(0) @binding(3) var<storage, read_write> nodes: array<Node>;
+@group(0) @binding(4) var<storage> pool: array<vec4u>;
 @group(0) @binding(5) var<storage, read_write> entities: array<EntityRecord>;
-@group(0) @binding(6) var<storage, read_write> entity_nodes: array<Node>;
+@group(0) @binding(6) var<storage, read_write> stances: array<Stance>;
 @group(0) @binding(7) var<storage, read_write> slots: array<Slot>;
 @group(0) @binding(8) var<storage, read_write> movers: array<Mover>;
 @group(0) @binding(9) var<storage, read_write> queue: Queue;
 @group(0) @binding(10) var<storage, read_write> round_groups: array<array<atomic<u32>, 3>>;
-@group(0) @binding(11) var<storage> move_requests: array<MoveRecord>;
-@group(0) @binding(12) var<storage, read_write> move_outcomes: array<MoveOutcome>;
-@group(0) @binding(13) var<storage> trace_requests: array<TraceRecord>;
-@group(0) @binding(14) var<storage, read_write> trace_outcomes: array<TraceOutcome>;
+// Each file in `operations` says what these two hold.
+@group(0) @binding(11) var<storage> requests: array<Request>;
+@group(0) @binding(12) var<storage, read_write> answers: array<Answer>;
+@group(0) @binding(13) var<storage, read_write> events: Events;
 
-fn landing_of(entity: u32) -> vec3u {
-    return vec3u(
+fn landing_of(entity: u32) -> vec4u {
+    return vec4u(
         atomicLoad(&movers[entity].landing[0]),
         atomicLoad(&movers[entity].landing[1]),
         atomicLoad(&movers[entity].landing[2]),
+        atomicLoad(&movers[entity].landing[3]),
     );
 }
 
-fn set_landing(entity: u32, landing: vec3u) {
+fn set_landing(entity: u32, landing: vec4u) {
     atomicStore(&movers[entity].landing[0], landing.x);
     atomicStore(&movers[entity].landing[1], landing.y);
     atomicStore(&movers[entity].landing[2], landing.z);
+    atomicStore(&movers[entity].landing[3], landing.w);
+}
+
+fn has_landed(entity: u32) -> bool {
+    return all(landing_of(entity) != vec4u(0u));
+}
+
+fn listed_reach(entity: u32) -> Bounds {
+    return Bounds(movers[entity].reach_low, movers[entity].reach_high);
+}
+
+fn add_event(event: EventRecord) {
+    if batch.first_reporter <= event.request && event.request < batch.end_reporter {
+        let place: u32 = atomicAdd(&events.count, 1u);
+        if place < batch.event_capacity {
+            events.records[place] = event;
+        }
+    }
 }
 
 // Some drivers silently end every loop once an invocation has run too many iterations. Whatever

@@ -1,10 +1,11 @@
-// Refits the entities' tree, one tier for each dispatch. Each thread writes four children.
+// Refits the entities' tree or the sensors', one tier for each dispatch. Each thread writes four children.
 
 struct Tier {
     first_node: u32,
     // The nodes of the tier below, or the slots.
     first_child: u32,
     child_count: u32,
+    of_sensors: u32,
 }
 
 @group(0) @binding(2) var<uniform> tier: Tier;
@@ -37,26 +38,38 @@ fn slot_child(slot: u32) -> Child {
         return Child(NONE, NO_BOUNDS);
     }
     let record: EntityRecord = entities[entity];
-    let request: u32 = movers[entity].request;
-    if request == 0u {
-        return Child(LEAF | entity, obb_bounds(record.obb, record.position));
+    let moves: bool = movers[entity].request != 0u;
+    var bounds: Bounds = listed_reach(entity);
+    if tier.of_sensors == 0u {
+        if !moves {
+            bounds = bulk_bounds(record);
+        }
+        return Child(LEAF | entity, bounds);
     }
-    return Child(LEAF | entity, reach_of(record, move_requests[request - 1u], batch.push_out));
+    if !moves {
+        bounds = obb_bounds(record.obb, record.position);
+    }
+    let landing: vec3f = select(record.position, bitcast<vec3f>(~landing_of(entity).xyz), has_landed(entity));
+    return Child(LEAF | entity, sensor_bounds(record, bounds, landing));
+}
+
+fn tier_root() -> u32 {
+    return select(batch.entity_root, batch.sensor_root, tier.of_sensors != 0u);
 }
 
 fn is_present(entity: u32) -> bool {
-    return entity < batch.entity_count && entities[entity].present != 0u;
+    return entity < batch.entity_count && entities[entity].traits != 0u;
 }
 
 fn node_child(index: u32) -> Child {
     if index >= tier.child_count {
         return Child(NONE, NO_BOUNDS);
     }
-    return Child(tier.first_child + index, node_bounds(tier.first_child + index));
+    return Child(tier.first_child + index, node_bounds(tier_root() + tier.first_child + index));
 }
 
 fn node_bounds(index: u32) -> Bounds {
-    let node: Node = entity_nodes[index];
+    let node: Node = nodes[index];
     return Bounds(
         vec3f(row_low(node.low[0]), row_low(node.low[1]), row_low(node.low[2])),
         vec3f(row_high(node.high[0]), row_high(node.high[1]), row_high(node.high[2])),
@@ -74,16 +87,16 @@ fn row_high(row: array<vec4f, 2>) -> f32 {
 }
 
 fn set_children(thread: u32, a: Child, b: Child, c: Child, d: Child) {
-    let node: u32 = tier.first_node + thread / 2u;
+    let node: u32 = tier_root() + tier.first_node + thread / 2u;
     let half: u32 = thread % 2u;
     for (var axis: u32 = 0u; axis < 3u; axis++) {
-        entity_nodes[node].low[axis][half] =
+        nodes[node].low[axis][half] =
             vec4f(a.bounds.low[axis], b.bounds.low[axis], c.bounds.low[axis], d.bounds.low[axis]);
-        entity_nodes[node].high[axis][half] =
+        nodes[node].high[axis][half] =
             vec4f(a.bounds.high[axis], b.bounds.high[axis], c.bounds.high[axis], d.bounds.high[axis]);
     }
-    entity_nodes[node].children[4u * half] = a.link;
-    entity_nodes[node].children[4u * half + 1u] = b.link;
-    entity_nodes[node].children[4u * half + 2u] = c.link;
-    entity_nodes[node].children[4u * half + 3u] = d.link;
+    nodes[node].children[4u * half] = a.link;
+    nodes[node].children[4u * half + 1u] = b.link;
+    nodes[node].children[4u * half + 2u] = c.link;
+    nodes[node].children[4u * half + 3u] = d.link;
 }

@@ -28,7 +28,7 @@ fn make_keys(@builtin(global_invocation_id) id: vec3u) {
     let entity: u32 = slots[id.x].entity;
     var slot: Slot = Slot(NONE, NONE, entity);
     if is_present(entity) {
-        let cell: vec3u = estimate_cell(entities[entity].position + entities[entity].obb.offset, node_bounds(0u));
+        let cell: vec3u = estimate_cell(entities[entity].position + entities[entity].obb.offset, node_bounds(batch.entity_root));
         slot = Slot(interleave(cell >> vec3u(10u)), interleave(cell), entity);
     }
     slots[id.x] = slot;

@@ -1,75 +1,92 @@
-// The scene as the rules of motion see it on the GPU. Counterpart: `src/cpu/view.rs`.
+// The entities as one request sees them on the GPU. Counterparts: `src/cpu/view.rs` and
+// `src/cpu/hindsight.rs`.
 
 struct View {
-    me: u32,
-    // In a batch of moves, entities that have landed are seen where they landed.
-    sees_landings: bool,
+    sight: Sight,
+    // Movers with a lower turn are seen as they landed. Zero for a trace.
+    turn: u32,
     // The length of the list of neighbours of `me`, or NONE to search the tree.
     neighbour_count: u32,
 }
 
 var<private> view: View;
+var<private> entity_traversal: Traversal;
 
-struct Cursor {
-    boxes: Path,
-    as_triangles: bool,
-    // How many listed neighbours were visited, or NONE while a tree is being walked.
-    neighbour: u32,
-    // The last obstacle returned, from which the triangles of a box go on.
-    last: Obstacle,
-}
+// How many listed neighbours were visited.
+var<private> neighbours_visited: u32;
 
-var<private> cursor: Cursor;
+var<private> current_search: Search;
 
-fn position_of(entity: u32) -> vec3f {
-    if view.sees_landings {
-        let landing: vec3u = landing_of(entity);
-        if all(landing != vec3u(0u)) {
-            return bitcast<vec3f>(~landing);
+// All zero unless the entity has landed, and did so before this view's turn.
+fn seen_landing(entity: u32) -> vec4u {
+    if turn_of(entity, batch.rules.seed) < view.turn {
+        let landing: vec4u = landing_of(entity);
+        if all(landing != vec4u(0u)) {
+            return landing;
         }
     }
-    return entities[entity].position;
+    return vec4u(0u);
+}
+
+fn position_of(entity: u32) -> vec3f {
+    let landing: vec4u = seen_landing(entity);
+    return select(bitcast<vec3f>(~landing.xyz), entities[entity].position, landing.w == 0u);
+}
+
+fn obb_of(entity: u32) -> Obb {
+    if TURNS && (seen_landing(entity).w & TURNED) != 0u {
+        return aimed_hull(entity);
+    }
+    return entities[entity].obb;
+}
+
+fn begin_entities(path: Path) {
+    entity_traversal = traversal_of(batch.entity_root, path, 0u);
+    neighbours_visited = 0u;
+}
+
+// At least every entity whose bounds are entered by `limit`, and then NONE.
+fn next_entity(limit: f32) -> u32 {
+    if view.neighbour_count == NONE {
+        return next_leaf(&entity_traversal, limit);
+    }
+    if neighbours_visited == view.neighbour_count {
+        return NONE;
+    }
+    neighbours_visited++;
+    return movers[view.sight.me].neighbours[neighbours_visited - 1u];
+}
+
+fn begin_sensors(path: Path) {
+    entity_traversal = traversal_of(batch.sensor_root, path, 0u);
+}
+
+fn next_sensor() -> u32 {
+    return next_leaf(&entity_traversal, 1.0);
 }
 
 fn begin_search(search: Search) {
-    cursor = Cursor(search.boxes, search.as_triangles, NONE, NO_OBSTACLE);
-    if search.as_triangles {
-        cursor.boxes = search.polygons;
-    }
-    begin_walk(search.polygons, false);
+    current_search = search;
+    begin_entities(Path(bounds_union(search.boxes.start, search.polygons.start), search.boxes.pace));
+    begin_level(search.polygons, search.wants_polygons && level_blocks(view.sight));
 }
 
-// Returns, in any order, at least every obstacle whose bounds are entered by `limit`, and then
+// Returns, in any order, at least every obstacle that blocks and can be touched by `limit`, and then
 // NO_OBSTACLE.
 fn next_obstacle(limit: f32) -> Obstacle {
-    if cursor.as_triangles && cursor.last.triangle < BOX_TRIANGLES - 1u {
-        cursor.last.triangle++;
-        return cursor.last;
-    }
-    while cursor.neighbour == NONE {
-        let leaf: u32 = next_leaf(limit);
-        if walk.among_entities {
-            if leaf == NONE {
-                return NO_OBSTACLE;
-            }
-            if leaf != view.me {
-                cursor.last = Obstacle(leaf, select(NONE, 0u, cursor.as_triangles));
-                return cursor.last;
-            }
-        } else if leaf != NONE {
-            return Obstacle(NONE, leaf);
-        } else if view.neighbour_count == NONE {
-            begin_walk(cursor.boxes, true);
-        } else {
-            cursor.neighbour = 0u;
+    var obstacle: Obstacle = NO_OBSTACLE;
+    loop {
+        obstacle = next_part(limit);
+        if is_obstacle(obstacle) {
+            break;
+        }
+        let entity: u32 = next_entity(limit);
+        if entity == NONE {
+            break;
+        }
+        if entity_blocks(view.sight, entity, entities[entity].traits, entities[entity].push) {
+            begin_parts(entity, current_search, limit);
         }
     }
-    while cursor.neighbour < view.neighbour_count {
-        let entity: u32 = movers[view.me].neighbours[cursor.neighbour];
-        cursor.neighbour++;
-        if limit > 0.0 || bounds_meet(cursor.boxes.start, obb_bounds(entities[entity].obb, position_of(entity))) {
-            return Obstacle(entity, NONE);
-        }
-    }
-    return NO_OBSTACLE;
+    return obstacle;
 }

@@ -19,6 +19,10 @@ fn bounds_around(centre: vec3f, extent: vec3f, padding: f32) -> Bounds {
     return Bounds(centre - padded, centre + padded);
 }
 
+fn bounds_union(a: Bounds, b: Bounds) -> Bounds {
+    return Bounds(min(a.low, b.low), max(a.high, b.high));
+}
+
 fn bounds_meet(a: Bounds, b: Bounds) -> bool {
     return all(max(a.low, b.low) <= min(a.high, b.high));
 }
@@ -33,6 +37,15 @@ fn triangle_bounds(triangle: Triangle) -> Bounds {
 
 fn pace_of(delta: vec3f) -> vec3f {
     return select(divide3(vec3f(1.0), delta), vec3f(HUGE), abs(delta) < vec3f(TINY));
+}
+
+fn standing(start: Bounds) -> Path {
+    return Path(start, vec3f(HUGE));
+}
+
+fn line_path(start: vec3f, delta: vec3f, radius: f32) -> Path {
+    let padding: f32 = PADDING * float_step(magnitude(start) + radius);
+    return Path(bounds_around(start, vec3f(radius), padding), pace_of(delta));
 }
 
 fn entry_time(path: Path, bounds: Bounds) -> f32 {

@@ -18,6 +18,30 @@ fn to_world(obb: Obb, v: vec3f) -> vec3f {
     return obb.axes[0].direction * v.x + obb.axes[1].direction * v.y + obb.axes[2].direction * v.z;
 }
 
+fn axes_of(obb: Obb) -> Axes {
+    return Axes(obb.axes[0].direction, obb.axes[1].direction, obb.axes[2].direction);
+}
+
+fn extent_in_world(obb: Obb, half: vec3f) -> vec3f {
+    let axes: Axes = axes_of(obb);
+    return abs(axes[0]) * half.x + abs(axes[1]) * half.y + abs(axes[2]) * half.z;
+}
+
+fn extent_in_local(obb: Obb, extent: vec3f) -> vec3f {
+    let axes: Axes = axes_of(obb);
+    return vec3f(dot3(abs(axes[0]), extent), dot3(abs(axes[1]), extent), dot3(abs(axes[2]), extent));
+}
+
+fn turned_obb(obb: Obb, centre: vec3f, axes: Axes) -> Obb {
+    var turned: Obb = obb;
+    turned.axes[0].direction = axes[0];
+    turned.axes[1].direction = axes[1];
+    turned.axes[2].direction = axes[2];
+    turned.offset = tidy3(to_world(turned, centre));
+    turned.extent = extent_in_world(turned, half_sizes(obb));
+    return turned;
+}
+
 fn obb_thickness(obb: Obb, direction: vec3f) -> f32 {
     return dot3(abs(to_local(obb, direction)), half_sizes(obb));
 }

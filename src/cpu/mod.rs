@@ -1,28 +1,38 @@
-//! The CPU back end: SIMD walks through the trees, and all cores share a batch.
+//! The CPU back end: SIMD tests in the trees, and all cores share a batch.
 
 mod entity_tree;
+mod hindsight;
+mod index;
 mod landing;
 mod schedule;
+mod stage;
+mod traversal;
 mod view;
-mod walk;
 pub mod workers;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::iter::once;
+use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::motion::mover::reach_of;
-use crate::motion::trace::run_trace;
-use crate::records::{
-    EntityRecord, MoveOutcome, MoveRecord, NONE, Node, TraceOutcome, TraceRecord,
-};
+use crate::answers::Answers;
+use crate::motion::filter::{Sight, tracer_sight};
+use crate::motion::rotate::Pose;
+use crate::motion::sensors::{Line, Passable, sensor_bounds};
+use crate::motion::trace::{run_trace, traced_delta};
+use crate::operation::Operation;
+use crate::records::{EntityRecord, EventRecord, NONE, SENSOR, Stance, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
-use crate::scene::changes::{Changes, movers};
-use crate::scene::entities::entity_bounds;
-use crate::shapes::bounds::Bounds;
+use crate::scene::changes::movers;
+use crate::scene::entities::Entities;
+use crate::shapes::bulk::bulk_bounds;
+use crate::shapes::obb::obb_bounds;
 use entity_tree::EntityTree;
+use hindsight::Hindsight;
+use index::{Index, SharedIndex};
 use landing::Landing;
 use schedule::{Batch, Job};
+use stage::{Events, Stage};
 use view::View;
 use workers::Workers;
 
@@ -31,144 +41,178 @@ const TRACES_PER_TASK: usize = 256;
 pub struct Cpu {
     pub simd: Level,
     pub workers: Workers,
-    /// Traces only borrow the world, yet the first after a change must refit the tree.
-    index: Mutex<Index>,
+    /// All entities, by their hulls and meshes.
+    bulks: SharedIndex,
+    /// The passable entities and the triggers.
+    sensors: SharedIndex,
     landings: Vec<Landing>,
+    targets: Vec<Pose>,
     jobs: Vec<Job>,
-    job_of_request: Vec<u32>,
     waiting: Vec<u32>,
-}
-
-struct Index {
-    /// Shared, so that no trace holds the lock while it runs.
-    tree: Arc<EntityTree>,
-    changes: Changes,
-}
-
-impl Index {
-    /// Returns whether it went through all entities.
-    fn catch_up(
-        &mut self,
-        records: &[EntityRecord],
-        queries: usize,
-        workers: &Workers,
-        bounds_of: impl Fn(u32) -> Bounds + Sync,
-    ) -> bool {
-        let sort_is_due: bool = self.changes.sort_is_due(queries, records.len());
-        if !sort_is_due && self.changes.listed() == Some(&[]) {
-            return false;
-        }
-        let tree: &mut EntityTree = Arc::make_mut(&mut self.tree);
-        let sorts: bool = tree.admit(records.len()) || sort_is_due;
-        if sorts {
-            tree.sort(records);
-        }
-        let listed: Option<&[u32]> = self.changes.listed().filter(|_: &&[u32]| !sorts);
-        let is_wholesale: bool = listed.is_none();
-        match listed {
-            Some(listed) => listed.iter().for_each(|&one: &u32| tree.fit_one(one, &bounds_of(one))),
-            None => tree.fit_all(workers, bounds_of),
-        }
-        self.changes.clear();
-        is_wholesale
-    }
 }
 
 impl Cpu {
     pub fn new(workers: Workers) -> Self {
-        let index: Index = Index { tree: Arc::new(EntityTree::new()), changes: Changes::default() };
         Self {
             simd: Level::new(),
             workers,
-            index: Mutex::new(index),
+            bulks: SharedIndex::new(),
+            sensors: SharedIndex::new(),
             landings: Vec::new(),
+            targets: Vec::new(),
             jobs: Vec::new(),
-            job_of_request: Vec::new(),
             waiting: Vec::new(),
         }
     }
 
-    pub fn changes(&mut self) -> &mut Changes {
-        &mut self.index.get_mut().unwrap_or_else(PoisonError::into_inner).changes
+    /// `traits` are all that the entity had before the change or has after it.
+    pub fn note_changed(&mut self, entity: u32, traits: u32, entity_count: usize, detour: f32) {
+        self.bulks.get_mut().changes.note(once(entity), entity_count, detour);
+        if traits & SENSOR != 0 {
+            self.sensors.get_mut().changes.note(once(entity), entity_count, detour);
+        }
     }
 
-    pub fn trace(&self, scene: &Scene, requests: &[TraceRecord], outcomes: &mut [TraceOutcome]) {
+    /// This also shrinks the movers' bounds in the trees again.
+    pub fn note_moved(&mut self, scene: &Scene, requests: &[impl Operation], detour: f32) {
+        self.bulks.get_mut().changes.note(movers(requests), scene.entities.records.len(), detour);
+        note_moving_sensors(self.sensors.get_mut(), scene, requests, detour);
+    }
+
+    pub fn trace(
+        &self,
+        scene: &Scene,
+        requests: &[TraceRecord],
+        outcomes: &mut [TraceOutcome],
+        events: &mut Vec<EventRecord>,
+    ) {
         let records: &[EntityRecord] = &scene.entities.records;
-        let tree: Arc<EntityTree> = {
-            let mut index: MutexGuard<Index> =
-                self.index.lock().unwrap_or_else(PoisonError::into_inner);
-            // No pool under the lock: a waiting thread could steal a task that wants it too.
-            index.catch_up(records, requests.len(), &Workers::Caller, |entity: u32| {
-                entity_bounds(&records[entity as usize])
+        let bulks: Arc<EntityTree> =
+            self.bulks.current(records, requests.len(), |record: &EntityRecord| {
+                bulk_bounds(&scene.geometry.pool, record)
             });
-            Arc::clone(&index.tree)
+        let senses = |request: &TraceRecord| -> bool { scene.has_sensors_for(&request.filtering) };
+        let sensors: Option<Arc<EntityTree>> = requests.iter().any(senses).then(|| {
+            self.sensors.current(records, requests.len(), |record: &EntityRecord| {
+                sensor_bounds(record, &obb_bounds(&record.obb, record.position), record.position)
+            })
+        });
+
+        let events: Events = Events::new(events);
+        let stage: Stage = Stage { simd: self.simd, scene, landings: &[], targets: &[] };
+        let trace = |number: usize, outcome: &mut TraceOutcome| {
+            let request: &TraceRecord = &requests[number];
+            let sight: Sight = tracer_sight(&request.filtering, request.me, records);
+            *outcome =
+                run_trace(&View { stage, nodes: &bulks.nodes, sight, neighbours: None }, request);
+            if let Some(sensors) = &sensors
+                && senses(request)
+            {
+                let range: f32 = records
+                    .get(request.me as usize)
+                    .map_or(0.0, |me: &EntityRecord| me.trigger_range);
+                let line: Line =
+                    Line { start: request.start, delta: traced_delta(request, outcome), range };
+                let passable: Passable = Hindsight { stage, nodes: &sensors.nodes, sight }.sense(
+                    &line,
+                    number as u32,
+                    &events,
+                );
+                (outcome.status, outcome.passable) =
+                    (outcome.status | passable.status, passable.entity);
+            }
         };
-        let view: View = whole_view(self.simd, scene, &tree.nodes, &[]);
         self.workers.for_chunks(
             outcomes,
             TRACES_PER_TASK,
             |first: usize, chunk: &mut [TraceOutcome]| {
-                for (outcome, request) in chunk.iter_mut().zip(&requests[first..]) {
-                    *outcome = run_trace(&View { me: request.me, ..view }, request);
-                }
+                (first..).zip(chunk).for_each(|(number, outcome): (usize, &mut TraceOutcome)| {
+                    trace(number, outcome)
+                });
             },
         );
     }
 
-    /// Works out the moves, for [`Self::outcome`]. The caller applies them to the scene, and notes
-    /// each mover as changed, which also shrinks its bounds in the tree again.
-    pub fn run_moves(&mut self, scene: &Scene, requests: &[MoveRecord]) {
+    /// Works out the requests. The caller applies them to the scene, and then notes them as moved.
+    pub fn run<O: Operation>(&mut self, scene: &Scene, requests: &[O], answers: &mut Answers) {
+        self.enlist(scene, requests);
+        answers.prepare(requests.len(), 1 + O::VERB.contact_room(&scene.rules));
         let records: &[EntityRecord] = &scene.entities.records;
-        let index: &mut Index = self.index.get_mut().unwrap_or_else(PoisonError::into_inner);
-        self.landings.resize_with(records.len(), || Landing::new(NONE));
-        for (request, number) in requests.iter().zip(0..) {
-            self.landings[request.entity as usize].request = number;
-        }
-        index.changes.note(movers(requests), records.len(), 0.0);
+        let stage: Stage =
+            Stage { simd: self.simd, scene, landings: &self.landings, targets: &self.targets };
 
-        let request_of = |entity: u32| -> u32 { self.landings[entity as usize].request };
+        let bulks: &mut Index = self.bulks.get_mut();
+        bulks.changes.note(movers(requests), records.len(), 0.0);
         let is_wholesale: bool =
-            index.catch_up(records, requests.len(), &self.workers, |entity: u32| {
-                let record: &EntityRecord = &records[entity as usize];
-                match requests.get(request_of(entity) as usize) {
-                    Some(request) => reach_of(record, request, scene.push_out),
-                    None => entity_bounds(record),
-                }
+            bulks.catch_up(records, requests.len(), &self.workers, |entity: u32| {
+                stage
+                    .reach(requests, entity)
+                    .unwrap_or_else(|| bulk_bounds(&scene.geometry.pool, &records[entity as usize]))
             });
-
         self.jobs.resize(requests.len(), Job::default());
-        self.job_of_request.resize(requests.len(), 0);
+        answers.places.resize(requests.len(), 0);
         let mut assigned: usize = 0;
         let assign = |request: u32| {
             self.jobs[assigned].assign(request);
-            self.job_of_request[request as usize] = assigned as u32;
+            answers.places[request as usize] = assigned as u32;
             assigned += 1;
         };
         if is_wholesale {
-            let by_place = index.tree.order.iter().map(|&entity: &u32| request_of(entity));
+            let by_place = bulks.tree.order.iter().map(|&entity: &u32| stage.request_of(entity));
             by_place.filter(|&request: &u32| request != NONE).for_each(assign);
         } else {
             (0..requests.len() as u32).for_each(assign);
         }
 
-        let view: View = whole_view(self.simd, scene, &index.tree.nodes, &self.landings);
-        Batch { view, requests }.run(&self.workers, &mut self.jobs, &mut self.waiting);
-        for request in requests {
-            self.landings[request.entity as usize] = Landing::new(NONE);
+        let events: Events = Events::new(&mut answers.events);
+        let batch: Batch<O> = Batch {
+            stage,
+            nodes: &bulks.tree.nodes,
+            requests,
+            stride: answers.stride,
+            events: &events,
+        };
+        batch.run(&self.workers, &mut self.jobs, &mut answers.rows, &mut self.waiting);
+
+        if requests.iter().any(|request: &O| scene.has_sensors_for(request.filtering())) {
+            let sensors: &mut Index = self.sensors.get_mut();
+            note_moving_sensors(sensors, scene, requests, 0.0);
+            sensors.catch_up(records, requests.len(), &self.workers, |entity: u32| {
+                hindsight::bounds_during_batch(&stage, requests, entity)
+            });
+            Batch { nodes: &sensors.tree.nodes, ..batch }.sense(
+                &self.workers,
+                &mut self.jobs,
+                &mut answers.rows,
+            );
+        }
+        for entity in movers(requests) {
+            self.landings[entity as usize] = Landing::new(NONE);
         }
     }
 
-    #[inline]
-    pub fn outcome(&self, request: usize) -> &MoveOutcome {
-        &self.jobs[self.job_of_request[request] as usize].outcome
+    fn enlist<O: Operation>(&mut self, scene: &Scene, requests: &[O]) {
+        self.landings.resize_with(scene.entities.records.len(), || Landing::new(NONE));
+        self.targets.clear();
+        for (request, number) in requests.iter().zip(0..) {
+            let entity: usize = request.entity() as usize;
+            self.landings[entity].request = number;
+            let (record, stance): (&EntityRecord, &Stance) =
+                (&scene.entities.records[entity], &scene.entities.stances[entity]);
+            self.targets.extend(request.aim(&record.obb, stance, scene.rules.up));
+        }
     }
 }
 
-fn whole_view<'a>(
-    simd: Level,
-    scene: &'a Scene,
-    entity_nodes: &'a [Node],
-    landings: &'a [Landing],
-) -> View<'a> {
-    View { simd, scene, entity_nodes, landings, me: NONE, neighbours: None }
+/// `detour` is that of all the requests.
+fn note_moving_sensors(index: &mut Index, scene: &Scene, requests: &[impl Operation], detour: f32) {
+    let Entities { records, census, .. }: &Entities = &scene.entities;
+    if census.passables + census.triggers == 0 {
+        return;
+    }
+    for entity in movers(requests) {
+        if records[entity as usize].traits & SENSOR != 0 {
+            index.changes.note(once(entity), records.len(), detour / requests.len() as f32);
+        }
+    }
 }

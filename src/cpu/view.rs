@@ -1,31 +1,30 @@
 //! The scene as the rules of motion see it on the CPU.
 
-use fearless_simd::Level;
-
-use super::landing::Landing;
-use super::walk::{walk_bounds, walk_path};
+use super::stage::Stage;
+use super::traversal::{traverse_bounds, traverse_path};
 use crate::math::Float3;
-use crate::motion::obstacle::{Obstacle, Search, Surroundings};
-use crate::records::{EntityRecord, NONE, Node, Obb, Triangle};
-use crate::scene::Scene;
-use crate::shapes::bounds::{Path, bounds_meet};
+use crate::motion::filter::{Sight, entity_blocks, is_met_as_polygons, is_pushed, level_blocks};
+use crate::motion::obstacle::{BOX_FACE, Obstacle, Search, Surroundings, placed_mesh};
+use crate::records::{EntityRecord, MeshHeader, NONE, Node, Obb, Triangle};
+use crate::shapes::bounds::{Bounds, Path, bounds_meet, bounds_union, entry_time};
+use crate::shapes::heights::{PATCH_SIDE, cell_bounds, cell_in_patch, has_cell};
+use crate::shapes::mesh::{PlacedMesh, mesh_header, path_in_mesh};
 use crate::shapes::obb::{BOX_TRIANGLES, obb_bounds};
 
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub simd: Level,
-    pub scene: &'a Scene,
-    pub entity_nodes: &'a [Node],
-    /// Where this batch's movers have ended so far. Empty outside a batch of moves.
-    pub landings: &'a [Landing],
-    pub me: u32,
-    /// All entities within reach of `me`, if they are known.
+    pub stage: Stage<'a>,
+    /// The entities' tree.
+    pub nodes: &'a [Node],
+    pub sight: Sight,
+    /// All entities within reach of the mover, if they are known.
     pub neighbours: Option<&'a [u32]>,
 }
 
+/// In all of these, each visit returns the limit from then on, and so does the function.
 impl View<'_> {
     #[inline]
-    fn walk(
+    fn traverse(
         &self,
         nodes: &[Node],
         path: &Path,
@@ -33,55 +32,140 @@ impl View<'_> {
         mut visit: impl FnMut(u32) -> f32,
     ) -> f32 {
         if limit > 0.0 {
-            return walk_path(self.simd, nodes, path, limit, visit);
+            return traverse_path(self.stage.simd, nodes, path, limit, visit);
         }
-        walk_bounds(self.simd, nodes, &path.start, |leaf: u32| {
+        traverse_bounds(self.stage.simd, nodes, &path.start, |leaf: u32| {
             visit(leaf);
             true
         });
         limit
     }
+
+    #[inline]
+    fn visit_parts(
+        &self,
+        entity: u32,
+        search: &Search,
+        limit: f32,
+        visit: &mut impl FnMut(Obstacle) -> f32,
+    ) -> f32 {
+        if is_met_as_polygons(&self.sight, self.record(entity).traits) {
+            return self.visit_polygons(entity, search, limit, visit);
+        }
+        let (position, obb): (Float3, &Obb) = self.placed(entity);
+        if limit > 0.0 || bounds_meet(&search.boxes.start, &obb_bounds(obb, position)) {
+            return visit(Obstacle { entity, triangle: NONE });
+        }
+        limit
+    }
+
+    #[inline(never)]
+    fn visit_polygons(
+        &self,
+        entity: u32,
+        search: &Search,
+        mut limit: f32,
+        visit: &mut dyn FnMut(Obstacle) -> f32,
+    ) -> f32 {
+        if !search.wants_polygons {
+            return limit;
+        }
+        let placed: PlacedMesh = placed_mesh(self, entity);
+        let mut visit_triangle = |triangle: u32| -> f32 { visit(Obstacle { entity, triangle }) };
+        if placed.mesh == NONE {
+            if entry_time(&search.polygons, &obb_bounds(placed.obb, placed.position)) <= limit {
+                (0..BOX_TRIANGLES).for_each(|face: u32| limit = visit_triangle(BOX_FACE | face));
+            }
+            return limit;
+        }
+
+        let header: &MeshHeader = mesh_header(self.pool(), placed.mesh);
+        let nodes: &[Node] = &self.stage.scene.geometry.nodes[header.first_node as usize..];
+        let path: Path =
+            path_in_mesh(header, &placed, &search.polygons.start, search.delta, search.aspect);
+        if header.columns == 0 {
+            return self.traverse(nodes, &path, limit, visit_triangle);
+        }
+        self.traverse(nodes, &path, limit, |patch: u32| {
+            for cell in 0..PATCH_SIDE * PATCH_SIDE {
+                let (column, row): (u32, u32) = cell_in_patch(header, patch, cell);
+                if has_cell(header, column, row)
+                    && entry_time(&path, &cell_bounds(self.pool(), placed.mesh, column, row))
+                        <= limit
+                {
+                    let first: u32 = 2 * (row * header.columns + column);
+                    visit_triangle(first);
+                    limit = visit_triangle(first + 1);
+                }
+            }
+            limit
+        })
+    }
 }
 
 impl Surroundings for View<'_> {
     #[inline]
-    fn level_triangle(&self, index: u32) -> &Triangle {
-        &self.scene.level.triangles[index as usize]
+    fn pool(&self) -> &[Triangle] {
+        &self.stage.scene.geometry.pool
+    }
+
+    #[inline]
+    fn record(&self, entity: u32) -> &EntityRecord {
+        self.stage.record(entity)
     }
 
     #[inline]
     fn placed(&self, entity: u32) -> (Float3, &Obb) {
-        let record: &EntityRecord = &self.scene.entities.records[entity as usize];
-        let landed: Option<Float3> = self.landings.get(entity as usize).and_then(Landing::position);
-        (landed.unwrap_or(record.position), &record.obb)
+        self.stage.placed(entity)
     }
 
     #[inline]
     fn search(&self, search: &Search, mut visit: impl FnMut(Obstacle) -> f32) {
-        let mut limit: f32 =
-            self.walk(&self.scene.level.nodes, &search.polygons, search.limit, |triangle: u32| {
+        let mut limit: f32 = first_limit(search);
+        if search.wants_polygons && level_blocks(&self.sight) {
+            let nodes: &[Node] = &self.stage.scene.geometry.nodes;
+            limit = self.traverse(nodes, &search.polygons, limit, |triangle: u32| {
                 visit(Obstacle { entity: NONE, triangle })
             });
-
+        }
+        let after_level: f32 = limit;
+        let mut meet = |entity: u32| -> f32 {
+            let &EntityRecord { traits, push, .. }: &EntityRecord = self.record(entity);
+            if entity_blocks(&self.sight, entity, traits, push) {
+                limit = self.visit_parts(entity, search, limit, &mut visit);
+            }
+            limit
+        };
         if let Some(neighbours) = self.neighbours {
             for &entity in neighbours {
-                let (position, obb): (Float3, &Obb) = self.placed(entity);
-                if limit > 0.0 || bounds_meet(&search.boxes.start, &obb_bounds(obb, position)) {
-                    limit = visit(Obstacle { entity, triangle: NONE });
-                }
+                meet(entity);
             }
             return;
         }
-        let path: &Path = if search.as_triangles { &search.polygons } else { &search.boxes };
-        self.walk(self.entity_nodes, path, limit, |entity: u32| {
-            if entity != self.me && search.as_triangles {
-                for triangle in 0..BOX_TRIANGLES {
-                    limit = visit(Obstacle { entity, triangle });
-                }
-            } else if entity != self.me {
-                limit = visit(Obstacle { entity, triangle: NONE });
-            }
-            limit
-        });
+        let start: Bounds = bounds_union(&search.boxes.start, &search.polygons.start);
+        self.traverse(self.nodes, &Path { start, ..search.boxes }, after_level, meet);
     }
+
+    fn search_entity(&self, entity: u32, search: &Search, mut visit: impl FnMut(Obstacle) -> f32) {
+        self.visit_parts(entity, search, first_limit(search), &mut visit);
+    }
+
+    fn pushed_within(&self, bounds: &Bounds, mut visit: impl FnMut(u32)) {
+        let mut meet = |entity: u32| -> bool {
+            let &EntityRecord { traits, push, .. }: &EntityRecord = self.record(entity);
+            if is_pushed(&self.sight, entity, traits, push) {
+                visit(entity);
+            }
+            true
+        };
+        match self.neighbours {
+            Some(neighbours) => _ = neighbours.iter().all(|&entity: &u32| meet(entity)),
+            None => traverse_bounds(self.stage.simd, self.nodes, bounds, meet),
+        }
+    }
+}
+
+#[inline]
+fn first_limit(search: &Search) -> f32 {
+    if search.delta == Float3::ZERO { 0.0 } else { 1.0 }
 }

@@ -29,6 +29,23 @@ impl Workers {
         }
     }
 
+    /// [`Self::for_chunks`] for items that each have `stride` rows.
+    pub fn for_chunks_with_rows<T: Send, R: Send>(
+        &self,
+        (items, rows): (&mut [T], &mut [R]),
+        stride: usize,
+        size: usize,
+        work: impl Fn(&mut [T], &mut [R]) + Sync,
+    ) {
+        let both = |(items, rows): (&mut [T], &mut [R])| work(items, rows);
+        if self.shares(items.len(), size) {
+            let chunks = items.par_chunks_mut(size).zip(rows.par_chunks_mut(size * stride));
+            self.install(|| chunks.for_each(both));
+        } else {
+            items.chunks_mut(size).zip(rows.chunks_mut(size * stride)).for_each(both);
+        }
+    }
+
     /// Calls `work` on each chunk of `items`, with the index of the chunk's first item.
     pub fn for_chunks<T: Send>(
         &self,
@@ -37,14 +54,21 @@ impl Workers {
         work: impl Fn(usize, &mut [T]) + Sync,
     ) {
         let numbered = |(index, chunk): (usize, &mut [T])| work(index * size, chunk);
+        if self.shares(items.len(), size) {
+            self.install(|| items.par_chunks_mut(size).enumerate().for_each(numbered));
+        } else {
+            items.chunks_mut(size).enumerate().for_each(numbered);
+        }
+    }
+
+    fn shares(&self, items: usize, chunk_size: usize) -> bool {
+        items > chunk_size && !matches!(self, Self::Caller)
+    }
+
+    fn install(&self, work: impl FnOnce() + Send) {
         match self {
-            Self::Global if items.len() > size => {
-                items.par_chunks_mut(size).enumerate().for_each(numbered);
-            }
-            Self::Own(pool) if items.len() > size => {
-                pool.install(|| items.par_chunks_mut(size).enumerate().for_each(numbered));
-            }
-            _ => items.chunks_mut(size).enumerate().for_each(numbered),
+            Self::Own(pool) => pool.install(work),
+            _ => work(),
         }
     }
 }

@@ -1,9 +1,12 @@
 //! The device's buffers. Counterpart: `shaders/passes/buffers.wgsl`.
 
+use std::ops::Range;
+
 use bytemuck::{Pod, Zeroable};
-use wgpu::{Buffer, BufferDescriptor, BufferUsages, Limits};
+use wgpu::{Buffer, BufferDescriptor, BufferUsages, CommandEncoder, Limits};
 
 use super::device::Device;
+use crate::records::Rules;
 
 /// Threads in a workgroup of the kernels that sweep, and of the others.
 pub const HEAVY: usize = 64;
@@ -13,16 +16,26 @@ pub const LIGHT: usize = 256;
 pub const MAX_ROUNDS: usize = 64;
 
 /// Sizes of the records that only the shaders read.
-pub const MOVER_SIZE: usize = 96;
+pub const MOVER_SIZE: usize = 112;
 pub const SLOT_SIZE: usize = 12;
+
+/// The count of events, and the padding before the first of them.
+pub const EVENTS_HEAD: usize = 16;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Batch {
+    pub rules: Rules,
     pub request_count: u32,
     pub entity_count: u32,
-    pub seed: u32,
-    pub push_out: f32,
+    pub entity_root: u32,
+    pub sensor_root: u32,
+    /// Only the requests from the first of these up to the second add their events.
+    pub first_reporter: u32,
+    pub end_reporter: u32,
+    pub event_capacity: u32,
+    /// Zero if the batch will be run again for more of its events, and so must move nobody.
+    pub applies: u32,
 }
 
 /// The queue, without its entities.
@@ -39,18 +52,17 @@ pub enum Binding {
     /// Number 0 is the fence's zero, which is never written.
     Batch = 1,
     Parameters,
-    LevelNodes,
-    LevelTriangles,
+    Nodes,
+    Triangles,
     Entities,
-    EntityNodes,
+    Stances,
     Slots,
     Movers,
     Queue,
     RoundGroups,
-    MoveRequests,
-    MoveOutcomes,
-    TraceRequests,
-    TraceOutcomes,
+    Requests,
+    Answers,
+    Events,
     /// Never bound: results are copied here to be read.
     Readback,
 }
@@ -93,11 +105,7 @@ impl Buffers {
         if size <= old_size {
             return Ok(());
         }
-        let limits: Limits = device.device.limits();
-        let limit: u64 = match binding {
-            Binding::Readback => limits.max_buffer_size,
-            _ => limits.max_buffer_size.min(limits.max_storage_buffer_binding_size),
-        } & !3;
+        let limit: u64 = size_limit(device, binding);
         if size > limit {
             let name: &str = &device.adapter.name;
             return Err(format!(
@@ -127,9 +135,53 @@ impl Buffers {
         records: &[T],
     ) -> Result<(), String> {
         self.reserve(device, binding, size_of_val(records))?;
-        device.queue.write_buffer(self.get(binding), 0, bytemuck::cast_slice(records));
+        self.write(device, binding, records, 0..records.len());
         Ok(())
     }
+
+    /// Submits the encoder, and then shows `read` the starts of these buffers, one after another.
+    pub fn read_back<T>(
+        &mut self,
+        device: &Device,
+        mut encoder: CommandEncoder,
+        starts: &[(Binding, usize)],
+        read: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T, String> {
+        self.reserve(
+            device,
+            Binding::Readback,
+            starts.iter().map(|&(_, size): &(Binding, usize)| size).sum(),
+        )?;
+        let readback: &Buffer = self.get(Binding::Readback);
+        let mut end: u64 = 0;
+        for &(binding, size) in starts {
+            encoder.copy_buffer_to_buffer(self.get(binding), 0, readback, end, size as u64);
+            end += size as u64;
+        }
+        device.queue.submit([encoder.finish()]);
+        device.read(readback, end, read)
+    }
+
+    /// Puts some of `records` in their places in a buffer that has room for them.
+    pub fn write<T: Pod>(
+        &self,
+        device: &Device,
+        binding: Binding,
+        records: &[T],
+        span: Range<usize>,
+    ) {
+        let offset: u64 = (span.start * size_of::<T>()) as u64;
+        device.queue.write_buffer(self.get(binding), offset, bytemuck::cast_slice(&records[span]));
+    }
+}
+
+pub fn size_limit(device: &Device, binding: Binding) -> u64 {
+    let limits: Limits = device.device.limits();
+    let limit: u64 = match binding {
+        Binding::Readback => limits.max_buffer_size,
+        _ => limits.max_buffer_size.min(limits.max_storage_buffer_binding_size),
+    };
+    limit & !3
 }
 
 fn create(device: &Device, number: usize, size: u64) -> Buffer {

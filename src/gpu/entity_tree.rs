@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::buffers::{Binding, Buffers, LIGHT, MOVER_SIZE, QueueHead, SLOT_SIZE};
 use super::device::Device;
 use super::kernels::{Groups, Plan};
-use crate::records::{BRANCHES, EntityRecord, Node};
+use crate::records::{BRANCHES, EntityRecord, Stance};
 use crate::scene::changes::Changes;
+use crate::scene::entities::Entities;
 use crate::scene::tree::Tiers;
 
 /// The slots that one workgroup sorts.
@@ -19,7 +20,9 @@ const MAX_SINGLE_WRITES: usize = 256;
 pub struct EntityTree {
     pub changes: Changes,
     /// A power of two, for the sort. Zero while the device holds nothing valid.
-    pub slot_count: usize,
+    slot_count: usize,
+    /// Of the entities' tree. The sensors' tree has the same shape, over the same slots.
+    pub node_count: usize,
     /// The slots hold no entities yet.
     is_blank: bool,
 }
@@ -30,18 +33,14 @@ impl EntityTree {
         &mut self,
         device: &Device,
         buffers: &mut Buffers,
-        records: &[EntityRecord],
+        Entities { records, stances, .. }: &Entities,
     ) -> Result<(), String> {
         if records.len().max(1) > self.slot_count {
             self.grow(device, buffers, records.len().next_power_of_two().max(BLOCK))?;
         }
         let write = |span: Range<usize>| {
-            let offset: u64 = (span.start * size_of::<EntityRecord>()) as u64;
-            device.queue.write_buffer(
-                buffers.get(Binding::Entities),
-                offset,
-                bytemuck::cast_slice(&records[span]),
-            );
+            buffers.write(device, Binding::Entities, records, span.clone());
+            buffers.write(device, Binding::Stances, stances, span);
         };
         match self.changes.listed().filter(|_: &&[u32]| !self.is_blank) {
             Some(listed) if listed.len() <= MAX_SINGLE_WRITES => {
@@ -60,11 +59,7 @@ impl EntityTree {
 
     fn grow(&mut self, device: &Device, buffers: &mut Buffers, slots: usize) -> Result<(), String> {
         buffers.reserve(device, Binding::Entities, slots * size_of::<EntityRecord>())?;
-        buffers.reserve(
-            device,
-            Binding::EntityNodes,
-            Tiers::over(slots).node_count() * size_of::<Node>(),
-        )?;
+        buffers.reserve(device, Binding::Stances, slots * size_of::<Stance>())?;
         buffers.reserve(device, Binding::Slots, slots * SLOT_SIZE)?;
         buffers.reserve(device, Binding::Movers, slots * MOVER_SIZE)?;
         buffers.reserve(
@@ -73,6 +68,7 @@ impl EntityTree {
             size_of::<QueueHead>() + slots * size_of::<u32>(),
         )?;
         (self.slot_count, self.is_blank) = (slots, true);
+        self.node_count = Tiers::over(slots).node_count();
         Ok(())
     }
 
@@ -87,14 +83,14 @@ impl EntityTree {
             plan.add("reset_slots", self.each_slot(), &[]);
         }
         if self.changes.sort_is_due(queries, entity_count) || self.is_blank {
-            self.plan_fit(plan);
+            self.plan_fit(plan, false);
             self.plan_sort(plan);
         }
-        self.plan_fit(plan);
+        self.plan_fit(plan, false);
         self.is_blank = false;
     }
 
-    fn plan_fit(&self, plan: &mut Plan) {
+    pub fn plan_fit(&self, plan: &mut Plan, of_sensors: bool) {
         let mut children: Range<usize> = 0..self.slot_count;
         let mut kernel: &str = "fit_slots";
         for nodes in Tiers::over(self.slot_count).nodes {
@@ -102,7 +98,7 @@ impl EntityTree {
             plan.add(
                 kernel,
                 Groups::Count(threads.div_ceil(LIGHT)),
-                &[nodes.start, children.start, children.len()],
+                &[nodes.start, children.start, children.len(), usize::from(of_sensors)],
             );
             (children, kernel) = (nodes, "fit_nodes");
         }

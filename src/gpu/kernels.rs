@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::num::NonZeroU64;
 
 use naga::valid::{FunctionInfo, ModuleInfo};
@@ -16,7 +17,7 @@ use wgpu::{
 use super::buffers::{Binding, Buffers};
 use super::device::Device;
 use super::exact::analyse;
-use super::shaders::{SOURCE, parse_exact};
+use super::shaders::{Program, parse_exact};
 
 /// One dispatch's parameters, padded to the alignment of a uniform's offset.
 type Parameters = [u32; 64];
@@ -31,13 +32,24 @@ pub enum Groups {
 /// Dispatches in order. Each sees what those before it wrote.
 #[derive(Default)]
 pub struct Plan {
-    dispatches: Vec<(&'static str, Groups)>,
+    dispatches: Vec<(Program, &'static str, Groups)>,
     parameters: Vec<Parameters>,
 }
 
 impl Plan {
+    /// Adds a kernel that is the same in all programs.
     pub fn add(&mut self, entry_point: &'static str, groups: Groups, parameters: &[usize]) {
-        self.dispatches.push((entry_point, groups));
+        self.add_from(Program::TRACES, entry_point, groups, parameters);
+    }
+
+    pub fn add_from(
+        &mut self,
+        program: Program,
+        entry_point: &'static str,
+        groups: Groups,
+        parameters: &[usize],
+    ) {
+        self.dispatches.push((program, entry_point, groups));
         self.parameters.push(std::array::from_fn(|index: usize| {
             parameters.get(index).map_or(0, |&n: &usize| n as u32)
         }));
@@ -51,16 +63,16 @@ struct Kernel {
     bind_group: Option<(u64, BindGroup)>,
 }
 
-pub struct Kernels {
-    shader: ShaderModule,
+struct Shader {
+    module: ShaderModule,
     /// The buffers that each entry point uses.
     bindings: HashMap<String, Vec<BindGroupLayoutEntry>>,
     compiled: HashMap<&'static str, Kernel>,
 }
 
-impl Kernels {
-    pub fn new(device: &Device) -> Result<Self, String> {
-        let module: Module = parse_exact(SOURCE)?;
+impl Shader {
+    fn new(device: &Device, program: Program) -> Result<Self, String> {
+        let module: Module = parse_exact(&program.source())?;
         let info: ModuleInfo = analyse(&module)?;
         let bindings_of =
             |(index, entry): (usize, &EntryPoint)| -> (String, Vec<BindGroupLayoutEntry>) {
@@ -68,14 +80,21 @@ impl Kernels {
             };
         Ok(Self {
             bindings: module.entry_points.iter().enumerate().map(bindings_of).collect(),
-            shader: device.device.create_shader_module(ShaderModuleDescriptor {
+            module: device.device.create_shader_module(ShaderModuleDescriptor {
                 label: Some("hullcast"),
                 source: ShaderSource::Naga(Cow::Owned(module)),
             }),
             compiled: HashMap::new(),
         })
     }
+}
 
+#[derive(Default)]
+pub struct Kernels {
+    shaders: HashMap<Program, Shader>,
+}
+
+impl Kernels {
     pub fn record(
         &mut self,
         device: &Device,
@@ -85,12 +104,16 @@ impl Kernels {
     ) -> Result<(), String> {
         buffers.upload(device, Binding::Parameters, &plan.parameters)?;
         let mut pass: ComputePass = encoder.begin_compute_pass(&Default::default());
-        for (index, &(entry_point, groups)) in plan.dispatches.iter().enumerate() {
-            let bindings: &[BindGroupLayoutEntry] = &self.bindings[entry_point];
-            let kernel: &mut Kernel = self
+        for (index, &(program, entry_point, groups)) in plan.dispatches.iter().enumerate() {
+            let shader: &mut Shader = match self.shaders.entry(program) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(Shader::new(device, program)?),
+            };
+            let bindings: &[BindGroupLayoutEntry] = &shader.bindings[entry_point];
+            let kernel: &mut Kernel = shader
                 .compiled
                 .entry(entry_point)
-                .or_insert_with(|| compile(device, &self.shader, entry_point, bindings));
+                .or_insert_with(|| compile(device, &shader.module, entry_point, bindings));
             kernel
                 .bind_group
                 .take_if(|(edition, _): &mut (u64, BindGroup)| *edition != buffers.edition);

@@ -1,13 +1,15 @@
 //! The GPU back end: WGSL compute shaders through wgpu.
 //!
-//! The level is uploaded once and the entities stay on the device. A batch uploads its requests and
-//! whatever the user changed, runs as one submission, and reads back its results.
+//! The level and each mesh are uploaded once, and the entities stay on the device. A batch uploads
+//! its requests and whatever the user changed, runs as one submission, and reads back its results.
 
 mod batches;
 pub mod buffers;
 pub mod device;
 mod entity_tree;
+mod events;
 mod exact;
+mod geometry;
 mod kernels;
 pub mod shaders;
 
@@ -16,9 +18,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 pub use device::adapters;
 
 use crate::Adapter;
-use crate::records::{MoveOutcome, MoveRecord, TraceOutcome, TraceRecord};
+use crate::answers::Answers;
+use crate::operation::Operation;
+use crate::records::{EventRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
+use crate::scene::geometry::Span;
 use batches::Batches;
 use device::Device;
 
@@ -26,14 +31,13 @@ pub struct Gpu {
     device: Device,
     /// Traces only borrow the world, so they take turns.
     batches: Mutex<Batches>,
-    outcomes: Vec<MoveOutcome>,
 }
 
 impl Gpu {
     pub fn open(scene: &Scene, accepts_software: bool) -> Result<Self, String> {
         let device: Device = Device::open(accepts_software)?;
         let batches: Batches = device.guarded(|| Batches::new(&device, scene))?;
-        Ok(Self { device, batches: Mutex::new(batches), outcomes: Vec::new() })
+        Ok(Self { device, batches: Mutex::new(batches) })
     }
 
     pub fn adapter(&self) -> &Adapter {
@@ -41,7 +45,11 @@ impl Gpu {
     }
 
     pub fn changes(&mut self) -> &mut Changes {
-        &mut self.batches.get_mut().unwrap_or_else(PoisonError::into_inner).tree.changes
+        &mut self.batches().tree.changes
+    }
+
+    pub fn note_mesh(&mut self, span: &Span) {
+        self.batches().geometry.added.push(span.clone());
     }
 
     pub fn trace(
@@ -49,33 +57,39 @@ impl Gpu {
         scene: &Scene,
         requests: &[TraceRecord],
         outcomes: &mut [TraceOutcome],
+        events: &mut Vec<EventRecord>,
     ) -> Result<(), String> {
-        self.run(|batches: &mut Batches| batches.trace(&self.device, scene, requests, outcomes))
+        self.with_batches(|batches: &mut Batches| {
+            batches.trace(&self.device, scene, requests, outcomes, events)
+        })
     }
 
-    /// Works out the moves, for [`Self::outcome`], and applies them to the device's entities.
-    pub fn run_moves(&mut self, scene: &Scene, requests: &[MoveRecord]) -> Result<(), String> {
-        let mut outcomes: Vec<MoveOutcome> = std::mem::take(&mut self.outcomes);
-        outcomes.resize(requests.len(), MoveOutcome::default());
-        self.run(|batches: &mut Batches| {
-            batches.run_moves(&self.device, scene, requests, &mut outcomes)
-        })?;
-        self.outcomes = outcomes;
-        Ok(())
+    /// Works out the requests, and applies them to the device's entities.
+    pub fn run(
+        &self,
+        scene: &Scene,
+        requests: &[impl Operation],
+        answers: &mut Answers,
+    ) -> Result<(), String> {
+        self.with_batches(|batches: &mut Batches| {
+            batches.run(&self.device, scene, requests, answers)
+        })
     }
 
-    #[inline]
-    pub fn outcome(&self, request: usize) -> &MoveOutcome {
-        &self.outcomes[request]
+    pub fn batches(&mut self) -> &mut Batches {
+        self.batches.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn run(&self, work: impl FnOnce(&mut Batches) -> Result<(), String>) -> Result<(), String> {
+    fn with_batches(
+        &self,
+        work: impl FnOnce(&mut Batches) -> Result<(), String>,
+    ) -> Result<(), String> {
         let mut batches: MutexGuard<Batches> =
             self.batches.lock().unwrap_or_else(PoisonError::into_inner);
         let result: Result<(), String> = self.device.guarded(|| work(&mut batches));
         if result.is_err() {
             self.device.guarded(|| {
-                batches.forget_entities(&self.device);
+                batches.forget_scene(&self.device);
                 Ok(())
             })?;
         }

@@ -3,10 +3,14 @@
 //! It is IEEE addition, subtraction, multiplication, division and square root, one rounding each,
 //! which the twins in `shaders/math` reproduce bit for bit.
 
+mod quaternion;
 mod rotation;
 mod scalar;
+mod trigonometry;
 mod vector;
 
-pub use rotation::{axes_from_angles, axes_from_quaternion};
+pub use quaternion::axes_from_quaternion;
+pub use rotation::*;
 pub use scalar::*;
+pub use trigonometry::*;
 pub use vector::*;

@@ -1,48 +1,49 @@
-//! Orientations as three axes. The platform's sine and cosine differ between systems, so these
-//! are our own.
+//! Orientations, as angles and as three axes. Twin: `shaders/math/rotation.wgsl`.
+//!
+//! `up` is the world's y or z axis. The formulas are written for z.
 
-use super::{Float3, float3, tidy3};
+use super::{Float3, arc_tangent, dot3, float3, length3, sine_cosine, tidy3};
 
-/// Sine and cosine of an angle in degrees. Quarter turns are exact.
-fn sine_cosine(degrees: f32) -> (f32, f32) {
-    let within_turn: f32 = degrees % 360.0;
-    let quarters: f32 = (within_turn / 90.0).round();
-    let x: f32 = (within_turn - quarters * 90.0) * (std::f32::consts::PI / 180.0);
-    let square: f32 = x * x;
+/// Where an entity's own x, y and z point in the world.
+pub type Axes = [Float3; 3];
 
-    // Taylor series; within an eighth of a turn the terms left out are below the last bit.
-    let series = |divisors: [f32; 4]| -> f32 {
-        divisors.iter().rfold(0.0, |sum: f32, divisor: &f32| (sum + 1.0 / divisor) * square)
-    };
-    let sine: f32 = x + x * series([-6.0, 120.0, -5040.0, 362_880.0]);
-    let cosine: f32 = 1.0 + series([-2.0, 24.0, -720.0, 40_320.0]);
-    match quarters as i32 & 3 {
-        0 => (sine, cosine),
-        1 => (cosine, -sine),
-        2 => (-sine, -cosine),
-        _ => (-cosine, sine),
-    }
+#[inline]
+pub fn from_z_up(v: Float3, up: Float3) -> Float3 {
+    if up.y > 0.0 { float3(v.x, v.z, -v.y) } else { v }
+}
+
+#[inline]
+pub fn to_z_up(v: Float3, up: Float3) -> Float3 {
+    if up.y > 0.0 { float3(v.x, -v.z, v.y) } else { v }
 }
 
 /// The columns of Rz(pan)·Ry(−tilt)·Rx(roll).
-pub fn axes_from_angles([pan, tilt, roll]: [f32; 3]) -> [Float3; 3] {
-    let (sin_pan, cos_pan): (f32, f32) = sine_cosine(pan);
-    let (sin_tilt, cos_tilt): (f32, f32) = sine_cosine(tilt);
-    let (sin_roll, cos_roll): (f32, f32) = sine_cosine(roll);
-    let forward: Float3 = float3(cos_pan * cos_tilt, sin_pan * cos_tilt, sin_tilt);
-    let left: Float3 = float3(-sin_pan, cos_pan, 0.0);
-    let up: Float3 = float3(-cos_pan * sin_tilt, -sin_pan * sin_tilt, cos_tilt);
-    [forward, left * cos_roll + up * sin_roll, up * cos_roll - left * sin_roll].map(tidy3)
+pub fn axes_from_angles(angles: Float3, up: Float3) -> Axes {
+    let (sin_pan, cos_pan): (f32, f32) = sine_cosine(angles.x);
+    let (sin_tilt, cos_tilt): (f32, f32) = sine_cosine(angles.y);
+    let (sin_roll, cos_roll): (f32, f32) = sine_cosine(angles.z);
+    let forward: Float3 = from_z_up(float3(cos_pan * cos_tilt, sin_pan * cos_tilt, sin_tilt), up);
+    let side: Float3 = from_z_up(float3(-sin_pan, cos_pan, 0.0), up);
+    let over: Float3 = from_z_up(float3(-cos_pan * sin_tilt, -sin_pan * sin_tilt, cos_tilt), up);
+    let left: Float3 = side * cos_roll + over * sin_roll;
+    let top: Float3 = over * cos_roll - side * sin_roll;
+    if up.y > 0.0 { [forward, top, -left] } else { [forward, left, top] }.map(tidy3)
 }
 
-/// The columns of a quaternion's rotation. Its length must not be zero, but need not be one.
-pub fn axes_from_quaternion(quaternion: [f32; 4]) -> [Float3; 3] {
-    let [x, y, z, w]: [f64; 4] = quaternion.map(f64::from);
-    let scale: f64 = 2.0 / (x * x + y * y + z * z + w * w);
-    [
-        [1.0 - scale * (y * y + z * z), scale * (x * y + z * w), scale * (x * z - y * w)],
-        [scale * (x * y - z * w), 1.0 - scale * (x * x + z * z), scale * (y * z + x * w)],
-        [scale * (x * z + y * w), scale * (y * z - x * w), 1.0 - scale * (x * x + y * y)],
-    ]
-    .map(|[x, y, z]: [f64; 3]| tidy3(float3(x as f32, y as f32, z as f32)))
+/// Pan and roll from −180 to 180, and tilt from −90 to 90.
+pub fn angles_from_axes(axes: &Axes, up: Float3) -> Float3 {
+    let forward: Float3 = to_z_up(axes[0], up);
+    let left: Float3 = to_z_up(if up.y > 0.0 { -axes[2] } else { axes[1] }, up);
+    let top: Float3 = to_z_up(if up.y > 0.0 { axes[1] } else { axes[2] }, up);
+    let pan: f32 = arc_tangent(forward.y, forward.x);
+    let tilt: f32 = arc_tangent(forward.z, length3(float3(forward.x, forward.y, 0.0)));
+    // Near straight up the pan is mostly rounding. A roll measured from it makes up for that.
+    let (sin_pan, cos_pan): (f32, f32) = sine_cosine(pan);
+    let side: Float3 = float3(-sin_pan, cos_pan, 0.0);
+    float3(pan, tilt, arc_tangent(-dot3(top, side), dot3(left, side)))
+}
+
+/// The rotation `inner`, and then `outer`.
+pub fn compose(outer: &Axes, inner: &Axes) -> Axes {
+    inner.map(|v: Float3| tidy3(outer[0] * v.x + outer[1] * v.y + outer[2] * v.z))
 }

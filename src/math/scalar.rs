@@ -30,6 +30,12 @@ pub fn tidy(x: f32) -> f32 {
     if x.abs() < TINY { 0.0 } else { x }
 }
 
+/// Exact below 2²³. Shaders may not convert, since that could round.
+#[inline]
+pub fn whole_number(count: u32) -> f32 {
+    count as f32
+}
+
 /// The distance between neighbouring floats around `magnitude`, the unit of every tolerance.
 #[inline]
 pub fn float_step(magnitude: f32) -> f32 {

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{max, min, tidy};
+use super::{NEGLIGIBLE, max, min, tidy};
 
 /// Stands in for glam's vector, which may fuse multiplications and additions.
 #[repr(C)]
@@ -139,6 +139,24 @@ pub fn cross_units(a: Float3, b: Float3) -> Float3 {
 #[inline]
 pub fn length3(v: Float3) -> f32 {
     dot3(v, v).sqrt()
+}
+
+/// The unit vector along `v`, of whatever length, or zero if it has none.
+#[inline]
+pub fn normalize3(v: Float3) -> Float3 {
+    let size: f32 = magnitude(v);
+    if size < NEGLIGIBLE {
+        return Float3::ZERO;
+    }
+    // A power of two brings it near one without rounding, so that its square stays in range.
+    let scaled: Float3 = tidy3(v * f32::from_bits(0x7f00_0000 - (size.to_bits() & 0x7f80_0000)));
+    scaled * (1.0 / length3(scaled))
+}
+
+/// What is left of `v` without its part along the unit vector `up`.
+#[inline]
+pub fn flatten(v: Float3, up: Float3) -> Float3 {
+    v - up * dot3(v, up)
 }
 
 #[inline]

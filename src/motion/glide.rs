@@ -1,49 +1,93 @@
 //! Sweeping, stopping and gliding on. Twin: `shaders/motion/glide.wgsl`.
 
-use super::obstacle::{Search, Surroundings};
-use super::overlap::Shortlist;
+use super::journey::{Journey, add_waypoint, drop_idle_contact, known_plane};
+use super::obstacle::{Candidate, Search, Surroundings};
+use super::overlap::{Overlaps, Shortlist, is_pinned, slack_of};
 use super::planes::{Planes, add_plane, nearest_free};
 use super::slack::Slack;
 use super::sweep::{
     Impact, Leg, NO_IMPACT, TANGENT, contact_at, keep_earliest, leg_search, search_for_impact,
 };
-use crate::math::{Float3, HUGE, dot3, magnitude, max, min, power_of_two, smallest, tidy3};
-use crate::records::{ContactRecord, MAX_CONTACTS, WORLD_LIMIT};
+use crate::math::{
+    Float3, HUGE, TINY, dot3, flatten, magnitude, max, min, normalize3, smallest, tidy3,
+};
+use crate::records::{CORNER, ContactRecord, NONE, WORLD_LIMIT};
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::obb::obb_step;
-use crate::shapes::separation::{PARALLEL, TOUCHING};
+use crate::shapes::separation::{Separation, TOUCHING};
 
 /// Meeting a known plane again takes a leg, though it is no new collision.
-const MAX_LEGS: u32 = 24;
-
-/// A parallel surface is the same plane if the way to it rose by less than this, in radians.
-const SAME_PLANE: f32 = power_of_two(-7);
+pub const MAX_LEGS: usize = 24;
 
 /// Rounding leaves ridges between the blocks of a slanted plane. A glide that one of them deflects
 /// rises this many float steps and then resumes its course, instead of flying off.
 const HOP: f32 = 8.0;
 
+// The bits of `Course::manner`.
+/// After the first contact the height no longer changes.
+pub const LEVEL: u32 = 1 << 0;
+/// The edge of a polygon never lifts the mover, as if it were steep.
+pub const EDGES_ARE_STEEP: u32 = 1 << 1;
+/// The first face that is not steep ends the glide.
+pub const STOP_ON_FLOOR: u32 = 1 << 2;
+/// A new, steep contact with a polygon below the course's `ledge` halts the glide.
+pub const HALT_AT_LEDGE: u32 = 1 << 3;
+/// The first such contact is the one that halted it before, and proved to be a wall.
+pub const LEDGE_REFUSED: u32 = 1 << 4;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Plane {
+    pub point: Float3,
+    pub normal: Float3,
+}
+
 /// What a glide is asked to do.
 #[derive(Clone, Copy, Debug)]
 pub struct Course {
     pub wish: Float3,
-    /// If not, the first contact ends it.
-    pub gliding: bool,
+    /// The collision that ends it. One makes it a plain sweep.
+    pub max_collisions: u32,
+    /// The journey's contacts from here on count as its own.
+    pub first_contact: usize,
     pub slack: Slack,
     /// The centre is so near a polygon that even the rounding of a position must be swept.
     pub pinned: bool,
     /// A push ends once it has come `goal_distance` along this. Zero for a move.
     pub goal: Float3,
     pub goal_distance: f32,
+    pub manner: u32,
+    pub up: Float3,
+    /// A contact whose normal has less of `up` is *steep*, and never lifts the mover.
+    pub min_z: f32,
+    pub friction: f32,
+    pub ledge: Plane,
 }
 
-/// What came of it.
+/// A course with no controls.
+#[inline]
+pub fn course_along(wish: Float3, max_collisions: u32, overlaps: &Overlaps) -> Course {
+    Course {
+        wish,
+        max_collisions,
+        first_contact: 0,
+        slack: slack_of(overlaps),
+        pinned: is_pinned(overlaps),
+        goal: Float3::ZERO,
+        goal_distance: 0.0,
+        manner: 0,
+        up: Float3::ZERO,
+        min_z: -1.0,
+        friction: 0.0,
+        ledge: Plane::default(),
+    }
+}
+
+/// A glide that stopped at what may be a step. All zero if it did not.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Journey {
-    pub position: Float3,
-    pub contacts: [ContactRecord; MAX_CONTACTS],
-    pub contact_count: usize,
-    pub at_boundary: bool,
+pub struct Halt {
+    pub ledge: Plane,
+    /// What is left of the wish.
+    pub left: Float3,
 }
 
 #[inline]
@@ -51,15 +95,18 @@ pub fn glide(
     world: &impl Surroundings,
     hull: &Ellipsoid,
     shortlist: &Shortlist,
-    start: Float3,
     course: &Course,
-) -> Journey {
-    let mut journey: Journey = Journey { position: start, ..Journey::default() };
+    journey: &mut Journey,
+) -> Halt {
+    let start: Float3 = journey.position;
+    let last_contact: usize = course.first_contact + course.max_collisions as usize;
+    let mut manner: u32 = course.manner;
     let mut planes: Planes = Planes::default();
     let mut left: Float3 = course.wish;
     let mut heading: Float3 = course.wish;
     let mut step: f32 = 0.0;
     let mut has_advanced: bool = false;
+    let mut is_braked: bool = false;
     let mut hop: Float3 = Float3::ZERO;
     for _ in 0..MAX_LEGS {
         let origin: Float3 = journey.position;
@@ -82,36 +129,89 @@ pub fn glide(
             continue;
         }
         if impact.time == HUGE {
-            journey.at_boundary = in_range < 1.0;
+            journey.at_boundary |= in_range < 1.0;
             break;
         }
 
-        let known: Float3 =
-            add_contact(&mut journey, contact_at(world, hull, &leg, &impact), impact.step);
+        left = tidy3(left * (1.0 - share * impact.time));
+        if magnitude(travel) > TOUCHING * impact.step {
+            // Those still touched are met again at once, which also covers a floor of many tiles.
+            planes.added = 0;
+            (has_advanced, is_braked) = (true, false);
+            add_waypoint(journey);
+        }
+        let contact: ContactRecord = contact_at(world, hull, &leg, &impact);
+        let known: Float3 = known_plane(journey, course.first_contact, &contact, impact.step);
+        let is_edge: bool = !impact.on_face && impact.obstacle.triangle != NONE;
+        let is_steep: bool = dot3(contact.normal, course.up) < course.min_z
+            || (is_edge && manner & EDGES_ARE_STEEP != 0);
+        if magnitude(known) == 0.0 {
+            if is_steep && may_be_step(course, &impact, contact.point) {
+                if manner & LEDGE_REFUSED == 0 {
+                    let ledge: Plane = Plane { point: contact.point, normal: contact.normal };
+                    return Halt { ledge, left };
+                }
+                manner &= !LEDGE_REFUSED;
+            }
+            journey.contacts.push(contact);
+            // Planes that are met together make one glide.
+            if !is_braked {
+                (left, is_braked) = (tidy3(left * (1.0 - course.friction)), true);
+            }
+        }
+        let is_last: bool = journey.contacts.len() == last_contact;
+        if (is_last && (has_advanced || course.max_collisions < CORNER))
+            || (manner & STOP_ON_FLOOR != 0 && !is_steep)
+        {
+            break;
+        }
+
         hop = if impact.decided > impact.time {
             known * (1.0 / (HOP * impact.step))
         } else {
             Float3::ZERO
         };
-        if magnitude(travel) > TOUCHING * impact.step {
-            // Those still touched are met again at once, which also covers a floor of many tiles.
-            planes.added = 0;
-            has_advanced = true;
+        if manner & LEVEL != 0 {
+            left = flatten(left, course.up);
         }
-        if !course.gliding || (has_advanced && journey.contact_count == MAX_CONTACTS) {
-            break;
-        }
-        add_plane(&mut planes, impact.normal);
-        left = tidy3(left * (1.0 - share * impact.time));
+        add_contact_planes(&mut planes, course, impact.normal, is_steep);
         heading = tidy3(nearest_free(&planes, left));
         if magnitude(heading) <= max(0.5 * step, 2.0 * TANGENT * magnitude(left)) {
             break;
         }
-        if journey.contact_count == MAX_CONTACTS {
-            drop_idle_contact(&mut journey, heading);
+        if is_last {
+            drop_idle_contact(journey, course.first_contact, heading);
         }
     }
-    journey
+    Halt::default()
+}
+
+#[inline]
+fn may_be_step(course: &Course, impact: &Impact, point: Float3) -> bool {
+    course.manner & HALT_AT_LEDGE != 0
+        && impact.obstacle.triangle != NONE
+        && is_under(&course.ledge, point, impact.step)
+}
+
+/// Allows for the rounding of two contacts.
+#[inline]
+pub fn is_under(plane: &Plane, point: Float3, step: f32) -> bool {
+    dot3(point - plane.point, plane.normal) <= 2.0 * TOUCHING * step
+}
+
+/// A contact that must not lift the mover also acts as an upright wall through the same line.
+#[inline]
+fn add_contact_planes(planes: &mut Planes, course: &Course, normal: Float3, is_steep: bool) {
+    let is_level: bool = course.manner & LEVEL != 0;
+    if !is_level {
+        add_plane(planes, normal);
+    }
+    if is_level || (is_steep && dot3(normal, course.up) > TINY) {
+        let sideways: Float3 = flatten(normal, course.up);
+        if magnitude(sideways) > 0.25 * TANGENT {
+            add_plane(planes, normalize3(sideways));
+        }
+    }
 }
 
 #[inline]
@@ -121,16 +221,16 @@ fn first_impact(
     shortlist: &Shortlist,
     leg: &Leg,
 ) -> Impact {
-    let search: Search = leg_search(hull, leg, false);
     if !shortlist.complete {
-        return search_for_impact(world, hull, leg, &search);
+        return search_for_impact(world, hull, leg);
     }
+    let search: Search = leg_search(hull, leg);
     let has_not_moved: bool =
         leg.origin == shortlist.position && leg.step == obb_step(hull.obb, leg.origin);
     let mut earliest: Impact = NO_IMPACT;
-    for (candidate, apart) in &shortlist.candidates {
+    shortlist.for_each(|candidate: &Candidate, apart: &Separation| {
         keep_earliest(hull, leg, &search, candidate, has_not_moved.then_some(apart), &mut earliest);
-    }
+    });
     earliest
 }
 
@@ -157,38 +257,4 @@ fn share_to_rise(heading: Float3, up: Float3, height: f32) -> f32 {
     let needed: f32 = max(height, 0.0);
     let offered: f32 = dot3(heading, up);
     if offered > needed { needed / offered } else { 1.0 }
-}
-
-/// A plane counts once, however many pieces it is made of. Returns the normal of the contact that
-/// this one repeats, or zero if it is new.
-#[inline]
-fn add_contact(journey: &mut Journey, contact: ContactRecord, step: f32) -> Float3 {
-    for known in &journey.contacts[..journey.contact_count] {
-        let between: Float3 = contact.point - known.point;
-        let rise: f32 = dot3(between, known.normal).abs();
-        if dot3(contact.normal, known.normal) > PARALLEL
-            && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step
-        {
-            return known.normal;
-        }
-    }
-    journey.contacts[journey.contact_count] = contact;
-    journey.contact_count += 1;
-    Float3::ZERO
-}
-
-/// Of three planes touched at the start, a way out follows at most two. Counting the one it leaves
-/// as a collision would hold the mover there for ever.
-fn drop_idle_contact(journey: &mut Journey, heading: Float3) {
-    let mut idle: usize = 0;
-    for index in 1..MAX_CONTACTS {
-        if dot3(journey.contacts[index].normal, heading)
-            > dot3(journey.contacts[idle].normal, heading)
-        {
-            idle = index;
-        }
-    }
-    journey.contacts.copy_within(idle + 1.., idle);
-    journey.contact_count -= 1;
-    journey.contacts[journey.contact_count] = ContactRecord::default();
 }

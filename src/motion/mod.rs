@@ -1,10 +1,21 @@
-//! The rules of tracing and moving. Each file has a twin in `shaders/motion`.
+//! The rules of tracing, moving, walking and rotating. Each file has a twin in `shaders/motion`.
 
+pub mod conflict;
+pub mod escape;
+pub mod filter;
+pub mod footing;
+pub mod gait;
 pub mod glide;
+pub mod journey;
 pub mod mover;
 pub mod obstacle;
 pub mod overlap;
+pub mod passage;
 pub mod planes;
+pub mod rotate;
+pub mod sensors;
 pub mod slack;
+pub mod stride;
 pub mod sweep;
 pub mod trace;
+pub mod walk;

@@ -1,20 +1,16 @@
 //! A whole move: out of any overlap first, then on its way. Twin: `shaders/motion/mover.wgsl`.
 
-use super::glide::{Course, Journey, glide};
+use super::escape::{Escape, begin_escape, end_push, must_push, push_course};
+use super::glide::{Course, LEVEL, course_along, glide};
+use super::journey::{Journey, Mark, end_journey, mark_of};
 use super::obstacle::Surroundings;
-use super::overlap::{Deepest, NO_OVERLAPS, Overlaps, Shortlist, glide_radius, slack_of, survey};
-use super::slack::{CORE, Slack};
-use crate::math::{Float3, dot3, length3, max, smallest, tidy, tidy3};
-use crate::records::{AT_BOUNDARY, EntityRecord, FINISHED, GLIDE, MoveOutcome, MoveRecord, Obb};
-use crate::shapes::bounds::{Bounds, bounds_around};
+use super::overlap::{Overlaps, Shortlist, glide_radius, survey};
+use crate::math::{Float3, dot3, length3, smallest, tidy3};
+use crate::records::{EntityRecord, GLIDE, KEEP_HEIGHT, MoveRecord, Obb, Outcome, Rules, Triangle};
+use crate::shapes::bounds::Bounds;
+use crate::shapes::bulk::roaming_bounds;
 use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
 use crate::shapes::obb::{half_sizes, to_world};
-use crate::shapes::separation::TOUCHING;
-
-// A move's stages, in order. They share one loop because GPU compilers inline every call.
-const LEAVE_POLYGON: u32 = 0;
-const LEAVE_BOX: u32 = 1;
-const TRAVEL: u32 = 2;
 
 /// An entity's place in the serial order of a batch. Every step is invertible, so it is unique.
 #[inline]
@@ -26,111 +22,79 @@ pub fn turn_of(entity: u32, seed: u32) -> u32 {
 }
 
 #[inline]
-fn wish_of(obb: &Obb, request: &MoveRecord) -> Float3 {
-    tidy3(to_world(obb, request.relative) + request.absolute)
+pub fn wish_of(obb: &Obb, relative: Float3, absolute: Float3) -> Float3 {
+    tidy3(to_world(obb, relative) + absolute)
 }
 
-/// Bounds that hold the hull throughout the move, whatever it meets.
+/// Bounds that hold the entity throughout the move, whatever it meets.
 #[inline]
-pub fn reach_of(entity: &EntityRecord, request: &MoveRecord, push_out: f32) -> Bounds {
+pub fn move_reach(
+    pool: &[Triangle],
+    entity: &EntityRecord,
+    request: &MoveRecord,
+    rules: &Rules,
+) -> Bounds {
     let obb: &Obb = &entity.obb;
-    let wish: Float3 = wish_of(obb, request);
-    let push: f32 = push_out * smallest(half_sizes(obb));
+    let wish: Float3 = wish_of(obb, request.relative, request.absolute);
+    let push: f32 = rules.push_out * smallest(half_sizes(obb));
     // A push rounds like a glide, and the two of them may also raise the float step.
     let rounding: f32 = glide_radius(obb, entity.position, Float3::ZERO);
     let radius: f32 = glide_radius(obb, entity.position, wish) + (push + 2.0 * rounding);
-    bounds_around(entity.position + (obb.offset + wish * 0.5), obb.extent, radius)
+    roaming_bounds(pool, entity, obb, wish * 0.5, Float3::splat(radius))
 }
 
-/// `push_out` is the share of the hull's smallest radius by which it may be pushed out of overlaps.
+#[inline]
 pub fn run_move(
     world: &impl Surroundings,
-    entity: &EntityRecord,
+    obb: &Obb,
     request: &MoveRecord,
-    push_out: f32,
-) -> MoveOutcome {
-    let hull: Ellipsoid = ellipsoid_in(&entity.obb);
-    let wish: Float3 = wish_of(&entity.obb, request);
-    let gliding: bool = request.mode & GLIDE != 0;
-    let mut push_left: f32 = push_out * hull.radius;
-    let mut journey: Journey = Journey { position: entity.position, ..Journey::default() };
+    rules: &Rules,
+    journey: &mut Journey,
+) -> Outcome {
+    let hull: Ellipsoid = ellipsoid_in(obb);
+    let wish: Float3 = wish_of(obb, request.relative, request.absolute);
+    let mut escape: Escape =
+        begin_escape(rules.push_out * hull.radius, request.filtering.mode & GLIDE != 0);
     let mut shortlist: Shortlist = Shortlist::default();
-    let mut overlaps: Overlaps = NO_OVERLAPS;
-    let mut surveyed: bool = false;
-    for stage in LEAVE_POLYGON..=TRAVEL {
-        let start: Float3 = journey.position;
-        if !surveyed {
-            overlaps = survey(world, &hull, start, wish, &mut shortlist);
-            surveyed = true;
-        }
-        let course: Course = if stage == TRAVEL {
-            travel_course(wish, gliding, &overlaps)
+    loop {
+        let start: Mark = mark_of(journey);
+        let overlaps: Overlaps =
+            survey(world, &hull, start.position, wish, Float3::ZERO, &mut shortlist);
+        let is_pushed: bool = must_push(&mut escape, &overlaps);
+        shortlist.complete &= !is_pushed;
+        let course: Course = if is_pushed {
+            push_course(&escape, &overlaps)
         } else {
-            let deepest: &Deepest =
-                if stage == LEAVE_BOX { &overlaps.boxes } else { &overlaps.polygon };
-            if !needs_push(deepest, gliding) {
-                continue;
-            }
-            shortlist.complete = false;
-            surveyed = false;
-            push_course(deepest, push_left, &overlaps)
+            travel_course(wish, request, rules, &overlaps)
         };
-        journey = glide(world, &hull, &shortlist, start, &course);
-        push_left = max(push_left - length3(journey.position - start), 0.0);
+        glide(world, &hull, &shortlist, &course, journey);
+        if !is_pushed {
+            break;
+        }
+        end_push(&mut escape, journey, &start);
     }
-    move_outcome(entity.position, wish, &journey)
-}
-
-/// Even without gliding, a mover is lifted out of an overlap that rounding could have made.
-/// Otherwise sliding along a slope would add up to sinking through it.
-#[inline]
-fn needs_push(deepest: &Deepest, gliding: bool) -> bool {
-    deepest.measure > 0.0 && (gliding || deepest.depth <= 2.0 * TOUCHING * deepest.step)
+    let bounce: Float3 = bounce_of(wish, journey);
+    end_journey(journey, 0, bounce)
 }
 
 #[inline]
-fn is_pinned(overlaps: &Overlaps) -> bool {
-    let deepest: &Deepest = &overlaps.polygon;
-    deepest.thickness - deepest.depth < CORE * deepest.step
-}
-
-/// A push deepens nothing else, so a squeezed mover does not bounce between two walls.
-fn push_course(deepest: &Deepest, allowed: f32, overlaps: &Overlaps) -> Course {
+fn travel_course(wish: Float3, request: &MoveRecord, rules: &Rules, overlaps: &Overlaps) -> Course {
+    let mode: u32 = request.filtering.mode;
+    let max_collisions: u32 = if mode & GLIDE != 0 { rules.max_collisions } else { 1 };
     Course {
-        wish: tidy3(deepest.normal * allowed),
-        gliding: true,
-        slack: Slack { only_buried: true, ..slack_of(overlaps) },
-        pinned: is_pinned(overlaps),
-        goal: deepest.normal,
-        goal_distance: deepest.depth + deepest.step,
+        manner: if mode & KEEP_HEIGHT != 0 { LEVEL } else { 0 },
+        up: rules.up,
+        min_z: request.min_z,
+        friction: request.friction,
+        ..course_along(wish, max_collisions, overlaps)
     }
 }
 
 #[inline]
-fn travel_course(wish: Float3, gliding: bool, overlaps: &Overlaps) -> Course {
-    Course {
-        wish,
-        gliding,
-        slack: slack_of(overlaps),
-        pinned: is_pinned(overlaps),
-        goal: Float3::ZERO,
-        goal_distance: 0.0,
+fn bounce_of(wish: Float3, journey: &Journey) -> Float3 {
+    if journey.contacts.is_empty() {
+        return Float3::ZERO;
     }
-}
-
-#[inline]
-fn move_outcome(start: Float3, wish: Float3, journey: &Journey) -> MoveOutcome {
-    let mut bounce: Float3 = Float3::ZERO;
-    if journey.contact_count > 0 {
-        let normal: Float3 = journey.contacts[0].normal;
-        bounce = tidy3((wish - normal * (2.0 * dot3(wish, normal))) * (1.0 / length3(wish)));
-    }
-    let boundary: u32 = if journey.at_boundary { AT_BOUNDARY } else { 0 };
-    MoveOutcome {
-        position: journey.position,
-        distance: tidy(length3(journey.position - start)),
-        bounce,
-        status: FINISHED | boundary | journey.contact_count as u32,
-        contacts: journey.contacts,
-    }
+    let normal: Float3 = journey.contacts[0].normal;
+    tidy3((wish - normal * (2.0 * dot3(wish, normal))) * (1.0 / length3(wish)))
 }

@@ -1,15 +1,19 @@
 //! What can be in the way, and how a rule asks for it. Twin: `shaders/motion/obstacle.wgsl`.
 
 use crate::math::Float3;
-use crate::records::{NONE, Obb, Triangle};
-use crate::shapes::bounds::{Bounds, Path, triangle_bounds};
+use crate::records::{EntityRecord, NONE, Obb, Triangle};
+use crate::shapes::bounds::{Bounds, Path, standing, triangle_bounds};
 use crate::shapes::box_box::box_box;
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::ellipsoid_triangle::ellipsoid_triangle;
+use crate::shapes::mesh::{PlacedMesh, mesh_triangle};
 use crate::shapes::obb::{obb_bounds, obb_step, obb_triangle};
 use crate::shapes::separation::Separation;
 
-/// A triangle of the level, an entity's box, or a triangle of that box.
+/// Marks a triangle of an entity's box. Those are not the user's, so contacts do not name them.
+pub const BOX_FACE: u32 = 1 << 31;
+
+/// An entity's box, or a triangle of the level, of an entity's mesh or of its box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Obstacle {
     /// [`NONE`] for the level.
@@ -36,22 +40,49 @@ pub struct Search {
     pub polygons: Path,
     /// The path among boxes.
     pub boxes: Path,
-    /// The latest time of interest. Zero asks for what meets the paths' starts.
-    pub limit: f32,
-    /// Entities are wanted as the triangles of their boxes.
-    pub as_triangles: bool,
+    /// Where both lead. Zero asks only for what meets their starts.
+    pub delta: Float3,
+    /// That of the hull's ellipsoid, or one for a line.
+    pub aspect: f32,
+    /// If not, only entities that are met as boxes are wanted.
+    pub wants_polygons: bool,
 }
 
-/// The world as one mover or tracer sees it, without itself.
-pub trait Surroundings {
-    fn level_triangle(&self, index: u32) -> &Triangle;
+/// A search for what a hull meets while its centre is within `spread` of `centre`.
+#[inline]
+pub fn search_around(hull: &Ellipsoid, centre: Float3, spread: Float3) -> Search {
+    let around = |extent: Float3| -> Path {
+        standing(Bounds { low: centre - (extent + spread), high: centre + (extent + spread) })
+    };
+    Search {
+        polygons: around(hull.extent),
+        boxes: around(hull.obb.extent),
+        delta: Float3::ZERO,
+        aspect: hull.aspect,
+        wants_polygons: true,
+    }
+}
 
-    /// An entity's position and hull.
+/// The world as one mover or tracer sees it.
+pub trait Surroundings {
+    /// The level's triangles, and then the meshes.
+    fn pool(&self) -> &[Triangle];
+
+    /// An entity as it was before the batch.
+    fn record(&self, entity: u32) -> &EntityRecord;
+
+    /// An entity's position and hull now.
     fn placed(&self, entity: u32) -> (Float3, &Obb);
 
-    /// Visits, in any order, at least every obstacle whose bounds are entered by the limit.
-    /// Each visit returns the limit from then on.
+    /// Visits, in any order, at least every obstacle that blocks and can be touched by the limit,
+    /// which is time 1 at first. Each visit returns the limit from then on.
     fn search(&self, search: &Search, visit: impl FnMut(Obstacle) -> f32);
+
+    /// The same for the parts of one entity, whether it blocks or not.
+    fn search_entity(&self, entity: u32, search: &Search, visit: impl FnMut(Obstacle) -> f32);
+
+    /// Visits at least every entity within `bounds` that the mover would push.
+    fn pushed_within(&self, bounds: &Bounds, visit: impl FnMut(u32));
 }
 
 /// An obstacle's geometry.
@@ -61,17 +92,17 @@ pub enum Solid<'a> {
     Box(Float3, &'a Obb),
 }
 
-/// The geometry of a triangle of the level, or of a box.
+/// The geometry of a triangle of the level or of a box. An entity's triangles are stored nowhere.
 #[inline]
-pub fn stored_solid(world: &impl Surroundings, obstacle: Obstacle) -> Solid<'_> {
+pub fn stored_solid(world: &impl Surroundings, obstacle: Obstacle) -> Option<Solid<'_>> {
     if obstacle.entity == NONE {
-        return Solid::Triangle(world.level_triangle(obstacle.triangle));
+        return Some(Solid::Triangle(&world.pool()[obstacle.triangle as usize]));
     }
     let (position, obb): (Float3, &Obb) = world.placed(obstacle.entity);
-    Solid::Box(position, obb)
+    (obstacle.triangle == NONE).then_some(Solid::Box(position, obb))
 }
 
-/// The geometry of any obstacle. `spare` holds the triangle of a box, which is stored nowhere.
+/// The geometry of any obstacle. `spare` holds it if it is stored nowhere.
 #[inline]
 pub fn solid_of<'a>(
     world: &'a impl Surroundings,
@@ -79,11 +110,25 @@ pub fn solid_of<'a>(
     spare: &'a mut Option<Triangle>,
 ) -> Solid<'a> {
     match stored_solid(world, obstacle) {
-        Solid::Box(position, obb) if obstacle.triangle != NONE => {
-            Solid::Triangle(spare.insert(obb_triangle(obb, position, obstacle.triangle)))
-        }
-        stored => stored,
+        Some(stored) => stored,
+        None => Solid::Triangle(spare.insert(entity_triangle(world, obstacle))),
     }
+}
+
+#[inline(never)]
+pub fn entity_triangle(world: &impl Surroundings, obstacle: Obstacle) -> Triangle {
+    if obstacle.triangle & BOX_FACE != 0 {
+        let (position, obb): (Float3, &Obb) = world.placed(obstacle.entity);
+        return obb_triangle(obb, position, obstacle.triangle & !BOX_FACE);
+    }
+    mesh_triangle(world.pool(), &placed_mesh(world, obstacle.entity), obstacle.triangle)
+}
+
+#[inline]
+pub fn placed_mesh(world: &impl Surroundings, entity: u32) -> PlacedMesh<'_> {
+    let &EntityRecord { mesh, scale, .. }: &EntityRecord = world.record(entity);
+    let (position, obb): (Float3, &Obb) = world.placed(entity);
+    PlacedMesh { mesh, scale, position, obb }
 }
 
 /// An obstacle, with all that a sweep needs of it. The shader, short of registers, keeps only the
@@ -102,6 +147,11 @@ pub fn candidate_of(obstacle: Obstacle, solid: Solid) -> Candidate {
 }
 
 #[inline]
+pub fn path_among<'a>(search: &'a Search, solid: Solid) -> &'a Path {
+    if matches!(solid, Solid::Box(..)) { &search.boxes } else { &search.polygons }
+}
+
+#[inline]
 pub fn solid_step(solid: Solid) -> f32 {
     match solid {
         Solid::Triangle(triangle) => triangle.step,
@@ -110,7 +160,7 @@ pub fn solid_step(solid: Solid) -> f32 {
 }
 
 #[inline]
-fn solid_bounds(solid: Solid) -> Bounds {
+pub fn solid_bounds(solid: Solid) -> Bounds {
     match solid {
         Solid::Triangle(triangle) => triangle_bounds(triangle),
         Solid::Box(position, obb) => obb_bounds(obb, position),

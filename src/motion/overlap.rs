@@ -4,13 +4,13 @@
 use arrayvec::ArrayVec;
 
 use super::obstacle::{
-    Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, candidate_of, centres_apart,
-    comes_first, separation_from, solid_step, stored_solid,
+    Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, centres_apart, comes_first,
+    entity_triangle, search_around, separation_from, solid_bounds, solid_step, stored_solid,
 };
-use super::slack::Slack;
-use crate::math::{Float3, HUGE, dot3, float_step, largest, length3, magnitude, max, power_of_two};
-use crate::records::Obb;
-use crate::shapes::bounds::{Bounds, PADDING, Path, bounds_around};
+use super::slack::{CORE, Slack};
+use crate::math::{Float3, dot3, float_step, largest, length3, magnitude, max, power_of_two};
+use crate::records::{Obb, Triangle};
+use crate::shapes::bounds::{Bounds, PADDING};
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::obb::obb_step;
 use crate::shapes::separation::{Separation, TOUCHING};
@@ -54,11 +54,35 @@ pub const NO_OVERLAPS: Overlaps = Overlaps { polygon: NO_OVERLAP, boxes: NO_OVER
 /// The obstacles that a move can reach, gathered once for all its legs.
 #[derive(Default)]
 pub struct Shortlist<'a> {
-    /// Each with its separation from the hull at `position`.
-    pub candidates: ArrayVec<(Candidate<'a>, Separation), SHORTLIST_LENGTH>,
+    entries: ArrayVec<Entry<'a>, SHORTLIST_LENGTH>,
+    /// The triangles of the entries that have no solid, in order.
+    unstored: ArrayVec<Triangle, SHORTLIST_LENGTH>,
     pub position: Float3,
     /// If not, each leg searches for itself.
     pub complete: bool,
+}
+
+struct Entry<'a> {
+    obstacle: Obstacle,
+    solid: Option<Solid<'a>>,
+    bounds: Bounds,
+    step: f32,
+    apart: Separation,
+}
+
+impl Shortlist<'_> {
+    /// Visits each candidate with its separation from the hull at `position`.
+    #[inline]
+    pub fn for_each(&self, mut visit: impl FnMut(&Candidate, &Separation)) {
+        let mut unstored: usize = 0;
+        for &Entry { obstacle, solid, bounds, step, ref apart } in &self.entries {
+            let solid: Solid = solid.unwrap_or_else(|| {
+                unstored += 1;
+                Solid::Triangle(&self.unstored[unstored - 1])
+            });
+            visit(&Candidate { obstacle, solid, bounds, step }, apart);
+        }
+    }
 }
 
 /// Every leg is a projection of the wish, so a glide stays in the ball that has the wish as its
@@ -70,37 +94,38 @@ pub fn glide_radius(obb: &Obb, position: Float3, wish: Float3) -> f32 {
     (0.5 + power_of_two(-8)) * length + 4.0 * PADDING * step
 }
 
-/// Finds the deepest overlaps at `position`, and shortlists what a glide by `wish` can reach.
+/// Finds the deepest overlaps at `position`, and shortlists what the hull can reach with a glide
+/// by `wish` and then a straight `drop`.
 #[inline]
 pub fn survey<'a>(
     world: &'a impl Surroundings,
     hull: &Ellipsoid,
     position: Float3,
     wish: Float3,
+    drop: Float3,
     shortlist: &mut Shortlist<'a>,
 ) -> Overlaps {
-    shortlist.candidates.clear();
+    shortlist.entries.clear();
+    shortlist.unstored.clear();
     shortlist.position = position;
-    shortlist.complete = magnitude(wish) <= SHORT_MOVE * largest(hull.extent);
-    let covered: Float3 = if shortlist.complete { wish } else { Float3::ZERO };
-    let middle: Float3 = covered * 0.5;
-    let radius: f32 = glide_radius(hull.obb, position, covered);
-    let around = |extent: Float3| -> Path {
-        let start: Bounds = bounds_around(position + (hull.obb.offset + middle), extent, radius);
-        Path { start, pace: Float3::splat(HUGE) }
-    };
-    let search: Search = Search {
-        polygons: around(hull.extent),
-        boxes: around(hull.obb.extent),
-        limit: 0.0,
-        as_triangles: false,
-    };
+    shortlist.complete = max(magnitude(wish), magnitude(drop)) <= SHORT_MOVE * largest(hull.extent);
+    let half: f32 = if shortlist.complete { 0.5 } else { 0.0 };
+    let (middle, half_drop): (Float3, Float3) = ((wish + drop) * half, drop * half);
+    let radius: f32 = glide_radius(hull.obb, position, wish * (2.0 * half));
+    let spread: Float3 = half_drop.abs() + Float3::splat(radius);
+    let search: Search = search_around(hull, position + (hull.obb.offset + middle), spread);
 
     let own_step: f32 = obb_step(hull.obb, position);
     let mut overlaps: Overlaps = NO_OVERLAPS;
     world.search(&search, |obstacle: Obstacle| {
-        let solid: Solid = stored_solid(world, obstacle);
-        let step: f32 = max(own_step, solid_step(solid));
+        let stored: Option<Solid<'a>> = stored_solid(world, obstacle);
+        let mut spare: Option<Triangle> = None;
+        let solid: Solid = match stored {
+            Some(solid) => solid,
+            None => Solid::Triangle(spare.insert(entity_triangle(world, obstacle))),
+        };
+        let their_step: f32 = solid_step(solid);
+        let step: f32 = max(own_step, their_step);
         let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
         // Far less than touching, so that a push undoes rounding before it adds up.
         if apart.gap < -0.5 * step {
@@ -119,9 +144,17 @@ pub fn survey<'a>(
                 keep_deepest(&mut overlaps.polygon, share, obstacle, &apart, step);
             }
         }
-        if apart.gap + dot3(apart.normal, middle) <= radius + 2.0 * PADDING * step * hull.aspect {
-            shortlist.complete &=
-                shortlist.candidates.try_push((candidate_of(obstacle, solid), apart)).is_ok();
+        let closest: f32 =
+            apart.gap + dot3(apart.normal, middle) - dot3(apart.normal, half_drop).abs();
+        if closest <= radius + 2.0 * PADDING * step * hull.aspect {
+            let bounds: Bounds = solid_bounds(solid);
+            let entry: Entry = Entry { obstacle, solid: stored, bounds, step: their_step, apart };
+            shortlist.complete &= shortlist.entries.try_push(entry).is_ok();
+            if shortlist.complete
+                && let Some(triangle) = &spare
+            {
+                shortlist.unstored.push(*triangle);
+            }
         }
         0.0
     });
@@ -164,4 +197,10 @@ pub fn slack_of(overlaps: &Overlaps) -> Slack {
         slack.box_normal = boxes.normal;
     }
     slack
+}
+
+#[inline]
+pub fn is_pinned(overlaps: &Overlaps) -> bool {
+    let deepest: &Deepest = &overlaps.polygon;
+    deepest.thickness - deepest.depth < CORE * deepest.step
 }

@@ -3,8 +3,9 @@
 use super::sweep::TANGENT;
 use crate::math::{Float3, TINY, cross_units, dot3, magnitude};
 
-/// Three planes make a corner; the fourth is for one of them met again at a seam.
-const MAX_PLANES: usize = 4;
+/// Three contacts make a corner, and one of them may be met again at a seam. A steep one adds a
+/// second plane.
+const MAX_PLANES: usize = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Planes {

@@ -7,8 +7,8 @@
 use std::ops::RangeInclusive;
 
 use super::obstacle::{
-    Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, candidate_of, centres_apart,
-    comes_first, separation_from, solid_of,
+    BOX_FACE, Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, candidate_of,
+    centres_apart, comes_first, path_among, separation_from, solid_of,
 };
 use super::slack::{CORE, GRAZE, Slack, allowed_depth, is_open_face};
 use crate::math::{Float3, HUGE, dot3, float_step, magnitude, max, min, power_of_two, tidy3};
@@ -17,10 +17,11 @@ use crate::shapes::bounds::{PADDING, Path, bounds_around, entry_time, pace_of};
 use crate::shapes::box_box::box_gap_along;
 use crate::shapes::box_contact::box_contact;
 use crate::shapes::ellipsoid::Ellipsoid;
+use crate::shapes::obb::obb_step;
 use crate::shapes::separation::{Separation, TOUCHING};
 
 /// A mover stops this far from a face, so that rounding its position leaves it outside.
-const SKIN: f32 = 2.0;
+pub const SKIN: f32 = 2.0;
 
 /// A path at a smaller angle to a plane, in radians, runs along it.
 pub const TANGENT: f32 = power_of_two(-21);
@@ -48,6 +49,11 @@ pub struct Leg {
     pub is_trace: bool,
 }
 
+#[inline]
+pub fn traced_leg(obb: &Obb, origin: Float3, delta: Float3) -> Leg {
+    Leg { origin, delta, step: obb_step(obb, origin), slack: Slack::default(), is_trace: true }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Impact {
     /// The share of the leg that is free; [`HUGE`] if all of it is.
@@ -61,6 +67,8 @@ pub struct Impact {
     /// The point on a triangle, relative to the leg's origin.
     pub point: Float3,
     pub step: f32,
+    /// What was touched first is a face, not an edge or a corner.
+    pub on_face: bool,
 }
 
 pub const NO_IMPACT: Impact = Impact {
@@ -71,18 +79,20 @@ pub const NO_IMPACT: Impact = Impact {
     gap: 0.0,
     point: Float3::ZERO,
     step: 0.0,
+    on_face: false,
 };
 
 #[inline]
-pub fn leg_search(hull: &Ellipsoid, leg: &Leg, as_triangles: bool) -> Search {
+pub fn leg_search(hull: &Ellipsoid, leg: &Leg) -> Search {
     let centre: Float3 = leg.origin + hull.obb.offset;
     let pace: Float3 = pace_of(leg.delta);
     let padding: f32 = PADDING * leg.step;
     Search {
         polygons: Path { start: bounds_around(centre, hull.extent, padding), pace },
         boxes: Path { start: bounds_around(centre, hull.obb.extent, padding), pace },
-        limit: 1.0,
-        as_triangles,
+        delta: leg.delta,
+        aspect: hull.aspect,
+        wants_polygons: true,
     }
 }
 
@@ -98,8 +108,7 @@ pub fn keep_earliest(
     earliest: &mut Impact,
 ) -> f32 {
     let Candidate { obstacle, solid, .. }: Candidate = *candidate;
-    let path: &Path = if obstacle.triangle == NONE { &search.boxes } else { &search.polygons };
-    let entry: f32 = entry_time(path, &candidate.bounds);
+    let entry: f32 = entry_time(path_among(search, solid), &candidate.bounds);
     let limit: f32 = min(earliest.decided, 1.0);
     let step: f32 = max(leg.step, candidate.step);
     if entry <= limit && !is_box_seam(hull, leg, solid, step) {
@@ -112,19 +121,26 @@ pub fn keep_earliest(
     min(earliest.decided, 1.0)
 }
 
-/// [`keep_earliest`] for everything that a search finds.
-pub fn search_for_impact(
+/// A visitor for a search, which does [`keep_earliest`] for all that it finds.
+#[inline]
+pub fn sweep_each(
     world: &impl Surroundings,
     hull: &Ellipsoid,
     leg: &Leg,
     search: &Search,
-) -> Impact {
-    let mut earliest: Impact = NO_IMPACT;
-    world.search(search, |obstacle: Obstacle| {
+    earliest: &mut Impact,
+) -> impl FnMut(Obstacle) -> f32 {
+    move |obstacle: Obstacle| {
         let mut spare: Option<Triangle> = None;
         let candidate: Candidate = candidate_of(obstacle, solid_of(world, obstacle, &mut spare));
-        keep_earliest(hull, leg, search, &candidate, None, &mut earliest)
-    });
+        keep_earliest(hull, leg, search, &candidate, None, earliest)
+    }
+}
+
+pub fn search_for_impact(world: &impl Surroundings, hull: &Ellipsoid, leg: &Leg) -> Impact {
+    let search: Search = leg_search(hull, leg);
+    let mut earliest: Impact = NO_IMPACT;
+    world.search(&search, sweep_each(world, hull, leg, &search, &mut earliest));
     earliest
 }
 
@@ -185,7 +201,6 @@ pub fn sweep(
     let mut time: f32 = entry;
     let mut impact: Impact = NO_IMPACT;
     let mut touched: bool = false;
-    let mut on_face: bool = false;
     for _ in 0..MAX_ADVANCES {
         let shift: Float3 = hull.obb.offset + leg.delta * time;
         let apart: Separation = match at_start {
@@ -195,8 +210,7 @@ pub fn sweep(
         let Separation { normal, gap, .. }: Separation = apart;
         if !touched {
             let point: Float3 = shift + apart.nearest;
-            impact =
-                Impact { time, decided: time, obstacle: NO_OBSTACLE, normal, gap, point, step };
+            impact = Impact { time, decided: time, normal, gap, point, step, ..NO_IMPACT };
             if leg.is_trace && time == 0.0 && gap < -TOUCHING * step {
                 return impact;
             }
@@ -210,14 +224,14 @@ pub fn sweep(
         let mut excess: f32 = gap - skin_of(hull, leg, &apart, shift, step);
         if !touched && excess <= step {
             touched = true;
-            on_face = is_open_face(&leg.slack, &apart, step);
+            impact.on_face = is_open_face(&leg.slack, &apart, step);
             // What touches at the start stays where it is, or it would never come to rest.
             if time > 0.0 {
                 impact.time = time + max(excess, 0.0) / closing;
                 impact.decided = impact.time;
             }
             let is_blunt: bool = hull.radius >= SHARP * step * hull.aspect;
-            if on_face && closing > STEEP * speed && (is_blunt || time == 0.0) {
+            if impact.on_face && closing > STEEP * speed && (is_blunt || time == 0.0) {
                 return impact;
             }
         }
@@ -227,7 +241,7 @@ pub fn sweep(
                 return NO_IMPACT;
             }
             if excess <= 0.25 * step {
-                if !on_face {
+                if !impact.on_face {
                     impact.decided = max(time, impact.time);
                     // The edge that was touched first may be no more than the rim of a flat side.
                     if apart.on_face || matches!(solid, Solid::Box(..)) {
@@ -240,7 +254,7 @@ pub fn sweep(
 
         // On a long leg a small advance can be lost to rounding.
         time = max(time + excess / closing, time * (1.0 + f32::EPSILON));
-        if time > if on_face { 1.0 } else { limit } {
+        if time > if impact.on_face { 1.0 } else { limit } {
             return NO_IMPACT;
         }
     }
@@ -266,13 +280,12 @@ pub fn contact_at(
     contact_with(impact.obstacle, point, impact.normal)
 }
 
-/// The triangles of an entity's box are not the user's, so they are reported as the box.
 #[inline]
 pub fn contact_with(obstacle: Obstacle, point: Float3, normal: Float3) -> ContactRecord {
     ContactRecord {
         point: tidy3(point),
         entity: obstacle.entity,
         normal: tidy3(normal),
-        triangle: if obstacle.entity == NONE { obstacle.triangle } else { NONE },
+        triangle: if obstacle.triangle & BOX_FACE == 0 { obstacle.triangle } else { NONE },
     }
 }

@@ -1,36 +1,44 @@
 //! The nearest hit along a line, for a ray or a hull. Twin: `shaders/motion/trace.wgsl`.
 
 use super::obstacle::{NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, comes_first, solid_of};
-use super::slack::Slack;
-use super::sweep::{Impact, Leg, contact_at, contact_with, leg_search, search_for_impact};
-use crate::math::{Float3, HUGE, dot3, float_step, length3, magnitude, max, min, tidy, tidy3};
+use super::sweep::{Impact, Leg, contact_at, contact_with, search_for_impact, traced_leg};
+use crate::math::{Float3, HUGE, dot3, length3, magnitude, max, min, tidy, tidy3};
 use crate::records::{
-    ContactRecord, FINISHED, Obb, SHAPE_ELLIPSOID, SHAPE_RAY, TraceOutcome, TraceRecord, Triangle,
+    CONTACT_COUNT, ContactRecord, FINISHED, Obb, SWEEP_HULL, TraceOutcome, TraceRecord, Triangle,
 };
-use crate::shapes::bounds::{PADDING, Path, bounds_around, entry_time, pace_of, triangle_bounds};
+use crate::shapes::bounds::{Path, entry_time, line_path, triangle_bounds};
 use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
-use crate::shapes::obb::obb_step;
 use crate::shapes::ray_triangle::{Ray, ray_along, ray_triangle};
 use crate::shapes::separation::TOUCHING;
 
 pub fn run_trace(world: &impl Surroundings, request: &TraceRecord) -> TraceOutcome {
     let delta: Float3 = tidy3(request.end - request.start);
-    if request.shape == SHAPE_RAY {
+    if request.filtering.mode & SWEEP_HULL == 0 {
         trace_ray(world, request.start, delta)
     } else {
         trace_hull(world, request, delta)
     }
 }
 
-fn trace_ray(world: &impl Surroundings, start: Float3, delta: Float3) -> TraceOutcome {
+/// The part of the trace's line that lies before its hit.
+#[inline]
+pub fn traced_delta(request: &TraceRecord, outcome: &TraceOutcome) -> Float3 {
+    let delta: Float3 = tidy3(request.end - request.start);
+    if outcome.status & CONTACT_COUNT == 0 || magnitude(delta) == 0.0 {
+        return delta;
+    }
+    tidy3(delta * (outcome.distance / length3(delta)))
+}
+
+/// Passes through whatever is met as a box.
+pub fn trace_ray(world: &impl Surroundings, start: Float3, delta: Float3) -> TraceOutcome {
     if magnitude(delta) == 0.0 {
         return trace_miss();
     }
     let ray: Ray = ray_along(start, delta);
-    let padding: f32 = PADDING * float_step(magnitude(start));
-    let path: Path =
-        Path { start: bounds_around(start, Float3::ZERO, padding), pace: pace_of(delta) };
-    let search: Search = Search { polygons: path, boxes: path, limit: 1.0, as_triangles: true };
+    let path: Path = line_path(start, delta, 0.0);
+    let search: Search =
+        Search { polygons: path, boxes: path, delta, aspect: 1.0, wants_polygons: true };
 
     let mut earliest: f32 = HUGE;
     let mut nearest: Obstacle = NO_OBSTACLE;
@@ -66,12 +74,8 @@ fn trace_ray(world: &impl Surroundings, start: Float3, delta: Float3) -> TraceOu
 fn trace_hull(world: &impl Surroundings, request: &TraceRecord, delta: Float3) -> TraceOutcome {
     let obb: &Obb = world.placed(request.me).1;
     let hull: Ellipsoid = ellipsoid_in(obb);
-    let origin: Float3 = request.start;
-    let step: f32 = obb_step(obb, origin);
-    let leg: Leg = Leg { origin, delta, step, slack: Slack::default(), is_trace: true };
-    let search: Search = leg_search(&hull, &leg, request.shape == SHAPE_ELLIPSOID);
-
-    let impact: Impact = search_for_impact(world, &hull, &leg, &search);
+    let leg: Leg = traced_leg(obb, request.start, delta);
+    let impact: Impact = search_for_impact(world, &hull, &leg);
     if impact.time == HUGE {
         return trace_miss();
     }

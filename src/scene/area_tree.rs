@@ -26,9 +26,9 @@ impl<'a> Group<'a> {
     }
 }
 
-/// A tree whose leaves are the places of `bounds` in their sequence.
-pub fn tree_by_area(bounds: impl Iterator<Item = Bounds>) -> Vec<Node> {
-    let mut items: Vec<Item> = bounds.zip(0..).collect();
+/// A tree over leaves, each given by its bounds and its number.
+pub fn tree_by_area(leaves: impl Iterator<Item = Item>) -> Vec<Node> {
+    let mut items: Vec<Item> = leaves.collect();
     let mut nodes: Vec<Node> = Vec::new();
     add_node(Group::of(&mut items), MAX_TREE_DEPTH as u32, &mut nodes);
     nodes

@@ -1,7 +1,8 @@
 //! What a back end has yet to learn about the entities. It catches up when it is next used.
 
-use crate::math::{Float3, magnitude, min};
-use crate::records::{EntityRecord, MoveRecord};
+use crate::math::{Float3, TINY, magnitude, min};
+use crate::operation::Operation;
+use crate::records::EntityRecord;
 
 /// Once this share of the entities has changed, going through all of them is cheaper.
 const WHOLESALE: usize = 8;
@@ -56,8 +57,8 @@ impl Changes {
     }
 }
 
-pub fn movers(requests: &[MoveRecord]) -> impl ExactSizeIterator<Item = u32> {
-    requests.iter().map(|request: &MoveRecord| request.entity)
+pub fn movers(requests: &[impl Operation]) -> impl ExactSizeIterator<Item = u32> {
+    requests.iter().map(Operation::entity)
 }
 
 /// The most that one entity adds to a query's detour: it stretches one node over everything.
@@ -66,6 +67,6 @@ pub const FULL_DETOUR: f32 = 1.0;
 /// An estimate of what an entity adds to every query's detour by going to `position`.
 #[inline]
 pub fn detour_of(record: &EntityRecord, position: Float3, entity_count: usize) -> f32 {
-    let node_widths: f32 = magnitude(position - record.position) / (4.0 * record.obb.span);
+    let node_widths: f32 = magnitude(position - record.position) / (4.0 * record.obb.span + TINY);
     min(8.0 * node_widths * (1.0 + node_widths) / entity_count as f32, FULL_DETOUR)
 }

@@ -1,15 +1,47 @@
 //! The table of entities. Slots are reused, and a generation tells their tenants apart.
 
-use crate::math::{Float3, float3, length3, tidy3};
-use crate::records::{Axis, EntityRecord, Obb};
-use crate::shapes::bounds::{Bounds, NO_BOUNDS};
-use crate::shapes::obb::{obb_bounds, obb_thickness, to_world};
+use crate::math::{Axes, Float3, length3, min, tidy3};
+use crate::records::{EntityRecord, Obb, PASSABLE, PUSH_EVENT, Stance, TRIGGER_EVENT};
+use crate::shapes::bounds::Bounds;
+use crate::shapes::obb::turned_obb;
 
 #[derive(Default)]
 pub struct Entities {
     pub records: Vec<EntityRecord>,
+    pub stances: Vec<Stance>,
+    pub census: Census,
     generations: Vec<u32>,
     vacant: Vec<u32>,
+}
+
+/// Tells which searches would find nothing, so that a world pays only for what it uses.
+#[derive(Default)]
+pub struct Census {
+    pub passables: usize,
+    pub triggers: usize,
+    push_receivers: usize,
+    /// Among all that have received push events since none did.
+    lowest_push: f32,
+}
+
+impl Census {
+    /// No entity that receives push events has a lower `push`.
+    pub fn lowest_push(&self) -> f32 {
+        if self.push_receivers == 0 { f32::MAX } else { self.lowest_push }
+    }
+
+    fn replace(&mut self, old: &EntityRecord, new: &EntityRecord) {
+        let recount = |count: &mut usize, bit: u32| {
+            *count =
+                *count + usize::from(new.traits & bit != 0) - usize::from(old.traits & bit != 0);
+        };
+        if new.traits & PUSH_EVENT != 0 {
+            self.lowest_push = min(self.lowest_push(), new.push);
+        }
+        recount(&mut self.passables, PASSABLE);
+        recount(&mut self.triggers, TRIGGER_EVENT);
+        recount(&mut self.push_receivers, PUSH_EVENT);
+    }
 }
 
 impl Entities {
@@ -17,20 +49,24 @@ impl Entities {
         self.records.len() - self.vacant.len()
     }
 
-    /// Returns the slot.
-    pub fn insert(&mut self, position: Float3, obb: Obb) -> u32 {
-        let record: EntityRecord = EntityRecord { position, present: 1, obb };
-        if let Some(index) = self.vacant.pop() {
-            self.records[index as usize] = record;
-            return index;
-        }
-        self.records.push(record);
-        self.generations.push(0);
-        self.records.len() as u32 - 1
+    /// Takes a slot, which holds no entity until [`Self::replace`] puts one there.
+    pub fn reserve(&mut self) -> u32 {
+        self.vacant.pop().unwrap_or_else(|| {
+            self.records.push(EntityRecord::default());
+            self.stances.push(Stance::default());
+            self.generations.push(0);
+            self.records.len() as u32 - 1
+        })
+    }
+
+    pub fn replace(&mut self, index: u32, record: &EntityRecord, stance: &Stance) {
+        self.census.replace(&self.records[index as usize], record);
+        (self.records[index as usize], self.stances[index as usize]) = (*record, *stance);
     }
 
     pub fn remove(&mut self, index: u32) {
-        self.records[index as usize].present = 0;
+        let gone: EntityRecord = EntityRecord { traits: 0, ..self.records[index as usize] };
+        self.replace(index, &gone, &Stance::default());
         let generation: &mut u32 = &mut self.generations[index as usize];
         *generation += 1;
         // A slot that has run out of generations retires, so no old handle comes back to life.
@@ -47,31 +83,19 @@ impl Entities {
     #[inline]
     pub fn holds(&self, index: u32, generation: u32) -> bool {
         self.generations.get(index as usize) == Some(&generation)
-            && self.records[index as usize].present != 0
+            && self.records[index as usize].traits != 0
     }
 }
 
-/// The box `hull`, given along the entity's own `axes`, in world space.
-pub fn turned_hull(hull: &Bounds, axes: [Float3; 3]) -> Obb {
-    let half: Float3 = tidy3((hull.high - hull.low) * 0.5);
-    let mut obb: Obb = Obb {
-        axes: std::array::from_fn(|index: usize| Axis {
-            direction: axes[index],
-            half: half.to_array()[index],
-        }),
-        span: length3(hull.low.abs().max(hull.high.abs())),
-        ..Obb::default()
-    };
-    obb.offset = tidy3(to_world(&obb, (hull.low + hull.high) * 0.5));
-    obb.extent = float3(
-        obb_thickness(&obb, float3(1.0, 0.0, 0.0)),
-        obb_thickness(&obb, float3(0.0, 1.0, 0.0)),
-        obb_thickness(&obb, float3(0.0, 0.0, 1.0)),
-    );
-    obb
+pub fn hull_centre(hull: &Bounds) -> Float3 {
+    tidy3((hull.low + hull.high) * 0.5)
 }
 
-#[inline]
-pub fn entity_bounds(record: &EntityRecord) -> Bounds {
-    if record.present == 0 { NO_BOUNDS } else { obb_bounds(&record.obb, record.position) }
+/// The box `hull`, given along the entity's own `axes`, in world space.
+pub fn turned_hull(hull: &Bounds, axes: &Axes) -> Obb {
+    let mut obb: Obb = Obb { span: length3(hull.low.abs().max(hull.high.abs())), ..Obb::default() };
+    for (axis, half) in obb.axes.iter_mut().zip(tidy3((hull.high - hull.low) * 0.5).to_array()) {
+        axis.half = half;
+    }
+    turned_obb(&obb, hull_centre(hull), axes)
 }

@@ -3,17 +3,26 @@
 mod area_tree;
 pub mod changes;
 pub mod entities;
-pub mod level;
+pub mod geometry;
+pub mod prepared;
 pub mod tree;
 
 use entities::Entities;
-use level::Level;
+use geometry::Geometry;
+
+use crate::records::{ACTIVATE_TRIGGER, FilterRecord, IGNORE_CONTENT, Rules};
 
 pub struct Scene {
-    pub level: Level,
+    pub geometry: Geometry,
     pub entities: Entities,
-    /// The share of its smallest radius by which a move may push a hull out of overlaps.
-    pub push_out: f32,
-    /// Shuffles the serial order of a batch.
-    pub seed: u32,
+    pub rules: Rules,
+}
+
+impl Scene {
+    /// Whether there is anything that a request with this filter could sense.
+    #[inline]
+    pub fn has_sensors_for(&self, filtering: &FilterRecord) -> bool {
+        (self.entities.census.passables > 0 && filtering.mode & IGNORE_CONTENT == 0)
+            || (self.entities.census.triggers > 0 && filtering.mode & ACTIVATE_TRIGGER != 0)
+    }
 }

@@ -4,7 +4,7 @@
 //! Rounding is monotonic, so a node is never entered later than anything in it, and no result
 //! depends on the tree.
 
-use crate::math::{Float3, HUGE, TINY, largest, max, smallest};
+use crate::math::{Float3, HUGE, TINY, float_step, largest, magnitude, max, smallest};
 use crate::records::Triangle;
 
 /// Float steps added around bounds, so that rounding never hides a contact.
@@ -55,6 +55,19 @@ pub fn triangle_bounds(triangle: &Triangle) -> Bounds {
 #[inline]
 pub fn pace_of(delta: Float3) -> Float3 {
     delta.map(|distance: f32| if distance.abs() < TINY { HUGE } else { 1.0 / distance })
+}
+
+/// Bounds that stay where they are.
+#[inline]
+pub fn standing(start: Bounds) -> Path {
+    Path { start, pace: Float3::splat(HUGE) }
+}
+
+/// A line, with `radius` around it.
+#[inline]
+pub fn line_path(start: Float3, delta: Float3, radius: f32) -> Path {
+    let padding: f32 = PADDING * float_step(magnitude(start) + radius);
+    Path { start: bounds_around(start, Float3::splat(radius), padding), pace: pace_of(delta) }
 }
 
 /// When the path first meets `bounds`, or [`HUGE`] if it never does.

@@ -109,8 +109,9 @@ fn nearest_rim(a: Float3, b: Float3, c: Float3, facing: Float3) -> Rim {
     Rim { surrounds: false, nearest: nearest_on_edge(tip, if inside_base { apex } else { other }) }
 }
 
+/// The point of an edge that is nearest to the origin.
 #[inline]
-fn nearest_on_edge(start: Float3, end: Float3) -> Float3 {
+pub fn nearest_on_edge(start: Float3, end: Float3) -> Float3 {
     let edge: Float3 = end - start;
     let along: f32 = dot3(start, edge);
     let length_squared: f32 = dot3(edge, edge);

@@ -3,8 +3,11 @@
 pub mod bounds;
 pub mod box_box;
 pub mod box_contact;
+pub mod bulk;
 pub mod ellipsoid;
 pub mod ellipsoid_triangle;
+pub mod heights;
+pub mod mesh;
 pub mod obb;
 pub mod ray_triangle;
 pub mod separation;

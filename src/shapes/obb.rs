@@ -1,7 +1,7 @@
 //! One oriented box. Twin: `shaders/shapes/obb.wgsl`.
 
 use super::bounds::{Bounds, PADDING, bounds_around};
-use crate::math::{Float3, dot3, float_step, float3, magnitude, max};
+use crate::math::{Axes, Float3, dot3, float_step, float3, magnitude, max, tidy3};
 use crate::records::{Axis, Obb, Triangle};
 
 /// Triangles that make up the faces of a box.
@@ -22,6 +22,36 @@ pub fn to_local(obb: &Obb, v: Float3) -> Float3 {
 pub fn to_world(obb: &Obb, v: Float3) -> Float3 {
     let [x, y, z]: &[Axis; 3] = &obb.axes;
     x.direction * v.x + y.direction * v.y + z.direction * v.z
+}
+
+#[inline]
+pub fn axes_of(obb: &Obb) -> Axes {
+    obb.axes.map(|axis: Axis| axis.direction)
+}
+
+/// Half the size, along the world's axes, of a box with these axes and the half sizes `half`.
+#[inline]
+pub fn extent_in_world(obb: &Obb, half: Float3) -> Float3 {
+    let [x, y, z]: &[Axis; 3] = &obb.axes;
+    x.direction.abs() * half.x + y.direction.abs() * half.y + z.direction.abs() * half.z
+}
+
+/// Half the size, along the box's axes, of bounds with the half sizes `extent`.
+#[inline]
+pub fn extent_in_local(obb: &Obb, extent: Float3) -> Float3 {
+    let [x, y, z]: Axes = axes_of(obb).map(Float3::abs);
+    float3(dot3(x, extent), dot3(y, extent), dot3(z, extent))
+}
+
+/// The same box with other axes. `centre` is given along them.
+pub fn turned_obb(obb: &Obb, centre: Float3, axes: &Axes) -> Obb {
+    let mut turned: Obb = *obb;
+    for (axis, &direction) in turned.axes.iter_mut().zip(axes) {
+        axis.direction = direction;
+    }
+    turned.offset = tidy3(to_world(&turned, centre));
+    turned.extent = extent_in_world(&turned, half_sizes(obb));
+    turned
 }
 
 /// How far the box reaches from its centre along a unit vector.

@@ -5,19 +5,22 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use crate::Fault;
-use crate::math::{Float3, largest, smallest, tidy3};
+use crate::math::{Float3, largest, smallest, tidy, tidy3};
 use crate::records::{Obb, WORLD_LIMIT};
 use crate::shapes::bounds::Bounds;
 use crate::shapes::obb::half_sizes;
 
 pub const MAX_TRIANGLES: usize = 50_000_000;
+pub const MAX_HEIGHTS: usize = 70_000_000;
+pub const MAX_HEIGHTS_IN_LINE: usize = 1_000_000;
 pub const MAX_ENTITIES: usize = 4_000_000;
 pub const MAX_THREADS: usize = 1024;
 
 /// Far beyond the coordinate range, since a move may aim past it; its square is still finite.
-const MAX_DISPLACEMENT: f32 = 1e12;
+pub const MAX_DISPLACEMENT: f32 = 1e12;
 
 const MIN_RADIUS: f32 = 1e-6;
+const MIN_SCALE: f32 = 1e-6;
 
 /// 100:1, and a little for the rounding of radii that were meant to be just that.
 const MAX_ASPECT: f32 = 100.01;
@@ -25,7 +28,7 @@ const MAX_ASPECT: f32 = 100.01;
 #[inline]
 pub fn number(what: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32, Fault> {
     if range.contains(&value) {
-        return Ok(value);
+        return Ok(tidy(value));
     }
     Err(Fault::OutOfRange { what, value, low: *range.start(), high: *range.end() })
 }
@@ -45,6 +48,20 @@ pub fn point(what: &'static str, point: Vec3) -> Result<Float3, Fault> {
 pub fn displacement(what: &'static str, by: Vec3) -> Result<Float3, Fault> {
     all_within(what, &by.to_array(), MAX_DISPLACEMENT)?;
     Ok(tidy3(by.to_array().into()))
+}
+
+#[inline]
+pub fn slope(min_up: f32) -> Result<f32, Fault> {
+    number("the slope limit", min_up, -1.0..=1.0)
+}
+
+pub fn scale(factors: Vec3) -> Result<Float3, Fault> {
+    let scale: Float3 = point("scale", factors)?;
+    if smallest(scale.abs()) < MIN_SCALE {
+        Err(Fault::ZeroScale(factors.into()))
+    } else {
+        Ok(scale)
+    }
 }
 
 pub fn corners(min: Vec3, max: Vec3) -> Result<Bounds, Fault> {

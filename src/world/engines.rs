@@ -3,12 +3,15 @@
 use std::iter::once;
 
 use super::{Backend, Settings};
+use crate::answers::Answers;
 use crate::cpu::Cpu;
 use crate::cpu::workers::Workers;
 use crate::gpu::Gpu;
-use crate::records::{MoveOutcome, MoveRecord, TraceOutcome, TraceRecord};
+use crate::operation::Operation;
+use crate::records::{EventRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::movers;
+use crate::scene::geometry::Span;
 use crate::{Adapter, Error};
 
 /// [`Backend::Auto`] keeps smaller batches on the CPU, since a GPU's fixed cost would decide them.
@@ -32,10 +35,9 @@ pub struct BackendInfo {
 pub struct Engines {
     pub cpu: Cpu,
     /// The GPU, or why [`Backend::Auto`] has none.
-    gpu: Result<Gpu, Option<String>>,
+    pub gpu: Result<Gpu, Option<String>>,
     /// Batches of at least this size go to the GPU.
     pub gpu_from: usize,
-    last_moves_on_gpu: bool,
 }
 
 impl Engines {
@@ -49,7 +51,7 @@ impl Engines {
             Backend::Gpu => (Ok(Gpu::open(scene, true).map_err(Error::Unavailable)?), 0),
             Backend::Auto => (Gpu::open(scene, false).map_err(Some), LARGE_BATCH),
         };
-        Ok(Self { cpu: Cpu::new(workers), gpu, gpu_from, last_moves_on_gpu: false })
+        Ok(Self { cpu: Cpu::new(workers), gpu, gpu_from })
     }
 
     pub fn info(&self, batch_size: usize) -> BackendInfo {
@@ -74,49 +76,51 @@ impl Engines {
         scene: &Scene,
         requests: &[TraceRecord],
         outcomes: &mut [TraceOutcome],
+        events: &mut Vec<EventRecord>,
     ) -> Result<(), Error> {
         match self.gpu_for(requests.len()) {
             _ if requests.is_empty() => {}
-            Some(gpu) => gpu.trace(scene, requests, outcomes).map_err(Error::Gpu)?,
-            None => self.cpu.trace(scene, requests, outcomes),
+            Some(gpu) => gpu.trace(scene, requests, outcomes, events).map_err(Error::Gpu)?,
+            None => self.cpu.trace(scene, requests, outcomes, events),
         }
         Ok(())
     }
 
-    /// Works out the moves, for [`Self::outcome`]. The scene is the caller's to change.
-    pub fn run_moves(&mut self, scene: &Scene, requests: &[MoveRecord]) -> Result<(), Error> {
-        self.last_moves_on_gpu = self.gpu_for(requests.len()).is_some();
-        match &mut self.gpu {
-            _ if requests.is_empty() => {}
-            Ok(gpu) if self.last_moves_on_gpu => {
-                gpu.run_moves(scene, requests).map_err(Error::Gpu)?
-            }
-            _ => self.cpu.run_moves(scene, requests),
+    /// Works out the requests. The scene is the caller's to change.
+    pub fn run<O: Operation>(
+        &mut self,
+        scene: &Scene,
+        requests: &[O],
+        answers: &mut Answers,
+    ) -> Result<(), Error> {
+        match self.gpu_for(requests.len()) {
+            _ if requests.is_empty() => answers.events.clear(),
+            Some(gpu) => gpu.run(scene, requests, answers).map_err(Error::Gpu)?,
+            None => self.cpu.run(scene, requests, answers),
         }
         Ok(())
     }
 
-    #[inline]
-    pub fn outcome(&self, request: usize) -> &MoveOutcome {
-        match &self.gpu {
-            Ok(gpu) if self.last_moves_on_gpu => gpu.outcome(request),
-            _ => self.cpu.outcome(request),
-        }
-    }
-
-    pub fn note_changed(&mut self, entity: u32, entity_count: usize, detour: f32) {
-        self.cpu.changes().note(once(entity), entity_count, detour);
+    /// `traits` are all that the entity had before the change or has after it.
+    pub fn note_changed(&mut self, entity: u32, traits: u32, entity_count: usize, detour: f32) {
+        self.cpu.note_changed(entity, traits, entity_count, detour);
         if let Ok(gpu) = &mut self.gpu {
             gpu.changes().note(once(entity), entity_count, detour);
         }
     }
 
-    /// After [`Self::run_moves`]. A GPU already has the positions that it worked out itself.
-    pub fn note_moved(&mut self, requests: &[MoveRecord], entity_count: usize, detour: f32) {
-        let news_to_gpu: &[MoveRecord] = if self.last_moves_on_gpu { &[] } else { requests };
-        self.cpu.changes().note(movers(requests), entity_count, detour);
+    /// After [`Self::run`]. A GPU already has the poses that it worked out itself.
+    pub fn note_moved<O: Operation>(&mut self, scene: &Scene, requests: &[O], detour: f32) {
+        let news_to_gpu: &[O] = if self.gpu_for(requests.len()).is_some() { &[] } else { requests };
+        self.cpu.note_moved(scene, requests, detour);
         if let Ok(gpu) = &mut self.gpu {
-            gpu.changes().note(movers(news_to_gpu), entity_count, detour);
+            gpu.changes().note(movers(news_to_gpu), scene.entities.records.len(), detour);
+        }
+    }
+
+    pub fn note_mesh(&mut self, span: &Span) {
+        if let Ok(gpu) = &mut self.gpu {
+            gpu.note_mesh(span);
         }
     }
 

@@ -1,13 +1,10 @@
 //! Entities as the user describes them.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
-use super::{Settings, check, vector};
-use crate::Fault;
-use crate::math::{Float3, axes_from_angles, axes_from_quaternion};
-use crate::records::Obb;
-use crate::scene::entities::turned_hull;
-use crate::shapes::bounds::Bounds;
+use super::{Events, Hull, MeshId, Orientation, vector};
+use crate::records::{MAP, MODEL, NONE, SPRITE, TERRAIN};
+use crate::scene::entities::Entities;
 
 /// A handle to an entity. Once the entity is removed, using it is an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,6 +19,12 @@ impl EntityId {
     pub fn index(self) -> usize {
         self.index as usize
     }
+
+    /// The present tenant of a slot, or `None` for [`NONE`].
+    #[inline]
+    pub(super) fn of(index: u32, entities: &Entities) -> Option<Self> {
+        (index != NONE).then(|| Self { index, generation: entities.generation(index) })
+    }
 }
 
 impl std::fmt::Display for EntityId {
@@ -30,88 +33,96 @@ impl std::fmt::Display for EntityId {
     }
 }
 
-/// A box around an entity's origin that turns with it. Other entities meet the box; polygons meet
-/// the ellipsoid inscribed in it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// What an entity is. That decides how movers meet it, and filters can ignore each kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Hull {
-    /// The box of [`Settings::narrow`]: by default a sphere of radius 16.
+pub enum Kind {
+    /// An actor or a crate. Movers meet its box.
     #[default]
-    Narrow,
-    /// The box of [`Settings::fat`]: by default 32 sideways, 16 down and 32 up.
-    Fat,
-    /// Any box. To be moved or swept it needs sides within 100:1.
-    Custom {
-        /// The lowest corner, along the entity's own axes.
-        min: Vec3,
-        /// The highest corner.
-        max: Vec3,
-    },
+    Model,
+    /// A picture that stands in the world. Movers meet its box.
+    Sprite,
+    /// A door or a lift. Movers meet its polygons.
+    Map,
+    /// Ground or water. Movers meet its polygons. As content, its box reaches down without end.
+    Terrain,
 }
 
-impl Hull {
-    /// A [`Hull::Custom`] from any kind of vector.
-    pub fn custom(min: impl Into<[f32; 3]>, max: impl Into<[f32; 3]>) -> Self {
-        Self::Custom { min: vector(min), max: vector(max) }
-    }
-}
-
-/// Which way an entity faces. Unturned, its x axis is forward and its z axis is up.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Orientation {
-    /// Pan, tilt and roll in degrees: Rz(pan)·Ry(−tilt)·Rx(roll). Quarter turns are exact.
-    Angles([f32; 3]),
-    /// A quaternion of any length but zero.
-    Quaternion(Quat),
-}
-
-impl From<Quat> for Orientation {
-    fn from(quaternion: Quat) -> Self {
-        Self::Quaternion(quaternion)
-    }
-}
-
-impl Orientation {
-    fn axes(self) -> Result<[Float3; 3], Fault> {
+impl Kind {
+    pub(super) fn bit(self) -> u32 {
         match self {
-            Self::Angles(angles) => {
-                check::all_within("angles", &angles, 1e12)?;
-                Ok(axes_from_angles(angles))
-            }
-            Self::Quaternion(quaternion) => {
-                let parts: [f32; 4] = quaternion.to_array();
-                check::all_within("the quaternion", &parts, 1e12)?;
-                if parts == [0.0; 4] {
-                    Err(Fault::ZeroQuaternion)
-                } else {
-                    Ok(axes_from_quaternion(parts))
-                }
-            }
+            Self::Model => MODEL,
+            Self::Sprite => SPRITE,
+            Self::Map => MAP,
+            Self::Terrain => TERRAIN,
         }
     }
 }
 
-/// An actor or a crate: something with a hull that others bump into, and that can be moved.
+/// Anything in a world but the level: something that others meet, and that can be moved.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Entity {
+    /// What it is.
+    pub kind: Kind,
     /// Where its origin is, within ±1,000,000.
     pub position: Vec3,
     /// Which way it faces.
     pub orientation: Orientation,
-    /// Its shape.
+    /// Its shape as a mover, and as a box.
     pub hull: Hull,
+    /// Its polygons. Without a mesh they are the faces of its box.
+    pub mesh: Option<MeshId>,
+    /// Stretches the mesh along the entity's own axes. A negative factor mirrors it.
+    pub scale: Vec3,
+    /// Movers meet its polygons, even if it is a model or a sprite.
+    pub polygon: bool,
+    /// It never blocks and is never blocked. Traces and moves report it as [`Content`](super::Content).
+    pub passable: bool,
+    /// It does not block a mover with a higher push.
+    pub push: f32,
+    /// From 0 to 31, for [`Filter::ignore_groups`](super::Filter::ignore_groups).
+    pub group: u8,
+    /// How near a line must come to trigger it, and how much its own lines add to that.
+    pub trigger_range: f32,
+    /// The events that it receives. By default none, which costs nothing.
+    pub events: Events,
 }
 
 impl Entity {
-    /// An unturned entity with the narrow hull.
+    /// The push of maps and terrain, so that nobody runs through the ground.
+    pub const HIGHEST_PUSH: f32 = f32::MAX;
+
+    /// An unturned model with the narrow hull.
     pub fn at(position: impl Into<[f32; 3]>) -> Self {
+        Self::new(Kind::Model, None, position)
+    }
+
+    /// An unturned entity of any kind. Maps and terrain get the highest push, and the hull of their
+    /// mesh if they have one. The others get a push of zero and the narrow hull.
+    pub fn new(kind: Kind, mesh: impl Into<Option<MeshId>>, position: impl Into<[f32; 3]>) -> Self {
+        let mesh: Option<MeshId> = mesh.into();
+        let is_scenery: bool = matches!(kind, Kind::Map | Kind::Terrain);
         Self {
+            kind,
             position: vector(position),
             orientation: Orientation::Angles([0.0; 3]),
-            hull: Hull::Narrow,
+            hull: if is_scenery && mesh.is_some() { Hull::Mesh } else { Hull::Narrow },
+            mesh,
+            scale: Vec3::ONE,
+            polygon: false,
+            passable: false,
+            push: if is_scenery { Self::HIGHEST_PUSH } else { 0.0 },
+            group: 0,
+            trigger_range: 0.0,
+            events: Events::empty(),
         }
+    }
+
+    /// At another position.
+    #[must_use]
+    pub fn position(self, position: impl Into<[f32; 3]>) -> Self {
+        Self { position: vector(position), ..self }
     }
 
     /// Turned by pan, tilt and roll in degrees.
@@ -132,15 +143,45 @@ impl Entity {
         Self { hull, ..self }
     }
 
-    /// Its position and its turned hull, if they are valid.
-    pub(super) fn placed(&self, settings: &Settings) -> Result<(Float3, Obb), Fault> {
-        let [min, max]: [Vec3; 2] = match self.hull {
-            Hull::Narrow => settings.narrow,
-            Hull::Fat => settings.fat,
-            Hull::Custom { min, max } => [min, max],
-        };
-        let position: Float3 = check::point("position", self.position)?;
-        let hull: Bounds = check::corners(min, max)?;
-        Ok((position, turned_hull(&hull, self.orientation.axes()?)))
+    /// With its mesh scaled.
+    #[must_use]
+    pub fn scale(self, scale: impl Into<[f32; 3]>) -> Self {
+        Self { scale: vector(scale), ..self }
+    }
+
+    /// Met by movers as polygons.
+    #[must_use]
+    pub fn polygon(self) -> Self {
+        Self { polygon: true, ..self }
+    }
+
+    /// Neither blocking nor blocked, like water.
+    #[must_use]
+    pub fn passable(self) -> Self {
+        Self { passable: true, ..self }
+    }
+
+    /// With another push.
+    #[must_use]
+    pub fn push(self, push: f32) -> Self {
+        Self { push, ..self }
+    }
+
+    /// In another group.
+    #[must_use]
+    pub fn group(self, group: u8) -> Self {
+        Self { group, ..self }
+    }
+
+    /// With a trigger range. To be triggered it must also receive [`Events::TRIGGER`].
+    #[must_use]
+    pub fn trigger_range(self, trigger_range: f32) -> Self {
+        Self { trigger_range, ..self }
+    }
+
+    /// Receiving these events.
+    #[must_use]
+    pub fn events(self, events: Events) -> Self {
+        Self { events, ..self }
     }
 }

@@ -1,18 +1,23 @@
 //! Triangles as the user gives them.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::check::{self, MAX_TRIANGLES};
 use super::vector;
 use crate::math::Float3;
-use crate::records::{Triangle, WORLD_LIMIT};
-use crate::scene::level::triangle_record;
+use crate::records::Triangle;
+use crate::scene::prepared::{Prepared, triangle_record};
+use crate::shapes::bounds::Bounds;
 use crate::{Error, Fault, Subject};
 
 /// A list of triangles. They block from both sides, and hits name them by their place in the list.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
     triangles: Vec<[Vec3; 3]>,
+    /// The triangles that are no obstacle, in order.
+    passable: Vec<Range<usize>>,
 }
 
 impl Mesh {
@@ -70,30 +75,21 @@ impl Mesh {
         Self::from_indexed(&corners, triangles.as_flattened())
     }
 
-    /// Ground with the height `rows[j][i]` at (i·`cell`, j·`cell`). Each cell is split from (i, j)
-    /// to (i + 1, j + 1).
+    /// The two triangles of a quad, such as a sprite's, from its corners in order around it.
     ///
     /// # Errors
-    /// If the rows are no grid of at least one cell, or a number is out of range.
-    pub fn from_heights(rows: &[impl AsRef<[f32]>], cell: f32) -> Result<Self, Error> {
-        let rows: Vec<&[f32]> = rows.iter().map(AsRef::as_ref).collect();
-        let width: usize = rows.first().map_or(0, |row: &&[f32]| row.len());
-        if rows.len() < 2 || width < 2 || rows.iter().any(|row: &&[f32]| row.len() != width) {
-            return Err(Fault::NotAGrid.of(Subject::Mesh));
-        }
-        check::number("cell", cell, 1e-6..=WORLD_LIMIT)
-            .map_err(|fault: Fault| fault.of(Subject::Mesh))?;
-        let at = |i: usize, j: usize| -> Vec3 {
-            Vec3::new(i as f32 * cell, j as f32 * cell, rows[j][i])
-        };
-        let mut mesh: Self = Self::new();
-        for j in 1..rows.len() {
-            for i in 1..width {
-                mesh.push([at(i - 1, j - 1), at(i, j - 1), at(i, j)])?;
-                mesh.push([at(i - 1, j - 1), at(i, j), at(i - 1, j)])?;
-            }
-        }
-        Ok(mesh)
+    /// If a corner is out of range.
+    pub fn quad(corners: [impl Into<[f32; 3]>; 4]) -> Result<Self, Error> {
+        Self::from_indexed(&corners.map(Into::into), &[[0, 1, 2], [0, 2, 3]])
+    }
+
+    /// The same triangles as no obstacle, for detail and passable blocks. They stay so when they are
+    /// appended to another mesh, and still count when triangles are numbered.
+    #[must_use]
+    pub fn passable(mut self) -> Self {
+        self.passable.clear();
+        self.passable.push(0..self.triangles.len());
+        self
     }
 
     /// Adds the triangles of `other` after this mesh's own.
@@ -102,6 +98,10 @@ impl Mesh {
     /// If that makes over 50 million.
     pub fn append(&mut self, other: &Self) -> Result<(), Error> {
         self.check_room(other.triangles.len())?;
+        let first: usize = self.triangles.len();
+        let shifted =
+            |range: &Range<usize>| -> Range<usize> { first + range.start..first + range.end };
+        self.passable.extend(other.passable.iter().map(shifted));
         self.triangles.extend(&other.triangles);
         Ok(())
     }
@@ -111,7 +111,30 @@ impl Mesh {
         &self.triangles
     }
 
-    pub(super) fn records(&self) -> Vec<Triangle> {
+    pub(super) fn as_level(&self) -> Prepared {
+        Prepared::level(self.records(), &self.passable)
+    }
+
+    pub(super) fn as_mesh(&self) -> Prepared {
+        Prepared::mesh(self.records(), &self.passable, &self.bounds())
+    }
+
+    /// Those of an empty mesh are its origin.
+    pub(super) fn bounds(&self) -> Bounds {
+        let outermost = |pick: fn(Vec3, Vec3) -> Vec3| -> Float3 {
+            self.triangles
+                .iter()
+                .flatten()
+                .copied()
+                .reduce(pick)
+                .unwrap_or_default()
+                .to_array()
+                .into()
+        };
+        Bounds { low: outermost(Vec3::min), high: outermost(Vec3::max) }
+    }
+
+    fn records(&self) -> Vec<Triangle> {
         let record = |corners: &[Vec3; 3]| -> Triangle {
             triangle_record(corners.map(|corner: Vec3| corner.to_array().into()))
         };

@@ -2,13 +2,10 @@
 
 use glam::Vec3;
 
-use super::{Contact, EntityId, World, check, vector};
-use crate::motion::mover::turn_of;
-use crate::records::{
-    AT_BOUNDARY, CONTACT_COUNT, EntityRecord, GLIDE, MAX_CONTACTS, MoveOutcome, MoveRecord, NONE,
-};
-use crate::scene::Scene;
-use crate::scene::changes::detour_of;
+use super::batch::{Contacts, Report, Request};
+use super::{Contact, Content, EntityId, Event, Filter, World, check, vector};
+use crate::math::{Float3, length3, tidy};
+use crate::records::{AT_BOUNDARY, EntityRecord, GLIDE, KEEP_HEIGHT, MoveRecord, Outcome};
 use crate::{Error, Fault, Subject};
 
 /// A request to move an entity. The displacement is the sum of a relative and an absolute part.
@@ -17,13 +14,24 @@ pub struct Move {
     entity: EntityId,
     relative: Vec3,
     absolute: Vec3,
+    filter: Filter,
     mode: u32,
+    min_up: f32,
+    friction: f32,
 }
 
 impl Move {
     /// A move by nothing, which would stop at its first contact.
     pub fn new(entity: EntityId) -> Self {
-        Self { entity, relative: Vec3::ZERO, absolute: Vec3::ZERO, mode: 0 }
+        Self {
+            entity,
+            relative: Vec3::ZERO,
+            absolute: Vec3::ZERO,
+            filter: Filter::new(),
+            mode: 0,
+            min_up: -1.0,
+            friction: 0.0,
+        }
     }
 
     /// The part of the displacement along the entity's own axes, such as walking forward.
@@ -38,10 +46,36 @@ impl Move {
         Self { absolute: vector(by), ..self }
     }
 
-    /// Leaves any overlap first, and glides along what it meets until the third collision.
+    /// Leaves any overlap first, and glides along what it meets until the collision that
+    /// [`Settings::max_collisions`](super::Settings::max_collisions) names.
     #[must_use]
     pub fn glide(self) -> Self {
         Self { mode: self.mode | GLIDE, ..self }
+    }
+
+    /// Shortens each glide by this share, from 0 (the default) to 1.
+    #[must_use]
+    pub fn friction(self, friction: f32) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// After the first contact the height no longer changes, so gravity slides nobody down a slope.
+    #[must_use]
+    pub fn keep_height(self) -> Self {
+        Self { mode: self.mode | KEEP_HEIGHT, ..self }
+    }
+
+    /// A contact whose unit normal points up by less than this never lifts the mover. It is the
+    /// cosine of the steepest slope: 0.5 allows 60 degrees, and the default of −1 allows all.
+    #[must_use]
+    pub fn min_up(self, min_up: f32) -> Self {
+        Self { min_up, ..self }
+    }
+
+    /// Chooses what it meets.
+    #[must_use]
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
     }
 }
 
@@ -61,33 +95,65 @@ pub struct MoveResult {
     pub bounce: Option<Vec3>,
     /// The move stopped at the edge of the coordinate range, ±1,000,000.
     pub at_boundary: bool,
-    contacts: [Contact; MAX_CONTACTS],
-    contact_count: u8,
+    /// The passable entity that it started in or entered.
+    pub content: Option<Content>,
+    /// The events that it caused, for the entities that receive them.
+    pub events: Vec<Event>,
+    contacts: Contacts,
 }
 
 impl MoveResult {
     /// What the entity ran into, in that order. A plane made of many pieces counts once.
     pub fn contacts(&self) -> &[Contact] {
-        &self.contacts[..usize::from(self.contact_count)]
+        &self.contacts
+    }
+}
+
+impl Request for Move {
+    type Record = MoveRecord;
+    type Result = MoveResult;
+
+    fn subject(number: usize) -> Subject {
+        Subject::Move(number)
     }
 
     #[inline]
-    fn new(entity: EntityId, outcome: &MoveOutcome, scene: &Scene) -> Self {
-        let count: usize = (outcome.status & CONTACT_COUNT) as usize;
-        let mut contacts: [Contact; MAX_CONTACTS] = [Contact::default(); MAX_CONTACTS];
-        for (contact, record) in contacts.iter_mut().zip(&outcome.contacts[..count]) {
-            *contact = Contact::new(record, &scene.entities);
+    fn entity(&self) -> EntityId {
+        self.entity
+    }
+
+    #[inline]
+    fn record(&self, world: &World, _: &EntityRecord) -> Result<MoveRecord, Fault> {
+        Ok(MoveRecord {
+            entity: self.entity.index,
+            relative: check::displacement("relative", self.relative)?,
+            absolute: check::displacement("absolute", self.absolute)?,
+            filtering: self.filter.record(world, self.mode)?,
+            min_z: check::slope(self.min_up)?,
+            friction: check::number("friction", self.friction, 0.0..=1.0)?,
+        })
+    }
+
+    #[inline]
+    fn result(report: &Report, events: Vec<Event>) -> MoveResult {
+        let &Outcome { position, status, vector: bounce, .. }: &Outcome = report.outcome;
+        let start: Float3 = report.scene.entities.records[report.entity.index()].position;
+        MoveResult {
+            entity: report.entity,
+            turn: report.turn(),
+            position: position.to_array().into(),
+            distance: tidy(length3(position - start)),
+            bounce: (!report.contact_records().is_empty()).then(|| bounce.to_array().into()),
+            at_boundary: status & AT_BOUNDARY != 0,
+            content: report.content(),
+            events,
+            contacts: report.contacts(),
         }
-        Self {
-            entity,
-            turn: turn_of(entity.index, scene.seed),
-            position: outcome.position.to_array().into(),
-            distance: outcome.distance,
-            bounce: (count > 0).then(|| outcome.bounce.to_array().into()),
-            at_boundary: outcome.status & AT_BOUNDARY != 0,
-            contacts,
-            contact_count: count as u8,
-        }
+    }
+
+    #[inline]
+    fn events_of(result: &mut MoveResult) -> &mut Vec<Event> {
+        &mut result.events
     }
 }
 
@@ -97,22 +163,19 @@ impl World {
     /// # Errors
     /// As for [`World::move_batch`].
     pub fn move_entity(&mut self, request: Move) -> Result<MoveResult, Error> {
-        self.run_moves(&[request])?;
-        Ok(MoveResult::new(request.entity, self.engines.outcome(0), &self.scene))
+        self.run_one(request)
     }
 
     /// Makes many moves side by side, and returns their results in the same order.
     ///
-    /// The results are exactly those of making the moves one at a time, by [`MoveResult::turn`].
-    /// So entities that start apart never overlap.
+    /// The results are exactly those of making them one at a time, by [`MoveResult::turn`].
+    /// So entities that start apart, and block each other as boxes, never overlap.
     ///
     /// # Errors
-    /// If a displacement is not a number within ±10¹², an entity is stale, named twice or too flat
-    /// to sweep, or the GPU fails. Then nothing moves.
-    pub fn move_batch(&mut self, moves: &[Move]) -> Result<Vec<MoveResult>, Error> {
-        let mut results: Vec<MoveResult> = Vec::new();
-        self.move_batch_into(moves, &mut results)?;
-        Ok(results)
+    /// If a number is out of range, an entity is stale, named twice or too flat to sweep, or the
+    /// GPU fails. Then nothing moves.
+    pub fn move_batch(&mut self, requests: &[Move]) -> Result<Vec<MoveResult>, Error> {
+        self.run_all(requests)
     }
 
     /// [`World::move_batch`], reusing the memory of `results`, whose contents it replaces.
@@ -121,68 +184,9 @@ impl World {
     /// As for [`World::move_batch`]; `results` is then left empty.
     pub fn move_batch_into(
         &mut self,
-        moves: &[Move],
+        requests: &[Move],
         results: &mut Vec<MoveResult>,
     ) -> Result<(), Error> {
-        results.clear();
-        self.run_moves(moves)?;
-        results.extend(moves.iter().enumerate().map(|(number, request): (usize, &Move)| {
-            MoveResult::new(request.entity, self.engines.outcome(number), &self.scene)
-        }));
-        Ok(())
-    }
-
-    /// Shuffles the serial order of later batches. With one seed the same actors always win a race
-    /// for a spot; changing it at each step is fairer. It starts as zero.
-    pub fn set_seed(&mut self, seed: u32) {
-        self.scene.seed = seed;
-    }
-
-    fn run_moves(&mut self, moves: &[Move]) -> Result<(), Error> {
-        self.check_moves(moves)?;
-        self.engines.run_moves(&self.scene, &self.requests)?;
-
-        let records: &mut [EntityRecord] = &mut self.scene.entities.records;
-        let entity_count: usize = records.len();
-        let mut detour: f32 = 0.0;
-        for (number, request) in self.requests.iter().enumerate() {
-            let record: &mut EntityRecord = &mut records[request.entity as usize];
-            let outcome: &MoveOutcome = self.engines.outcome(number);
-            detour += detour_of(record, outcome.position, entity_count);
-            record.position = outcome.position;
-        }
-        self.engines.note_moved(&self.requests, entity_count, detour);
-        Ok(())
-    }
-
-    /// Fills `self.requests`.
-    fn check_moves(&mut self, moves: &[Move]) -> Result<(), Error> {
-        self.request_of.resize(self.scene.entities.records.len(), NONE);
-        self.requests.clear();
-        for (number, request) in moves.iter().enumerate() {
-            let record: MoveRecord = self
-                .move_record(request)
-                .map_err(|fault: Fault| fault.of(Subject::Move(number)))?;
-            self.request_of[record.entity as usize] = number as u32;
-            self.requests.push(record);
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn move_record(&self, request: &Move) -> Result<MoveRecord, Fault> {
-        check::sweepable(&self.record(request.entity)?.obb)?;
-        let entity: u32 = request.entity.index;
-        // An entry left from another batch fails to point back, so none needs clearing.
-        let earlier: usize = self.request_of[entity as usize] as usize;
-        if self.requests.get(earlier).is_some_and(|other: &MoveRecord| other.entity == entity) {
-            return Err(Fault::MovedTwice(earlier));
-        }
-        Ok(MoveRecord {
-            entity,
-            relative: check::displacement("relative", request.relative)?,
-            absolute: check::displacement("absolute", request.absolute)?,
-            mode: request.mode,
-        })
+        self.run_into(requests, results)
     }
 }

@@ -1,9 +1,14 @@
 //! The choices made once for a world.
 
-use glam::Vec3;
+use glam::{BVec3, Vec3};
 
+use super::Up;
 use super::check::{self, MAX_THREADS};
 use crate::Fault;
+use crate::records::{MAX_COLLISIONS, Rules};
+
+/// The unit in which the standard hulls are given, the quant, is a little more than an inch.
+const QUANTS_PER_METRE: f32 = 32.0;
 
 /// Which processor runs the batches. All give the same bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,6 +50,11 @@ pub struct Settings {
     /// 0.1 to 4, by default 0.25. With less, leaving a deep overlap takes many moves. With more,
     /// every mover reaches further, so more of a crowd must wait for each other.
     pub push_out: f32,
+    /// The collision that ends a gliding move: 1 to 8, by default 3. With less, a mover cannot glide
+    /// along a wall while it is on a floor. More lets a fast one follow a curved wall further, and
+    /// takes 32 bytes each for every move. A walk always has at least 3.
+    pub max_collisions: u32,
+    up: Up,
 }
 
 impl Default for Settings {
@@ -55,6 +65,8 @@ impl Default for Settings {
             narrow: [Vec3::splat(-16.0), Vec3::splat(16.0)],
             fat: [Vec3::new(-32.0, -32.0, -16.0), Vec3::splat(32.0)],
             push_out: 0.25,
+            max_collisions: 3,
+            up: Up::Z,
         }
     }
 }
@@ -65,10 +77,45 @@ impl Settings {
         Self { backend, ..Self::default() }
     }
 
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    /// The default settings for a world with y up that is measured in metres, as in most renderers.
+    /// A metre is 32 of the default units, so the narrow hull is a sphere of radius 0.5.
+    pub fn y_up_metres() -> Self {
+        let settings: Self = Self::default().with_up(Up::Y);
+        let in_metres = |corner: Vec3| -> Vec3 { corner / QUANTS_PER_METRE };
+        Self {
+            narrow: settings.narrow.map(in_metres),
+            fat: settings.fat.map(in_metres),
+            ..settings
+        }
+    }
+
+    /// With another axis up. The two standard hulls are turned to stay upright.
+    #[must_use]
+    pub fn with_up(self, up: Up) -> Self {
+        let upright = |[min, max]: [Vec3; 2]| -> [Vec3; 2] {
+            let is_flipped: BVec3 = self.up.convert(Vec3::ONE, up).cmplt(Vec3::ZERO);
+            let (min, max): (Vec3, Vec3) = (self.up.convert(min, up), self.up.convert(max, up));
+            [Vec3::select(is_flipped, max, min), Vec3::select(is_flipped, min, max)]
+        };
+        Self { narrow: upright(self.narrow), fat: upright(self.fat), up, ..self }
+    }
+
+    /// The axis that points up: by default z.
+    pub fn up(&self) -> Up {
+        self.up
+    }
+
+    pub(super) fn rules(&self) -> Result<Rules, Fault> {
         check::count("threads", self.threads, MAX_THREADS)?;
         check::corners(self.narrow[0], self.narrow[1])?;
         check::corners(self.fat[0], self.fat[1])?;
-        check::number("push_out", self.push_out, 0.1..=4.0).map(drop)
+        check::number("max_collisions", self.max_collisions as f32, 1.0..=MAX_COLLISIONS as f32)?;
+        Ok(Rules {
+            up: self.up.axis(),
+            push_out: check::number("push_out", self.push_out, 0.1..=4.0)?,
+            max_collisions: self.max_collisions,
+            lowest_push: f32::MAX,
+            ..Rules::default()
+        })
     }
 }

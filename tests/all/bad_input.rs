@@ -1,16 +1,21 @@
 //! Bad input is refused with its cause, and changes nothing.
 
 use hullcast::glam::{Quat, Vec3};
-use hullcast::{Backend, Entity, Error, Hull, Mesh, Move, Settings, Trace, World};
+use hullcast::{
+    Backend, Entity, Error, Filter, Heights, Hull, Kind, Mesh, Move, Rotate, Settings, Trace, Walk,
+    World,
+};
 
-use crate::scenes::{Dice, HOME, cpu_world, floor, populate};
+use crate::scenes::{Dice, HOME, cpu_world, floor, mapped, populate};
 
 tests![
     bad_meshes_are_refused,
     bad_settings_are_refused,
     bad_entities_are_refused,
     one_bad_move_refuses_the_batch,
+    one_bad_walk_or_rotation_refuses_the_batch,
     bad_traces_are_refused,
+    a_mesh_is_kept_while_it_is_used_and_stale_after,
     a_stale_handle_is_never_another_entity,
     a_flat_hull_is_an_obstacle_but_cannot_be_swept,
     empty_things_are_valid,
@@ -32,16 +37,16 @@ fn bad_meshes_are_refused() {
             Mesh::from_triangles(triangles),
             &format!("triangle 1: a corner has the value {bad}"),
         );
-        assert_refused(Mesh::from_heights(&[[0.0, 0.0], [bad, 0.0]], 1.0), "triangle 1: a corner");
+        assert_refused(Heights::new(&[[0.0, 0.0], [bad, 0.0]], 1.0), "mesh: a height has");
     }
     assert_refused(
         Mesh::from_indexed(&[Vec3::ZERO; 3], &[[0, 1, 3]]),
         "triangle 0: vertex index 3 is out of range",
     );
     assert_refused(Mesh::cuboid(Vec3::X, Vec3::ZERO), "mesh: the box is inverted");
-    assert_refused(Mesh::from_heights(&[vec![0.0; 3], vec![0.0; 2]], 1.0), "mesh: heights need");
-    assert_refused(Mesh::from_heights(&[[0.0; 3]], 1.0), "mesh: heights need");
-    assert_refused(Mesh::from_heights(&[[0.0; 2]; 2], 0.0), "mesh: cell has the value 0");
+    assert_refused(Heights::new(&[vec![0.0; 3], vec![0.0; 2]], 1.0), "mesh: heights need");
+    assert_refused(Heights::new(&[[0.0; 3]], 1.0), "mesh: heights need");
+    assert_refused(Heights::new(&[[0.0; 2]; 2], 0.0), "mesh: cell has the value 0");
 }
 
 fn bad_settings_are_refused() {
@@ -51,6 +56,8 @@ fn bad_settings_are_refused() {
         assert_refused(World::with_settings(&Mesh::new(), settings), start);
     };
     refused(|settings| settings.push_out = f32::NAN, "settings: push_out has the value NaN");
+    refused(|settings| settings.max_collisions = 0, "settings: max_collisions has the value 0");
+    refused(|settings| settings.max_collisions = 9, "settings: max_collisions has the value 9");
     refused(|settings| settings.fat.reverse(), "settings: the box is inverted");
     refused(
         |settings| settings.threads = usize::MAX,
@@ -62,6 +69,8 @@ fn bad_entities_are_refused() {
     let mut world = cpu_world(&Mesh::new());
     let good = Entity::at(Vec3::X);
     let id = world.add(good).unwrap();
+    let block = world.add_mesh(&floor()).unwrap();
+    let door = Entity::new(Kind::Map, block, Vec3::ZERO);
     let mut refused = |entity, start| {
         assert_refused(world.add(entity), start);
         assert_refused(world.set(id, entity), start);
@@ -75,7 +84,16 @@ fn bad_entities_are_refused() {
             "entity: the quaternion has the value",
         );
         refused(good.hull(Hull::custom(Vec3::ZERO, [1.0, bad, 1.0])), "entity: max has the value");
+        refused(good.scale([1.0, bad, 1.0]), "entity: scale has the value");
+        refused(good.trigger_range(bad), "entity: trigger_range has the value");
     }
+    refused(good.push(f32::NAN), "entity: push has the value NaN");
+    refused(good.trigger_range(-1.0), "entity: trigger_range has the value -1");
+    refused(good.group(32), "entity: group has the value 32");
+    refused(good.hull(Hull::Mesh), "entity: the hull is to come from the mesh");
+    refused(door.hull(Hull::Frame(1)), "entity: frame 1 is out of range");
+    refused(door.scale([1.0, -0.0, 1.0]), "entity: a scale needs factors");
+    refused(door.scale([2000.0, 1.0, 1.0]).hull(Hull::Fat), "entity: a corner of the scaled mesh");
     refused(good.orientation(Quat::from_array([0.0; 4])), "entity: the quaternion is zero");
     refused(good.hull(Hull::custom(Vec3::ONE, [2.0, 0.0, 2.0])), "entity: the box is inverted");
 }
@@ -96,10 +114,58 @@ fn one_bad_move_refuses_the_batch() {
     for bad in BAD_NUMBERS {
         refused(Move::new(ids[1]).relative([bad, 0.0, 0.0]), "move 1: relative has the value");
         refused(Move::new(ids[1]).absolute([0.0, bad, 0.0]), "move 1: absolute has the value");
+        refused(Move::new(ids[1]).friction(bad), "move 1: friction has the value");
+        refused(Move::new(ids[1]).min_up(bad), "move 1: the slope limit has the value");
     }
-    refused(good, "move 1: its entity is already moved by move 0");
+    refused(Move::new(ids[1]).filter(Filter::new().ignore(ids[2])), "move 1: entity 2 is not");
+    refused(good, "move 1: its entity is already moved by request 0");
     refused(Move::new(ids[2]), "move 1: entity 2 is not in this world");
     assert_eq!(world.move_batch(&[Move::new(ids[1]), good]).unwrap()[1].position, Vec3::Y);
+}
+
+fn one_bad_walk_or_rotation_refuses_the_batch() {
+    let mut world = cpu_world(&Mesh::new());
+    let entities = [0.0, 100.0].map(|x| Entity::at([x, 0.0, 0.0]));
+    let ids = populate(&mut world, &entities);
+    let (step, walk) = (Walk::new(ids[0]).absolute(Vec3::Y), Walk::new(ids[1]));
+    let turn = Rotate::by(ids[0], Vec3::X);
+    for bad in BAD_NUMBERS {
+        for (walk, cause) in [
+            (walk.relative([bad; 3]), "relative has"),
+            (walk.absolute([bad; 3]), "absolute has"),
+            (walk.fall(bad), "fall has"),
+            (walk.fall(-1.0), "fall has"),
+            (walk.step_height(bad), "step_height has"),
+            (walk.min_up(bad), "the slope limit has"),
+            (step, "its entity is already moved"),
+        ] {
+            assert_refused(world.walk_batch(&[step, walk]), &format!("walk 1: {cause}"));
+        }
+        for (rotation, cause) in [
+            (Rotate::by(ids[1], [bad; 3]), "angles has"),
+            (Rotate::about_self(ids[1], Quat::from_array([bad; 4])), "the quaternion has"),
+            (Rotate::about_world(ids[1], Quat::from_array([0.0; 4])), "the quaternion is zero"),
+            (turn, "its entity is already moved"),
+        ] {
+            assert_refused(world.rotate_batch(&[turn, rotation]), &format!("rotation 1: {cause}"));
+        }
+    }
+    assert_eq!([world.entity(ids[0]), world.entity(ids[1])], entities.map(Ok));
+}
+
+fn a_mesh_is_kept_while_it_is_used_and_stale_after() {
+    let mut world = cpu_world(&Mesh::new());
+    assert_refused(world.add_frames(&[]), "mesh: frame 0 is out of range");
+    let old = world.add_mesh(&floor()).unwrap();
+    let door = Entity::new(Kind::Map, old, Vec3::ZERO);
+    let ids = populate(&mut world, &[door; 2]);
+    assert_refused(world.remove_mesh(old), "mesh: 2 entities still have it");
+    world.remove(ids[0]).unwrap();
+    world.set(ids[1], Entity::at(Vec3::ZERO)).unwrap();
+    world.remove_mesh(old).unwrap();
+    world.add_mesh(&floor()).unwrap();
+    assert_refused(world.remove_mesh(old), "mesh: mesh 0 is not in this world");
+    assert_refused(world.add(door), "entity: mesh 0 is not in this world");
 }
 
 fn bad_traces_are_refused() {
@@ -158,14 +224,10 @@ fn extreme_but_valid_input_gives_finite_results() {
     for seed in 0..20 {
         let mut dice = Dice::new(seed, HOME);
         let mut world = cpu_world(&dice.extreme_level());
-        let ids = populate(&mut world, &[(); 30].map(|()| dice.extreme_entity()));
+        let mesh = world.add_mesh(&mapped(&dice.extreme_level(), |at| at * 1e-3)).unwrap();
+        let ids = populate(&mut world, &[(); 30].map(|()| dice.extreme_entity(mesh)));
         for _ in 0..10 {
-            let (moves, traces) = dice.extreme_requests(&ids);
-            let text = format!(
-                "{:?} {:?}",
-                world.move_batch(&moves).unwrap(),
-                world.trace_batch(&traces).unwrap()
-            );
+            let text = dice.extreme_batches(&ids).run(&mut world).concat();
             assert!(!text.contains("NaN") && !text.contains("inf"), "{text}");
         }
     }

@@ -165,8 +165,8 @@ fn a_scene_prints_its_lines_in_order() {
     assert_eq!(
         lines[4..],
         [
-            r#"{"step":3,"entity":"a","turn":0,"position":[8.0,-8.0,16.0],"distance":0.0,"contacts":[{"point":[8.0,-8.0,0.0],"normal":[0.0,0.0,1.0],"entity":null,"triangle":10}],"bounce":[0.0,0.6,0.8],"at_boundary":false}"#,
-            r#"{"step":4,"hit":{"distance":50.0,"depth":0.0,"point":[0.0,40.0,0.0],"normal":[0.0,0.0,1.0],"entity":null,"triangle":11}}"#,
+            r#"{"step":3,"entity":"a","turn":0,"position":[8.0,-8.0,16.0],"distance":0.0,"contacts":[{"point":[8.0,-8.0,0.0],"normal":[0.0,0.0,1.0],"entity":null,"triangle":10}],"bounce":[0.0,0.6,0.8],"at_boundary":false,"in_passable":false,"on_passable":false,"passable_entity":null,"events":[{"event":"block","to":"a","from":null,"point":[8.0,-8.0,0.0],"normal":[0.0,0.0,1.0]}]}"#,
+            r#"{"step":4,"hit":{"distance":50.0,"depth":0.0,"point":[0.0,40.0,0.0],"normal":[0.0,0.0,1.0],"entity":null,"triangle":11},"in_passable":false,"on_passable":false,"passable_entity":null,"events":[]}"#,
         ]
     );
 }
@@ -191,7 +191,7 @@ fn a_bad_scene_names_the_place_and_prints_no_results() {
     refused("{}", "missing field `steps`");
     refused(r#"{"steps": []} x"#, "trailing characters at line 1");
     refused(r#"{"version": 2, "steps": []}"#, "version: it is 2");
-    refused(r#"{"level": [{}], "steps": []}"#, "level[0]: a block needs exactly one");
+    refused(r#"{"level": [{}], "steps": []}"#, "level[0]: geometry needs exactly one");
     refused(r#"{"level": [{"file": "gone.obj"}], "steps": []}"#, "level[0]: gone.obj");
     refused(
         r#"{"entities": [{"name": "a"}, {"name": "a"}], "steps": []}"#,
@@ -219,7 +219,7 @@ fn a_bad_scene_names_the_place_and_prints_no_results() {
         ),
         (
             json!({"move": [{"entity": "a"}, {"entity": "a"}]}),
-            ": move 1: its entity is already moved by move 0",
+            ": move 1: its entity is already moved by request 0",
         ),
         (
             json!({"trace": {"from": [0, 0, 0], "to": [1, 0, 0], "mode": ["use_box"]}}),

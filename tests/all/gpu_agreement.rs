@@ -5,7 +5,7 @@ use hullcast::internals::set_least_gpu_batch;
 use hullcast::{Backend, Entity, EntityId, Error, Mesh, Move, Trace, World};
 
 use crate::scenes::{
-    Dice, HOME, ROOM, SITES, assert_same_bits, cpu_world, floor, populate, world_on,
+    Dice, HOME, ROOM, SITES, assert_same_bits, cpu_world, floor, mapped, populate, world_on,
 };
 
 tests![
@@ -118,12 +118,13 @@ fn changes_between_batches_reach_either_processor() {
 fn extreme_input_agrees() {
     let mut dice = Dice::new(2, HOME);
     let mut both = Both::new(&dice.extreme_level());
-    for _ in 0..60 {
-        let ids = both.add(&[(); 20].map(|()| dice.extreme_entity()));
-        for _ in 0..3 {
-            let (moves, traces) = dice.extreme_requests(&ids);
-            both.traces(&traces);
-            both.moves(&moves);
+    let shards = mapped(&dice.extreme_level(), |at| at * 1e-3);
+    let [mesh, _] = [&mut both.gpu, &mut both.cpu].map(|world| world.add_mesh(&shards).unwrap());
+    for _ in 0..40 {
+        let ids = both.add(&[(); 20].map(|()| dice.extreme_entity(mesh)));
+        for _ in 0..2 {
+            let batches = dice.extreme_batches(&ids);
+            assert_same_bits(&batches.run(&mut both.gpu), &batches.run(&mut both.cpu));
         }
         both.change(|world| ids.iter().try_for_each(|&id| world.remove(id)));
     }

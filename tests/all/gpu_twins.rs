@@ -1,6 +1,5 @@
 //! Each twin function gives the same bits in WGSL and in Rust, on a million inputs.
 
-use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
@@ -10,12 +9,11 @@ use hullcast::internals::separation::Separation;
 use hullcast::internals::slack::Slack;
 use hullcast::internals::sweep::Leg;
 use hullcast::internals::*;
+use hullcast::{Entity, Mesh, World};
 use libtest_mimic::Trial;
-use wgpu::BufferUsages;
-use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
-use crate::queries::entity_record;
-use crate::scenes::{Dice, SITES};
+use crate::probe_kernel::{Output, kernel};
+use crate::scenes::{Dice, SITES, cpu_world};
 
 const CHUNK: usize = 1 << 18;
 const CHUNKS: usize = 4;
@@ -33,12 +31,10 @@ struct Input {
     padding: [u32; 9],
 }
 
-type Output = [Float3; 5];
-
 /// A name, the body of `probe` in `probes.wgsl`, and the same in Rust.
 type Twin = (&'static str, &'static str, fn(&Input) -> Output);
 
-const TWINS: [Twin; 14] = [
+const TWINS: [Twin; 18] = [
     ("divide", "return vectors(vec3f(divide(input.numbers.x, input.numbers.y)), vec3f(), vec3f());", |input| {
         vectors(&[Float3::splat(input.numbers[0] / input.numbers[1])])
     }),
@@ -124,15 +120,65 @@ const TWINS: [Twin; 14] = [
         },
     ),
     (
-        "reach_of",
-        "let reach = reach_of(input.hull, MoveRecord(input.delta, 0u, input.triangle.normal, GLIDE), 0.3);
+        "glide_radius",
+        "let wish = wish_of(input.hull.obb, input.delta, input.triangle.normal);
         let turn = turn_of(bitcast<u32>(input.numbers.x), bitcast<u32>(input.numbers.y));
-        return vectors(reach.low, reach.high, vec3f(bitcast<f32>((turn >> 9u) | 0x3f800000u)));",
+        let radius = glide_radius(input.hull.obb, input.hull.position, wish);
+        return vectors(wish, vec3f(radius), vec3f(bitcast<f32>((turn >> 9u) | 0x3f800000u)));",
         |input| {
-            let request = MoveRecord { relative: input.delta, entity: 0, absolute: input.triangle.normal, mode: GLIDE };
-            let reach = mover::reach_of(&input.hull, &request, 0.3);
+            let wish = mover::wish_of(&input.hull.obb, input.delta, input.triangle.normal);
             let turn = mover::turn_of(input.numbers[0].to_bits(), input.numbers[1].to_bits());
-            vectors(&[reach.low, reach.high, Float3::splat(f32::from_bits(turn >> 9 | 0x3f80_0000))])
+            let radius = overlap::glide_radius(&input.hull.obb, input.hull.position, wish);
+            vectors(&[wish, Float3::splat(radius), Float3::splat(f32::from_bits(turn >> 9 | 0x3f80_0000))])
+        },
+    ),
+    (
+        "trigonometry",
+        "let angle = arc_tangent(input.numbers.x, input.numbers.y);
+        return vectors(vec3f(sine_cosine(input.numbers.x), angle), normalize3(input.delta), vec3f());",
+        |&Input { numbers: [x, y], delta, .. }| {
+            let (sine, cosine) = sine_cosine(x);
+            vectors(&[float3(sine, cosine, arc_tangent(x, y)), normalize3(delta)])
+        },
+    ),
+    (
+        "aim",
+        "let request = RotateRecord(input.delta, 0u, FilterRecord((input.index % 3u) * ABOUT_WORLD, 0u, 0u));
+        let pose = aim(input.hull.obb, Stance(input.triangle.a, input.other.obb.offset), request, up_of(input));
+        return Output(pose.angles, pose.obb.offset, pose.obb.extent, pose.obb.axes[1].direction, pose.obb.axes[2].direction);",
+        |input| {
+            let filtering = FilterRecord { mode: input.index % 3 * ABOUT_WORLD, ..Default::default() };
+            let request = RotateRecord { by: input.delta, filtering, ..Default::default() };
+            let stance = Stance { angles: input.triangle.a, centre: input.other.obb.offset, ..Default::default() };
+            let rotate::Pose { angles, obb } = rotate::aim(&input.hull.obb, &stance, &request, up_of(input));
+            [angles, obb.offset, obb.extent, obb.axes[1].direction, obb.axes[2].direction]
+        },
+    ),
+    (
+        "gait_of",
+        "let request = WalkRecord(input.delta, 0u, vec3f(), FilterRecord(), input.triangle.normal.x, abs(input.numbers.x), 3.0);
+        let g = gait_of(input.hull.obb, request, Rules(up_of(input), 0.0, 0u, 0.0, 0u));
+        return vectors(g.stride, vec3f(g.grade, g.leeway, g.max_rise), vec3f(g.max_drop, g.usual_drop, 0.0));",
+        |input| {
+            let (min_z, fall) = (input.triangle.normal.x, input.numbers[0].abs());
+            let request = WalkRecord { relative: input.delta, min_z, fall, step_height: 3.0, ..Default::default() };
+            let g = gait::gait_of(&input.hull.obb, &request, &Rules { up: up_of(input), ..Default::default() });
+            vectors(&[g.stride, float3(g.grade, g.leeway, g.max_rise), float3(g.max_drop, g.usual_drop, 0.0)])
+        },
+    ),
+    (
+        "path_in_mesh",
+        "let header = MeshHeader(input.triangle.a, 0u, input.triangle.b, 0u, vec3f(), 0u, 0.0);
+        let placed = PlacedMesh(0u, input.other.obb.extent, input.other.position, input.other.obb);
+        let path = path_in_mesh(header, placed, obb_bounds(input.hull.obb, input.hull.position), input.delta, 3.0);
+        let bounds = mesh_bounds(header, placed, input.delta, input.hull.obb.extent);
+        return Output(path.pace, path.start.low, path.start.high, bounds.low, bounds.high);",
+        |Input { triangle, hull, other, delta, .. }| {
+            let header = MeshHeader { low: triangle.a, high: triangle.b, ..Default::default() };
+            let placed = mesh::PlacedMesh { mesh: 0, scale: other.obb.extent, position: other.position, obb: &other.obb };
+            let path = mesh::path_in_mesh(&header, &placed, &obb::obb_bounds(&hull.obb, hull.position), *delta, 3.0);
+            let bounds = mesh::mesh_bounds(&header, &placed, *delta, hull.obb.extent);
+            [path.pace, path.start.low, path.start.high, bounds.low, bounds.high]
         },
     ),
 ];
@@ -168,6 +214,10 @@ fn apart(Input { hull, other, .. }: &Input) -> Float3 {
     centres_apart(other.position, &other.obb, hull.position, hull.obb.offset)
 }
 
+fn up_of(input: &Input) -> Float3 {
+    if input.index < 6 { float3(0.0, 0.0, 1.0) } else { float3(0.0, 1.0, 0.0) }
+}
+
 fn swept(input: &Input, solid: Solid) -> Output {
     let &Input { hull, delta, step, index, .. } = input;
     let leg =
@@ -177,8 +227,15 @@ fn swept(input: &Input, solid: Solid) -> Output {
     vectors(&[impact.normal, impact.point, float3(impact.time, impact.decided, impact.gap)])
 }
 
+fn entity_record(world: &mut World, entity: Entity) -> EntityRecord {
+    let id = world.add(entity).unwrap();
+    let record = scene_of(world).entities.records[id.index()];
+    world.remove(id).unwrap();
+    record
+}
+
 /// A hull near a triangle and another hull, and a displacement aimed near both.
-fn random_input(dice: &mut Dice) -> Input {
+fn random_input(dice: &mut Dice, world: &mut World) -> Input {
     let corners = dice.triangle(20.0);
     let [at, other_at] = [dice.point(60.0), dice.point(10.0)];
     let aim = corners[0]
@@ -193,7 +250,7 @@ fn random_input(dice: &mut Dice) -> Input {
             dice.random.u32(..2) << 31 | dice.random.u32(108..147) << 23 | mantissa & 0x7f_ffff,
         )
     });
-    let [hull, other] = [at, other_at].map(|at| entity_record(&dice.entity(at)));
+    let [hull, other] = [at, other_at].map(|at| entity_record(world, dice.entity(at)));
     Input {
         triangle: triangle_record(corners.map(|corner| corner.to_array().into())),
         hull,
@@ -208,14 +265,19 @@ fn random_input(dice: &mut Dice) -> Input {
 
 static INPUTS: LazyLock<Vec<Input>> = LazyLock::new(|| {
     let mut dice = SITES.map(|site| Dice::new(site.unit.to_bits().into(), site));
-    (0..CHUNK * CHUNKS).map(|index| random_input(&mut dice[index % SITES.len()])).collect()
+    let mut world = cpu_world(&Mesh::new());
+    (0..CHUNK * CHUNKS)
+        .map(|index| random_input(&mut dice[index % SITES.len()], &mut world))
+        .collect()
 });
 
 /// Counts the inputs whose outputs differ. Both sides are tidied, as every result of the engine is.
 fn differences((_, body, twin): Twin, is_exact: bool) -> usize {
     let probes = include_str!("probes.wgsl");
-    let source =
-        format!("{}{probes}fn probe(input: Input) -> Output {{ {body} }}", shaders::SOURCE);
+    let source = format!(
+        "{}{probes}fn probe(input: Input) -> Output {{ {body} }}",
+        shaders::Program::TRACES.source()
+    );
     let module = if is_exact { shaders::parse_exact(&source) } else { shaders::parse(&source) };
     let run = kernel(module.unwrap_or_else(|error| panic!("{error}")));
     let bits = |output: Output| output.map(|vector| tidy3(vector).to_array().map(f32::to_bits));
@@ -227,76 +289,4 @@ fn differences((_, body, twin): Twin, is_exact: bool) -> usize {
             .count()
     };
     INPUTS.chunks(CHUNK).map(differing).sum()
-}
-
-fn kernel(module: wgpu::naga::Module) -> impl Fn(&[Input]) -> Vec<Output> {
-    let gpu = Device::open(true).unwrap();
-    let source = wgpu::ShaderSource::Naga(Cow::Owned(module));
-    let layout_entry = |binding, ty| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        ty: wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None },
-        count: None,
-    };
-    let storage = |read_only| wgpu::BufferBindingType::Storage { read_only };
-    let entries = [
-        layout_entry(0, wgpu::BufferBindingType::Uniform),
-        layout_entry(20, storage(true)),
-        layout_entry(21, storage(false)),
-    ];
-    let layout = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-        label: None,
-        entries: &entries,
-    });
-    let pipeline_layout = wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &[Some(&layout)],
-        ..Default::default()
-    };
-    let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&gpu.device.create_pipeline_layout(&pipeline_layout)),
-        module: &gpu
-            .device
-            .create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }),
-        entry_point: Some("run_probes"),
-        compilation_options: Default::default(),
-        cache: None,
-    });
-
-    move |inputs| {
-        let buffer = |contents: &[u8], usage| {
-            gpu.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
-        };
-        let blank = vec![0xff; inputs.len() * size_of::<[[f32; 4]; 5]>()];
-        let outputs = buffer(&blank, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-        let readback = buffer(&blank, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        let bound = [
-            (0, &buffer(&[0; 16], BufferUsages::UNIFORM)),
-            (20, &buffer(bytemuck::cast_slice(inputs), BufferUsages::STORAGE)),
-            (21, &outputs),
-        ];
-        let entries = bound.map(|(binding, buffer)| wgpu::BindGroupEntry {
-            binding,
-            resource: buffer.as_entire_binding(),
-        });
-        let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &layout,
-            entries: &entries,
-        });
-
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &bind_group, &[]);
-        pass.dispatch_workgroups(inputs.len() as u32 / 64, 1, 1);
-        drop(pass);
-        encoder.copy_buffer_to_buffer(&outputs, 0, &readback, 0, None);
-        gpu.queue.submit([encoder.finish()]);
-        let unpad = |padded: &[[f32; 4]; 5]| padded.map(|[x, y, z, _]| float3(x, y, z));
-        gpu.read(&readback, readback.size(), |bytes| {
-            bytemuck::cast_slice(bytes).iter().map(unpad).collect()
-        })
-        .unwrap()
-    }
 }

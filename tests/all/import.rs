@@ -2,7 +2,9 @@
 
 use base64::Engine;
 use hullcast::glam::vec3;
-use hullcast::import::{Up, load};
+use hullcast::import::{load, load_heights};
+use hullcast::{Heights, Up};
+use png::{BitDepth, ColorType};
 use serde_json::{Value, json};
 
 use crate::program::scratch_file;
@@ -13,12 +15,14 @@ tests![
     gltf_strips_and_fans_keep_their_winding,
     glb_and_separate_buffers_give_the_same,
     unreadable_files_name_their_cause,
+    pictures_give_heights_at_any_depth,
+    pictures_that_are_no_height_maps_say_why,
 ];
 
 const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
 
 fn triangles(name: &str, contents: impl AsRef<[u8]>) -> Vec<[[f32; 3]; 3]> {
-    let mesh = load(scratch_file(name, contents), Up::Z, 1.0).unwrap();
+    let mesh = load(scratch_file(name, contents), Up::Z, Up::Z, 1.0).unwrap();
     mesh.triangles().iter().map(|corners| corners.map(Into::into)).collect()
 }
 
@@ -43,10 +47,12 @@ fn gltf(mode: u32) -> Value {
 fn obj_faces_are_turned_upright_and_scaled() {
     let text = "\u{feff}v 0 0 0\r\nv 1 0 0\r\nv 1 1 0\r\nv 0 1 0\r\nmtllib gone.mtl\r\nl 1 2\r\nf 1 2 3 -1\r\n";
     assert_eq!(triangles("square.OBJ", text), of_square(&[[0, 1, 2], [0, 2, 3]]));
-    let upright =
-        load(scratch_file("upright.obj", "v 1 2 3\nv 0 0 0\nv 1 0 0\nf 1 2 3"), Up::Y, 10.0)
-            .unwrap();
-    assert_eq!(upright.triangles()[0][0], vec3(10.0, -30.0, 20.0));
+    let file = scratch_file("upright.obj", "v 1 2 3\nv 0 0 0\nv 1 0 0\nf 1 2 3");
+    let corner =
+        |file_up, world_up| load(&file, file_up, world_up, 10.0).unwrap().triangles()[0][0];
+    assert_eq!(corner(Up::Y, Up::Z), vec3(10.0, -30.0, 20.0));
+    assert_eq!(corner(Up::Z, Up::Y), vec3(10.0, 30.0, -20.0));
+    assert_eq!(corner(Up::Y, Up::Y), vec3(10.0, 20.0, 30.0));
 }
 
 fn gltf_nodes_place_their_meshes() {
@@ -88,7 +94,8 @@ fn glb_and_separate_buffers_give_the_same() {
 
 fn unreadable_files_name_their_cause() {
     let refused = |name: &str, contents: &str, scale, cause: &str| {
-        let message = load(scratch_file(name, contents), Up::Y, scale).unwrap_err().to_string();
+        let message =
+            load(scratch_file(name, contents), Up::Y, Up::Z, scale).unwrap_err().to_string();
         assert!(message.contains(name) && message.contains(cause), "{message}");
     };
     let triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
@@ -113,4 +120,45 @@ fn unreadable_files_name_their_cause() {
     let mut compressed = gltf(4);
     compressed["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
     refused("bad.gltf", &compressed.to_string(), 1.0, "it needs KHR_draco_mesh_compression");
+}
+
+/// A PNG file that is two pixels wide.
+pub fn picture(name: &str, colour: ColorType, depth: BitDepth, samples: &[u8]) -> String {
+    let rows = 4 * samples.len() / (colour.samples() * depth as usize);
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 2, rows as u32);
+    encoder.set_color(colour);
+    encoder.set_depth(depth);
+    encoder.write_header().unwrap().write_image_data(samples).unwrap();
+    scratch_file(name, bytes)
+}
+
+fn pictures_give_heights_at_any_depth() {
+    let heights = |colour, depth, samples: &[u8]| {
+        load_heights(picture("heights.png", colour, depth, samples), 8.0, 65_535.0).unwrap()
+    };
+    let greys = [0, 255, 1, 2];
+    let from_bytes = Heights::new(&[[257.0, 514.0], [0.0, 65_535.0]], 8.0).unwrap();
+    assert_eq!(heights(ColorType::Grayscale, BitDepth::Eight, &greys), from_bytes);
+    let painted = greys.map(|grey| [grey, grey, grey, 9]);
+    assert_eq!(heights(ColorType::Rgba, BitDepth::Eight, painted.as_flattened()), from_bytes);
+    assert_eq!(
+        heights(ColorType::Grayscale, BitDepth::Sixteen, &[0, 0, 255, 255, 0, 1, 1, 0]),
+        Heights::new(&[[1.0, 256.0], [0.0, 65_535.0]], 8.0).unwrap()
+    );
+}
+
+fn pictures_that_are_no_height_maps_say_why() {
+    let grey = |name, samples: &[u8]| picture(name, ColorType::Grayscale, BitDepth::Eight, samples);
+    let colourful =
+        picture("colour.png", ColorType::Rgb, BitDepth::Eight, &[[1, 1, 2]; 4].concat());
+    for (file, height, cause) in [
+        (colourful, 1.0, "it has colour"),
+        (grey("line.png", &[0, 0]), 1.0, "at least two rows"),
+        (grey("tall.png", &[255; 4]), f32::NAN, "a height has the value NaN"),
+        (scratch_file("text.png", "no picture"), 1.0, "no readable PNG"),
+    ] {
+        let message = load_heights(&file, 8.0, height).unwrap_err().to_string();
+        assert!(message.starts_with(&file) && message.contains(cause), "{message}");
+    }
 }

@@ -14,11 +14,14 @@ mod bad_input;
 mod batches;
 mod cases;
 mod command_line;
+mod extremes;
 mod gpu_agreement;
 mod gpu_twins;
 mod guarantees;
 mod import;
+mod model;
 mod moves;
+mod probe_kernel;
 mod program;
 mod queries;
 mod reference;
@@ -45,6 +48,7 @@ fn main() {
         gpu_twins::tests,
         guarantees::tests,
         import::tests,
+        model::tests,
         moves::tests,
         queries::tests,
         shaders::tests,

@@ -4,7 +4,9 @@ use hullcast::glam::{Quat, Vec3, vec3};
 use hullcast::{Backend, Entity, Hull, Mesh, Move, MoveResult, Settings, World};
 
 use crate::reference::Shape;
-use crate::scenes::{Dice, HOME, cpu_world, floor, populate, quad};
+use crate::scenes::{
+    Dice, HOME, assert_near, cpu_world, floor, ground, populate, quad, with_floor,
+};
 
 tests![
     a_move_stops_at_the_edge_of_the_range,
@@ -27,20 +29,6 @@ fn glide_once(level: &Mesh, entity: Entity, by: impl Into<[f32; 3]>) -> MoveResu
     let mut world = cpu_world(level);
     let id = world.add(entity).unwrap();
     world.move_entity(Move::new(id).absolute(by).glide()).unwrap()
-}
-
-fn with_floor(blocks: &[([f32; 3], [f32; 3])]) -> Mesh {
-    let mut level = floor();
-    for &(min, max) in blocks {
-        level.append(&Mesh::cuboid(min, max).unwrap()).unwrap();
-    }
-    level
-}
-
-#[track_caller]
-fn assert_near(got: Vec3, want: impl Into<Vec3>) {
-    let want = want.into();
-    assert!(got.abs_diff_eq(want, 0.002), "{got} is not {want}");
 }
 
 fn a_move_stops_at_the_edge_of_the_range() {
@@ -134,7 +122,7 @@ fn a_wall_that_was_passed_is_forgotten() {
 }
 
 fn a_tiled_floor_is_still_touched_at_a_wall() {
-    let mut level = Mesh::from_heights(&[[0.0; 40]; 40], 13.0).unwrap();
+    let mut level = ground(&[[0.0; 40]; 40], 13.0);
     level.append(&Mesh::cuboid([216.0, 0.0, 0.0], [300.0, 500.0, 99.0]).unwrap()).unwrap();
     let result = glide_once(&level, Entity::at([100.0, 100.0, 16.0]), [200.0, 200.0, -50.0]);
     assert_near(result.position, [200.0, 300.0, 16.0]);

@@ -32,6 +32,10 @@ fn apart(input: Input) -> vec3f {
     return centres_apart(input.other.position, input.other.obb, input.hull.position, input.hull.obb.offset);
 }
 
+fn up_of(input: Input) -> vec3f {
+    return select(vec3f(0.0, 1.0, 0.0), vec3f(0.0, 0.0, 1.0), input.index < 6u);
+}
+
 fn swept(input: Input, is_box: bool) -> Output {
     let solid = Solid(is_box, input.triangle, input.other.position, input.other.obb);
     let leg = Leg(input.hull.position, input.delta, input.step, Slack(), input.index < 4u);

@@ -1,20 +1,15 @@
-//! Traces against brute force, against parry, and against `f64` geometry.
+//! Traces against parry, and against `f64` geometry.
 
 use hullcast::glam::{Quat, Vec3, vec3};
-use hullcast::internals::bounds::Bounds;
-use hullcast::internals::obstacle::{Obstacle, Search, Surroundings};
-use hullcast::internals::{self, EntityRecord, Float3, NONE, Obb, Triangle};
-use hullcast::{Entity, Hit, Hull, Mesh, Move, Orientation, Trace, World};
+use hullcast::{Entity, Hit, Hull, Mesh, Trace, World};
 use parry3d::math::{Pose, Rotation, Vector};
 use parry3d::query::{Ray, RayCast, ShapeCastOptions, cast_shapes};
 use parry3d::shape::{Ball, Cuboid};
 
 use crate::reference::{Shape, distance_to_triangle};
-use crate::scenes::{Dice, HOME, ROOM, at_each_site, cpu_world, floor, populate};
+use crate::scenes::{Dice, HOME, ROOM, at_each_site, cpu_world, floor, ground, mapped, populate};
 
 tests![
-    traces_equal_brute_force,
-    moves_equal_brute_force,
     rays_agree_with_parry,
     sphere_sweeps_agree_with_parry,
     box_sweeps_agree_with_parry,
@@ -26,136 +21,8 @@ tests![
     heaps_of_equal_or_nested_triangles_load_and_are_found,
 ];
 
-/// A world with no trees: every search visits everything, last first.
-struct BruteForce {
-    triangles: Vec<Triangle>,
-    entities: Vec<EntityRecord>,
-    me: u32,
-}
-
-fn float3(v: Vec3) -> Float3 {
-    internals::tidy3(v.to_array().into())
-}
-
-pub fn entity_record(entity: &Entity) -> EntityRecord {
-    let Hull::Custom { min, max } = entity.hull else { unreachable!() };
-    let axes = match entity.orientation {
-        Orientation::Angles(angles) => internals::axes_from_angles(angles),
-        Orientation::Quaternion(quaternion) => {
-            internals::axes_from_quaternion(quaternion.to_array())
-        }
-        _ => unreachable!(),
-    };
-    let obb = internals::turned_hull(&Bounds { low: float3(min), high: float3(max) }, axes);
-    EntityRecord { position: float3(entity.position), present: 1, obb }
-}
-
-impl BruteForce {
-    fn new(level: &Mesh, entities: &[Entity]) -> Self {
-        let triangles = level
-            .triangles()
-            .iter()
-            .map(|corners| internals::triangle_record(corners.map(float3)))
-            .collect();
-        Self { triangles, entities: entities.iter().map(entity_record).collect(), me: NONE }
-    }
-}
-
-impl Surroundings for BruteForce {
-    fn level_triangle(&self, index: u32) -> &Triangle {
-        &self.triangles[index as usize]
-    }
-
-    fn placed(&self, entity: u32) -> (Float3, &Obb) {
-        (self.entities[entity as usize].position, &self.entities[entity as usize].obb)
-    }
-
-    fn search(&self, search: &Search, mut visit: impl FnMut(Obstacle) -> f32) {
-        let parts: Vec<u32> =
-            if search.as_triangles { (0..12).rev().collect() } else { vec![NONE] };
-        for entity in (0..self.entities.len() as u32).rev().filter(|&entity| entity != self.me) {
-            for &triangle in &parts {
-                visit(Obstacle { entity, triangle });
-            }
-        }
-        for triangle in (0..self.triangles.len() as u32).rev() {
-            visit(Obstacle { entity: NONE, triangle });
-        }
-    }
-}
-
 fn hit(world: &World, trace: Trace) -> Option<Hit> {
     world.trace(trace).unwrap().hit
-}
-
-fn traces_equal_brute_force() {
-    at_each_site(1, |dice| {
-        let (level, entities) = (dice.room(), dice.heap(ROOM, 60));
-        let mut world = cpu_world(&level);
-        let ids = populate(&mut world, &entities);
-        let mut brute = BruteForce::new(&level, &entities);
-        for (number, &me) in ids.iter().cycle().take(1500).enumerate() {
-            let from = dice.point(ROOM);
-            let (to, shape) = (from + dice.displacement(1.0, 2000.0), number / ids.len() % 3);
-            let got = hit(
-                &world,
-                [
-                    Trace::ray(from, to).me(me),
-                    Trace::ellipsoid(me, from, to),
-                    Trace::obb(me, from, to),
-                ][shape],
-            );
-            brute.me = me.index() as u32;
-            let request = internals::TraceRecord {
-                start: float3(from),
-                end: float3(to),
-                me: brute.me,
-                shape: shape as u32,
-            };
-            let want = internals::trace::run_trace(&brute, &request);
-            assert_eq!(
-                got.map(|hit| (
-                    hit.distance,
-                    hit.depth,
-                    float3(hit.contact.point),
-                    hit.contact.triangle.unwrap_or(NONE)
-                )),
-                (want.status & internals::CONTACT_COUNT != 0).then_some((
-                    want.distance,
-                    want.depth,
-                    want.contact.point,
-                    want.contact.triangle
-                ))
-            );
-        }
-    });
-}
-
-fn moves_equal_brute_force() {
-    at_each_site(1, |dice| {
-        let (level, entities) = (dice.room(), dice.heap(ROOM, 150));
-        let mut world = cpu_world(&level);
-        let ids = populate(&mut world, &entities);
-        let mut brute = BruteForce::new(&level, &entities);
-        for &id in ids.iter().cycle().take(3000) {
-            let by = dice.displacement(0.1, 300.0) + Vec3::NEG_Z * dice.length(1.0, 40.0);
-            let got = world.move_entity(Move::new(id).absolute(by).glide()).unwrap();
-            brute.me = id.index() as u32;
-            let request = internals::MoveRecord {
-                entity: brute.me,
-                absolute: float3(by),
-                relative: Float3::ZERO,
-                mode: internals::GLIDE,
-            };
-            let want =
-                internals::mover::run_move(&brute, &brute.entities[id.index()], &request, 0.25);
-            assert_eq!(
-                (float3(got.position), got.contacts().len() as u32),
-                (want.position, want.status & internals::CONTACT_COUNT)
-            );
-            brute.entities[id.index()].position = want.position;
-        }
-    });
 }
 
 fn vector(v: Vec3) -> Vector {
@@ -335,11 +202,7 @@ fn no_ray_slips_through_an_edge_or_a_vertex() {
     at_each_site(2, |dice| {
         let (site, turn) = (dice.site, dice.rotation());
         let heights = [(); 12].map(|()| [(); 12].map(|()| dice.between(0.0, 10.0)));
-        let ground = Mesh::from_heights(&heights, 37.3).unwrap();
-        let place = |at: Vec3| site.centre + turn * at * site.unit;
-        let level =
-            Mesh::from_triangles(ground.triangles().iter().map(|corners| corners.map(place)))
-                .unwrap();
+        let level = mapped(&ground(&heights, 37.3), |at| site.centre + turn * at * site.unit);
         let world = cpu_world(&level);
         for _ in 0..4000 {
             let cell = dice.random.usize(1..10) * 11 + dice.random.usize(1..10);

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use hullcast::glam::{Quat, Vec3, vec3};
-use hullcast::{Backend, Entity, EntityId, Hull, Mesh, Move, Settings, Trace, World};
+use hullcast::{Backend, Entity, EntityId, Heights, Hull, Mesh, Move, Settings, Trace, Up, World};
 
 use crate::reference::Shape;
 
@@ -59,6 +59,35 @@ pub fn quad([a, b, c, d]: [Vec3; 4]) -> [[Vec3; 3]; 2] {
 
 pub fn floor() -> Mesh {
     Mesh::cuboid([-1000.0, -1000.0, -50.0], [1000.0, 1000.0, 0.0]).unwrap()
+}
+
+pub fn with_floor(blocks: &[([f32; 3], [f32; 3])]) -> Mesh {
+    let mut level = floor();
+    for &(min, max) in blocks {
+        level.append(&Mesh::cuboid(min, max).unwrap()).unwrap();
+    }
+    level
+}
+
+pub fn ground(rows: &[impl AsRef<[f32]>], cell: f32) -> Mesh {
+    Heights::new(rows, cell).unwrap().to_mesh(Up::Z).unwrap()
+}
+
+/// A plane through the y axis that rises along x.
+pub fn slope(degrees: f32) -> Mesh {
+    let along = Quat::from_rotation_y(-degrees.to_radians()) * Vec3::X * 900.0;
+    let across = Vec3::Y * 900.0;
+    Mesh::quad([-along - across, along - across, along + across, across - along]).unwrap()
+}
+
+pub fn mapped(mesh: &Mesh, map: impl Fn(Vec3) -> Vec3) -> Mesh {
+    Mesh::from_triangles(mesh.triangles().iter().map(|corners| corners.map(&map))).unwrap()
+}
+
+#[track_caller]
+pub fn assert_near(got: Vec3, want: impl Into<Vec3>) {
+    let want = want.into();
+    assert!(got.abs_diff_eq(want, 0.002), "{got} is not {want}");
 }
 
 /// Debug output spells out every bit of a float, the sign of zero included.
@@ -153,12 +182,8 @@ impl Dice {
         let Site { centre, unit } = self.site;
         let mut level = Mesh::cuboid(centre - ROOM * unit, centre + ROOM * unit).unwrap();
         let heights = [(); 9].map(|()| [(); 9].map(|()| self.between(0.0, 40.0) * unit));
-        let ground = Mesh::from_heights(&heights, ROOM / 4.0 * unit).unwrap();
-        let mut triangles: Vec<_> = ground
-            .triangles()
-            .iter()
-            .map(|corners| corners.map(|at| at + (centre - ROOM * unit)))
-            .collect();
+        let ground = ground(&heights, ROOM / 4.0 * unit);
+        let mut triangles = mapped(&ground, |at| at + (centre - ROOM * unit)).triangles().to_vec();
         triangles.extend([(); 40].map(|()| self.triangle(ROOM)));
         level.append(&Mesh::from_triangles(triangles).unwrap()).unwrap();
         for _ in 0..4 {
@@ -217,44 +242,5 @@ impl Dice {
         let to = from + self.displacement(1.0, 2000.0);
         [Trace::ray(from, to), Trace::ellipsoid(me, from, to), Trace::obb(me, from, to)]
             [self.random.usize(..3)]
-    }
-}
-
-/// Valid input at the limits: denormals, zeros of both signs, the edge of the range, and many ties.
-impl Dice {
-    fn extreme_point(&mut self) -> Vec3 {
-        let sizes = [0.0, 0.0, 1e-42, 1e-25, 1e-12, 2e-12, 1e-9, 1e-6, 1.0, 16.0, 32.0, 1e6];
-        Vec3::from_array(
-            [(); 3].map(|()| {
-                self.random.choice(sizes).unwrap() * if self.one_in(2) { 1.0 } else { -1.0 }
-            }),
-        )
-    }
-
-    pub fn extreme_level(&mut self) -> Mesh {
-        Mesh::from_triangles([(); 30].map(|()| [(); 3].map(|()| self.extreme_point()))).unwrap()
-    }
-
-    pub fn extreme_entity(&mut self) -> Entity {
-        let half = self.random.choice([1e-6, 1e-3, 16.0, 1e4]).unwrap();
-        let half =
-            Vec3::from_array([(); 3].map(|()| if self.one_in(4) { 100.0 * half } else { half }));
-        let angles = self.extreme_point() * if self.one_in(2) { 90.0 } else { 0.0 };
-        Entity::at(self.extreme_point()).hull(Hull::custom(-half, half)).angles(angles)
-    }
-
-    pub fn extreme_requests(&mut self, ids: &[EntityId]) -> (Vec<Move>, Vec<Trace>) {
-        let (mut moves, mut traces) = (Vec::new(), Vec::new());
-        for &id in ids {
-            let [from, to, by] = [(); 3].map(|()| self.extreme_point());
-            let request = Move::new(id).relative(by * if self.one_in(20) { 1e6 } else { 1e-5 });
-            moves.push(if self.one_in(3) { request } else { request.glide() });
-            traces.extend([
-                Trace::ray(from, to),
-                Trace::ellipsoid(id, from, to),
-                Trace::obb(id, from, to),
-            ]);
-        }
-        (moves, traces)
     }
 }

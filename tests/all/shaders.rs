@@ -2,8 +2,8 @@
 
 use std::mem::offset_of;
 
-use hullcast::internals::buffers::{Batch, MOVER_SIZE, QueueHead, SLOT_SIZE};
-use hullcast::internals::shaders::{SOURCE, parse, parse_exact};
+use hullcast::internals::buffers::{Batch, EVENTS_HEAD, MOVER_SIZE, QueueHead, SLOT_SIZE};
+use hullcast::internals::shaders::{Program, parse, parse_exact};
 use hullcast::internals::*;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, BinaryOperator, Expression, TypeInner};
@@ -16,7 +16,7 @@ tests![
 ];
 
 fn records_have_the_same_layout_in_both_languages() {
-    let module = parse(SOURCE).unwrap();
+    let module = parse(&Program::TRACES.source()).unwrap();
     let layout = |name: &str| {
         let (_, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
         let TypeInner::Struct { members, span } = &ty.inner else { panic!("{name} is no struct") };
@@ -38,31 +38,47 @@ fn records_have_the_same_layout_in_both_languages() {
         Triangle { a, step, b, c, normal }
         Axis { direction, half }
         Obb { offset, span, extent, axes }
-        EntityRecord { position, present, obb }
+        EntityRecord { position, traits, obb, scale, mesh, push, trigger_range }
+        Stance { angles, centre }
+        MeshHeader { low, first_node, high, columns, up, rows, cell }
         Node { low, high, children }
-        MoveRecord { relative, entity, absolute, mode }
-        TraceRecord { start, me, end, shape }
+        Rules { up, push_out, max_collisions, lowest_push, seed }
+        FilterRecord { mode, you, groups }
+        TraceRecord { start, me, end, filtering }
+        MoveRecord { relative, entity, absolute, filtering, min_z, friction }
+        WalkRecord { relative, entity, absolute, filtering, min_z, fall, step_height }
+        RotateRecord { by, entity, filtering }
         ContactRecord { point, entity, normal, triangle }
-        MoveOutcome { position, distance, bounce, status, contacts }
-        TraceOutcome { contact, distance, depth, status }
-        Batch { request_count, entity_count, seed, push_out }
+        Outcome { position, status, vector, passable }
+        TraceOutcome { contact, distance, depth, status, passable }
+        EventRecord { point, receiver, normal, request }
+        Batch {
+            rules, request_count, entity_count, entity_root, sensor_root,
+            first_reporter, end_reporter, event_capacity, applies
+        }
     }
     assert_eq!((layout("Mover").0, layout("Slot").0), (MOVER_SIZE, SLOT_SIZE));
     assert_eq!(layout("Queue").1[2], ("entities".to_owned(), size_of::<QueueHead>()));
+    assert_eq!(layout("Events").1[1], ("records".to_owned(), EVENTS_HEAD));
 }
 
 fn no_kernel_needs_more_than_eight_storage_buffers() {
-    let module = parse_exact(SOURCE).unwrap();
-    let info =
-        Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();
-    for (index, entry) in module.entry_points.iter().enumerate() {
-        let storage = module
-            .global_variables
-            .iter()
-            .filter(|(_, global)| matches!(global.space, AddressSpace::Storage { .. }));
-        let used =
-            storage.filter(|&(handle, _)| !info.get_entry_point(index)[handle].is_empty()).count();
-        assert!((1..=8).contains(&used), "{} uses {used}", entry.name);
+    for verb in [Verb::Trace, Verb::Move, Verb::Walk, Verb::Rotate] {
+        let module =
+            parse_exact(&Program { verb, contact_room: 3, keeps_trail: true }.source()).unwrap();
+        let info = Validator::new(ValidationFlags::all(), Capabilities::default())
+            .validate(&module)
+            .unwrap();
+        for (index, entry) in module.entry_points.iter().enumerate() {
+            let storage = module
+                .global_variables
+                .iter()
+                .filter(|(_, global)| matches!(global.space, AddressSpace::Storage { .. }));
+            let used = storage
+                .filter(|&(handle, _)| !info.get_entry_point(index)[handle].is_empty())
+                .count();
+            assert!((1..=8).contains(&used), "{} of {verb:?} uses {used}", entry.name);
+        }
     }
 }
 

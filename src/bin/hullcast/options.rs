@@ -2,8 +2,7 @@
 
 use anyhow::bail;
 use clap::{Args, ValueEnum};
-use hullcast::import::Up;
-use hullcast::{Backend, Mesh, Settings, World};
+use hullcast::{Backend, Mesh, Settings, Up, World};
 use serde::Deserialize;
 
 #[derive(Args)]
@@ -26,21 +25,21 @@ enum BackendName {
 }
 
 impl Engine {
-    pub fn world(&self, level: &Mesh) -> anyhow::Result<World> {
-        let mut settings: Settings = Settings::on(match self.backend {
+    pub fn world(&self, level: &Mesh, mut settings: Settings) -> anyhow::Result<World> {
+        settings.backend = match self.backend {
             BackendName::Auto => Backend::Auto,
             BackendName::Cpu => Backend::Cpu,
             BackendName::Gpu => Backend::Gpu,
             BackendName::Rt => {
                 bail!("this version has no rt back end; --backend gpu gives the same results")
             }
-        });
+        };
         settings.threads = self.threads.unwrap_or(0);
         Ok(World::with_settings(level, settings)?)
     }
 }
 
-#[derive(Clone, Copy, Default, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum UpAxis {
     #[default]

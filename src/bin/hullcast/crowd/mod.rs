@@ -17,7 +17,7 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use fastrand::Rng;
 use hullcast::glam::Vec3;
-use hullcast::{Entity, EntityId, Move, MoveResult, Trace, World, import};
+use hullcast::{Entity, EntityId, Move, MoveResult, Settings, Trace, Up, World, import};
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 
 use crate::options::{Engine, UpAxis};
@@ -63,10 +63,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let level: Level = match &arguments.level {
-        Some(path) => Level::from_file(import::load(path, arguments.up.into(), arguments.scale)?)?,
+        Some(path) => {
+            Level::from_file(import::load(path, arguments.up.into(), Up::Z, arguments.scale)?)?
+        }
         None => town::town(arguments.actors)?,
     };
-    let mut world: World = arguments.engine.world(&level.mesh)?;
+    let mut world: World = arguments.engine.world(&level.mesh, Settings::default())?;
     let mut random: Rng = Rng::with_seed(arguments.seed);
     let mut actors: Vec<Actor> = populate(&mut world, &level, arguments, &mut random)?;
     let mut picture: Option<Picture> =

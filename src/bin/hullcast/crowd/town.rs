@@ -3,7 +3,7 @@
 //! It uses no sine or cosine, whose last bits differ between systems.
 
 use hullcast::glam::{Vec2, Vec3, vec2, vec3};
-use hullcast::{Error, Mesh};
+use hullcast::{Error, Heights, Mesh, Up};
 
 use super::level::{Level, Material};
 
@@ -89,7 +89,7 @@ impl Builder {
             (0..=cells).map(|i: usize| height(i as f32 * cell, j as f32 * cell)).collect()
         };
         let rows: Vec<Vec<f32>> = (0..=cells).map(row).collect();
-        for &corners in Mesh::from_heights(&rows, cell)?.triangles() {
+        for &corners in Heights::new(&rows, cell)?.to_mesh(Up::Z)?.triangles() {
             let is_paved: bool = corners.iter().all(|at: &Vec3| beyond_square(at.x, at.y) <= 0.0);
             self.triangles.push(corners);
             self.materials.push(if is_paved { Material::Paving } else { Material::Grass });

@@ -2,32 +2,61 @@
 
 use std::io::Write;
 
-use hullcast::{Contact, EntityId, Hit, MoveResult, TraceResult};
+use hullcast::{
+    Contact, Content, EntityId, Event, Ground, Hit, MoveResult, RotateResult, TraceResult,
+    WalkResult,
+};
 use serde::Serialize;
 
 use super::names::Names;
 use super::scene::Point;
 
-#[derive(Serialize)]
-struct ContactLine<'a> {
-    point: Point,
-    normal: Point,
-    entity: Option<&'a str>,
-    triangle: Option<u32>,
+/// Lines wait here until they are flushed, since a scene with an error must print no results.
+#[derive(Default)]
+pub struct Output {
+    waiting: Vec<u8>,
 }
 
-#[derive(Serialize)]
-struct HitLine<'a> {
-    distance: f32,
-    depth: f32,
-    #[serde(flatten)]
-    contact: ContactLine<'a>,
+impl Output {
+    pub fn add(&mut self, line: &impl Serialize) -> anyhow::Result<()> {
+        serde_json::to_writer(&mut self.waiting, line)?;
+        self.waiting.push(b'\n');
+        Ok(())
+    }
+
+    pub fn flush(&mut self) -> anyhow::Result<()> {
+        std::io::stdout().write_all(&self.waiting)?;
+        self.waiting.clear();
+        Ok(())
+    }
+}
+
+pub trait Printable {
+    fn line(&self, step: usize, names: &Names) -> impl Serialize;
 }
 
 #[derive(Serialize)]
 struct TraceLine<'a> {
     step: usize,
     hit: Option<HitLine<'a>>,
+    #[serde(flatten)]
+    content: ContentLine<'a>,
+    events: Vec<EventLine<'a>>,
+}
+
+impl Printable for TraceResult {
+    fn line(&self, step: usize, names: &Names) -> impl Serialize {
+        TraceLine {
+            step,
+            hit: self.hit.map(|Hit { distance, depth, contact, .. }: Hit| HitLine {
+                distance,
+                depth,
+                contact: contact_line(&contact, names),
+            }),
+            content: content_line(self.content, names),
+            events: event_lines(&self.events, names),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -40,67 +69,155 @@ struct MoveLine<'a> {
     contacts: Vec<ContactLine<'a>>,
     bounce: Option<Point>,
     at_boundary: bool,
+    #[serde(flatten)]
+    content: ContentLine<'a>,
+    events: Vec<EventLine<'a>>,
 }
 
-/// Lines wait here until they are flushed, since a scene with an error must print no results.
-#[derive(Default)]
-pub struct Output {
-    waiting: Vec<u8>,
-}
-
-impl Output {
-    pub fn add_trace(
-        &mut self,
-        step: usize,
-        result: &TraceResult,
-        names: &Names,
-    ) -> anyhow::Result<()> {
-        let hit: Option<HitLine> = result.hit.map(|Hit { distance, depth, contact, .. }: Hit| {
-            HitLine { distance, depth, contact: contact_line(&contact, names) }
-        });
-        self.add(&TraceLine { step, hit })
-    }
-
-    pub fn add_move(
-        &mut self,
-        step: usize,
-        result: &MoveResult,
-        names: &Names,
-    ) -> anyhow::Result<()> {
-        self.add(&MoveLine {
+impl Printable for MoveResult {
+    fn line(&self, step: usize, names: &Names) -> impl Serialize {
+        MoveLine {
             step,
-            entity: names.name(result.entity),
-            turn: result.turn,
-            position: result.position.into(),
-            distance: result.distance,
-            contacts: result
-                .contacts()
-                .iter()
-                .map(|contact: &Contact| contact_line(contact, names))
-                .collect(),
-            bounce: result.bounce.map(Point::from),
-            at_boundary: result.at_boundary,
-        })
+            entity: names.name(self.entity),
+            turn: self.turn,
+            position: self.position.into(),
+            distance: self.distance,
+            contacts: contact_lines(self.contacts(), names),
+            bounce: self.bounce.map(Point::from),
+            at_boundary: self.at_boundary,
+            content: content_line(self.content, names),
+            events: event_lines(&self.events, names),
+        }
     }
+}
 
-    pub fn flush(&mut self) -> anyhow::Result<()> {
-        std::io::stdout().write_all(&self.waiting)?;
-        self.waiting.clear();
-        Ok(())
-    }
+#[derive(Serialize)]
+struct RotateLine<'a> {
+    step: usize,
+    entity: &'a str,
+    turn: u32,
+    turned: bool,
+    position: Point,
+    angles: Point,
+    contacts: Vec<ContactLine<'a>>,
+    events: Vec<EventLine<'a>>,
+}
 
-    fn add(&mut self, line: &impl Serialize) -> anyhow::Result<()> {
-        serde_json::to_writer(&mut self.waiting, line)?;
-        self.waiting.push(b'\n');
-        Ok(())
+impl Printable for RotateResult {
+    fn line(&self, step: usize, names: &Names) -> impl Serialize {
+        RotateLine {
+            step,
+            entity: names.name(self.entity),
+            turn: self.turn,
+            turned: self.turned,
+            position: self.position.into(),
+            angles: self.angles,
+            contacts: contact_lines(self.contact.as_slice(), names),
+            events: event_lines(&self.events, names),
+        }
     }
+}
+
+#[derive(Serialize)]
+struct WalkLine<'a> {
+    step: usize,
+    entity: &'a str,
+    turn: u32,
+    position: Point,
+    grounded: bool,
+    ground_normal: Option<Point>,
+    ground_entity: Option<&'a str>,
+    contacts: Vec<ContactLine<'a>>,
+    at_boundary: bool,
+    #[serde(flatten)]
+    content: ContentLine<'a>,
+    events: Vec<EventLine<'a>>,
+}
+
+impl Printable for WalkResult {
+    fn line(&self, step: usize, names: &Names) -> impl Serialize {
+        WalkLine {
+            step,
+            entity: names.name(self.entity),
+            turn: self.turn,
+            position: self.position.into(),
+            grounded: self.ground.is_some(),
+            ground_normal: self.ground.map(|ground: Ground| ground.normal.into()),
+            ground_entity: name_of(self.ground.and_then(|ground: Ground| ground.entity), names),
+            contacts: contact_lines(self.contacts(), names),
+            at_boundary: self.at_boundary,
+            content: content_line(self.content, names),
+            events: event_lines(&self.events, names),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct HitLine<'a> {
+    distance: f32,
+    depth: f32,
+    #[serde(flatten)]
+    contact: ContactLine<'a>,
+}
+
+#[derive(Serialize)]
+struct ContactLine<'a> {
+    point: Point,
+    normal: Point,
+    entity: Option<&'a str>,
+    triangle: Option<u32>,
 }
 
 fn contact_line<'a>(contact: &Contact, names: &'a Names) -> ContactLine<'a> {
     ContactLine {
         point: contact.point.into(),
         normal: contact.normal.into(),
-        entity: contact.entity.map(|id: EntityId| names.name(id)),
+        entity: name_of(contact.entity, names),
         triangle: contact.triangle,
     }
+}
+
+fn contact_lines<'a>(contacts: &[Contact], names: &'a Names) -> Vec<ContactLine<'a>> {
+    contacts.iter().map(|contact: &Contact| contact_line(contact, names)).collect()
+}
+
+#[derive(Serialize)]
+struct ContentLine<'a> {
+    in_passable: bool,
+    on_passable: bool,
+    passable_entity: Option<&'a str>,
+}
+
+fn content_line(content: Option<Content>, names: &Names) -> ContentLine<'_> {
+    ContentLine {
+        in_passable: matches!(content, Some(Content::Inside(_))),
+        on_passable: matches!(content, Some(Content::Entered(_))),
+        passable_entity: name_of(content.map(Content::entity), names),
+    }
+}
+
+#[derive(Serialize)]
+struct EventLine<'a> {
+    event: String,
+    to: &'a str,
+    from: Option<&'a str>,
+    point: Option<Point>,
+    normal: Option<Point>,
+}
+
+fn event_lines<'a>(events: &[Event], names: &'a Names) -> Vec<EventLine<'a>> {
+    let line = |event: &Event| -> EventLine<'a> {
+        EventLine {
+            event: event.kind.to_string(),
+            to: names.name(event.receiver),
+            from: name_of(event.sender, names),
+            point: event.point.map(Point::from),
+            normal: event.normal.map(Point::from),
+        }
+    };
+    events.iter().map(line).collect()
+}
+
+fn name_of(entity: Option<EntityId>, names: &Names) -> Option<&str> {
+    entity.map(|id: EntityId| names.name(id))
 }

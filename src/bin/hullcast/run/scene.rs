@@ -1,14 +1,11 @@
 //! The scene file, version 1, as it is written.
 
-use std::marker::PhantomData;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use hullcast::Hull;
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Error, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
+use super::shorthand::{Batch, HullEntry};
 use crate::options::UpAxis;
 
 pub const VERSION: u32 = 1;
@@ -20,15 +17,34 @@ pub type Point = [f32; 3];
 pub struct Scene {
     pub version: Option<u32>,
     #[serde(default)]
+    pub settings: SettingsEntry,
+    #[serde(default)]
     pub level: Vec<Geometry>,
     #[serde(default)]
     pub entities: Vec<EntityEntry>,
     pub steps: Vec<Step>,
 }
 
-/// Exactly one of `file`, `triangles`, `box` and `heights`.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a block of the level")]
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "settings")]
+pub struct SettingsEntry {
+    pub preset: Option<Preset>,
+    pub up: Option<UpAxis>,
+    pub narrow: Option<Corners>,
+    pub fat: Option<Corners>,
+    pub push_out: Option<f32>,
+    pub max_collisions: Option<u32>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Preset {
+    YUpMetres,
+}
+
+/// Exactly one of `file`, `triangles`, `box`, `heights` and `frames`.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "geometry")]
 pub struct Geometry {
     pub file: Option<PathBuf>,
     pub up: Option<UpAxis>,
@@ -38,9 +54,16 @@ pub struct Geometry {
     pub cuboid: Option<Corners>,
     pub heights: Option<Vec<Vec<f32>>>,
     pub cell: Option<f32>,
+    /// That of white in a PNG file.
+    pub height: Option<f32>,
+    pub frames: Option<Vec<Geometry>>,
+    #[serde(default)]
+    pub detail: bool,
+    #[serde(default)]
+    pub passable: bool,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "min and max")]
 pub struct Corners {
     pub min: Point,
@@ -52,11 +75,38 @@ pub struct Corners {
 pub struct EntityEntry {
     pub name: Option<String>,
     #[serde(default)]
+    pub kind: KindName,
+    #[serde(default)]
     pub position: Point,
     #[serde(default)]
     pub angles: Point,
+    pub scale: Option<Point>,
+    pub mesh: Option<Box<Geometry>>,
+    pub hull: Option<HullEntry>,
     #[serde(default)]
-    pub hull: HullEntry,
+    pub flags: Vec<Flag>,
+    pub push: Option<f32>,
+    #[serde(default)]
+    pub group: u8,
+    #[serde(default)]
+    pub trigger_range: f32,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum KindName {
+    #[default]
+    Model,
+    Sprite,
+    Map,
+    Terrain,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Flag {
+    Polygon,
+    Passable,
 }
 
 /// Exactly one operation.
@@ -66,6 +116,8 @@ pub struct Step {
     pub trace: Option<Batch<TraceRequest>>,
     #[serde(rename = "move")]
     pub moves: Option<Batch<MoveRequest>>,
+    pub rotate: Option<Batch<RotateRequest>>,
+    pub walk: Option<Batch<WalkRequest>>,
     pub set: Option<Batch<SetRequest>>,
     pub remove: Option<Batch<RemoveRequest>>,
     pub repeat: Option<NonZeroU64>,
@@ -81,14 +133,20 @@ pub enum Print {
     Last,
 }
 
+// Each request spells out `you`, `mode` and `ignore_groups`: serde cannot flatten a struct into one
+// that refuses unknown keys.
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a trace")]
 pub struct TraceRequest {
     pub from: Point,
     pub to: Point,
     pub me: Option<String>,
+    pub you: Option<String>,
     #[serde(default)]
     pub mode: Vec<Mode>,
+    #[serde(default)]
+    pub ignore_groups: Vec<u32>,
 }
 
 #[derive(Deserialize)]
@@ -99,8 +157,46 @@ pub struct MoveRequest {
     pub relative: Point,
     #[serde(default)]
     pub absolute: Point,
+    pub you: Option<String>,
     #[serde(default)]
     pub mode: Vec<Mode>,
+    #[serde(default)]
+    pub ignore_groups: Vec<u32>,
+    pub min_z: Option<f32>,
+    pub z_glide: Option<bool>,
+    #[serde(default)]
+    pub friction: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a rotation")]
+pub struct RotateRequest {
+    pub entity: String,
+    pub by: Point,
+    pub you: Option<String>,
+    #[serde(default)]
+    pub mode: Vec<Mode>,
+    #[serde(default)]
+    pub ignore_groups: Vec<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a walk")]
+pub struct WalkRequest {
+    pub entity: String,
+    #[serde(default)]
+    pub relative: Point,
+    #[serde(default)]
+    pub absolute: Point,
+    #[serde(default)]
+    pub fall: f32,
+    pub step_height: Option<f32>,
+    pub min_z: Option<f32>,
+    pub you: Option<String>,
+    #[serde(default)]
+    pub mode: Vec<Mode>,
+    #[serde(default)]
+    pub ignore_groups: Vec<u32>,
 }
 
 /// A mode that means nothing to an operation has no effect on it.
@@ -110,6 +206,17 @@ pub enum Mode {
     Glide,
     UseBox,
     UseObb,
+    UsePolygon,
+    UseAxis,
+    UseAxisr,
+    ActivateTrigger,
+    IgnoreModels,
+    IgnoreSprites,
+    IgnoreTerrain,
+    IgnoreMap,
+    IgnoreLevel,
+    IgnoreContent,
+    IgnorePassents,
 }
 
 #[derive(Deserialize)]
@@ -119,71 +226,11 @@ pub struct SetRequest {
     pub position: Option<Point>,
     pub angles: Option<Point>,
     pub hull: Option<HullEntry>,
+    pub flags: Option<Vec<Flag>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an entity to remove")]
 pub struct RemoveRequest {
     pub entity: String,
-}
-
-// The next two are read by hand, since an untagged enum would lose the place and cause of an error.
-
-/// One request, or a list of them.
-pub struct Batch<T>(pub Vec<T>);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Batch<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(BatchVisitor(PhantomData))
-    }
-}
-
-struct BatchVisitor<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for BatchVisitor<T> {
-    type Value = Batch<T>;
-
-    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str("a request or a list of requests")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Batch<T>, A::Error> {
-        Ok(Batch(vec![T::deserialize(MapAccessDeserializer::new(map))?]))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Batch<T>, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(list)).map(Batch)
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct HullEntry(pub Hull);
-
-impl<'de> Deserialize<'de> for HullEntry {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(HullVisitor).map(Self)
-    }
-}
-
-struct HullVisitor;
-
-impl<'de> Visitor<'de> for HullVisitor {
-    type Value = Hull;
-
-    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str("\"narrow\", \"fat\", or min and max")
-    }
-
-    fn visit_str<E: Error>(self, name: &str) -> Result<Hull, E> {
-        match name {
-            "narrow" => Ok(Hull::Narrow),
-            "fat" => Ok(Hull::Fat),
-            _ => Err(E::unknown_variant(name, &["narrow", "fat"])),
-        }
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Hull, A::Error> {
-        let Corners { min, max }: Corners = Corners::deserialize(MapAccessDeserializer::new(map))?;
-        Ok(Hull::custom(min, max))
-    }
 }

@@ -2,14 +2,15 @@
 
 use std::num::NonZeroU64;
 
-use anyhow::{Context, bail};
-use hullcast::{Entity, EntityId, Move, MoveResult, Trace, TraceResult, World};
+use anyhow::{Context, ensure};
+use hullcast::{Entity, EntityId, Error, Trace, TraceResult, World};
 
 use super::names::Names;
-use super::output::Output;
-use super::scene::{
-    Batch, HullEntry, Mode, MoveRequest, Print, RemoveRequest, SetRequest, Step, TraceRequest,
-};
+use super::output::{Output, Printable};
+use super::requests::{move_of, rotation_of, trace_of, walk_of};
+use super::scene::{Print, RemoveRequest, SetRequest, Step};
+use super::setup::with_flags;
+use super::shorthand::{Batch, HullEntry};
 
 pub struct Runner {
     pub world: World,
@@ -17,73 +18,74 @@ pub struct Runner {
     pub output: Output,
 }
 
-impl Runner {
+/// How a step's batch is repeated and printed.
+#[derive(Clone, Copy)]
+struct Repeats {
+    step: usize,
+    count: u64,
+    print: Print,
     /// In the scene's last step, results are printed as they come: no bad input can follow.
+    flushes: bool,
+}
+
+impl Runner {
     pub fn run_step(&mut self, number: usize, step: &Step, is_last: bool) -> anyhow::Result<()> {
-        let repeats: u64 = step.repeat.map_or(1, NonZeroU64::get);
-        let printed = |repeat: u64| -> usize {
-            if step.print == Print::All || repeat == repeats { usize::MAX } else { 0 }
+        let Step { trace, moves, rotate, walk, set, remove, repeat, print }: &Step = step;
+        let given: [bool; 6] = [
+            trace.is_some(),
+            moves.is_some(),
+            rotate.is_some(),
+            walk.is_some(),
+            set.is_some(),
+            remove.is_some(),
+        ];
+        ensure!(
+            given.into_iter().filter(|&is_given: &bool| is_given).count() == 1,
+            "a step needs exactly one of trace, move, rotate, walk, set and remove"
+        );
+        let count: u64 = repeat.map_or(1, NonZeroU64::get);
+        let repeats: Repeats = Repeats { step: number, count, print: *print, flushes: is_last };
+        let trace_into = |world: &mut World, traces: &[Trace], results: &mut Vec<TraceResult>| {
+            world.trace_batch(traces).map(|new: Vec<TraceResult>| *results = new)
         };
-        match (&step.trace, &step.moves, &step.set, &step.remove) {
-            (Some(Batch(requests)), None, None, None) => {
-                let traces: Vec<Trace> =
-                    each("trace", requests, |request: &TraceRequest| self.trace_of(request))?;
-                for repeat in 1..=repeats {
-                    let results: Vec<TraceResult> = self.world.trace_batch(&traces)?;
-                    for result in results.iter().take(printed(repeat)) {
-                        self.output.add_trace(number, result, &self.names)?;
-                    }
-                    self.flush_if(is_last)?;
-                }
-            }
-            (None, Some(Batch(requests)), None, None) => {
-                let moves: Vec<Move> =
-                    each("move", requests, |request: &MoveRequest| self.move_of(request))?;
-                let mut results: Vec<MoveResult> = Vec::new();
-                for repeat in 1..=repeats {
-                    self.world.move_batch_into(&moves, &mut results)?;
-                    for result in results.iter().take(printed(repeat)) {
-                        self.output.add_move(number, result, &self.names)?;
-                    }
-                    self.flush_if(is_last)?;
-                }
-            }
-            // Doing these again would change nothing.
-            (None, None, Some(Batch(requests)), None) => {
-                each("set", requests, |request: &SetRequest| self.set(request))?;
-            }
-            (None, None, None, Some(Batch(requests))) => {
-                each("remove", requests, |request: &RemoveRequest| {
-                    Ok(self.world.remove(self.names.remove(&request.entity)?)?)
-                })?;
-            }
-            _ => bail!("a step needs exactly one of trace, move, set and remove"),
-        }
+        self.run_batch("trace", trace, trace_of, trace_into, repeats)?;
+        self.run_batch("move", moves, move_of, World::move_batch_into, repeats)?;
+        self.run_batch("rotate", rotate, rotation_of, World::rotate_batch_into, repeats)?;
+        self.run_batch("walk", walk, walk_of, World::walk_batch_into, repeats)?;
+        // Doing these again would change nothing.
+        each("set", set, |request: &SetRequest| self.set(request))?;
+        each("remove", remove, |request: &RemoveRequest| {
+            Ok(self.world.remove(self.names.remove(&request.entity)?)?)
+        })?;
         Ok(())
     }
 
-    fn flush_if(&mut self, is_safe: bool) -> anyhow::Result<()> {
-        if is_safe { self.output.flush() } else { Ok(()) }
-    }
-
-    fn trace_of(&self, request: &TraceRequest) -> anyhow::Result<Trace> {
-        let &TraceRequest { from, to, ref me, ref mode }: &TraceRequest = request;
-        let me: Option<EntityId> =
-            me.as_deref().map(|name: &str| self.names.id(name)).transpose()?;
-        Ok(match (me, mode.contains(&Mode::UseObb), mode.contains(&Mode::UseBox)) {
-            (None, false, false) => Trace::ray(from, to),
-            (None, ..) => bail!("use_box and use_obb need `me`, the entity whose hull is swept"),
-            (Some(me), true, _) => Trace::obb(me, from, to),
-            (Some(me), false, true) => Trace::ellipsoid(me, from, to),
-            (Some(me), false, false) => Trace::ray(from, to).me(me),
-        })
-    }
-
-    fn move_of(&self, request: &MoveRequest) -> anyhow::Result<Move> {
-        let plain: Move = Move::new(self.names.id(&request.entity)?)
-            .relative(request.relative)
-            .absolute(request.absolute);
-        Ok(if request.mode.contains(&Mode::Glide) { plain.glide() } else { plain })
+    fn run_batch<Written, Request, Answer: Printable>(
+        &mut self,
+        operation: &str,
+        batch: &Option<Batch<Written>>,
+        convert: fn(&Written, &Names) -> anyhow::Result<Request>,
+        run: impl Fn(&mut World, &[Request], &mut Vec<Answer>) -> Result<(), Error>,
+        repeats: Repeats,
+    ) -> anyhow::Result<()> {
+        let requests: Vec<Request> =
+            each(operation, batch, |written: &Written| convert(written, &self.names))?;
+        if requests.is_empty() {
+            return Ok(());
+        }
+        let mut results: Vec<Answer> = Vec::new();
+        for repeat in 1..=repeats.count {
+            run(&mut self.world, &requests, &mut results)?;
+            if repeats.print == Print::All || repeat == repeats.count {
+                for result in &results {
+                    self.output.add(&result.line(repeats.step, &self.names))?;
+                }
+            }
+            if repeats.flushes {
+                self.output.flush()?;
+            }
+        }
+        Ok(())
     }
 
     fn set(&mut self, request: &SetRequest) -> anyhow::Result<()> {
@@ -98,6 +100,9 @@ impl Runner {
         if let Some(HullEntry(hull)) = request.hull {
             entity.hull = hull;
         }
+        if let Some(flags) = &request.flags {
+            entity = with_flags(entity, flags);
+        }
         Ok(self.world.set(id, entity)?)
     }
 }
@@ -105,11 +110,11 @@ impl Runner {
 /// Applies `work` to each request, and names the one that fails.
 fn each<R, T>(
     operation: &str,
-    requests: &[R],
+    batch: &Option<Batch<R>>,
     mut work: impl FnMut(&R) -> anyhow::Result<T>,
 ) -> anyhow::Result<Vec<T>> {
     let numbered = |(number, request): (usize, &R)| {
         work(request).with_context(|| format!("{operation} {number}"))
     };
-    requests.iter().enumerate().map(numbered).collect()
+    batch.iter().flat_map(|Batch(requests): &Batch<R>| requests).enumerate().map(numbered).collect()
 }

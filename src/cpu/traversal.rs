@@ -1,4 +1,4 @@
-//! Walks a tree, testing the eight children of a node at once.
+//! Traverses a tree, testing the eight children of a node at once.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
@@ -8,25 +8,30 @@ use crate::shapes::bounds::{Bounds, Path};
 
 /// Visits the leaves that meet `bounds`, until a visit returns `false`.
 #[inline]
-pub fn walk_bounds(level: Level, nodes: &[Node], bounds: &Bounds, visit: impl FnMut(u32) -> bool) {
-    dispatch!(level, simd => walk_bounds_with(simd, nodes, bounds, visit));
+pub fn traverse_bounds(
+    level: Level,
+    nodes: &[Node],
+    bounds: &Bounds,
+    visit: impl FnMut(u32) -> bool,
+) {
+    dispatch!(level, simd => traverse_bounds_with(simd, nodes, bounds, visit));
 }
 
 /// Visits the leaves that `path` enters by `limit`, nearer ones first. Each visit returns the
-/// limit from then on; so does the walk.
+/// limit from then on; so does the traversal.
 #[inline]
-pub fn walk_path(
+pub fn traverse_path(
     level: Level,
     nodes: &[Node],
     path: &Path,
     limit: f32,
     visit: impl FnMut(u32) -> f32,
 ) -> f32 {
-    dispatch!(level, simd => walk_path_with(simd, nodes, path, limit, visit))
+    dispatch!(level, simd => traverse_path_with(simd, nodes, path, limit, visit))
 }
 
 #[inline(always)]
-fn walk_bounds_with<S: Simd>(
+fn traverse_bounds_with<S: Simd>(
     simd: S,
     nodes: &[Node],
     bounds: &Bounds,
@@ -68,7 +73,7 @@ fn walk_bounds_with<S: Simd>(
 }
 
 #[inline(always)]
-fn walk_path_with<S: Simd>(
+fn traverse_path_with<S: Simd>(
     simd: S,
     nodes: &[Node],
     path: &Path,

@@ -1,0 +1,43 @@
+// Orientations, as angles and as three axes. Twin: `src/math/rotation.rs`.
+
+alias Axes = array<vec3f, 3>;
+
+fn from_z_up(v: vec3f, up: vec3f) -> vec3f {
+    return select(v, vec3f(v.x, v.z, -v.y), up.y > 0.0);
+}
+
+fn to_z_up(v: vec3f, up: vec3f) -> vec3f {
+    return select(v, vec3f(v.x, -v.z, v.y), up.y > 0.0);
+}
+
+// Of each pair, x is the sine and y the cosine.
+fn axes_from_angles(angles: vec3f, up: vec3f) -> Axes {
+    let pan: vec2f = sine_cosine(angles.x);
+    let tilt: vec2f = sine_cosine(angles.y);
+    let roll: vec2f = sine_cosine(angles.z);
+    let forward: vec3f = from_z_up(vec3f(pan.y * tilt.y, pan.x * tilt.y, tilt.x), up);
+    let side: vec3f = from_z_up(vec3f(-pan.x, pan.y, 0.0), up);
+    let over: vec3f = from_z_up(vec3f(-pan.y * tilt.x, -pan.x * tilt.x, tilt.y), up);
+    let left: vec3f = side * roll.y + over * roll.x;
+    let top: vec3f = over * roll.y - side * roll.x;
+    return Axes(tidy3(forward), tidy3(select(left, top, up.y > 0.0)), tidy3(select(top, -left, up.y > 0.0)));
+}
+
+fn angles_from_axes(axes: Axes, up: vec3f) -> vec3f {
+    let forward: vec3f = to_z_up(axes[0], up);
+    let left: vec3f = to_z_up(select(axes[1], -axes[2], up.y > 0.0), up);
+    let top: vec3f = to_z_up(select(axes[2], axes[1], up.y > 0.0), up);
+    let pan: f32 = arc_tangent(forward.y, forward.x);
+    let tilt: f32 = arc_tangent(forward.z, length3(vec3f(forward.xy, 0.0)));
+    let panned: vec2f = sine_cosine(pan);
+    let side: vec3f = vec3f(-panned.x, panned.y, 0.0);
+    return vec3f(pan, tilt, arc_tangent(-dot3(top, side), dot3(left, side)));
+}
+
+fn compose(outer: Axes, inner: Axes) -> Axes {
+    return Axes(turned_by(outer, inner[0]), turned_by(outer, inner[1]), turned_by(outer, inner[2]));
+}
+
+fn turned_by(outer: Axes, v: vec3f) -> vec3f {
+    return tidy3(outer[0] * v.x + outer[1] * v.y + outer[2] * v.z);
+}

@@ -1,0 +1,57 @@
+// What keeps a hull from taking a new pose. Twin: `src/motion/conflict.rs`.
+
+struct Conflict {
+    contact: ContactRecord,
+    clearance: f32,
+}
+
+fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, slack_before: Slack) -> Conflict {
+    let leg: Leg = traced_leg(after.obb, position, vec3f(0.0));
+    let swing: vec3f = tidy3(after.obb.offset - before.obb.offset);
+    let crossing: TraceOutcome = trace_ray(position + before.obb.offset, swing);
+    if (crossing.status & CONTACT_COUNT) != 0u {
+        let normal: vec3f = crossing.contact.normal;
+        let beyond: f32 = max(dot3((crossing.contact.point - position) - after.obb.offset, normal), 0.0);
+        let depth: f32 = beyond + length3(normal_to_round(after, normal));
+        return Conflict(crossing.contact, depth + TOUCHING * leg.step);
+    }
+
+    var slack: Slack = slack_before;
+    slack.only_buried = true;
+    slack.polygon_height += dot3(swing, slack.polygon_normal);
+    var search: Search = search_around(after, position + after.obb.offset, vec3f(PADDING * leg.step));
+    search.wants_polygons = !after.is_sphere || magnitude(swing) > 0.0;
+    begin_search(search);
+    var worst: Impact = NO_IMPACT;
+    var worst_share: f32 = 0.0;
+    loop {
+        let obstacle: Obstacle = next_obstacle(0.0);
+        if !is_obstacle(obstacle) {
+            break;
+        }
+        let solid: Solid = solid_of(obstacle);
+        let step: f32 = max(obb_step(after.obb, position), solid_step(solid));
+        let apart: Separation = separation_from(after, solid, position, after.obb.offset, step);
+        if -apart.gap > tolerated_depth(slack, solid, apart, step)
+            && apart.gap < separation_from(before, solid, position, before.obb.offset, step).gap
+        {
+            let share: f32 = divide(-apart.gap, select(apart.thickness, obb_thickness(after.obb, apart.normal), solid.is_box));
+            if share > worst_share || (share == worst_share && comes_first(obstacle, worst.obstacle)) {
+                worst = Impact(0.0, HUGE, obstacle, apart.normal, apart.gap, after.obb.offset + apart.nearest, step, false);
+                worst_share = share;
+            }
+        }
+    }
+    if worst_share == 0.0 {
+        return Conflict();
+    }
+    return Conflict(contact_at(after, leg, worst), TOUCHING * worst.step - worst.gap);
+}
+
+fn tolerated_depth(slack: Slack, solid: Solid, apart: Separation, step: f32) -> f32 {
+    if !solid.is_box {
+        return allowed_depth(slack, apart, step);
+    }
+    let is_seam: bool = dot3(apart.normal, slack.box_normal) > PARALLEL;
+    return GRAZE * step + select(0.0, slack.box_depth, is_seam);
+}

@@ -1,0 +1,46 @@
+// Which things a request sees, and how. Twin: `src/motion/filter.rs`.
+
+struct Sight {
+    me: u32,
+    you: u32,
+    mode: u32,
+    groups: u32,
+    push: f32,
+}
+
+fn mover_sight(filtering: FilterRecord, me: u32) -> Sight {
+    let mode: u32 = filtering.mode | (entities[me].traits & PASSABLE);
+    return Sight(me, filtering.you, mode, filtering.groups, entities[me].push);
+}
+
+fn tracer_sight(filtering: FilterRecord, me: u32) -> Sight {
+    var push: f32 = -0x1.fffffep127f;
+    if me != NONE {
+        push = entities[me].push;
+    }
+    return Sight(me, filtering.you, filtering.mode, filtering.groups, push);
+}
+
+fn is_excluded(sight: Sight, entity: u32, traits: u32) -> bool {
+    return entity == sight.me || entity == sight.you || ((sight.groups >> (traits >> GROUP_SHIFT)) & 1u) != 0u;
+}
+
+fn is_seen(sight: Sight, entity: u32, traits: u32) -> bool {
+    return (traits & KINDS & ~sight.mode) != 0u && !is_excluded(sight, entity, traits);
+}
+
+fn level_blocks(sight: Sight) -> bool {
+    return (sight.mode & (IGNORE_LEVEL | PASSABLE)) == 0u;
+}
+
+fn entity_blocks(sight: Sight, entity: u32, traits: u32, push: f32) -> bool {
+    return is_seen(sight, entity, traits) && ((traits | sight.mode) & PASSABLE) == 0u && push >= sight.push;
+}
+
+fn is_pushed(sight: Sight, entity: u32, traits: u32, push: f32) -> bool {
+    return is_seen(sight, entity, traits) && (traits & PUSH_EVENT) != 0u && push < sight.push;
+}
+
+fn is_met_as_polygons(sight: Sight, traits: u32) -> bool {
+    return ((traits & POLYGON) | (sight.mode & USE_POLYGON)) != 0u;
+}

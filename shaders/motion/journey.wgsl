@@ -1,0 +1,74 @@
+// Where a mover is, where it has been and what it has met. Twin: `src/motion/journey.rs`.
+//
+// A thread makes one journey. `MAX_CONTACTS` and `KEEPS_TRAIL` are set for each program.
+
+const TRAIL_LENGTH: u32 = 128u;
+const SAME_PLANE: f32 = 0x1p-7f;
+
+// The journey itself is no more than a mark: its lists lie beside it.
+struct Mark {
+    position: vec3f,
+    contacts: u32,
+    waypoints: u32,
+    at_boundary: bool,
+}
+
+var<private> journey: Mark;
+var<private> contacts: array<ContactRecord, MAX_CONTACTS>;
+var<private> trail: array<vec3f, select(1u, TRAIL_LENGTH, KEEPS_TRAIL)>;
+
+fn begin_journey(position: vec3f) {
+    journey = Mark(position, 0u, 0u, false);
+    add_waypoint();
+}
+
+fn add_waypoint() {
+    if KEEPS_TRAIL {
+        trail[journey.waypoints] = journey.position;
+    }
+    journey.waypoints++;
+}
+
+fn add_contact(contact: ContactRecord) {
+    contacts[journey.contacts] = contact;
+    journey.contacts++;
+}
+
+fn go_back(mark: Mark) {
+    journey = Mark(mark.position, min(journey.contacts, mark.contacts), min(journey.waypoints, mark.waypoints), mark.at_boundary);
+}
+
+fn forget_since(mark: Mark) {
+    go_back(Mark(journey.position, mark.contacts, mark.waypoints, mark.at_boundary));
+}
+
+fn known_plane(first: u32, contact: ContactRecord, step: f32) -> vec3f {
+    for (var index: u32 = first; index < journey.contacts; index++) {
+        let known: ContactRecord = contacts[index];
+        let between: vec3f = contact.point - known.point;
+        let rise: f32 = abs(dot3(between, known.normal));
+        if dot3(contact.normal, known.normal) > PARALLEL && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step {
+            return known.normal;
+        }
+    }
+    return vec3f(0.0);
+}
+
+fn drop_idle_contact(first: u32, heading: vec3f) {
+    var idle: u32 = first;
+    for (var index: u32 = first + 1u; index < journey.contacts; index++) {
+        if dot3(contacts[index].normal, heading) > dot3(contacts[idle].normal, heading) {
+            idle = index;
+        }
+    }
+    for (var index: u32 = idle + 1u; index < journey.contacts; index++) {
+        contacts[index - 1u] = contacts[index];
+    }
+    journey.contacts--;
+}
+
+fn end_journey(status: u32, vector: vec3f) -> Outcome {
+    add_waypoint();
+    let boundary: u32 = select(0u, AT_BOUNDARY, journey.at_boundary);
+    return Outcome(journey.position, status | FINISHED | boundary | journey.contacts, vector, 0u);
+}

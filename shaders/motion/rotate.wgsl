@@ -1,0 +1,114 @@
+// A whole rotation: try the new pose, make room, come back. Twin: `src/motion/rotate.rs`.
+
+const MAX_MOVES: u32 = 4u;
+const TEN_TURNS: f32 = 3600.0;
+
+struct Pose {
+    angles: vec3f,
+    obb: Obb,
+}
+
+fn aim(obb: Obb, stance: Stance, request: RotateRecord, up: vec3f) -> Pose {
+    let mode: u32 = request.filtering.mode;
+    if (mode & (ABOUT_WORLD | ABOUT_SELF)) == 0u {
+        let sum: vec3f = stance.angles + request.by;
+        return pose_at(obb, stance, tidy3(vec3f(within_ten_turns(sum.x), within_ten_turns(sum.y), within_ten_turns(sum.z))), up);
+    }
+    let change: Axes = axes_from_angles(request.by, up);
+    var axes: Axes = compose(axes_of(obb), change);
+    if (mode & ABOUT_WORLD) != 0u {
+        axes = compose(change, axes_of(obb));
+    }
+    return pose_at(obb, stance, angles_from_axes(axes, up), up);
+}
+
+fn pose_at(obb: Obb, stance: Stance, angles: vec3f, up: vec3f) -> Pose {
+    return Pose(angles, turned_obb(obb, stance.centre, axes_from_angles(angles, up)));
+}
+
+fn within_ten_turns(degrees: f32) -> f32 {
+    return select(degrees - nearest_whole(degrees * 0.0027777778) * 360.0, degrees, abs(degrees) <= TEN_TURNS);
+}
+
+fn stray_limit(before: Obb, after: Obb, position: vec3f) -> f32 {
+    let old: Axes = axes_of(before);
+    let turned: Axes = axes_of(after);
+    let ways: vec3f = vec3f(length3(turned[0] - old[0]), length3(turned[1] - old[1]), length3(turned[2] - old[2]));
+    let rounding: f32 = glide_radius(before, position, vec3f(0.0));
+    let longest: f32 = length3(after.offset - before.offset) + dot3(ways, half_sizes(before));
+    return max(min(4.0 * (longest + rounding), 1.98 * before.span - rounding), 0.0);
+}
+
+fn rotation_reach(entity: EntityRecord, after: Obb, request: RotateRecord) -> Bounds {
+    let before: Obb = entity.obb;
+    var radius: f32 = glide_radius(before, entity.position, vec3f(0.0));
+    if (request.filtering.mode & GLIDE) != 0u {
+        radius = 1.02 * stray_limit(before, after, entity.position) + 8.0 * radius;
+    }
+    return bounds_union(
+        roaming_bounds(entity, before, vec3f(0.0), vec3f(radius)),
+        roaming_bounds(entity, after, vec3f(0.0), vec3f(radius)),
+    );
+}
+
+fn run_rotation(obb: Obb, aimed: Pose, request: RotateRecord) -> Outcome {
+    let before: Ellipsoid = ellipsoid_in(obb);
+    let after: Ellipsoid = ellipsoid_in(aimed.obb);
+    let start: Mark = journey;
+    let max_moves: u32 = select(0u, MAX_MOVES, (request.filtering.mode & GLIDE) != 0u);
+    var overlaps: Overlaps = NO_OVERLAPS;
+    var surveyed: bool = false;
+    var first: Conflict = Conflict();
+    var moves: u32 = 0u;
+    var fits: bool = false;
+    loop {
+        let position: vec3f = journey.position;
+        let conflict: Conflict = find_conflict(before, after, position, slack_of(overlaps));
+        fits = conflict.clearance == 0.0;
+        if moves == 0u {
+            first = conflict;
+            if fits {
+                break;
+            }
+        }
+        if !surveyed {
+            overlaps = survey(before, position, vec3f(0.0), vec3f(0.0));
+            surveyed = true;
+            shortlist.complete = false;
+            let slack: Slack = slack_of(overlaps);
+            if !fits && max(slack.sunk_share, slack.box_depth) > 0.0 {
+                continue;
+            }
+        }
+        if !fits && moves == max_moves {
+            break;
+        }
+
+        var wish: vec3f = tidy3(start.position - position);
+        var hull: Ellipsoid = after;
+        if !fits {
+            let room: f32 = stray_limit(obb, aimed.obb, start.position) - length3(wish);
+            wish = tidy3(conflict.contact.normal * min(conflict.clearance, max(room, 0.0)));
+            hull = before;
+        }
+        if magnitude(wish) > 0.0 {
+            glide(hull, course_along(wish, CORNER, overlaps));
+            forget_since(start);
+        }
+        if fits {
+            break;
+        }
+        moves++;
+        surveyed = false;
+        overlaps = NO_OVERLAPS;
+    }
+
+    if !fits {
+        go_back(start);
+    }
+    if first.clearance > 0.0 {
+        add_contact(first.contact);
+    }
+    trail[0] = journey.position;
+    return end_journey(select(0u, TURNED, fits), aimed.angles);
+}

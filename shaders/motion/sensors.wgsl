@@ -1,0 +1,95 @@
+// What a line reports without being stopped: passable entities and triggers.
+// Twin: `src/motion/sensors.rs`.
+
+const ENDLESS: f32 = 16.0 * WORLD_LIMIT;
+
+struct Line {
+    start: vec3f,
+    delta: vec3f,
+    range: f32,
+}
+
+struct Passable {
+    status: u32,
+    entity: u32,
+    time: f32,
+}
+
+fn sensor_bounds(entity: EntityRecord, hull: Bounds, landing: vec3f) -> Bounds {
+    var bounds: Bounds = NO_BOUNDS;
+    if (entity.traits & PASSABLE) != 0u {
+        bounds = content_bounds(entity.traits, hull);
+    }
+    if (entity.traits & TRIGGER_EVENT) != 0u {
+        bounds = bounds_union(bounds, trigger_bounds(entity.position, entity.trigger_range));
+        bounds = bounds_union(bounds, trigger_bounds(landing, entity.trigger_range));
+    }
+    return bounds;
+}
+
+fn content_bounds(traits: u32, hull: Bounds) -> Bounds {
+    if (traits & TERRAIN) == 0u {
+        return hull;
+    }
+    return bounds_around(vec3f(0.0), vec3f(0.0), ENDLESS);
+}
+
+fn trigger_bounds(origin: vec3f, range: f32) -> Bounds {
+    return bounds_around(origin, vec3f(range), PADDING * float_step(magnitude(origin) + range));
+}
+
+fn sense(sight: Sight, line: Line, up: vec3f, request: u32) -> Passable {
+    let activates: bool = (sight.mode & ACTIVATE_TRIGGER) != 0u;
+    let thin: Path = line_path(line.start, line.delta, 0.0);
+    let wide: Path = line_path(line.start, line.delta, select(0.0, line.range, activates));
+    var first: Passable = Passable(0u, 0u, HUGE);
+    begin_sensors(wide);
+    loop {
+        let entity: u32 = next_sensor();
+        if entity == NONE {
+            break;
+        }
+        let traits: u32 = entities[entity].traits;
+        let range: f32 = entities[entity].trigger_range;
+        let position: vec3f = position_of(entity);
+        let obb: Obb = obb_of(entity);
+        if is_content(sight, entity, traits) && entry_time(thin, content_bounds(traits, obb_bounds(obb, position))) <= 1.0 {
+            let down: vec3f = select(vec3f(0.0), up * ENDLESS, (traits & TERRAIN) != 0u);
+            let time: f32 = time_into_box(line, position, obb, down);
+            if time <= 1.0 && (time < first.time || (time == first.time && entity < first.entity)) {
+                first = Passable(select(ON_PASSABLE, IN_PASSABLE, time < 0.0), entity, time);
+            }
+        }
+        if activates
+            && (traits & TRIGGER_EVENT) != 0u
+            && is_seen(sight, entity, traits)
+            && entry_time(wide, trigger_bounds(position, range)) <= 1.0
+            && comes_within(line, position, range)
+        {
+            add_event(EventRecord(vec3f(0.0), entity, vec3f(0.0), request));
+        }
+    }
+    return first;
+}
+
+fn is_content(sight: Sight, entity: u32, traits: u32) -> bool {
+    return (traits & PASSABLE) != 0u
+        && (sight.mode & IGNORE_CONTENT) == 0u
+        && ((sight.mode & IGNORE_PASSENTS) == 0u || (traits & (MODEL | SPRITE)) == 0u)
+        && !is_excluded(sight, entity, traits);
+}
+
+fn time_into_box(line: Line, position: vec3f, obb: Obb, down: vec3f) -> f32 {
+    let start: vec3f = to_local(obb, (line.start - position) - obb.offset);
+    let inside: Bounds = Bounds(-half_sizes(obb) - down, half_sizes(obb));
+    if largest(max(inside.low - start, start - inside.high)) <= 0.0 {
+        return -1.0;
+    }
+    return entry_time(Path(Bounds(start, start), pace_of(to_local(obb, line.delta))), inside);
+}
+
+fn comes_within(line: Line, origin: vec3f, range: f32) -> bool {
+    let start: vec3f = line.start - origin;
+    let nearest: vec3f = nearest_on_edge(start, start + line.delta);
+    return dot3(nearest, nearest) <= (range + line.range) * (range + line.range);
+}

@@ -1,0 +1,35 @@
+// A batch of rotations.
+
+const TURNS: bool = true;
+
+alias Request = RotateRecord;
+
+struct Answer {
+    outcome: Outcome,
+    contacts: array<ContactRecord, MAX_CONTACTS>,
+    // Written before the first round, so that others can read it as soon as the entity has landed.
+    aimed: Pose,
+}
+
+fn reach_of(number: u32) -> Bounds {
+    let request: RotateRecord = requests[number];
+    let entity: EntityRecord = entities[request.entity];
+    let aimed: Pose = aim(entity.obb, stances[request.entity], request, batch.rules.up);
+    answers[number].aimed = aimed;
+    return rotation_reach(entity, aimed.obb, request);
+}
+
+fn travel(number: u32) -> Outcome {
+    return run_rotation(entities[requests[number].entity].obb, answers[number].aimed, requests[number]);
+}
+
+fn aimed_hull(entity: u32) -> Obb {
+    return answers[movers[entity].request - 1u].aimed.obb;
+}
+
+fn keep_turn(number: u32) {
+    if (answers[number].outcome.status & TURNED) != 0u {
+        entities[requests[number].entity].obb = answers[number].aimed.obb;
+        stances[requests[number].entity].angles = answers[number].aimed.angles;
+    }
+}

@@ -1,0 +1,80 @@
+// Finds out who may go, in rounds that give the results of a batch's serial order.
+//
+// A mover may go once every mover with an earlier turn, whose reach meets its own, has landed.
+// Each round queues those who may go and then moves them, so that no thread of the heavy kernel
+// idles. The last round queues all who are left, and one workgroup works through them.
+
+struct Round {
+    index: u32,
+    is_last: u32,
+}
+
+@group(0) @binding(2) var<uniform> this_round: Round;
+
+// This and `queue_ready` go by slot, so that the threads of a workgroup work near each other.
+@compute @workgroup_size(LIGHT)
+fn find_neighbours(@builtin(global_invocation_id) id: vec3u) {
+    let me: u32 = slots[id.x].entity;
+    if movers[me].request == 0u {
+        return;
+    }
+    var count: u32 = 0u;
+    var earlier: u32 = 0u;
+    begin_within_reach(me);
+    while count <= MAX_NEIGHBOURS {
+        let entity: u32 = next_leaf(&entity_traversal, 0.0);
+        if entity == NONE {
+            break;
+        }
+        if entity != me && count < MAX_NEIGHBOURS {
+            movers[me].neighbours[count] = entity;
+            earlier |= u32(goes_before(entity, me)) << count;
+        }
+        count += u32(entity != me);
+    }
+    movers[me].neighbour_count = select(NONE, count, count <= MAX_NEIGHBOURS && loops_still_run());
+    movers[me].earlier = earlier;
+}
+
+@compute @workgroup_size(LIGHT)
+fn queue_ready(@builtin(global_invocation_id) id: vec3u) {
+    let me: u32 = slots[id.x].entity;
+    if movers[me].request == 0u || has_landed(me) {
+        return;
+    }
+    if this_round.is_last != 0u {
+        atomicAdd(&queue.unfinished, 1u);
+    } else if !is_ready(me) {
+        return;
+    }
+    let place: u32 = atomicAdd(&queue.lengths[this_round.index], 1u);
+    queue.entities[place] = me;
+    if place % HEAVY == 0u {
+        atomicMax(&round_groups[this_round.index][0], select(place / HEAVY + 1u, 1u, this_round.is_last != 0u));
+    }
+}
+
+fn is_ready(me: u32) -> bool {
+    if movers[me].neighbour_count == NONE {
+        begin_within_reach(me);
+        var entity: u32 = me;
+        while entity != NONE && (!goes_before(entity, me) || has_landed(entity)) {
+            entity = next_leaf(&entity_traversal, 0.0);
+        }
+        return entity == NONE && loops_still_run();
+    }
+    var earlier: u32 = movers[me].earlier;
+    while earlier != 0u && has_landed(movers[me].neighbours[firstTrailingBit(earlier)]) {
+        earlier &= earlier - 1u;
+    }
+    movers[me].earlier = earlier;
+    return earlier == 0u;
+}
+
+fn begin_within_reach(me: u32) {
+    begin_entities(standing(listed_reach(me)));
+}
+
+fn goes_before(entity: u32, me: u32) -> bool {
+    return turn_of(entity, batch.rules.seed) < turn_of(me, batch.rules.seed) && movers[entity].request != 0u;
+}

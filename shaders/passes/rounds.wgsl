@@ -1,0 +1,106 @@
+// Runs a batch of moves, walks or rotations in the rounds of `order.wgsl`. A file in `operations`
+// supplies `reach_of`, `travel` and `keep_turn`. Counterpart: `src/operation.rs`.
+
+// These bound the last round's time. If movers are still left, the host adds more rounds.
+const MAX_LEFTOVERS: u32 = 1024u;
+const MAX_PASSES: u32 = 256u;
+
+var<workgroup> last_busy_pass: atomic<u32>;
+var<workgroup> agreed_pass: u32;
+
+@compute @workgroup_size(LIGHT)
+fn enlist(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < batch.request_count {
+        let entity: u32 = requests[id.x].entity;
+        let reach: Bounds = reach_of(id.x);
+        movers[entity].request = id.x + 1u;
+        movers[entity].reach_low = reach.low;
+        movers[entity].reach_high = reach.high;
+    }
+}
+
+// All rounds share this kernel, since a driver takes long to compile it.
+@compute @workgroup_size(HEAVY)
+fn move_queued(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let is_last: bool = this_round.is_last != 0u;
+    let queued: u32 = atomicLoad(&queue.lengths[this_round.index]);
+    let length: u32 = select(queued, 0u, is_last && queued > MAX_LEFTOVERS);
+    for (var passes: u32 = 1u; passes <= MAX_PASSES; passes++) {
+        for (var place: u32 = id.x; place < length; place += groups.x * HEAVY) {
+            let me: u32 = queue.entities[place];
+            if (!is_last || (!has_landed(me) && is_ready(me))) && try_move(me) && is_last {
+                atomicSub(&queue.unfinished, 1u);
+                atomicStore(&last_busy_pass, passes);
+            }
+        }
+        if !is_last || agree_on_last_busy_pass(id.x) != passes {
+            break;
+        }
+    }
+}
+
+fn agree_on_last_busy_pass(thread: u32) -> u32 {
+    storageBarrier();
+    workgroupBarrier();
+    if thread == 0u {
+        agreed_pass = atomicLoad(&last_busy_pass);
+    }
+    return workgroupUniformLoad(&agreed_pass);
+}
+
+fn try_move(me: u32) -> bool {
+    let number: u32 = movers[me].request - 1u;
+    view = mover_view(number, movers[me].neighbour_count);
+    begin_journey(entities[me].position);
+    let outcome: Outcome = travel(number);
+    let has_turned: bool = TURNS && (outcome.status & TURNED) != 0u;
+    if KEEPS_TRAIL && entities[me].push > batch.rules.lowest_push && has_turned == TURNS {
+        find_passages(aimed_hull(me), number);
+    }
+    answers[number].outcome = outcome;
+    for (var index: u32 = 0u; index < journey.contacts; index++) {
+        answers[number].contacts[index] = contacts[index];
+    }
+    if !loops_still_run() {
+        return false;
+    }
+    set_landing(me, vec4u(~bitcast<vec3u>(outcome.position), outcome.status));
+    return true;
+}
+
+fn mover_view(number: u32, neighbour_count: u32) -> View {
+    let me: u32 = requests[number].entity;
+    return View(mover_sight(requests[number].filtering, me), turn_of(me, batch.rules.seed), neighbour_count);
+}
+
+fn is_complete(number: u32) -> bool {
+    return number < batch.request_count && atomicLoad(&queue.unfinished) == 0u;
+}
+
+@compute @workgroup_size(HEAVY)
+fn sense_all(@builtin(global_invocation_id) id: vec3u) {
+    if is_complete(id.x) {
+        view = mover_view(id.x, NONE);
+        let start: vec3f = entities[view.sight.me].position;
+        let outcome: Outcome = answers[id.x].outcome;
+        let line: Line = Line(start, tidy3(outcome.position - start), entities[view.sight.me].trigger_range);
+        let passable: Passable = sense(view.sight, line, batch.rules.up, id.x);
+        answers[id.x].outcome.status = select(0u, outcome.status | passable.status, loops_still_run());
+        answers[id.x].outcome.passable = passable.entity;
+    }
+}
+
+// Nothing is applied unless all have landed and all events found room. Otherwise the host can run
+// the batch again.
+@compute @workgroup_size(LIGHT)
+fn commit(@builtin(global_invocation_id) id: vec3u) {
+    if is_complete(id.x) {
+        let entity: u32 = requests[id.x].entity;
+        if batch.applies != 0u && atomicLoad(&events.count) <= batch.event_capacity {
+            entities[entity].position = answers[id.x].outcome.position;
+            keep_turn(id.x);
+        }
+        set_landing(entity, vec4u(0u));
+        movers[entity].request = 0u;
+    }
+}

@@ -1,0 +1,39 @@
+// Entities. Twin: `src/records/entity.rs`, which explains each field.
+
+const MODEL: u32 = 1u << 0u;
+const SPRITE: u32 = 1u << 1u;
+const MAP: u32 = 1u << 2u;
+const TERRAIN: u32 = 1u << 3u;
+const KINDS: u32 = MODEL | SPRITE | MAP | TERRAIN;
+const PASSABLE: u32 = 1u << 4u;
+const POLYGON: u32 = 1u << 5u;
+const PUSH_EVENT: u32 = 1u << 11u;
+const TRIGGER_EVENT: u32 = 1u << 12u;
+const GROUP_SHIFT: u32 = 27u;
+
+struct Axis {
+    direction: vec3f,
+    half: f32,
+}
+
+struct Obb {
+    offset: vec3f,
+    span: f32,
+    extent: vec3f,
+    axes: array<Axis, 3>,
+}
+
+struct EntityRecord {
+    position: vec3f,
+    traits: u32,
+    obb: Obb,
+    scale: vec3f,
+    mesh: u32,
+    push: f32,
+    trigger_range: f32,
+}
+
+struct Stance {
+    angles: vec3f,
+    centre: vec3f,
+}

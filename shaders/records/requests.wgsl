@@ -1,0 +1,58 @@
+// What a batch asks for. Twin: `src/records/requests.rs`, which explains each field.
+
+const IGNORE_LEVEL: u32 = 1u << 5u;
+const IGNORE_CONTENT: u32 = 1u << 6u;
+const IGNORE_PASSENTS: u32 = 1u << 7u;
+const USE_POLYGON: u32 = 1u << 8u;
+const ACTIVATE_TRIGGER: u32 = 1u << 9u;
+const SWEEP_HULL: u32 = 1u << 10u;
+const GLIDE: u32 = 1u << 11u;
+const KEEP_HEIGHT: u32 = 1u << 12u;
+const ABOUT_WORLD: u32 = 1u << 13u;
+const ABOUT_SELF: u32 = 1u << 14u;
+
+struct Rules {
+    up: vec3f,
+    push_out: f32,
+    max_collisions: u32,
+    lowest_push: f32,
+    seed: u32,
+}
+
+struct FilterRecord {
+    mode: u32,
+    you: u32,
+    groups: u32,
+}
+
+struct TraceRecord {
+    start: vec3f,
+    me: u32,
+    end: vec3f,
+    filtering: FilterRecord,
+}
+
+struct MoveRecord {
+    relative: vec3f,
+    entity: u32,
+    absolute: vec3f,
+    filtering: FilterRecord,
+    min_z: f32,
+    friction: f32,
+}
+
+struct WalkRecord {
+    relative: vec3f,
+    entity: u32,
+    absolute: vec3f,
+    filtering: FilterRecord,
+    min_z: f32,
+    fall: f32,
+    step_height: f32,
+}
+
+struct RotateRecord {
+    by: vec3f,
+    entity: u32,
+    filtering: FilterRecord,
+}

@@ -1,0 +1,89 @@
+// Goes through the level's triangles, or the parts of one entity, one at a time.
+// Counterpart: `src/cpu/view.rs`.
+
+const TRIANGLES_IN_PATCH: u32 = 2u * PATCH_SIDE * PATCH_SIDE;
+
+// What is left to visit.
+const NOTHING: u32 = 0u;
+const THE_BOX: u32 = 1u;
+const FACES: u32 = 2u;
+const TRIANGLES: u32 = 3u;
+const CELLS_OF_PATCHES: u32 = 4u;
+
+struct Parts {
+    // NONE for the level.
+    entity: u32,
+    left: u32,
+    // The next face of a box, or the next triangle of the patch `leaf`.
+    next: u32,
+    leaf: u32,
+}
+
+var<private> parts: Parts;
+var<private> mesh_traversal: Traversal;
+
+fn begin_level(path: Path, is_wanted: bool) {
+    parts = Parts(NONE, select(NOTHING, TRIANGLES, is_wanted), 0u, 0u);
+    mesh_traversal = traversal_of(0u, path, MAX_TREE_DEPTH);
+}
+
+fn begin_parts(entity: u32, search: Search, limit: f32) {
+    parts = Parts(entity, NOTHING, 0u, 0u);
+    let placed: PlacedMesh = placed_mesh(entity, position_of(entity), obb_of(entity));
+    let bounds: Bounds = obb_bounds(placed.obb, placed.position);
+    if !is_met_as_polygons(view.sight, entities[entity].traits) {
+        parts.left = select(NOTHING, THE_BOX, limit > 0.0 || bounds_meet(search.boxes.start, bounds));
+    } else if search.wants_polygons && placed.mesh == NONE {
+        parts.left = select(NOTHING, FACES, entry_time(search.polygons, bounds) <= limit);
+    } else if search.wants_polygons {
+        let header: MeshHeader = mesh_header(placed.mesh);
+        let path: Path = path_in_mesh(header, placed, search.polygons.start, search.delta, search.aspect);
+        mesh_traversal = traversal_of(header.first_node, path, MAX_TREE_DEPTH);
+        parts.left = select(CELLS_OF_PATCHES, TRIANGLES, header.columns == 0u);
+        parts.next = TRIANGLES_IN_PATCH;
+    }
+}
+
+// NO_OBSTACLE once there are no more.
+fn next_part(limit: f32) -> Obstacle {
+    if parts.left == THE_BOX {
+        parts.left = NOTHING;
+        return Obstacle(parts.entity, NONE);
+    }
+    if parts.left == FACES {
+        parts.next++;
+        parts.left = select(FACES, NOTHING, parts.next == BOX_TRIANGLES);
+        return Obstacle(parts.entity, BOX_FACE | (parts.next - 1u));
+    }
+    while parts.left != NOTHING {
+        if parts.left == CELLS_OF_PATCHES && parts.next < TRIANGLES_IN_PATCH {
+            let triangle: u32 = next_in_patch(limit);
+            if triangle != NONE {
+                return Obstacle(parts.entity, triangle);
+            }
+            continue;
+        }
+        parts.leaf = next_leaf(&mesh_traversal, limit);
+        parts.next = 0u;
+        if parts.leaf == NONE {
+            parts.left = NOTHING;
+        } else if parts.left == TRIANGLES {
+            return Obstacle(parts.entity, parts.leaf);
+        }
+    }
+    return NO_OBSTACLE;
+}
+
+// NONE if the path misses the cell that is next, which is then skipped.
+fn next_in_patch(limit: f32) -> u32 {
+    let mesh: u32 = entities[parts.entity].mesh;
+    let header: MeshHeader = mesh_header(mesh);
+    let cell: vec2u = cell_in_patch(header, parts.leaf, parts.next / 2u);
+    let half: u32 = parts.next % 2u;
+    if half == 0u && !(has_cell(header, cell) && entry_time(mesh_traversal.path, cell_bounds(mesh, cell)) <= limit) {
+        parts.next += 2u;
+        return NONE;
+    }
+    parts.next++;
+    return 2u * (cell.y * header.columns + cell.x) + half;
+}

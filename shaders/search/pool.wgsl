@@ -1,0 +1,26 @@
+// Reads the pool, in which each slot of four vectors is a triangle, a mesh's header or 16 heights.
+
+fn pool_row(slot: u32, row: u32) -> vec4f {
+    return bitcast<vec4f>(pool[4u * slot + row]);
+}
+
+fn pool_triangle(slot: u32) -> Triangle {
+    let first: vec4f = pool_row(slot, 0u);
+    return Triangle(first.xyz, first.w, pool_row(slot, 1u).xyz, pool_row(slot, 2u).xyz, pool_row(slot, 3u).xyz);
+}
+
+fn mesh_header(slot: u32) -> MeshHeader {
+    return MeshHeader(
+        pool_row(slot, 0u).xyz,
+        pool[4u * slot].w,
+        pool_row(slot, 1u).xyz,
+        pool[4u * slot + 1u].w,
+        pool_row(slot, 2u).xyz,
+        pool[4u * slot + 2u].w,
+        pool_row(slot, 3u).x,
+    );
+}
+
+fn pool_height(first_slot: u32, index: u32) -> f32 {
+    return bitcast<f32>(pool[4u * first_slot + index / 4u][index % 4u]);
+}

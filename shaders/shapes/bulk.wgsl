@@ -1,0 +1,18 @@
+// All of an entity that can be met: its hull and its mesh. Twin: `src/shapes/bulk.rs`.
+
+fn bulk_bounds(entity: EntityRecord) -> Bounds {
+    return with_mesh(entity, entity.obb, obb_bounds(entity.obb, entity.position), vec3f(0.0), vec3f(0.0));
+}
+
+fn roaming_bounds(entity: EntityRecord, obb: Obb, shift: vec3f, spread: vec3f) -> Bounds {
+    let centre: vec3f = entity.position + (obb.offset + shift);
+    return with_mesh(entity, obb, bounds_around(centre, obb.extent + spread, 0.0), shift, spread);
+}
+
+fn with_mesh(entity: EntityRecord, obb: Obb, hull: Bounds, shift: vec3f, spread: vec3f) -> Bounds {
+    if entity.mesh == NONE {
+        return hull;
+    }
+    let placed: PlacedMesh = PlacedMesh(entity.mesh, entity.scale, entity.position, obb);
+    return bounds_union(hull, mesh_bounds(mesh_header(entity.mesh), placed, shift, spread));
+}

@@ -1,0 +1,33 @@
+//! What a back end returns for a batch that moves entities.
+
+use crate::records::{ContactRecord, EventRecord, Outcome};
+
+/// Keeps its memory from batch to batch.
+#[derive(Default)]
+pub struct Answers {
+    /// For each request, an [`Outcome`] and then room for its contacts.
+    pub rows: Vec<ContactRecord>,
+    /// The rows that each request has.
+    pub stride: usize,
+    /// Where in that sequence each request is. Empty if they are in their own order.
+    pub places: Vec<u32>,
+    /// In any order.
+    pub events: Vec<EventRecord>,
+}
+
+impl Answers {
+    pub fn prepare(&mut self, requests: usize, stride: usize) {
+        self.rows.resize(requests * stride, ContactRecord::default());
+        self.stride = stride;
+        self.places.clear();
+        self.events.clear();
+    }
+
+    /// A request's outcome, and the room for its contacts.
+    #[inline]
+    pub fn of(&self, request: usize) -> (&Outcome, &[ContactRecord]) {
+        let place: usize = self.places.get(request).map_or(request, |&place: &u32| place as usize);
+        let rows: &[ContactRecord] = &self.rows[place * self.stride..][..self.stride];
+        (bytemuck::cast_ref(&rows[0]), &rows[1..])
+    }
+}

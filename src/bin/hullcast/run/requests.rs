@@ -1,0 +1,91 @@
+//! Turns a scene's requests into the library's.
+
+use anyhow::{bail, ensure};
+use hullcast::{EntityId, Filter, Kind, Move, Rotate, Trace, Walk};
+
+use super::names::Names;
+use super::scene::{Mode, MoveRequest, RotateRequest, TraceRequest, WalkRequest};
+
+pub fn trace_of(request: &TraceRequest, names: &Names) -> anyhow::Result<Trace> {
+    let &TraceRequest { from, to, ref me, ref you, ref mode, ref ignore_groups }: &TraceRequest =
+        request;
+    let me: Option<EntityId> = me.as_deref().map(|name: &str| names.id(name)).transpose()?;
+    let trace: Trace = match (me, mode.contains(&Mode::UseObb), mode.contains(&Mode::UseBox)) {
+        (None, false, false) => Trace::ray(from, to),
+        (None, ..) => bail!("use_box and use_obb need `me`, the entity whose hull is swept"),
+        (Some(me), true, _) => Trace::obb(me, from, to),
+        (Some(me), false, true) => Trace::ellipsoid(me, from, to),
+        (Some(me), false, false) => Trace::ray(from, to).me(me),
+    };
+    Ok(trace.filter(filter_of(you.as_deref(), mode, ignore_groups, names)?))
+}
+
+pub fn move_of(request: &MoveRequest, names: &Names) -> anyhow::Result<Move> {
+    let MoveRequest { you, mode, ignore_groups, .. }: &MoveRequest = request;
+    let mut made: Move = Move::new(names.id(&request.entity)?)
+        .relative(request.relative)
+        .absolute(request.absolute)
+        .friction(request.friction)
+        .filter(filter_of(you.as_deref(), mode, ignore_groups, names)?);
+    made = request.min_z.map_or(made, |min_z: f32| made.min_up(min_z));
+    if request.z_glide == Some(false) {
+        made = made.keep_height();
+    }
+    Ok(if mode.contains(&Mode::Glide) { made.glide() } else { made })
+}
+
+pub fn walk_of(request: &WalkRequest, names: &Names) -> anyhow::Result<Walk> {
+    let WalkRequest { you, mode, ignore_groups, .. }: &WalkRequest = request;
+    let mut made: Walk = Walk::new(names.id(&request.entity)?)
+        .relative(request.relative)
+        .absolute(request.absolute)
+        .fall(request.fall)
+        .filter(filter_of(you.as_deref(), mode, ignore_groups, names)?);
+    made = request.min_z.map_or(made, |min_z: f32| made.min_up(min_z));
+    Ok(request.step_height.map_or(made, |height: f32| made.step_height(height)))
+}
+
+pub fn rotation_of(request: &RotateRequest, names: &Names) -> anyhow::Result<Rotate> {
+    let RotateRequest { entity, by, you, mode, ignore_groups }: &RotateRequest = request;
+    let id: EntityId = names.id(entity)?;
+    let made: Rotate = match (mode.contains(&Mode::UseAxis), mode.contains(&Mode::UseAxisr)) {
+        (false, false) => Rotate::by(id, *by),
+        (true, false) => Rotate::about_world(id, *by),
+        (false, true) => Rotate::about_self(id, *by),
+        (true, true) => bail!("use_axis and use_axisr exclude each other"),
+    }
+    .filter(filter_of(you.as_deref(), mode, ignore_groups, names)?);
+    Ok(if mode.contains(&Mode::Glide) { made.glide() } else { made })
+}
+
+fn filter_of(
+    you: Option<&str>,
+    modes: &[Mode],
+    groups: &[u32],
+    names: &Names,
+) -> anyhow::Result<Filter> {
+    let mut filter: Filter = modes.iter().fold(Filter::new(), with_mode);
+    if let Some(you) = you {
+        filter = filter.ignore(names.id(you)?);
+    }
+    for &group in groups {
+        ensure!(group < u32::BITS, "ignore_groups has {group}, but groups go from 0 to 31");
+        filter = filter.ignore_groups(1 << group);
+    }
+    Ok(filter)
+}
+
+fn with_mode(filter: Filter, mode: &Mode) -> Filter {
+    match mode {
+        Mode::Glide | Mode::UseBox | Mode::UseObb | Mode::UseAxis | Mode::UseAxisr => filter,
+        Mode::UsePolygon => filter.use_polygons(),
+        Mode::ActivateTrigger => filter.activate_triggers(),
+        Mode::IgnoreModels => filter.ignore_kind(Kind::Model),
+        Mode::IgnoreSprites => filter.ignore_kind(Kind::Sprite),
+        Mode::IgnoreTerrain => filter.ignore_kind(Kind::Terrain),
+        Mode::IgnoreMap => filter.ignore_kind(Kind::Map).ignore_level(),
+        Mode::IgnoreLevel => filter.ignore_level(),
+        Mode::IgnoreContent => filter.ignore_content(),
+        Mode::IgnorePassents => filter.ignore_passable_models(),
+    }
+}

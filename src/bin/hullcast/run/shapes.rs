@@ -1,0 +1,104 @@
+//! Turns a scene's geometry into meshes and height fields.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+use hullcast::{Heights, Mesh, MeshId, Up, World, import};
+
+use super::scene::Geometry;
+
+enum Shape {
+    /// At least one.
+    Frames(Vec<Mesh>),
+    Heights(Heights),
+}
+
+pub struct Shapes<'a> {
+    folder: &'a Path,
+    up: Up,
+    /// Entities that name a file alike share its mesh.
+    files: HashMap<String, MeshId>,
+}
+
+impl<'a> Shapes<'a> {
+    pub fn new(folder: &'a Path, up: Up) -> Self {
+        Self { folder, up, files: HashMap::new() }
+    }
+
+    /// Of an animated mesh, the frame that is hit.
+    pub fn mesh(&self, geometry: &Geometry) -> anyhow::Result<Mesh> {
+        Ok(self.frames(self.shape(geometry)?)?.swap_remove(0))
+    }
+
+    pub fn add(&mut self, world: &mut World, geometry: &Geometry) -> anyhow::Result<MeshId> {
+        let key: Option<String> = geometry.file.is_some().then(|| format!("{geometry:?}"));
+        if let Some(&known) = key.as_ref().and_then(|key: &String| self.files.get(key)) {
+            return Ok(known);
+        }
+        let id: MeshId = match self.shape(geometry)? {
+            Shape::Frames(frames) => world.add_frames(&frames)?,
+            Shape::Heights(heights) => world.add_heights(&heights)?,
+        };
+        self.files.extend(key.map(|key: String| (key, id)));
+        Ok(id)
+    }
+
+    fn shape(&self, geometry: &Geometry) -> anyhow::Result<Shape> {
+        let solid: Shape = self.solid(geometry)?;
+        if !geometry.detail && !geometry.passable {
+            return Ok(solid);
+        }
+        Ok(Shape::Frames(self.frames(solid)?.into_iter().map(Mesh::passable).collect()))
+    }
+
+    fn solid(&self, geometry: &Geometry) -> anyhow::Result<Shape> {
+        let Geometry { file, up, scale, triangles, cuboid, heights, cell, height, frames, .. }: &Geometry = geometry;
+        let is_picture: bool = file.as_deref().is_some_and(|file: &Path| {
+            file.extension().unwrap_or_default().eq_ignore_ascii_case("png")
+        });
+        let is_model_file: bool = file.is_some() && !is_picture;
+        ensure!(
+            is_model_file || (up.is_none() && scale.is_none()),
+            "up and scale belong to an OBJ, glTF or GLB file"
+        );
+        ensure!(is_picture == height.is_some(), "a PNG file and height go together");
+        ensure!(
+            (is_picture || heights.is_some()) == cell.is_some(),
+            "heights or a PNG file, and cell, go together"
+        );
+        let (cell, height): (f32, f32) = (cell.unwrap_or_default(), height.unwrap_or_default());
+        let still = |mesh: Mesh| -> Shape { Shape::Frames(vec![mesh]) };
+        Ok(match (file, triangles, cuboid, heights, frames) {
+            (Some(file), None, None, None, None) if is_picture => {
+                Shape::Heights(import::load_heights(self.folder.join(file), cell, height)?)
+            }
+            (Some(file), None, None, None, None) => {
+                let file_up: Up = up.unwrap_or_default().into();
+                still(import::load(self.folder.join(file), file_up, self.up, scale.unwrap_or(1.0))?)
+            }
+            (None, Some(triangles), None, None, None) => {
+                still(Mesh::from_triangles(triangles.iter().copied())?)
+            }
+            (None, None, Some(corners), None, None) => {
+                still(Mesh::cuboid(corners.min, corners.max)?)
+            }
+            (None, None, None, Some(rows), None) => Shape::Heights(Heights::new(rows, cell)?),
+            (None, None, None, None, Some(frames)) => {
+                ensure!(!frames.is_empty(), "frames needs at least one");
+                let frame = |(number, frame): (usize, &Geometry)| {
+                    self.mesh(frame).with_context(|| format!("frames[{number}]"))
+                };
+                Shape::Frames(frames.iter().enumerate().map(frame).collect::<Result<_, _>>()?)
+            }
+            _ => bail!("geometry needs exactly one of file, triangles, box, heights and frames"),
+        })
+    }
+
+    fn frames(&self, shape: Shape) -> anyhow::Result<Vec<Mesh>> {
+        Ok(match shape {
+            Shape::Frames(frames) => frames,
+            Shape::Heights(heights) => vec![heights.to_mesh(self.up)?],
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! Values of a scene that have more than one form. They are read by hand, since an untagged enum
+//! would lose the place and the cause of an error.
+
+use std::marker::PhantomData;
+
+use hullcast::Hull;
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::scene::Point;
+
+/// One request, or a list of them.
+pub struct Batch<T>(pub Vec<T>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Batch<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(BatchVisitor(PhantomData))
+    }
+}
+
+struct BatchVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for BatchVisitor<T> {
+    type Value = Batch<T>;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("a request or a list of requests")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Batch<T>, A::Error> {
+        Ok(Batch(vec![T::deserialize(MapAccessDeserializer::new(map))?]))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Batch<T>, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(list)).map(Batch)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct HullEntry(pub Hull);
+
+impl<'de> Deserialize<'de> for HullEntry {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(HullVisitor).map(Self)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct HullKeys {
+    frame: Option<usize>,
+    min: Option<Point>,
+    max: Option<Point>,
+}
+
+struct HullVisitor;
+
+impl<'de> Visitor<'de> for HullVisitor {
+    type Value = Hull;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("\"narrow\", \"fat\", \"mesh\", a frame, or min and max")
+    }
+
+    fn visit_str<E: Error>(self, name: &str) -> Result<Hull, E> {
+        match name {
+            "narrow" => Ok(Hull::Narrow),
+            "fat" => Ok(Hull::Fat),
+            "mesh" => Ok(Hull::Mesh),
+            _ => Err(E::unknown_variant(name, &["narrow", "fat", "mesh"])),
+        }
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Hull, A::Error> {
+        match HullKeys::deserialize(MapAccessDeserializer::new(map))? {
+            HullKeys { frame: Some(frame), min: None, max: None } => Ok(Hull::Frame(frame)),
+            HullKeys { frame: None, min: Some(min), max: Some(max) } => Ok(Hull::custom(min, max)),
+            _ => Err(A::Error::custom("a hull needs either frame, or both min and max")),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! A tree over the entities that catches up with their changes when it is next used.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::entity_tree::EntityTree;
+use super::workers::Workers;
+use crate::records::EntityRecord;
+use crate::scene::changes::Changes;
+use crate::shapes::bounds::Bounds;
+
+/// Traces only borrow the world, yet the first after a change must refit the tree.
+pub struct SharedIndex(Mutex<Index>);
+
+impl SharedIndex {
+    pub fn new() -> Self {
+        Self(Mutex::new(Index { tree: Arc::new(EntityTree::new()), changes: Changes::default() }))
+    }
+
+    pub fn get_mut(&mut self) -> &mut Index {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn current(
+        &self,
+        records: &[EntityRecord],
+        queries: usize,
+        bounds_of: impl Fn(&EntityRecord) -> Bounds + Sync,
+    ) -> Arc<EntityTree> {
+        let mut index: MutexGuard<Index> = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // No pool under the lock: a waiting thread could steal a task that wants it too.
+        index.catch_up(records, queries, &Workers::Caller, |entity: u32| {
+            bounds_of(&records[entity as usize])
+        });
+        Arc::clone(&index.tree)
+    }
+}
+
+pub struct Index {
+    /// Shared, so that no trace holds the lock while it runs.
+    pub tree: Arc<EntityTree>,
+    pub changes: Changes,
+}
+
+impl Index {
+    /// Returns whether it went through all entities.
+    pub fn catch_up(
+        &mut self,
+        records: &[EntityRecord],
+        queries: usize,
+        workers: &Workers,
+        bounds_of: impl Fn(u32) -> Bounds + Sync,
+    ) -> bool {
+        let sort_is_due: bool = self.changes.sort_is_due(queries, records.len());
+        if !sort_is_due && self.changes.listed() == Some(&[]) {
+            return false;
+        }
+        let tree: &mut EntityTree = Arc::make_mut(&mut self.tree);
+        let sorts: bool = tree.admit(records.len()) || sort_is_due;
+        if sorts {
+            tree.sort(records);
+        }
+        let listed: Option<&[u32]> = self.changes.listed().filter(|_: &&[u32]| !sorts);
+        let is_wholesale: bool = listed.is_none();
+        match listed {
+            Some(listed) => listed.iter().for_each(|&one: &u32| tree.fit_one(one, &bounds_of(one))),
+            None => tree.fit_all(workers, bounds_of),
+        }
+        self.changes.clear();
+        is_wholesale
+    }
+}

@@ -1,0 +1,92 @@
+//! What keeps a hull from taking a new pose. Twin: `shaders/motion/conflict.wgsl`.
+
+use super::obstacle::{
+    Obstacle, Search, Solid, Surroundings, comes_first, search_around, separation_from, solid_of,
+    solid_step,
+};
+use super::slack::{GRAZE, Slack, allowed_depth};
+use super::sweep::{Impact, Leg, NO_IMPACT, contact_at, traced_leg};
+use super::trace::trace_ray;
+use crate::math::{Float3, dot3, length3, magnitude, max, tidy3};
+use crate::records::{CONTACT_COUNT, ContactRecord, TraceOutcome, Triangle};
+use crate::shapes::bounds::PADDING;
+use crate::shapes::ellipsoid::{Ellipsoid, normal_to_round};
+use crate::shapes::obb::{obb_step, obb_thickness};
+use crate::shapes::separation::{PARALLEL, Separation, TOUCHING};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conflict {
+    pub contact: ContactRecord,
+    /// How far the entity must go along the contact's normal to be clear. Zero if nothing is wrong.
+    pub clearance: f32,
+}
+
+/// The polygon that the centre would cross, or else the worst of the overlaps that would deepen.
+/// `slack` is that of the pose `before`.
+pub fn find_conflict(
+    world: &impl Surroundings,
+    before: &Ellipsoid,
+    after: &Ellipsoid,
+    position: Float3,
+    slack: &Slack,
+) -> Conflict {
+    let leg: Leg = traced_leg(after.obb, position, Float3::ZERO);
+    let swing: Float3 = tidy3(after.obb.offset - before.obb.offset);
+    let crossing: TraceOutcome = trace_ray(world, position + before.obb.offset, swing);
+    if crossing.status & CONTACT_COUNT != 0 {
+        let ContactRecord { point, normal, .. }: ContactRecord = crossing.contact;
+        let beyond: f32 = max(dot3((point - position) - after.obb.offset, normal), 0.0);
+        let depth: f32 = beyond + length3(normal_to_round(after, normal));
+        return Conflict { contact: crossing.contact, clearance: depth + TOUCHING * leg.step };
+    }
+
+    let slack: Slack = Slack {
+        only_buried: true,
+        polygon_height: slack.polygon_height + dot3(swing, slack.polygon_normal),
+        ..*slack
+    };
+    let spread: Float3 = Float3::splat(PADDING * leg.step);
+    let search: Search = Search {
+        wants_polygons: !after.is_sphere || magnitude(swing) > 0.0,
+        ..search_around(after, position + after.obb.offset, spread)
+    };
+    let mut worst: Impact = NO_IMPACT;
+    let mut worst_share: f32 = 0.0;
+    world.search(&search, |obstacle: Obstacle| {
+        let mut spare: Option<Triangle> = None;
+        let solid: Solid = solid_of(world, obstacle, &mut spare);
+        let step: f32 = max(obb_step(after.obb, position), solid_step(solid));
+        let apart: Separation = separation_from(after, solid, position, after.obb.offset, step);
+        let Separation { normal, gap, .. }: Separation = apart;
+        if -gap > tolerated_depth(&slack, solid, &apart, step)
+            && gap < separation_from(before, solid, position, before.obb.offset, step).gap
+        {
+            // By its share, a face is deeper than any of its seams.
+            let is_box: bool = matches!(solid, Solid::Box(..));
+            let share: f32 =
+                -gap / if is_box { obb_thickness(after.obb, normal) } else { apart.thickness };
+            if share > worst_share
+                || (share == worst_share && comes_first(obstacle, worst.obstacle))
+            {
+                let point: Float3 = after.obb.offset + apart.nearest;
+                worst = Impact { time: 0.0, obstacle, normal, gap, point, step, ..NO_IMPACT };
+                worst_share = share;
+            }
+        }
+        0.0
+    });
+    if worst_share == 0.0 {
+        return Conflict::default();
+    }
+    let contact: ContactRecord = contact_at(world, after, &leg, &worst);
+    Conflict { contact, clearance: TOUCHING * worst.step - worst.gap }
+}
+
+/// A graze, or as much as the hull is already sunk into the surface that the obstacle is part of.
+fn tolerated_depth(slack: &Slack, solid: Solid, apart: &Separation, step: f32) -> f32 {
+    if matches!(solid, Solid::Triangle(_)) {
+        return allowed_depth(slack, apart, step);
+    }
+    let is_seam: bool = dot3(apart.normal, slack.box_normal) > PARALLEL;
+    GRAZE * step + if is_seam { slack.box_depth } else { 0.0 }
+}

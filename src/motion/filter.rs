@@ -1,0 +1,65 @@
+//! Which things a request sees, and how. Twin: `shaders/motion/filter.wgsl`.
+
+use crate::records::{
+    EntityRecord, FilterRecord, GROUP_SHIFT, IGNORE_LEVEL, KINDS, NONE, PASSABLE, POLYGON,
+    PUSH_EVENT, USE_POLYGON,
+};
+
+/// A request's filter, with what it takes from the entity that moves or traces.
+#[derive(Clone, Copy, Debug)]
+pub struct Sight {
+    pub me: u32,
+    pub you: u32,
+    /// The request's, and [`PASSABLE`] if nothing blocks it.
+    pub mode: u32,
+    pub groups: u32,
+    pub push: f32,
+}
+
+#[inline]
+pub fn mover_sight(filtering: &FilterRecord, me: u32, own: &EntityRecord) -> Sight {
+    let &FilterRecord { mode, you, groups }: &FilterRecord = filtering;
+    Sight { me, you, mode: mode | (own.traits & PASSABLE), groups, push: own.push }
+}
+
+/// A passable entity's traces hit like any other's. Without `me`, every `push` blocks.
+#[inline]
+pub fn tracer_sight(filtering: &FilterRecord, me: u32, entities: &[EntityRecord]) -> Sight {
+    let &FilterRecord { mode, you, groups }: &FilterRecord = filtering;
+    let push: f32 = if me == NONE { f32::MIN } else { entities[me as usize].push };
+    Sight { me, you, mode, groups, push }
+}
+
+/// Whether the entity is skipped by name or by its group.
+#[inline]
+pub fn is_excluded(sight: &Sight, entity: u32, traits: u32) -> bool {
+    (entity == sight.me)
+        | (entity == sight.you)
+        | (sight.groups >> (traits >> GROUP_SHIFT) & 1 != 0)
+}
+
+#[inline]
+pub fn is_seen(sight: &Sight, entity: u32, traits: u32) -> bool {
+    (traits & KINDS & !sight.mode != 0) & !is_excluded(sight, entity, traits)
+}
+
+#[inline]
+pub fn level_blocks(sight: &Sight) -> bool {
+    sight.mode & (IGNORE_LEVEL | PASSABLE) == 0
+}
+
+#[inline]
+pub fn entity_blocks(sight: &Sight, entity: u32, traits: u32, push: f32) -> bool {
+    is_seen(sight, entity, traits) & ((traits | sight.mode) & PASSABLE == 0) & (push >= sight.push)
+}
+
+/// Whether going through the entity sends it an event.
+#[inline]
+pub fn is_pushed(sight: &Sight, entity: u32, traits: u32, push: f32) -> bool {
+    is_seen(sight, entity, traits) && traits & PUSH_EVENT != 0 && push < sight.push
+}
+
+#[inline]
+pub fn is_met_as_polygons(sight: &Sight, traits: u32) -> bool {
+    (traits & POLYGON) | (sight.mode & USE_POLYGON) != 0
+}

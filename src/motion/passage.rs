@@ -1,0 +1,39 @@
+//! The entities that a mover went through. Twin: `shaders/motion/passage.wgsl`.
+
+use super::obstacle::{Search, Surroundings};
+use super::sweep::{Impact, Leg, NO_IMPACT, contact_at, leg_search, sweep_each, traced_leg};
+use crate::math::{Float3, HUGE, tidy3};
+use crate::records::{ContactRecord, Obb};
+use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
+use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
+use crate::shapes::obb::obb_bounds;
+
+/// Reports the first contact with each entity that the hull pushes on its way along the trail.
+pub fn find_passages(
+    world: &impl Surroundings,
+    obb: &Obb,
+    trail: &[Float3],
+    mut report: impl FnMut(ContactRecord),
+) {
+    let hull: Ellipsoid = ellipsoid_in(obb);
+    let mut bounds: Bounds = NO_BOUNDS;
+    for &waypoint in trail {
+        bounds = bounds_union(&bounds, &obb_bounds(obb, waypoint));
+    }
+    world.pushed_within(&bounds, |entity: u32| {
+        for end in 1..trail.len() {
+            let leg: Leg = traced_leg(obb, trail[end - 1], tidy3(trail[end] - trail[end - 1]));
+            let search: Search = leg_search(&hull, &leg);
+            let mut impact: Impact = NO_IMPACT;
+            world.search_entity(
+                entity,
+                &search,
+                sweep_each(world, &hull, &leg, &search, &mut impact),
+            );
+            if impact.time != HUGE {
+                report(contact_at(world, &hull, &leg, &impact));
+                break;
+            }
+        }
+    });
+}

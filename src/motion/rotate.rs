@@ -1,0 +1,160 @@
+//! A whole rotation: try the new pose, make room, come back. Twin: `shaders/motion/rotate.wgsl`.
+
+use bytemuck::Zeroable;
+
+use super::conflict::{Conflict, find_conflict};
+use super::glide::{course_along, glide};
+use super::journey::{Journey, Mark, end_journey, forget_since, go_back, mark_of};
+use super::obstacle::Surroundings;
+use super::overlap::{NO_OVERLAPS, Overlaps, Shortlist, glide_radius, slack_of, survey};
+use super::slack::Slack;
+use crate::math::{
+    Axes, Float3, angles_from_axes, axes_from_angles, compose, dot3, float3, length3, magnitude,
+    max, min, nearest_whole, tidy3,
+};
+use crate::records::{
+    ABOUT_SELF, ABOUT_WORLD, CORNER, EntityRecord, GLIDE, Obb, Outcome, RotateRecord, Stance,
+    TURNED, Triangle,
+};
+use crate::shapes::bounds::{Bounds, bounds_union};
+use crate::shapes::bulk::roaming_bounds;
+use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
+use crate::shapes::obb::{axes_of, half_sizes, turned_obb};
+
+/// Moves away from obstacles, after which a rotation gives up.
+const MAX_MOVES: u32 = 4;
+
+/// A sum of angles that passes this loses its whole turns, or a fan would spin away its precision.
+const TEN_TURNS: f32 = 3600.0;
+
+/// An orientation, and the hull that goes with it.
+#[derive(Clone, Copy, Debug, Zeroable)]
+pub struct Pose {
+    pub angles: Float3,
+    pub obb: Obb,
+}
+
+pub const NO_POSE: Pose = bytemuck::zeroed();
+
+/// The pose that a request aims for.
+pub fn aim(obb: &Obb, stance: &Stance, request: &RotateRecord, up: Float3) -> Pose {
+    let mode: u32 = request.filtering.mode;
+    if mode & (ABOUT_WORLD | ABOUT_SELF) == 0 {
+        let sum: Float3 = stance.angles + request.by;
+        return pose_at(obb, stance, tidy3(sum.map(within_ten_turns)), up);
+    }
+    let (own, change): (Axes, Axes) = (axes_of(obb), axes_from_angles(request.by, up));
+    let axes: Axes =
+        if mode & ABOUT_WORLD != 0 { compose(&change, &own) } else { compose(&own, &change) };
+    // Going by way of angles keeps the axes square, however often they are composed.
+    pose_at(obb, stance, angles_from_axes(&axes, up), up)
+}
+
+pub fn pose_at(obb: &Obb, stance: &Stance, angles: Float3, up: Float3) -> Pose {
+    Pose { angles, obb: turned_obb(obb, stance.centre, &axes_from_angles(angles, up)) }
+}
+
+fn within_ten_turns(degrees: f32) -> f32 {
+    if degrees.abs() <= TEN_TURNS {
+        return degrees;
+    }
+    degrees - nearest_whole(degrees * 0.0027777778) * 360.0
+}
+
+/// How far making room may take the entity. No move needs to be longer than the way of any point
+/// of the hull between the poses, so a small turn has a small reach.
+fn stray_limit(before: &Obb, after: &Obb, position: Float3) -> f32 {
+    let (old, new): (Axes, Axes) = (axes_of(before), axes_of(after));
+    let ways: Float3 =
+        float3(length3(new[0] - old[0]), length3(new[1] - old[1]), length3(new[2] - old[2]));
+    let rounding: f32 = glide_radius(before, position, Float3::ZERO);
+    let longest: f32 = length3(after.offset - before.offset) + dot3(ways, half_sizes(before));
+    max(min(4.0 * (longest + rounding), 1.98 * before.span - rounding), 0.0)
+}
+
+/// Bounds that hold the entity throughout the rotation, in either pose.
+pub fn rotation_reach(
+    pool: &[Triangle],
+    entity: &EntityRecord,
+    after: &Obb,
+    request: &RotateRecord,
+) -> Bounds {
+    let before: &Obb = &entity.obb;
+    let mut radius: f32 = glide_radius(before, entity.position, Float3::ZERO);
+    if request.filtering.mode & GLIDE != 0 {
+        radius = 1.02 * stray_limit(before, after, entity.position) + 8.0 * radius;
+    }
+    let spread: Float3 = Float3::splat(radius);
+    bounds_union(
+        &roaming_bounds(pool, entity, before, Float3::ZERO, spread),
+        &roaming_bounds(pool, entity, after, Float3::ZERO, spread),
+    )
+}
+
+/// The journey's contact is what was in the way at first, and its trail is only the place where it
+/// ends, since no other was taken in the new pose.
+pub fn run_rotation(
+    world: &impl Surroundings,
+    obb: &Obb,
+    target: &Pose,
+    request: &RotateRecord,
+    journey: &mut Journey,
+) -> Outcome {
+    let (before, after): (Ellipsoid, Ellipsoid) = (ellipsoid_in(obb), ellipsoid_in(&target.obb));
+    let start: Mark = mark_of(journey);
+    let max_moves: u32 = if request.filtering.mode & GLIDE != 0 { MAX_MOVES } else { 0 };
+    let mut shortlist: Shortlist = Shortlist::default();
+    let mut overlaps: Overlaps = NO_OVERLAPS;
+    let mut surveyed: bool = false;
+    let mut first: Conflict = Conflict::default();
+    let mut moves: u32 = 0;
+    let mut fits: bool;
+    loop {
+        let position: Float3 = journey.position;
+        let conflict: Conflict =
+            find_conflict(world, &before, &after, position, &slack_of(&overlaps));
+        fits = conflict.clearance == 0.0;
+        if moves == 0 {
+            first = conflict;
+            if fits {
+                break;
+            }
+        }
+        // Most turns are free, so only now is it worth asking what the old pose is sunk into.
+        if !surveyed {
+            overlaps = survey(world, &before, position, Float3::ZERO, Float3::ZERO, &mut shortlist);
+            (surveyed, shortlist.complete) = (true, false);
+            let slack: Slack = slack_of(&overlaps);
+            if !fits && max(slack.sunk_share, slack.box_depth) > 0.0 {
+                continue;
+            }
+        }
+        if !fits && moves == max_moves {
+            break;
+        }
+
+        let mut wish: Float3 = tidy3(start.position - position);
+        if !fits {
+            let room: f32 = stray_limit(obb, &target.obb, start.position) - length3(wish);
+            wish = tidy3(conflict.contact.normal * min(conflict.clearance, max(room, 0.0)));
+        }
+        if magnitude(wish) > 0.0 {
+            let hull: &Ellipsoid = if fits { &after } else { &before };
+            glide(world, hull, &shortlist, &course_along(wish, CORNER, &overlaps), journey);
+            forget_since(journey, &start);
+        }
+        if fits {
+            break;
+        }
+        (moves, surveyed, overlaps) = (moves + 1, false, NO_OVERLAPS);
+    }
+
+    if !fits {
+        go_back(journey, &start);
+    }
+    if first.clearance > 0.0 {
+        journey.contacts.push(first.contact);
+    }
+    journey.trail[0] = journey.position;
+    end_journey(journey, if fits { TURNED } else { 0 }, target.angles)
+}

@@ -1,0 +1,126 @@
+//! What a line reports without being stopped: passable entities and triggers.
+//! Twin: `shaders/motion/sensors.wgsl`.
+//!
+//! Neither changes a path, so they are looked for after a batch, in a tree of their own. That keeps
+//! a wide trigger range from making movers wait for each other.
+
+use super::filter::{Sight, is_excluded, is_seen};
+use crate::math::{Float3, HUGE, dot3, float_step, largest, magnitude};
+use crate::records::{
+    ACTIVATE_TRIGGER, EntityRecord, IGNORE_CONTENT, IGNORE_PASSENTS, IN_PASSABLE, MODEL,
+    ON_PASSABLE, Obb, PASSABLE, SPRITE, TERRAIN, TRIGGER_EVENT, WORLD_LIMIT,
+};
+use crate::shapes::bounds::{
+    Bounds, NO_BOUNDS, PADDING, Path, bounds_around, bounds_union, entry_time, line_path, pace_of,
+};
+use crate::shapes::ellipsoid_triangle::nearest_on_edge;
+use crate::shapes::obb::{half_sizes, obb_bounds, to_local};
+
+/// Further than any point of the range is from any hull.
+const ENDLESS: f32 = 16.0 * WORLD_LIMIT;
+
+/// The sensors as one request sees them: after the moves with an earlier turn, before the others.
+pub trait Sensors {
+    /// Visits at least every sensor whose [`sensor_bounds`] the path enters, with its place.
+    fn along(&self, path: &Path, visit: impl FnMut(u32, &EntityRecord, Float3, &Obb));
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Line {
+    pub start: Float3,
+    pub delta: Float3,
+    /// The trigger range of the entity that moves or traces.
+    pub range: f32,
+}
+
+/// The first passable entity on a line.
+#[derive(Clone, Copy, Debug)]
+pub struct Passable {
+    /// [`IN_PASSABLE`], [`ON_PASSABLE`] or zero.
+    pub status: u32,
+    pub entity: u32,
+    /// Negative if the line starts in it.
+    time: f32,
+}
+
+/// Holds a sensor whose hull stays within `hull` while its origin goes to `landing`.
+pub fn sensor_bounds(entity: &EntityRecord, hull: &Bounds, landing: Float3) -> Bounds {
+    let mut bounds: Bounds = NO_BOUNDS;
+    if entity.traits & PASSABLE != 0 {
+        bounds = content_bounds(entity.traits, hull);
+    }
+    if entity.traits & TRIGGER_EVENT != 0 {
+        bounds = bounds_union(&bounds, &trigger_bounds(entity.position, entity.trigger_range));
+        bounds = bounds_union(&bounds, &trigger_bounds(landing, entity.trigger_range));
+    }
+    bounds
+}
+
+fn content_bounds(traits: u32, hull: &Bounds) -> Bounds {
+    if traits & TERRAIN == 0 { *hull } else { bounds_around(Float3::ZERO, Float3::ZERO, ENDLESS) }
+}
+
+fn trigger_bounds(origin: Float3, range: f32) -> Bounds {
+    bounds_around(origin, Float3::splat(range), PADDING * float_step(magnitude(origin) + range))
+}
+
+/// Calls `trigger` for each entity that the line sets off.
+#[inline]
+pub fn sense(
+    sensors: &impl Sensors,
+    sight: &Sight,
+    line: &Line,
+    up: Float3,
+    mut trigger: impl FnMut(u32),
+) -> Passable {
+    let activates: bool = sight.mode & ACTIVATE_TRIGGER != 0;
+    let thin: Path = line_path(line.start, line.delta, 0.0);
+    let wide: Path = if activates { line_path(line.start, line.delta, line.range) } else { thin };
+    let mut first: Passable = Passable { status: 0, entity: 0, time: HUGE };
+    sensors.along(&wide, |entity: u32, record: &EntityRecord, position: Float3, obb: &Obb| {
+        let traits: u32 = record.traits;
+        if is_content(sight, entity, traits)
+            && entry_time(&thin, &content_bounds(traits, &obb_bounds(obb, position))) <= 1.0
+        {
+            let down: Float3 = if traits & TERRAIN != 0 { up * ENDLESS } else { Float3::ZERO };
+            let time: f32 = time_into_box(line, position, obb, down);
+            if time <= 1.0 && (time < first.time || (time == first.time && entity < first.entity)) {
+                let status: u32 = if time < 0.0 { IN_PASSABLE } else { ON_PASSABLE };
+                first = Passable { status, entity, time };
+            }
+        }
+        if activates
+            && traits & TRIGGER_EVENT != 0
+            && is_seen(sight, entity, traits)
+            && entry_time(&wide, &trigger_bounds(position, record.trigger_range)) <= 1.0
+            && comes_within(line, position, record.trigger_range)
+        {
+            trigger(entity);
+        }
+    });
+    first
+}
+
+fn is_content(sight: &Sight, entity: u32, traits: u32) -> bool {
+    traits & PASSABLE != 0
+        && sight.mode & IGNORE_CONTENT == 0
+        && (sight.mode & IGNORE_PASSENTS == 0 || traits & (MODEL | SPRITE) == 0)
+        && !is_excluded(sight, entity, traits)
+}
+
+/// When the line enters a box whose low sides are moved out by `down`, or −1 if it starts inside.
+fn time_into_box(line: &Line, position: Float3, obb: &Obb, down: Float3) -> f32 {
+    let start: Float3 = to_local(obb, (line.start - position) - obb.offset);
+    let inside: Bounds = Bounds { low: -half_sizes(obb) - down, high: half_sizes(obb) };
+    if largest((inside.low - start).max(start - inside.high)) <= 0.0 {
+        return -1.0;
+    }
+    let pace: Float3 = pace_of(to_local(obb, line.delta));
+    entry_time(&Path { start: Bounds { low: start, high: start }, pace }, &inside)
+}
+
+fn comes_within(line: &Line, origin: Float3, range: f32) -> bool {
+    let start: Float3 = line.start - origin;
+    let nearest: Float3 = nearest_on_edge(start, start + line.delta);
+    dot3(nearest, nearest) <= (range + line.range) * (range + line.range)
+}

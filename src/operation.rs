@@ -1,0 +1,154 @@
+//! What a back end needs to know of the requests that move entities. Counterparts:
+//! `shaders/operations`.
+
+use bytemuck::Pod;
+
+use crate::math::Float3;
+use crate::motion::journey::{Journey, begin_journey};
+use crate::motion::mover::{move_reach, run_move};
+use crate::motion::obstacle::Surroundings;
+use crate::motion::passage::find_passages;
+use crate::motion::rotate::{Pose, aim, rotation_reach, run_rotation};
+use crate::motion::walk::{run_walk, walk_reach};
+use crate::records::{
+    CORNER, ContactRecord, EntityRecord, FilterRecord, MoveRecord, Obb, Outcome, RotateRecord,
+    Rules, Stance, TURNED, Triangle, WalkRecord,
+};
+use crate::shapes::bounds::Bounds;
+
+/// Which of the four a request is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Verb {
+    #[cfg_attr(not(any(feature = "gpu", feature = "internals")), expect(dead_code))]
+    Trace,
+    Move,
+    Walk,
+    Rotate,
+}
+
+impl Verb {
+    /// The most contacts that a journey holds at a time.
+    pub fn contact_room(self, rules: &Rules) -> usize {
+        let of_a_glide: usize = rules.max_collisions.max(CORNER) as usize;
+        match self {
+            Self::Trace | Self::Rotate => CORNER as usize,
+            Self::Move => of_a_glide,
+            Self::Walk => 2 * of_a_glide + 1,
+        }
+    }
+}
+
+/// An entity, and what a request has to go by.
+#[derive(Clone, Copy)]
+pub struct Actor<'a> {
+    pub record: &'a EntityRecord,
+    /// The pose that it aims for, if the request turns it.
+    pub target: &'a Pose,
+    pub rules: &'a Rules,
+}
+
+pub trait Operation: Pod + Sync {
+    const VERB: Verb;
+
+    fn entity(&self) -> u32;
+
+    fn filtering(&self) -> &FilterRecord;
+
+    /// `None` for all requests of an operation that turns nothing.
+    fn aim(&self, _: &Obb, _: &Stance, _: Float3) -> Option<Pose> {
+        None
+    }
+
+    /// Bounds that hold the entity throughout, whatever it meets.
+    fn reach(&self, pool: &[Triangle], actor: Actor) -> Bounds;
+
+    fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome;
+
+    /// Leaves the contacts in `journey`, and calls `push` for each entity that it went through.
+    #[inline]
+    fn perform(
+        &self,
+        world: &impl Surroundings,
+        actor: Actor,
+        journey: &mut Journey,
+        push: impl FnMut(ContactRecord),
+    ) -> Outcome {
+        begin_journey(journey, actor.record.position);
+        let outcome: Outcome = self.travel(world, actor, journey);
+        let has_turned: bool = outcome.status & TURNED != 0;
+        if actor.record.push > actor.rules.lowest_push && (has_turned || Self::VERB != Verb::Rotate)
+        {
+            let obb: &Obb = if has_turned { &actor.target.obb } else { &actor.record.obb };
+            find_passages(world, obb, &journey.trail, push);
+        }
+        outcome
+    }
+}
+
+impl Operation for MoveRecord {
+    const VERB: Verb = Verb::Move;
+
+    #[inline]
+    fn entity(&self) -> u32 {
+        self.entity
+    }
+
+    #[inline]
+    fn filtering(&self) -> &FilterRecord {
+        &self.filtering
+    }
+
+    #[inline]
+    fn reach(&self, pool: &[Triangle], actor: Actor) -> Bounds {
+        move_reach(pool, actor.record, self, actor.rules)
+    }
+
+    #[inline]
+    fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome {
+        run_move(world, &actor.record.obb, self, actor.rules, journey)
+    }
+}
+
+impl Operation for WalkRecord {
+    const VERB: Verb = Verb::Walk;
+
+    fn entity(&self) -> u32 {
+        self.entity
+    }
+
+    fn filtering(&self) -> &FilterRecord {
+        &self.filtering
+    }
+
+    fn reach(&self, pool: &[Triangle], actor: Actor) -> Bounds {
+        walk_reach(pool, actor.record, self, actor.rules)
+    }
+
+    fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome {
+        run_walk(world, &actor.record.obb, self, actor.rules, journey)
+    }
+}
+
+impl Operation for RotateRecord {
+    const VERB: Verb = Verb::Rotate;
+
+    fn entity(&self) -> u32 {
+        self.entity
+    }
+
+    fn filtering(&self) -> &FilterRecord {
+        &self.filtering
+    }
+
+    fn aim(&self, obb: &Obb, stance: &Stance, up: Float3) -> Option<Pose> {
+        Some(aim(obb, stance, self, up))
+    }
+
+    fn reach(&self, pool: &[Triangle], actor: Actor) -> Bounds {
+        rotation_reach(pool, actor.record, &actor.target.obb, self)
+    }
+
+    fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome {
+        run_rotation(world, &actor.record.obb, actor.target, self, journey)
+    }
+}

@@ -1,0 +1,76 @@
+//! Entities. Twin: `shaders/records/entity.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::math::Float3;
+
+// The bits of `EntityRecord::traits`. A removed entity has none.
+pub const MODEL: u32 = 1 << 0;
+pub const SPRITE: u32 = 1 << 1;
+pub const MAP: u32 = 1 << 2;
+pub const TERRAIN: u32 = 1 << 3;
+pub const KINDS: u32 = MODEL | SPRITE | MAP | TERRAIN;
+pub const PASSABLE: u32 = 1 << 4;
+/// Movers meet it as polygons, by its kind or by its flag.
+pub const POLYGON: u32 = 1 << 5;
+
+// The events that it receives. These bits are also the kinds of events.
+pub const BLOCK_EVENT: u32 = 1 << 8;
+pub const ENTITY_EVENT: u32 = 1 << 9;
+pub const IMPACT_EVENT: u32 = 1 << 10;
+pub const PUSH_EVENT: u32 = 1 << 11;
+/// Set only with a trigger range.
+pub const TRIGGER_EVENT: u32 = 1 << 12;
+
+/// Makes it a *sensor*: something that a line reports without being stopped.
+pub const SENSOR: u32 = PASSABLE | TRIGGER_EVENT;
+
+/// The bits from here up are its group.
+pub const GROUP_SHIFT: u32 = 27;
+
+/// One axis of a box, in world space.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Axis {
+    pub direction: Float3,
+    pub half: f32,
+}
+
+/// A turned hull, relative to its entity's origin.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Obb {
+    /// From the origin to the centre.
+    pub offset: Float3,
+    /// No point is further than this from the origin.
+    pub span: f32,
+    /// Half the size along the world's axes.
+    pub extent: Float3,
+    pub _after_extent: u32,
+    pub axes: [Axis; 3],
+}
+
+#[repr(C, align(64))]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct EntityRecord {
+    pub position: Float3,
+    pub traits: u32,
+    pub obb: Obb,
+    pub scale: Float3,
+    /// The place of its mesh's header in the pool, or [`NONE`](super::NONE).
+    pub mesh: u32,
+    pub push: f32,
+    pub trigger_range: f32,
+    pub _after_trigger_range: [u32; 2],
+}
+
+/// What only a rotation needs to know of an entity.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Stance {
+    pub angles: Float3,
+    pub _after_angles: u32,
+    /// The hull's centre, along the entity's own axes.
+    pub centre: Float3,
+    pub _after_centre: u32,
+}

@@ -1,0 +1,89 @@
+//! What a batch asks for. Twin: `shaders/records/requests.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::math::Float3;
+
+// The bits of `FilterRecord::mode`. The lowest are those of the kinds of entities to ignore.
+pub const IGNORE_LEVEL: u32 = 1 << 5;
+pub const IGNORE_CONTENT: u32 = 1 << 6;
+pub const IGNORE_PASSENTS: u32 = 1 << 7;
+pub const USE_POLYGON: u32 = 1 << 8;
+pub const ACTIVATE_TRIGGER: u32 = 1 << 9;
+/// A trace sweeps the hull of `me`.
+pub const SWEEP_HULL: u32 = 1 << 10;
+pub const GLIDE: u32 = 1 << 11;
+/// After its first contact a move's height no longer changes.
+pub const KEEP_HEIGHT: u32 = 1 << 12;
+/// A rotation is composed about the world's axes.
+pub const ABOUT_WORLD: u32 = 1 << 13;
+/// A rotation is composed about the entity's own axes.
+pub const ABOUT_SELF: u32 = 1 << 14;
+
+/// What holds for all requests of a batch.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Rules {
+    pub up: Float3,
+    /// The share of its smallest radius by which a hull may be pushed out of overlaps.
+    pub push_out: f32,
+    /// The collision that brings a move's contacts to this number ends it.
+    pub max_collisions: u32,
+    /// No entity that receives push events has a lower `push`.
+    pub lowest_push: f32,
+    /// Shuffles the serial order.
+    pub seed: u32,
+    pub _after_seed: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct FilterRecord {
+    pub mode: u32,
+    pub you: u32,
+    /// A bit for each group to ignore.
+    pub groups: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct TraceRecord {
+    pub start: Float3,
+    pub me: u32,
+    pub end: Float3,
+    pub filtering: FilterRecord,
+    pub _after_filtering: [u32; 2],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct MoveRecord {
+    pub relative: Float3,
+    pub entity: u32,
+    pub absolute: Float3,
+    pub filtering: FilterRecord,
+    pub min_z: f32,
+    pub friction: f32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct WalkRecord {
+    pub relative: Float3,
+    pub entity: u32,
+    pub absolute: Float3,
+    pub filtering: FilterRecord,
+    pub min_z: f32,
+    pub fall: f32,
+    pub step_height: f32,
+    pub _after_step_height: [u32; 3],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct RotateRecord {
+    pub by: Float3,
+    pub entity: u32,
+    pub filtering: FilterRecord,
+    pub _after_filtering: u32,
+}

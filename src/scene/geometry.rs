@@ -1,0 +1,77 @@
+//! One pool of triangles and one of nodes, for the level and all meshes. A GPU holds copies of both.
+
+use std::ops::Range;
+
+use range_alloc::RangeAllocator;
+
+use super::prepared::Prepared;
+use crate::records::{MeshHeader, Node, Triangle};
+
+/// Where a mesh lies in the pools. Its header is in the first slot.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub slots: Range<usize>,
+    pub nodes: Range<usize>,
+}
+
+/// The level comes first in both pools.
+pub struct Geometry {
+    pub pool: Vec<Triangle>,
+    pub nodes: Vec<Node>,
+    pub level_triangles: usize,
+    /// The slots that are not free.
+    pub slots_in_use: usize,
+    slot_allocator: RangeAllocator<usize>,
+    node_allocator: RangeAllocator<usize>,
+}
+
+/// Indices into the pools stay below the bit that marks a leaf or the face of a box.
+const POOL_END: usize = 1 << 30;
+
+impl Geometry {
+    pub fn new(Prepared { slots, nodes }: Prepared) -> Self {
+        Self {
+            level_triangles: slots.len(),
+            slots_in_use: slots.len(),
+            slot_allocator: RangeAllocator::new(slots.len()..POOL_END),
+            node_allocator: RangeAllocator::new(nodes.len()..POOL_END),
+            pool: slots,
+            nodes,
+        }
+    }
+
+    /// `None` if no gap is large enough.
+    pub fn insert(&mut self, mesh: &Prepared) -> Option<Span> {
+        let slots: Range<usize> = self.slot_allocator.allocate_range(mesh.slots.len()).ok()?;
+        let Ok(nodes): Result<Range<usize>, _> =
+            self.node_allocator.allocate_range(mesh.nodes.len())
+        else {
+            self.slot_allocator.free_range(slots);
+            return None;
+        };
+        write(&mut self.pool, &slots, &mesh.slots);
+        write(&mut self.nodes, &nodes, &mesh.nodes);
+        bytemuck::cast_mut::<Triangle, MeshHeader>(&mut self.pool[slots.start]).first_node =
+            nodes.start as u32;
+        self.slots_in_use += slots.len();
+        Some(Span { slots, nodes })
+    }
+
+    pub fn remove(&mut self, Span { slots, nodes }: Span) {
+        self.slots_in_use -= slots.len();
+        self.slot_allocator.free_range(slots);
+        self.node_allocator.free_range(nodes);
+        self.pool.truncate(end_of(&self.slot_allocator));
+        self.nodes.truncate(end_of(&self.node_allocator));
+    }
+}
+
+fn end_of(allocator: &RangeAllocator<usize>) -> usize {
+    let last: Option<Range<usize>> = allocator.allocated_ranges().last();
+    last.map_or(allocator.initial_range().start, |range: Range<usize>| range.end)
+}
+
+fn write<T: Copy>(pool: &mut Vec<T>, place: &Range<usize>, items: &[T]) {
+    pool.resize(pool.len().max(place.end), items[0]);
+    pool[place.clone()].copy_from_slice(items);
+}

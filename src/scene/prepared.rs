@@ -1,0 +1,84 @@
+//! Turns triangles and heights into records, with a tree over them.
+
+use std::ops::Range;
+
+use super::area_tree::tree_by_area;
+use crate::math::{Float3, float_step, float3, magnitude, tidy3};
+use crate::records::{MeshHeader, Node, Triangle};
+use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union, triangle_bounds};
+use crate::shapes::heights::{PATCH_SIDE, cell_bounds, cell_in_patch, has_cell};
+
+/// Geometry that is ready for its place in the pool.
+pub struct Prepared {
+    pub slots: Vec<Triangle>,
+    pub nodes: Vec<Node>,
+}
+
+impl Prepared {
+    /// The triangles in the `passable` ranges, which are in order, are left out of the tree.
+    pub fn level(triangles: Vec<Triangle>, passable: &[Range<usize>]) -> Self {
+        let is_solid = |&(_, index): &(&Triangle, u32)| -> bool {
+            let next: usize =
+                passable.partition_point(|range: &Range<usize>| range.end <= index as usize);
+            passable.get(next).is_none_or(|range: &Range<usize>| range.start > index as usize)
+        };
+        let solid = triangles.iter().zip(0..).filter(is_solid);
+        let nodes: Vec<Node> = tree_by_area(
+            solid.map(|(triangle, index): (&Triangle, u32)| (triangle_bounds(triangle), index)),
+        );
+        Self { slots: triangles, nodes }
+    }
+
+    pub fn mesh(triangles: Vec<Triangle>, passable: &[Range<usize>], bounds: &Bounds) -> Self {
+        let mut mesh: Self = Self::level(triangles, passable);
+        let header: MeshHeader =
+            MeshHeader { low: bounds.low, high: bounds.high, ..MeshHeader::default() };
+        mesh.slots.insert(0, bytemuck::cast(header));
+        mesh
+    }
+
+    /// `heights` holds rows of `width` points.
+    pub fn heights(heights: &[f32], width: usize, cell: f32, up: Float3) -> Self {
+        let (columns, rows): (u32, u32) = (width as u32 - 1, (heights.len() / width) as u32 - 1);
+        let mut header: MeshHeader =
+            MeshHeader { columns, rows, cell, up, ..MeshHeader::default() };
+        let mut slots: Vec<Triangle> =
+            vec![Triangle::default(); 1 + size_of_val(heights).div_ceil(size_of::<Triangle>())];
+        slots[0] = bytemuck::cast(header);
+        bytemuck::cast_slice_mut(&mut slots[1..])[..heights.len()].copy_from_slice(heights);
+
+        let patch_bounds = |patch: u32| -> (Bounds, u32) {
+            let cells = (0..PATCH_SIDE * PATCH_SIDE)
+                .map(|cell: u32| cell_in_patch(&header, patch, cell))
+                .filter(|&(column, row): &(u32, u32)| has_cell(&header, column, row));
+            let grow = |all: Bounds, (column, row): (u32, u32)| -> Bounds {
+                bounds_union(&all, &cell_bounds(&slots, 0, column, row))
+            };
+            (cells.fold(NO_BOUNDS, grow), patch)
+        };
+        let patches: u32 = columns.div_ceil(PATCH_SIDE) * rows.div_ceil(PATCH_SIDE);
+        let nodes: Vec<Node> = tree_by_area((0..patches).map(patch_bounds));
+        Bounds { low: header.low, high: header.high } = nodes[0].bounds();
+        slots[0] = bytemuck::cast(header);
+        Self { slots, nodes }
+    }
+}
+
+pub fn triangle_record([a, b, c]: [Float3; 3]) -> Triangle {
+    let edge = |to: Float3| -> [f64; 3] {
+        [(to.x, a.x), (to.y, a.y), (to.z, a.z)]
+            .map(|(to, from): (f32, f32)| f64::from(to) - f64::from(from))
+    };
+    let ([ux, uy, uz], [vx, vy, vz]): ([f64; 3], [f64; 3]) = (edge(b), edge(c));
+    let [x, y, z]: [f64; 3] = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
+    let length: f64 = (x * x + y * y + z * z).sqrt();
+    let unit = |part: f64| -> f32 { if length > 0.0 { (part / length) as f32 } else { 0.0 } };
+    Triangle {
+        a,
+        b,
+        c,
+        normal: tidy3(float3(unit(x), unit(y), unit(z))),
+        step: float_step(magnitude(a.abs().max(b.abs()).max(c.abs()))),
+        ..Triangle::default()
+    }
+}

@@ -1,0 +1,47 @@
+//! All of an entity that can be met: its hull and its mesh. Twin: `shaders/shapes/bulk.wgsl`.
+
+use super::bounds::{Bounds, NO_BOUNDS, bounds_around, bounds_union};
+use super::mesh::{PlacedMesh, mesh_bounds, mesh_header};
+use super::obb::obb_bounds;
+use crate::math::Float3;
+use crate::records::{EntityRecord, NONE, Obb, Triangle};
+
+#[inline]
+pub fn bulk_bounds(pool: &[Triangle], entity: &EntityRecord) -> Bounds {
+    if entity.traits == 0 {
+        return NO_BOUNDS;
+    }
+    let hull: Bounds = obb_bounds(&entity.obb, entity.position);
+    with_mesh(pool, entity, &entity.obb, hull, Float3::ZERO, Float3::ZERO)
+}
+
+/// Holds the entity, turned as `obb`, while it is within `spread` of `shift`. The spread must leave
+/// room for the hull's padding.
+#[inline]
+pub fn roaming_bounds(
+    pool: &[Triangle],
+    entity: &EntityRecord,
+    obb: &Obb,
+    shift: Float3,
+    spread: Float3,
+) -> Bounds {
+    let centre: Float3 = entity.position + (obb.offset + shift);
+    with_mesh(pool, entity, obb, bounds_around(centre, obb.extent + spread, 0.0), shift, spread)
+}
+
+#[inline]
+fn with_mesh(
+    pool: &[Triangle],
+    entity: &EntityRecord,
+    obb: &Obb,
+    hull: Bounds,
+    shift: Float3,
+    spread: Float3,
+) -> Bounds {
+    let &EntityRecord { mesh, scale, position, .. }: &EntityRecord = entity;
+    if mesh == NONE {
+        return hull;
+    }
+    let placed: PlacedMesh = PlacedMesh { mesh, scale, position, obb };
+    bounds_union(&hull, &mesh_bounds(mesh_header(pool, mesh), &placed, shift, spread))
+}

@@ -1,0 +1,100 @@
+//! A mesh where an entity has put it. Twin: `shaders/shapes/mesh.wgsl`.
+//!
+//! A search goes into the mesh's own space, so that moving the entity rebuilds nothing. What it
+//! finds comes back to world space, and meets the same exact tests as the level.
+
+use super::bounds::{Bounds, PADDING, Path, bounds_around, pace_of};
+use super::heights::height_triangle;
+use super::obb::{extent_in_local, extent_in_world, to_local, to_world};
+use crate::math::{Float3, TINY, float_step, length3, magnitude, max, normalize3, tidy3};
+use crate::records::{MeshHeader, Obb, Triangle};
+
+#[derive(Clone, Copy)]
+pub struct PlacedMesh<'a> {
+    /// The place of its header in the pool.
+    pub mesh: u32,
+    pub scale: Float3,
+    pub position: Float3,
+    /// The entity's hull, for its axes.
+    pub obb: &'a Obb,
+}
+
+#[inline]
+pub fn mesh_header(pool: &[Triangle], mesh: u32) -> &MeshHeader {
+    bytemuck::cast_ref(&pool[mesh as usize])
+}
+
+/// No point of the mesh is further than this from the entity's origin.
+#[inline]
+fn mesh_span(header: &MeshHeader, scale: Float3) -> f32 {
+    length3(tidy3(header.low.abs().max(header.high.abs()) * scale))
+}
+
+/// Holds the mesh's triangles, with their padding, while it is within `spread` of `shift`.
+pub fn mesh_bounds(
+    header: &MeshHeader,
+    placed: &PlacedMesh,
+    shift: Float3,
+    spread: Float3,
+) -> Bounds {
+    let centre: Float3 = to_world(placed.obb, (header.low + header.high) * 0.5 * placed.scale);
+    let half: Float3 = (header.high - header.low) * 0.5 * placed.scale.abs();
+    let furthest: f32 = magnitude(placed.position) + magnitude(shift.abs() + spread);
+    let step: f32 = float_step(furthest + 2.0 * mesh_span(header, placed.scale));
+    let extent: Float3 = extent_in_world(placed.obb, half) + spread;
+    bounds_around(placed.position + (centre + shift), extent, 4.0 * PADDING * step)
+}
+
+/// A path in the mesh's space that meets whatever `start` meets on its way along `delta`.
+/// A hull counts as touching triangles that are further away, the greater its `aspect`.
+#[inline]
+pub fn path_in_mesh(
+    header: &MeshHeader,
+    placed: &PlacedMesh,
+    start: &Bounds,
+    delta: Float3,
+    aspect: f32,
+) -> Path {
+    let unscale: Float3 = placed.scale.map(|factor: f32| 1.0 / factor);
+    let furthest: f32 = magnitude(start.low.abs().max(start.high.abs()));
+    let step: f32 =
+        float_step(furthest + magnitude(placed.position) + mesh_span(header, placed.scale));
+    let centre: Float3 = to_local(placed.obb, (start.low + start.high) * 0.5 - placed.position);
+    let extent: Float3 = extent_in_local(placed.obb, (start.high - start.low) * 0.5)
+        + Float3::splat(4.0 * PADDING * step * aspect);
+    Path {
+        start: bounds_around(centre * unscale, extent * unscale.abs(), TINY),
+        pace: pace_of(to_local(placed.obb, delta) * unscale),
+    }
+}
+
+/// Neighbours compute their shared corners alike, so no crack opens between them.
+#[inline]
+pub fn mesh_triangle(pool: &[Triangle], placed: &PlacedMesh, index: u32) -> Triangle {
+    let own: Triangle = if mesh_header(pool, placed.mesh).columns == 0 {
+        pool[(placed.mesh + 1 + index) as usize]
+    } else {
+        height_triangle(pool, placed.mesh, index)
+    };
+    let scaled: [Float3; 3] = [own.a, own.b, own.c].map(|corner: Float3| corner * placed.scale);
+    let [a, b, c]: [Float3; 3] =
+        scaled.map(|corner: Float3| tidy3(placed.position + to_world(placed.obb, corner)));
+
+    // Each factor is the product of the other two, which also keeps a mirrored triangle's winding.
+    let Float3 { x, y, z }: Float3 = placed.scale;
+    let normal: Float3 = normalize3(own.normal * Float3 { x: y * z, y: z * x, z: x * y });
+    let largest: f32 = max(2.0 * largest_of(scaled), largest_of([a, b, c]));
+    Triangle {
+        a,
+        b,
+        c,
+        normal: tidy3(to_world(placed.obb, normal)),
+        step: float_step(largest),
+        ..Triangle::default()
+    }
+}
+
+#[inline]
+fn largest_of([a, b, c]: [Float3; 3]) -> f32 {
+    magnitude(a.abs().max(b.abs()).max(c.abs()))
+}

@@ -1,0 +1,148 @@
+//! Adding, changing and removing entities.
+
+use super::check::{self, MAX_ENTITIES};
+use super::hull::scaled;
+use super::meshes::StoredMesh;
+use super::{Entity, EntityId, Events, Kind, MeshId, World};
+use crate::math::{Axes, Float3};
+use crate::records::{EntityRecord, GROUP_SHIFT, NONE, PASSABLE, POLYGON, Stance, WORLD_LIMIT};
+use crate::scene::changes::{FULL_DETOUR, detour_of};
+use crate::scene::entities::{hull_centre, turned_hull};
+use crate::shapes::bounds::Bounds;
+use crate::{Error, Fault, Subject};
+
+/// From any point of the coordinate range, this reaches any other.
+const MAX_TRIGGER_RANGE: f32 = 4.0 * WORLD_LIMIT;
+
+impl World {
+    /// Adds an entity. No collision test is made: it may start in an overlap.
+    ///
+    /// # Errors
+    /// If a number is out of range, the hull is inverted or needs a frame that is not there, the
+    /// mesh is stale, or the world has 4 million entities.
+    pub fn add(&mut self, entity: Entity) -> Result<EntityId, Error> {
+        check::count("entities", self.entity_count() + 1, MAX_ENTITIES).map_err(about_entity)?;
+        let (record, stance): (EntityRecord, Stance) =
+            self.records_of(&entity).map_err(about_entity)?;
+        let index: u32 = self.scene.entities.reserve();
+        self.descriptions.resize(self.scene.entities.records.len(), entity);
+        self.meshes.change_user(None, entity.mesh);
+        self.store(index, entity, &record, &stance, FULL_DETOUR);
+        Ok(EntityId { index, generation: self.scene.entities.generation(index) })
+    }
+
+    /// Removes an entity.
+    ///
+    /// # Errors
+    /// If `id` is stale.
+    pub fn remove(&mut self, id: EntityId) -> Result<(), Error> {
+        let traits: u32 = self.record(id).map_err(about_entity)?.traits;
+        self.meshes.change_user(self.descriptions[id.index()].mesh, None);
+        self.scene.entities.remove(id.index);
+        self.note_changed(id.index, traits, 0.0);
+        Ok(())
+    }
+
+    /// An entity as it is now.
+    ///
+    /// # Errors
+    /// If `id` is stale.
+    pub fn entity(&self, id: EntityId) -> Result<Entity, Error> {
+        let position: Float3 = self.record(id).map_err(about_entity)?.position;
+        Ok(self.descriptions[id.index()].position(position.to_array()))
+    }
+
+    /// Changes an entity directly. No collision test is made: it may end in an overlap, which its
+    /// next gliding moves leave.
+    ///
+    /// ```
+    /// # use hullcast::*;
+    /// # let mut world = World::with_settings(&Mesh::new(), Settings::on(Backend::Cpu))?;
+    /// # let guard = world.add(Entity::at([0.0; 3]))?;
+    /// world.set(guard, world.entity(guard)?.angles([90.0, 0.0, 0.0]))?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `id` is stale, and as for [`World::add`].
+    pub fn set(&mut self, id: EntityId, entity: Entity) -> Result<(), Error> {
+        let before: &EntityRecord = self.record(id).map_err(about_entity)?;
+        let (record, stance): (EntityRecord, Stance) =
+            self.records_of(&entity).map_err(about_entity)?;
+        let detour: f32 = detour_of(before, record.position, self.descriptions.len());
+        self.meshes.change_user(self.descriptions[id.index()].mesh, entity.mesh);
+        self.store(id.index, entity, &record, &stance, detour);
+        Ok(())
+    }
+
+    /// How many entities there are.
+    pub fn entity_count(&self) -> usize {
+        self.scene.entities.count()
+    }
+
+    #[inline]
+    pub(super) fn record(&self, id: EntityId) -> Result<&EntityRecord, Fault> {
+        if !self.scene.entities.holds(id.index, id.generation) {
+            return Err(Fault::StaleEntity(id));
+        }
+        Ok(&self.scene.entities.records[id.index()])
+    }
+
+    fn store(
+        &mut self,
+        index: u32,
+        entity: Entity,
+        record: &EntityRecord,
+        stance: &Stance,
+        detour: f32,
+    ) {
+        let traits: u32 = self.scene.entities.records[index as usize].traits | record.traits;
+        self.descriptions[index as usize] = entity;
+        self.scene.entities.replace(index, record, stance);
+        self.note_changed(index, traits, detour);
+    }
+
+    fn note_changed(&mut self, index: u32, traits: u32, detour: f32) {
+        self.scene.rules.lowest_push = self.scene.entities.census.lowest_push();
+        self.engines.note_changed(index, traits, self.descriptions.len(), detour);
+    }
+
+    fn records_of(&self, entity: &Entity) -> Result<(EntityRecord, Stance), Fault> {
+        let position: Float3 = check::point("position", entity.position)?;
+        let scale: Float3 = check::scale(entity.scale)?;
+        let mesh: Option<&StoredMesh> =
+            entity.mesh.map(|id: MeshId| self.meshes.get(id)).transpose()?;
+        let frames: &[Bounds] = mesh.map_or(&[], |mesh: &StoredMesh| &mesh.frames);
+        frames.first().map(|hit: &Bounds| scaled(hit, scale)).transpose()?;
+        let hull: Bounds = entity.hull.corners(&self.settings, frames, scale)?;
+        let (angles, axes): (Float3, Axes) = entity.orientation.resolve(self.scene.rules.up)?;
+        let trigger_range: f32 =
+            check::number("trigger_range", entity.trigger_range, 0.0..=MAX_TRIGGER_RANGE)?;
+        check::number("group", entity.group.into(), 0.0..=31.0)?;
+        let record: EntityRecord = EntityRecord {
+            position,
+            traits: traits_of(entity, trigger_range),
+            obb: turned_hull(&hull, &axes),
+            scale,
+            mesh: mesh.map_or(NONE, |mesh: &StoredMesh| mesh.span.slots.start as u32),
+            push: check::number("push", entity.push, f32::MIN..=f32::MAX)?,
+            trigger_range,
+            ..EntityRecord::default()
+        };
+        Ok((record, Stance { angles, centre: hull_centre(&hull), ..Stance::default() }))
+    }
+}
+
+fn traits_of(entity: &Entity, trigger_range: f32) -> u32 {
+    let bit = |is_set: bool, bit: u32| -> u32 { if is_set { bit } else { 0 } };
+    let idle: Events = if trigger_range > 0.0 { Events::empty() } else { Events::TRIGGER };
+    entity.kind.bit()
+        | bit(entity.passable, PASSABLE)
+        | bit(entity.polygon || matches!(entity.kind, Kind::Map | Kind::Terrain), POLYGON)
+        | (entity.events & Events::all()).difference(idle).bits()
+        | u32::from(entity.group) << GROUP_SHIFT
+}
+
+fn about_entity(fault: Fault) -> Error {
+    fault.of(Subject::Entity)
+}

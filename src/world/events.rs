@@ -1,0 +1,142 @@
+//! What entities learn of the requests of others, and of their own.
+
+use glam::Vec3;
+
+use super::EntityId;
+use crate::math::Float3;
+use crate::records::{
+    BLOCK_EVENT, ContactRecord, ENTITY_EVENT, EventRecord, IMPACT_EVENT, PUSH_EVENT, TRIGGER_EVENT,
+};
+use crate::scene::entities::Entities;
+
+bitflags::bitflags! {
+    /// The kinds of events that an entity receives.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Events: u32 {
+        /// [`EventKind::Block`].
+        const BLOCK = BLOCK_EVENT;
+        /// [`EventKind::Entity`].
+        const ENTITY = ENTITY_EVENT;
+        /// [`EventKind::Impact`].
+        const IMPACT = IMPACT_EVENT;
+        /// [`EventKind::Push`].
+        const PUSH = PUSH_EVENT;
+        /// [`EventKind::Trigger`].
+        const TRIGGER = TRIGGER_EVENT;
+    }
+}
+
+/// What happened to the receiver of an [`Event`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// It hit the level.
+    Block,
+    /// It hit the sender.
+    Entity,
+    /// The sender hit it.
+    Impact,
+    /// The sender, whose push is higher, went through it.
+    Push,
+    /// The sender's line came within the sum of their trigger ranges.
+    Trigger,
+}
+
+impl std::fmt::Display for EventKind {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.pad(match self {
+            Self::Block => "block",
+            Self::Entity => "entity",
+            Self::Impact => "impact",
+            Self::Push => "push",
+            Self::Trigger => "trigger",
+        })
+    }
+}
+
+/// Something that a request did to an entity that receives that kind of event.
+///
+/// A result lists its events in a fixed order: those of each contact, then the pushes and then the
+/// triggers, each by the receiver's index.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// To whom.
+    pub receiver: EntityId,
+    /// The other party. `None` is the level, or a trace that no entity made.
+    pub sender: Option<EntityId>,
+    /// Where the two first touched. A trigger has none.
+    pub point: Option<Vec3>,
+    /// The unit vector that separates them there, toward the one that moved.
+    pub normal: Option<Vec3>,
+}
+
+/// Puts the events of a batch in the order in which its results list them.
+pub fn sort_events(events: &mut [EventRecord]) {
+    events.sort_unstable_by_key(|event: &EventRecord| {
+        (event.request, is_trigger(event), event.receiver)
+    });
+}
+
+/// Takes a request's events off the front of those that were sorted.
+#[inline]
+pub fn take_events<'a>(events: &mut &'a [EventRecord], request: usize) -> &'a [EventRecord] {
+    let count: usize =
+        events.iter().take_while(|event: &&EventRecord| event.request as usize == request).count();
+    events.split_off(..count).unwrap_or_default()
+}
+
+fn is_trigger(event: &EventRecord) -> bool {
+    event.normal == Float3::ZERO
+}
+
+#[inline]
+pub fn add_contact_events(
+    events: &mut Vec<Event>,
+    mover: EntityId,
+    contacts: &[ContactRecord],
+    entities: &Entities,
+) {
+    for contact in contacts {
+        let other: Option<EntityId> = EntityId::of(contact.entity, entities);
+        let mut send = |kind: EventKind, bit: u32, receiver: EntityId, sender: Option<EntityId>| {
+            if entities.records[receiver.index()].traits & bit != 0 {
+                let [point, normal]: [Option<Vec3>; 2] = [contact.point, contact.normal].map(place);
+                events.push(Event { kind, receiver, sender, point, normal });
+            }
+        };
+        match other {
+            None => send(EventKind::Block, BLOCK_EVENT, mover, None),
+            Some(other) => {
+                send(EventKind::Entity, ENTITY_EVENT, mover, Some(other));
+                send(EventKind::Impact, IMPACT_EVENT, other, Some(mover));
+            }
+        }
+    }
+}
+
+#[inline]
+pub fn add_recorded_events(
+    events: &mut Vec<Event>,
+    sender: Option<EntityId>,
+    records: &[EventRecord],
+    entities: &Entities,
+) {
+    for record in records {
+        let index: u32 = record.receiver;
+        let receiver: EntityId = EntityId { index, generation: entities.generation(index) };
+        events.push(if is_trigger(record) {
+            Event { kind: EventKind::Trigger, receiver, sender, point: None, normal: None }
+        } else {
+            let [point, normal]: [Option<Vec3>; 2] = [record.point, record.normal].map(place);
+            Event { kind: EventKind::Push, receiver, sender, point, normal }
+        });
+    }
+}
+
+#[inline]
+fn place(v: Float3) -> Option<Vec3> {
+    Some(v.to_array().into())
+}

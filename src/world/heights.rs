@@ -1,0 +1,78 @@
+//! Height fields as the user gives them.
+
+use glam::Vec3;
+
+use super::check::{self, MAX_HEIGHTS, MAX_HEIGHTS_IN_LINE, MAX_TRIANGLES};
+use super::meshes::about_mesh;
+use super::{Mesh, Up};
+use crate::math::Float3;
+use crate::records::WORLD_LIMIT;
+use crate::scene::prepared::Prepared;
+use crate::{Error, Fault};
+
+/// Ground as a grid of heights, for [`World::add_heights`](super::World::add_heights).
+#[derive(Clone, Debug, PartialEq)]
+pub struct Heights {
+    heights: Vec<f32>,
+    width: usize,
+    cell: f32,
+}
+
+impl Heights {
+    /// Ground with the height `rows[j][i]` at i·`cell` forward and j·`cell` to the left: along y with
+    /// z up, and along −z with y up. Each cell is split from (i, j) to (i + 1, j + 1), and the two
+    /// triangles of each are numbered row by row.
+    ///
+    /// # Errors
+    /// If the rows are no grid of at least one cell, there are over 70 million heights, or the
+    /// ground leaves the coordinate range.
+    pub fn new(rows: &[impl AsRef<[f32]>], cell: f32) -> Result<Self, Error> {
+        let rows: Vec<&[f32]> = rows.iter().map(AsRef::as_ref).collect();
+        Self::checked(&rows, cell).map_err(about_mesh)
+    }
+
+    /// The same ground as triangles, for a level or for drawing.
+    ///
+    /// # Errors
+    /// If that makes over 50 million.
+    pub fn to_mesh(&self, up: Up) -> Result<Mesh, Error> {
+        let (columns, rows): (usize, usize) = (self.width - 1, self.heights.len() / self.width - 1);
+        check::count("triangles", 2 * columns * rows, MAX_TRIANGLES).map_err(about_mesh)?;
+        let at = |i: usize, j: usize| -> Vec3 {
+            let height: f32 = self.heights[j * self.width + i];
+            Up::Z.convert(Vec3::new(i as f32 * self.cell, j as f32 * self.cell, height), up)
+        };
+        Mesh::from_triangles((0..columns * rows).flat_map(|cell: usize| {
+            let (i, j): (usize, usize) = (cell % columns, cell / columns);
+            [[at(i, j), at(i + 1, j), at(i + 1, j + 1)], [at(i, j), at(i + 1, j + 1), at(i, j + 1)]]
+        }))
+    }
+
+    pub(super) fn prepared(&self, up: Float3) -> Prepared {
+        Prepared::heights(&self.heights, self.width, self.cell, up)
+    }
+
+    /// Lets a reader refuse a file before it allocates anything.
+    pub(crate) fn check_size(width: usize, rows: usize) -> Result<(), Fault> {
+        if width < 2 || rows < 2 {
+            return Err(Fault::NotAGrid);
+        }
+        check::count("heights in a line", width.max(rows), MAX_HEIGHTS_IN_LINE)?;
+        check::count("heights", width.saturating_mul(rows), MAX_HEIGHTS)
+    }
+
+    fn checked(rows: &[&[f32]], cell: f32) -> Result<Self, Fault> {
+        let width: usize = rows.first().map_or(0, |row: &&[f32]| row.len());
+        if rows.iter().any(|row: &&[f32]| row.len() != width) {
+            return Err(Fault::NotAGrid);
+        }
+        Self::check_size(width, rows.len())?;
+        check::number("cell", cell, 1e-6..=WORLD_LIMIT)?;
+        let side: f32 = (width.max(rows.len()) - 1) as f32 * cell;
+        check::number("the side of the ground", side, 0.0..=WORLD_LIMIT)?;
+        let height = |&height: &f32| check::number("a height", height, -WORLD_LIMIT..=WORLD_LIMIT);
+        let heights: Vec<f32> =
+            rows.iter().copied().flatten().map(height).collect::<Result<_, _>>()?;
+        Ok(Self { heights, width, cell })
+    }
+}

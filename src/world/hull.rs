@@ -1,0 +1,70 @@
+//! The shape by which an entity collides.
+
+use glam::Vec3;
+
+use super::{Settings, check, vector};
+use crate::Fault;
+use crate::math::Float3;
+use crate::shapes::bounds::Bounds;
+
+/// A box around an entity's origin that turns with it. Other entities meet the box; polygons meet
+/// the ellipsoid inscribed in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Hull {
+    /// The box of [`Settings::narrow`]: by default a sphere of radius 16.
+    #[default]
+    Narrow,
+    /// The box of [`Settings::fat`]: by default 32 sideways, 16 down and 32 up.
+    Fat,
+    /// Any box. To be moved or swept it needs sides within 100:1.
+    Custom {
+        /// The lowest corner, along the entity's own axes.
+        min: Vec3,
+        /// The highest corner.
+        max: Vec3,
+    },
+    /// The bounds of the entity's mesh, scaled. They are known from loading, so this costs nothing.
+    Mesh,
+    /// The bounds of this frame of the mesh, scaled. Frame 0 is [`Hull::Mesh`].
+    Frame(usize),
+}
+
+impl Hull {
+    /// A [`Hull::Custom`] from any kind of vector.
+    pub fn custom(min: impl Into<[f32; 3]>, max: impl Into<[f32; 3]>) -> Self {
+        Self::Custom { min: vector(min), max: vector(max) }
+    }
+
+    /// The box along the entity's own axes. `frames` has the bounds of each frame of its mesh.
+    pub(super) fn corners(
+        self,
+        settings: &Settings,
+        frames: &[Bounds],
+        scale: Float3,
+    ) -> Result<Bounds, Fault> {
+        let of_frame = |frame: usize| -> Result<Bounds, Fault> {
+            match frames.get(frame) {
+                Some(bounds) => scaled(bounds, scale),
+                None if frames.is_empty() => Err(Fault::NoMesh),
+                None => Err(Fault::NoSuchFrame { frame, count: frames.len() }),
+            }
+        };
+        match self {
+            Self::Narrow => check::corners(settings.narrow[0], settings.narrow[1]),
+            Self::Fat => check::corners(settings.fat[0], settings.fat[1]),
+            Self::Custom { min, max } => check::corners(min, max),
+            Self::Mesh => of_frame(0),
+            Self::Frame(frame) => of_frame(frame),
+        }
+    }
+}
+
+/// A mirroring scale swaps the corners.
+pub fn scaled(bounds: &Bounds, scale: Float3) -> Result<Bounds, Fault> {
+    let corner = |at: Float3| -> Result<Float3, Fault> {
+        check::point("a corner of the scaled mesh", (at * scale).to_array().into())
+    };
+    let (low, high): (Float3, Float3) = (corner(bounds.low)?, corner(bounds.high)?);
+    Ok(Bounds { low: low.min(high), high: low.max(high) })
+}

@@ -1,0 +1,103 @@
+//! Which way is up, and which way an entity faces.
+
+use glam::{Mat3, Quat, Vec3};
+
+use super::check;
+use crate::Fault;
+use crate::math::{
+    Axes, Float3, angles_from_axes, axes_from_angles, axes_from_quaternion, from_z_up, tidy,
+    to_z_up,
+};
+
+/// Angles beyond this lose their whole turns, since the sine's range ends somewhere.
+const LARGE_ANGLE: f32 = 1e6;
+
+/// The axis that points up, in a world or in a file. Space is right-handed, and x is forward.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Up {
+    /// As in glTF and most renderers. What is (x, y, z) with z up is (x, z, −y) here.
+    Y,
+    /// As in Gamestudio, and in a world with the default [`Settings`](super::Settings).
+    Z,
+}
+
+impl Up {
+    /// The unit vector that points up.
+    pub fn vector(self) -> Vec3 {
+        match self {
+            Self::Y => Vec3::Y,
+            Self::Z => Vec3::Z,
+        }
+    }
+
+    pub(crate) fn axis(self) -> Float3 {
+        self.vector().to_array().into()
+    }
+
+    /// Turns a vector that was written with this axis up, for a space with `other` up.
+    pub(crate) fn convert(self, v: Vec3, other: Self) -> Vec3 {
+        from_z_up(to_z_up(v.to_array().into(), self.axis()), other.axis()).to_array().into()
+    }
+}
+
+/// Which way an entity faces. Unturned, its own axes are the world's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Orientation {
+    /// Pan, tilt and roll in degrees: to the left about the up axis, nose up, and left side up.
+    /// With z up that is Rz(pan)·Ry(−tilt)·Rx(roll). Quarter turns are exact.
+    Angles([f32; 3]),
+    /// A quaternion of any length but zero.
+    Quaternion(Quat),
+}
+
+impl From<Quat> for Orientation {
+    fn from(quaternion: Quat) -> Self {
+        Self::Quaternion(quaternion)
+    }
+}
+
+impl From<[f32; 3]> for Orientation {
+    fn from(angles: [f32; 3]) -> Self {
+        Self::Angles(angles)
+    }
+}
+
+impl Orientation {
+    /// As a unit quaternion, for drawing. One that a world would refuse gives the identity.
+    pub fn to_quat(self, up: Up) -> Quat {
+        self.resolve(up.axis()).map_or(Quat::IDENTITY, |(_, axes): (Float3, Axes)| {
+            Quat::from_mat3(&Mat3::from_cols_array_2d(&axes.map(Float3::to_array)))
+        })
+    }
+
+    /// Its angles and its axes, if it is valid.
+    pub(super) fn resolve(self, up: Float3) -> Result<(Float3, Axes), Fault> {
+        let angles: Float3 = self.angles(up)?;
+        Ok(match self {
+            Self::Angles(_) => (angles, axes_from_angles(angles, up)),
+            Self::Quaternion(quaternion) => (angles, axes_from_quaternion(quaternion.to_array())),
+        })
+    }
+
+    pub(super) fn angles(self, up: Float3) -> Result<Float3, Fault> {
+        match self {
+            Self::Angles(angles) => {
+                check::all_within("angles", &angles, 1e12)?;
+                let reduce = |angle: f32| -> f32 {
+                    tidy(if angle.abs() > LARGE_ANGLE { angle % 360.0 } else { angle })
+                };
+                Ok(angles.map(reduce).into())
+            }
+            Self::Quaternion(quaternion) => {
+                let parts: [f32; 4] = quaternion.to_array();
+                check::all_within("the quaternion", &parts, 1e12)?;
+                if parts == [0.0; 4] {
+                    return Err(Fault::ZeroQuaternion);
+                }
+                Ok(angles_from_axes(&axes_from_quaternion(parts), up))
+            }
+        }
+    }
+}
