@@ -1,6 +1,5 @@
 // What a walker stands on. Twin: `src/motion/footing.rs`.
 
-const UPRIGHT: f32 = 0x1p-12f;
 const FLATNESS_WEIGHT: f32 = 0x1p-6f;
 
 struct Feeler {
@@ -87,7 +86,7 @@ fn keep_best(footing: ptr<function, Footing>, touch: Touch, feeler: Feeler) {
     let flatness: f32 = dot3(touch.face, feeler.up);
     let alignment: f32 = dot3(touch.normal, feeler.toward);
     let score: f32 = alignment + FLATNESS_WEIGHT * abs(flatness);
-    if abs(flatness) >= max(feeler.min_z, UPRIGHT)
+    if abs(flatness) >= feeler.min_z
         && (score > footing.score || (score == footing.score && comes_first(touch.obstacle, footing.obstacle)))
     {
         let normal: vec3f = select(touch.face, -touch.face, flatness < 0.0);

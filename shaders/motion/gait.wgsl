@@ -2,6 +2,7 @@
 
 const MAX_STRIDES: u32 = 16u;
 const MAX_GRADE: f32 = 2.0;
+const UPRIGHT: f32 = 0x1p-12f;
 
 struct Gait {
     up: vec3f,
@@ -39,7 +40,7 @@ fn gait_of(obb: Obb, request: WalkRecord, rules: Rules) -> Gait {
         wish,
         request.fall,
         request.step_height,
-        request.min_z,
+        max(request.min_z, UPRIGHT),
         max(rules.max_collisions, CORNER),
         grade,
         strides,

@@ -8,6 +8,7 @@ const EDGES_ARE_STEEP: u32 = 1u << 1u;
 const STOP_ON_FLOOR: u32 = 1u << 2u;
 const HALT_AT_LEDGE: u32 = 1u << 3u;
 const LEDGE_REFUSED: u32 = 1u << 4u;
+const FOLLOW_GROUND: u32 = 1u << 5u;
 
 struct Plane {
     point: vec3f,
@@ -93,7 +94,7 @@ fn glide(hull: Ellipsoid, course: Course) -> Halt {
         let known: vec3f = known_plane(course.first_contact, contact, impact.step);
         let is_edge: bool = !impact.on_face && impact.obstacle.triangle != NONE;
         let is_steep: bool = dot3(contact.normal, course.up) < course.min_z || (is_edge && (manner & EDGES_ARE_STEEP) != 0u);
-        if magnitude(known) == 0.0 {
+        if magnitude(known) == 0.0 && (is_steep || (manner & FOLLOW_GROUND) == 0u) {
             if is_steep && may_be_step(course, impact, contact.point) {
                 if (manner & LEDGE_REFUSED) == 0u {
                     return Halt(Plane(contact.point, contact.normal), left);

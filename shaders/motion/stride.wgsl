@@ -8,10 +8,11 @@ const PEEK_DOWN: u32 = 4u;
 const LIFT: u32 = 5u;
 const DROP: u32 = 6u;
 const SLIDE: u32 = 7u;
-const DONE: u32 = 8u;
+const PAUSE: u32 = 8u;
+const DONE: u32 = 9u;
 
 const MAX_LEDGES: u32 = 32u;
-const MAX_WAYPOINTS: u32 = TRAIL_LENGTH - 2u * MAX_LEGS - 8u;
+const MAX_WAYPOINTS: u32 = TRAIL_LENGTH - 2u * MAX_LEGS - 12u;
 const SAME_CONTACT: f32 = 0.99;
 
 struct Walker {
@@ -48,7 +49,7 @@ fn begin_walker(hull: Ellipsoid, gait: Gait) {
     walker.size = 2.0 * hull.obb.span;
     walker.strides_left = gait.strides;
     walker.ledges_left = MAX_LEDGES;
-    walker.has_strayed = gait.strides > 1u;
+    walker.wish = gait.wish;
 }
 
 fn stage_course(gait: Gait, overlaps: Overlaps) -> Course {
@@ -56,7 +57,7 @@ fn stage_course(gait: Gait, overlaps: Overlaps) -> Course {
     course.up = gait.up;
     course.min_z = gait.min_z;
     if walker.stage == ADVANCE {
-        course.manner = EDGES_ARE_STEEP;
+        course.manner = EDGES_ARE_STEEP | FOLLOW_GROUND;
         if walker.may_step && walker.ledges_left > 0u {
             course.manner |= HALT_AT_LEDGE | select(0u, LEDGE_REFUSED, walker.is_refused);
             course.ledge = step_limit(gait);
@@ -76,12 +77,15 @@ fn feels_toward(gait: Gait, halt: Halt) -> vec3f {
     if walker.stage == ADVANCE {
         return halt.ledge.normal;
     }
-    return select(gait.up, vec3f(0.0), walker.stage == PEEK_UP || walker.stage == PEEK_ACROSS || walker.stage == LIFT);
+    let is_aloft: bool = walker.stage == PEEK_UP || walker.stage == PEEK_ACROSS || walker.stage == LIFT;
+    return select(gait.up, vec3f(0.0), is_aloft || walker.stage == PAUSE);
 }
 
 fn next_stage(gait: Gait, halt: Halt, footing: Footing) {
     if walker.stage == START {
         set_out(gait, footing);
+    } else if walker.stage == PAUSE {
+        begin_advance();
     } else if walker.stage == ADVANCE && magnitude(halt.ledge.normal) == 0.0 {
         end_advance(gait);
     } else if walker.stage == ADVANCE {
@@ -126,16 +130,23 @@ fn set_out(gait: Gait, footing: Footing) {
         walker.ground.point = journey.position + gait.up * walker.sole;
         walker.ground.normal = gait.up;
     }
-    begin_stride(gait);
+    plan_stride(gait);
+    begin_advance();
 }
 
-fn begin_stride(gait: Gait) {
+fn plan_stride(gait: Gait) {
     let count: u32 = select(walker.strides_left, 1u, walker.may_step);
     walker.strides_left -= count;
+    walker.stage = PAUSE;
+    walker.wish = gait.stride * whole_number(count);
+}
+
+fn begin_advance() {
     walker.stride_start = journey.position;
     walker.lifted = 0.0;
     walker.is_refused = false;
-    begin(ADVANCE, gait.stride * whole_number(count));
+    walker.stage = ADVANCE;
+    walker.has_strayed = false;
 }
 
 fn face_ledge(gait: Gait, halt: Halt, footing: Footing) {
@@ -215,13 +226,6 @@ fn resume(is_refused: bool) {
 }
 
 fn end_advance(gait: Gait) {
-    let count: u32 = journey.contacts;
-    journey.contacts = 0u;
-    for (var index: u32 = 0u; index < count; index++) {
-        if dot3(contacts[index].normal, gait.up) < gait.min_z {
-            add_contact(contacts[index]);
-        }
-    }
     let way: f32 = magnitude(journey.position - walker.stride_start);
     if journey.contacts == gait.max_collisions || journey.waypoints > MAX_WAYPOINTS || journey.at_boundary || way <= margin() {
         walker.strides_left = 0u;
@@ -292,5 +296,5 @@ fn end_stride(gait: Gait, fallen: f32) {
     }
     add_waypoint();
     walker.snaps = walker.may_step;
-    begin_stride(gait);
+    plan_stride(gait);
 }

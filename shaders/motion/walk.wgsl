@@ -24,9 +24,11 @@ fn run_walk(obb: Obb, request: WalkRecord, rules: Rules) -> Outcome {
     loop {
         let start: Mark = journey;
         var is_pushed: bool = false;
-        if walker.stage == START {
-            overlaps = survey(hull, start.position, gait.wish, gait.up * -gait.usual_drop);
+        if walker.stage == START || walker.stage == PAUSE {
+            overlaps = survey(hull, start.position, walker.wish, gait.up * -gait.usual_drop);
             is_pushed = must_push(&escape, overlaps);
+        }
+        if walker.stage == START {
             walker.leeway = max(gait.leeway - length3(start.position - origin), 0.0);
         }
         if !is_pushed {
@@ -38,6 +40,10 @@ fn run_walk(obb: Obb, request: WalkRecord, rules: Rules) -> Outcome {
             next_stage(gait, halt, footing);
             if walker.stage == DONE {
                 break;
+            }
+            if walker.stage == PAUSE {
+                escape = begin_escape(escape.allowed, false);
+                continue;
             }
         }
         shortlist.complete &= !is_pushed && !walker.has_strayed;

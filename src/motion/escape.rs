@@ -18,7 +18,7 @@ const ESCAPED: u32 = 2;
 pub struct Escape {
     stage: u32,
     /// How far it may still push.
-    allowed: f32,
+    pub allowed: f32,
     gliding: bool,
 }
 

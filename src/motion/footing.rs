@@ -1,5 +1,6 @@
 //! What a walker stands on. Twin: `shaders/motion/footing.wgsl`.
 
+use super::gait::UPRIGHT;
 use super::obstacle::{
     Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, comes_first, path_among,
     search_around, separation_from, solid_bounds, solid_of, solid_step,
@@ -12,9 +13,6 @@ use crate::shapes::bounds::{Bounds, PADDING, bounds_meet};
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::obb::{obb_step, obb_thickness};
 use crate::shapes::separation::Separation;
-
-/// A contact whose normal has no more of `up` than this is a wall, and bears nothing.
-const UPRIGHT: f32 = power_of_two(-12);
 
 /// What a face's flatness counts beside the direction of its contact. It decides between the faces
 /// of one edge.
@@ -161,7 +159,7 @@ fn keep_best(footing: &mut Footing, touch: &Touch, feeler: &Feeler) {
     let flatness: f32 = dot3(touch.face, feeler.up);
     let alignment: f32 = dot3(touch.normal, feeler.toward);
     let score: f32 = alignment + FLATNESS_WEIGHT * flatness.abs();
-    if flatness.abs() >= max(feeler.min_z, UPRIGHT)
+    if flatness.abs() >= feeler.min_z
         && (score > footing.score
             || (score == footing.score && comes_first(touch.obstacle, footing.obstacle)))
     {

@@ -1,7 +1,7 @@
 //! The measures of one walk. Twin: `shaders/motion/gait.wgsl`.
 
 use super::mover::wish_of;
-use crate::math::{Float3, HUGE, dot3, flatten, length3, max, min, smallest};
+use crate::math::{Float3, HUGE, dot3, flatten, length3, max, min, power_of_two, smallest};
 use crate::records::{CORNER, Obb, Rules, WalkRecord};
 
 /// A faster walk takes strides that are longer than its hull is wide.
@@ -9,6 +9,9 @@ const MAX_STRIDES: u32 = 16;
 
 /// A walker stays on ground that falls by up to this for each unit of its way, whatever `min_z`.
 const MAX_GRADE: f32 = 2.0;
+
+/// A contact whose normal has no more of `up` than this is a wall, whatever `min_z`.
+pub const UPRIGHT: f32 = power_of_two(-12);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Gait {
@@ -52,7 +55,7 @@ pub fn gait_of(obb: &Obb, request: &WalkRecord, rules: &Rules) -> Gait {
         wish,
         fall,
         step_height,
-        min_z,
+        min_z: max(min_z, UPRIGHT),
         // With fewer it could not walk along a wall on a slope.
         max_collisions: rules.max_collisions.max(CORNER),
         grade,

@@ -34,6 +34,8 @@ pub const STOP_ON_FLOOR: u32 = 1 << 2;
 pub const HALT_AT_LEDGE: u32 = 1 << 3;
 /// The first such contact is the one that halted it before, and proved to be a wall.
 pub const LEDGE_REFUSED: u32 = 1 << 4;
+/// What is not steep is followed, and is no collision. Otherwise a walk would end at the third bump.
+pub const FOLLOW_GROUND: u32 = 1 << 5;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Plane {
@@ -145,7 +147,7 @@ pub fn glide(
         let is_edge: bool = !impact.on_face && impact.obstacle.triangle != NONE;
         let is_steep: bool = dot3(contact.normal, course.up) < course.min_z
             || (is_edge && manner & EDGES_ARE_STEEP != 0);
-        if magnitude(known) == 0.0 {
+        if magnitude(known) == 0.0 && (is_steep || manner & FOLLOW_GROUND == 0) {
             if is_steep && may_be_step(course, &impact, contact.point) {
                 if manner & LEDGE_REFUSED == 0 {
                     let ledge: Plane = Plane { point: contact.point, normal: contact.normal };

@@ -7,8 +7,8 @@
 use super::footing::{Footing, NO_FOOTING};
 use super::gait::Gait;
 use super::glide::{
-    Course, EDGES_ARE_STEEP, HALT_AT_LEDGE, Halt, LEDGE_REFUSED, MAX_LEGS, Plane, STOP_ON_FLOOR,
-    course_along, is_under,
+    Course, EDGES_ARE_STEEP, FOLLOW_GROUND, HALT_AT_LEDGE, Halt, LEDGE_REFUSED, MAX_LEGS, Plane,
+    STOP_ON_FLOOR, course_along, is_under,
 };
 use super::journey::{Journey, Mark, TRAIL_LENGTH, add_waypoint, forget_since, go_back, mark_of};
 use super::overlap::Overlaps;
@@ -18,7 +18,7 @@ use crate::math::{
     Float3, dot3, flatten, float_step, length3, magnitude, max, min, normalize3, tidy3,
     whole_number,
 };
-use crate::records::{ContactRecord, NONE};
+use crate::records::NONE;
 use crate::shapes::ellipsoid::Ellipsoid;
 
 pub const START: u32 = 0;
@@ -31,13 +31,15 @@ const LIFT: u32 = 5;
 const DROP: u32 = 6;
 /// Off what was dropped on and cannot be stood on.
 const SLIDE: u32 = 7;
-pub const DONE: u32 = 8;
+/// Between two strides, where the walker looks around again. It has no glide.
+pub const PAUSE: u32 = 8;
+pub const DONE: u32 = 9;
 
 /// Ledges that one walk looks at.
 const MAX_LEDGES: u32 = 32;
 
 /// With more waypoints, one more advance and a slide might not fit the trail.
-const MAX_WAYPOINTS: usize = TRAIL_LENGTH - 2 * MAX_LEGS - 8;
+const MAX_WAYPOINTS: usize = TRAIL_LENGTH - 2 * MAX_LEGS - 12;
 
 /// A footing whose contact normal is this near to a halt's is the ledge that caused it.
 const SAME_CONTACT: f32 = 0.99;
@@ -45,8 +47,8 @@ const SAME_CONTACT: f32 = 0.99;
 #[derive(Clone, Copy, Debug)]
 pub struct Walker {
     pub stage: u32,
-    /// The displacement of the stage's glide.
-    wish: Float3,
+    /// The displacement of the stage's glide, or of the next one.
+    pub wish: Float3,
     /// What it last stood on. Steps are measured from the plane of this.
     pub ground: Footing,
     /// From the origin up to the hull's lowest point.
@@ -63,7 +65,7 @@ pub struct Walker {
     strides_left: u32,
     ledges_left: u32,
     stride_start: Float3,
-    /// It has left what the first survey covers.
+    /// It has left what the last survey covers.
     pub has_strayed: bool,
 
     /// The last halt, where it happened, and whether it proved to be at a wall.
@@ -85,7 +87,7 @@ pub struct Walker {
 pub fn begin_walker(hull: &Ellipsoid, gait: &Gait) -> Walker {
     Walker {
         stage: START,
-        wish: Float3::ZERO,
+        wish: gait.wish,
         ground: NO_FOOTING,
         sole: dot3(hull.obb.offset - hull.extent, gait.up),
         size: 2.0 * hull.obb.span,
@@ -96,7 +98,7 @@ pub fn begin_walker(hull: &Ellipsoid, gait: &Gait) -> Walker {
         strides_left: gait.strides,
         ledges_left: MAX_LEDGES,
         stride_start: Float3::ZERO,
-        has_strayed: gait.strides > 1,
+        has_strayed: false,
         halt: Halt::default(),
         halted_at: Mark::default(),
         is_refused: false,
@@ -120,7 +122,7 @@ pub fn stage_course(
     let mut course: Course = course_along(tidy3(walker.wish), gait.max_collisions, overlaps);
     (course.up, course.min_z) = (gait.up, gait.min_z);
     if walker.stage == ADVANCE {
-        course.manner = EDGES_ARE_STEEP;
+        course.manner = EDGES_ARE_STEEP | FOLLOW_GROUND;
         if walker.may_step && walker.ledges_left > 0 {
             course.manner |= HALT_AT_LEDGE | if walker.is_refused { LEDGE_REFUSED } else { 0 };
             course.ledge = step_limit(walker, gait);
@@ -141,7 +143,7 @@ pub fn stage_course(
 pub fn feels_toward(walker: &Walker, gait: &Gait, halt: &Halt) -> Float3 {
     match walker.stage {
         ADVANCE => halt.ledge.normal,
-        PEEK_UP | PEEK_ACROSS | LIFT => Float3::ZERO,
+        PEEK_UP | PEEK_ACROSS | LIFT | PAUSE => Float3::ZERO,
         _ => gait.up,
     }
 }
@@ -156,6 +158,7 @@ pub fn next_stage(
 ) {
     match walker.stage {
         START => set_out(walker, gait, journey, footing),
+        PAUSE => begin_advance(walker, journey),
         ADVANCE if halt.ledge.normal == Float3::ZERO => end_advance(walker, gait, journey),
         ADVANCE => face_ledge(walker, gait, journey, halt, footing),
         PEEK_UP => peek_across(walker, gait, journey),
@@ -200,16 +203,22 @@ fn set_out(walker: &mut Walker, gait: &Gait, journey: &Journey, footing: &Footin
         walker.ground.point = journey.position + gait.up * walker.sole;
         walker.ground.normal = gait.up;
     }
-    begin_stride(walker, gait, journey);
+    plan_stride(walker, gait);
+    begin_advance(walker, journey);
 }
 
 /// In the air, all the strides that are left are one.
 #[inline]
-fn begin_stride(walker: &mut Walker, gait: &Gait, journey: &Journey) {
+fn plan_stride(walker: &mut Walker, gait: &Gait) {
     let count: u32 = if walker.may_step { 1 } else { walker.strides_left };
     walker.strides_left -= count;
+    (walker.stage, walker.wish) = (PAUSE, gait.stride * whole_number(count));
+}
+
+#[inline]
+fn begin_advance(walker: &mut Walker, journey: &Journey) {
     (walker.stride_start, walker.lifted, walker.is_refused) = (journey.position, 0.0, false);
-    begin(walker, ADVANCE, gait.stride * whole_number(count));
+    (walker.stage, walker.has_strayed) = (ADVANCE, false);
 }
 
 fn face_ledge(walker: &mut Walker, gait: &Gait, journey: &Journey, halt: &Halt, footing: &Footing) {
@@ -293,12 +302,8 @@ fn resume(walker: &mut Walker, is_refused: bool) {
     begin(walker, ADVANCE, walker.halt.left);
 }
 
-/// Ground that the walker only followed is no collision, or a fast walk would end at the third bump.
 #[inline]
 fn end_advance(walker: &mut Walker, gait: &Gait, journey: &mut Journey) {
-    journey
-        .contacts
-        .retain(|contact: &mut ContactRecord| dot3(contact.normal, gait.up) < gait.min_z);
     let way: f32 = magnitude(journey.position - walker.stride_start);
     if journey.contacts.len() == gait.max_collisions as usize
         || journey.trail.len() > MAX_WAYPOINTS
@@ -383,5 +388,5 @@ fn end_stride(walker: &mut Walker, gait: &Gait, journey: &mut Journey, fallen: f
     }
     add_waypoint(journey);
     walker.snaps = walker.may_step;
-    begin_stride(walker, gait, journey);
+    plan_stride(walker, gait);
 }

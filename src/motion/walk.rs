@@ -7,7 +7,9 @@ use super::glide::{Course, Halt, glide};
 use super::journey::{Journey, Mark, end_journey, mark_of};
 use super::obstacle::Surroundings;
 use super::overlap::{NO_OVERLAPS, Overlaps, Shortlist, glide_radius, survey};
-use super::stride::{DONE, START, Walker, begin_walker, feels_toward, next_stage, stage_course};
+use super::stride::{
+    DONE, PAUSE, START, Walker, begin_walker, feels_toward, next_stage, stage_course,
+};
 use super::sweep::contact_with;
 use crate::math::{Float3, length3, max, smallest};
 use crate::records::{EntityRecord, GROUNDED, Obb, Outcome, Rules, Triangle, WalkRecord};
@@ -56,10 +58,12 @@ pub fn run_walk(
         let start: Mark = mark_of(journey);
         let position: Float3 = start.position;
         let mut is_pushed: bool = false;
-        if walker.stage == START {
+        if walker.stage == START || walker.stage == PAUSE {
             let drop: Float3 = gait.up * -gait.usual_drop;
-            overlaps = survey(world, &hull, position, gait.wish, drop, &mut shortlist);
+            overlaps = survey(world, &hull, position, walker.wish, drop, &mut shortlist);
             is_pushed = must_push(&mut escape, &overlaps);
+        }
+        if walker.stage == START {
             walker.leeway = max(gait.leeway - length3(position - origin), 0.0);
         }
         if !is_pushed {
@@ -72,6 +76,11 @@ pub fn run_walk(
             next_stage(&mut walker, &gait, journey, &halt, &footing);
             if walker.stage == DONE {
                 break;
+            }
+            if walker.stage == PAUSE {
+                // Like strides round alike, which would add up to sinking into a slope.
+                escape = begin_escape(escape.allowed, false);
+                continue;
             }
         }
         shortlist.complete &= !is_pushed && !walker.has_strayed;

@@ -14,19 +14,27 @@ mod bad_input;
 mod batches;
 mod cases;
 mod command_line;
+mod events;
 mod extremes;
+mod filters;
+mod glide_controls;
 mod gpu_agreement;
 mod gpu_twins;
 mod guarantees;
+mod hulls;
 mod import;
+mod meshes;
 mod model;
 mod moves;
 mod probe_kernel;
 mod program;
 mod queries;
 mod reference;
+mod rotations;
+mod scene_files;
 mod scenes;
 mod shaders;
+mod walks;
 
 use libtest_mimic::{Arguments, Trial};
 
@@ -44,14 +52,22 @@ fn main() {
         batches::tests,
         cases::tests,
         command_line::tests,
+        events::tests,
+        filters::tests,
+        glide_controls::tests,
         gpu_agreement::tests,
         gpu_twins::tests,
         guarantees::tests,
+        hulls::tests,
         import::tests,
+        meshes::tests,
         model::tests,
         moves::tests,
         queries::tests,
+        rotations::tests,
+        scene_files::tests,
         shaders::tests,
+        walks::tests,
     ];
     let trials = modules.into_iter().flat_map(|tests| tests()).map(|trial| {
         let is_ignored = trial.has_ignored_flag() || (skips_gpu && trial.name().contains("gpu"));

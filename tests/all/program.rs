@@ -35,3 +35,19 @@ pub fn scratch_file(name: &str, contents: impl AsRef<[u8]>) -> String {
     std::fs::write(&path, contents).unwrap();
     path.to_str().unwrap().to_owned()
 }
+
+#[track_caller]
+pub fn assert_refused(output: &Output, cause: &str) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(matches!(output.status.code(), Some(1 | 2)) && output.stdout.is_empty(), "{output:?}");
+    assert!(message.contains(cause), "{message}");
+}
+
+/// Square floors, 10 wide and 3 apart, with y up.
+pub fn storeys(count: usize) -> String {
+    let storey = |index| {
+        let y = 3 * index;
+        format!("v 0 {y} 0\nv 0 {y} 10\nv 10 {y} 10\nv 10 {y} 0\nf -4 -3 -2 -1\n")
+    };
+    (0..count).map(storey).collect()
+}

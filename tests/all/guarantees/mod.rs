@@ -29,7 +29,7 @@ fn glide(world: &mut World, id: EntityId, by: Vec3) -> MoveResult {
 
 /// `start` is where the move began, since that counts toward ε.
 #[track_caller]
-fn assert_free(shape: &Shape, start: Vec3, level: &Mesh) {
+pub fn assert_free(shape: &Shape, start: Vec3, level: &Mesh) {
     for triangle in level
         .triangles()
         .iter()

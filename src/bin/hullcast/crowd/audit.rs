@@ -1,7 +1,7 @@
 //! Checks a crowd in `f64`, sharing no code with the engine.
 
 use hullcast::Mesh;
-use hullcast::glam::{DVec3, Vec3};
+use hullcast::glam::{DVec2, DVec3, Vec3};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use serde::Serialize;
@@ -10,6 +10,9 @@ use super::RADIUS;
 use super::steering::Actor;
 
 type Boxed = GeomWithData<Rectangle<[f32; 3]>, u32>;
+
+/// An actor's position and pan.
+type Centre = GeomWithData<[f32; 3], f32>;
 
 /// Numbers of actors.
 #[derive(Serialize)]
@@ -52,17 +55,21 @@ impl<'a> Audit<'a> {
 
     pub fn finish(mut self, actors: &[Actor]) -> Faults {
         self.check_trails(actors, 0.0);
-        let centres: RTree<[f32; 3]> =
-            RTree::bulk_load(actors.iter().map(|actor: &Actor| actor.position.into()).collect());
+        let centres: RTree<Centre> = RTree::bulk_load(
+            actors
+                .iter()
+                .map(|actor: &Actor| Centre::new(actor.position.into(), actor.pan))
+                .collect(),
+        );
         let overlaps = |actor: &&Actor| -> bool {
-            let reach: f32 = 2.0 * RADIUS - touching(&[actor.position]) as f32;
             let near =
-                centres.locate_in_envelope(envelope(actor.position, actor.position, 2.0 * RADIUS));
-            near.filter(|&&other: &&[f32; 3]| {
-                (Vec3::from(other) - actor.position).abs().max_element() < reach
-            })
-            .count()
-                > 1
+                centres.locate_in_envelope(envelope(actor.position, actor.position, 3.0 * RADIUS));
+            let is_deep = |other: &&Centre| -> bool {
+                let apart: DVec3 = Vec3::from(*other.geom()).as_dvec3() - actor.position.as_dvec3();
+                cube_gap(apart, [actor.pan, other.data]) < -touching(&[actor.position])
+            };
+            // It finds itself too.
+            near.filter(is_deep).count() > 1
         };
         Faults {
             inside_level: actors
@@ -110,6 +117,17 @@ fn touching(points: &[Vec3]) -> f64 {
     4.0 * f64::from(largest.next_up() - largest)
 }
 
+/// The widest gap between two actors' boxes, on any axis that could separate them.
+fn cube_gap(apart: DVec3, pans: [f32; 2]) -> f64 {
+    let [first, second]: [DVec2; 2] =
+        pans.map(|pan: f32| DVec2::from_angle(f64::from(pan).to_radians()));
+    let widths: f64 = 1.0 + first.dot(second).abs() + first.perp_dot(second).abs();
+    [first, first.perp(), second, second.perp()]
+        .map(|axis: DVec2| apart.truncate().dot(axis).abs() - widths * f64::from(RADIUS))
+        .into_iter()
+        .fold(apart.z.abs() - f64::from(2.0 * RADIUS), f64::max)
+}
+
 fn is_over(point: DVec3, [a, b, c]: [DVec3; 3], normal: DVec3) -> bool {
     [(a, b), (b, c), (c, a)]
         .iter()
@@ -147,7 +165,7 @@ mod tests {
     fn each_fault_is_counted_and_touching_is_not() {
         let level = Mesh::cuboid([-900.0, -900.0, -1.0], [900.0, 900.0, 0.0]).unwrap();
         let mut world = World::with_settings(&level, Settings::on(Backend::Cpu)).unwrap();
-        let mut actors = [0.0, 32.0, 100.0, 131.99, 200.0, 300.0].map(|x| {
+        let mut actors = [0.0, 32.0, 100.0, 131.99, 200.0, 300.0, 400.0, 438.0].map(|x| {
             let position = Vec3::new(x, 5.0, 16.0);
             Actor::new(
                 world.add(Entity::at(position)).unwrap(),
@@ -156,13 +174,13 @@ mod tests {
             )
         });
         let mut audit = Audit::new(&level, &actors);
-        actors[4].position.z = 15.99;
+        (actors[4].position.z, actors[7].pan) = (15.99, 45.0);
         // This one comes back, so only the check after each step can see it.
         for height in [-20.0, 16.0] {
             actors[5].position.z = height;
             audit.follow(&actors);
         }
         let Faults { inside_level, through_level, overlapping } = audit.finish(&actors);
-        assert_eq!((inside_level, through_level, overlapping), (1, 1, 2));
+        assert_eq!((inside_level, through_level, overlapping), (1, 1, 4));
     }
 }

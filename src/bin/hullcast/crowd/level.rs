@@ -3,6 +3,8 @@
 use hullcast::glam::Vec3;
 use hullcast::{Contact, Error, Mesh};
 
+use super::fixtures::Fixture;
+
 /// What a triangle is drawn as.
 #[derive(Clone, Copy)]
 pub enum Material {
@@ -17,6 +19,7 @@ pub struct Level {
     pub mesh: Mesh,
     /// One for each triangle, or none for a level from a file.
     pub materials: Vec<Material>,
+    pub fixtures: Vec<Fixture>,
     /// The middle and the width of what a picture shows, if that is not all of it.
     pub focus: Option<(Vec3, f32)>,
 }
@@ -29,12 +32,15 @@ impl Level {
                 mesh.triangles().iter().map(|&[a, b, c]: &[Vec3; 3]| [a, c, b]),
             )?;
         }
-        Ok(Self { mesh, materials: Vec::new(), focus: None })
+        Ok(Self { mesh, materials: Vec::new(), fixtures: Vec::new(), focus: None })
     }
 
     /// Whether a contact is with the back of one of the level's triangles.
     pub fn is_back(&self, contact: &Contact) -> bool {
-        contact.triangle.is_some_and(|index: u32| self.front(index).dot(contact.normal) < 0.0)
+        contact.entity.is_none()
+            && contact
+                .triangle
+                .is_some_and(|index: u32| self.front(index).dot(contact.normal) < 0.0)
     }
 
     /// Points out of the triangle's front, and is twice its area long.

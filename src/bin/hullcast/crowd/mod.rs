@@ -1,32 +1,38 @@
-//! `hullcast crowd`: moves a crowd through a level, and checks that nobody ends in or through it.
+//! `hullcast crowd`: walks a crowd through a level, and checks that nobody ends in or through it.
 
 mod audit;
+mod camera;
+mod fixtures;
 mod level;
 mod picture;
 mod placement;
 mod render;
 mod report;
+mod simulation;
 mod steering;
 mod town;
+mod tracks;
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use anyhow::ensure;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use fastrand::Rng;
 use hullcast::glam::Vec3;
-use hullcast::{Entity, EntityId, Move, MoveResult, Settings, Trace, Up, World, import};
+use hullcast::{Entity, EntityId, Settings, Trace, Up, World, import};
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 
 use crate::options::{Engine, UpAxis};
 use crate::tell;
 use audit::Audit;
+use fixtures::Fixtures;
 use level::Level;
 use picture::Picture;
 use report::Report;
+use simulation::Simulation;
 use steering::Actor;
+use tracks::Tracks;
 
 /// Of the narrow hull, which all actors have.
 const RADIUS: f32 = 16.0;
@@ -45,7 +51,7 @@ pub struct Arguments {
     /// How many actors to place, if they fit.
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = RangedU64ValueParser::<usize>::new().range(0..=4_000_000))]
     actors: usize,
-    /// How many times each actor moves.
+    /// How many times each actor turns and walks.
     #[arg(long, value_name = "N", default_value_t = 300)]
     steps: usize,
     /// Decides where the actors start and how they wander.
@@ -69,48 +75,30 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         None => town::town(arguments.actors)?,
     };
     let mut world: World = arguments.engine.world(&level.mesh, Settings::default())?;
+    let fixtures: Fixtures = Fixtures::install(&mut world, level.fixtures.clone())?;
     let mut random: Rng = Rng::with_seed(arguments.seed);
-    let mut actors: Vec<Actor> = populate(&mut world, &level, arguments, &mut random)?;
+    let actors: Vec<Actor> = populate(&mut world, &level, arguments, &mut random)?;
     let mut picture: Option<Picture> =
         arguments.picture.as_ref().map(|path: &PathBuf| Picture::new(path, &level)).transpose()?;
     let mut audit: Audit = Audit::new(&level.mesh, &actors);
+    let mut tracks: Tracks = Tracks::new(&actors);
 
-    // A batch that moves nobody, so that compiling shaders is not timed.
-    let mut moves: Vec<Move> = actors.iter().map(|actor: &Actor| Move::new(actor.id)).collect();
-    let mut results: Vec<MoveResult> = world.move_batch(&moves)?;
-    let mut moving: Duration = Duration::ZERO;
+    let mut crowd: Simulation = Simulation::new(world, actors, fixtures, random)?;
     for step in (0..arguments.steps).progress_with(progress_bar(arguments.steps)?) {
         if let Some(picture) = &mut picture {
-            picture.watch(&actors, arguments.steps - step);
+            picture.watch(&crowd, arguments.steps - step);
         }
-        steering::avoid_ledges(&world, &mut actors, step)?;
-        moves.clear();
-        moves.extend(actors.iter().map(Actor::next_move));
-        world.set_seed(random.u32(..));
-
-        let start: Instant = Instant::now();
-        world.move_batch_into(&moves, &mut results)?;
-        moving += start.elapsed();
-
-        for (actor, result) in actors.iter_mut().zip(&results) {
-            actor.react(result, &mut random);
-        }
-        audit.follow(&actors);
+        crowd.step(step)?;
+        audit.follow(&crowd.actors);
+        tracks.follow(&crowd.actors);
     }
     if let Some(mut picture) = picture {
-        picture.watch(&actors, 0);
+        picture.watch(&crowd, 0);
         picture.save()?;
     }
 
-    let triangles: usize = level.mesh.triangles().len();
-    let report: Report = Report::new(
-        world.backend_for(actors.len()),
-        triangles,
-        &actors,
-        arguments.steps,
-        moving,
-        audit.finish(&actors),
-    );
+    let report: Report =
+        Report::new(&crowd, &level.mesh, arguments.steps, audit.finish(&crowd.actors), &tracks)?;
     if arguments.json {
         report.write_json(&mut std::io::stdout())
     } else {

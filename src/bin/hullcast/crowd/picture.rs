@@ -8,7 +8,7 @@ use color_quant::NeuQuant;
 
 use super::level::Level;
 use super::render::Renderer;
-use super::steering::Actor;
+use super::simulation::Simulation;
 
 const STILL_SIZE: [usize; 2] = [1280, 720];
 const FILM_SIZE: [usize; 2] = [800, 450];
@@ -45,10 +45,10 @@ impl Picture {
     }
 
     /// Call before the first step and after each.
-    pub fn watch(&mut self, actors: &[Actor], steps_left: usize) {
+    pub fn watch(&mut self, crowd: &Simulation, steps_left: usize) {
         let frames: usize = if self.is_animated { MAX_FRAMES } else { 1 };
         if steps_left.is_multiple_of(STEPS_PER_FRAME) && steps_left / STEPS_PER_FRAME < frames {
-            self.frames.push(self.renderer.frame(actors));
+            self.frames.push(self.renderer.frame(&crowd.actors, &crowd.fixtures.all));
         }
     }
 

@@ -16,7 +16,7 @@ const FLAT_ENOUGH: f32 = 0.8;
 const SIDES: [Vec3; 4] = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y];
 
 /// Up to `wanted` positions, free of the level and of each other, chosen at random.
-/// `probe` is the world's only entity, and has the actors' hull.
+/// `probe` has the actors' hull, and is the world's only entity but for the fixtures.
 pub fn find_spots(
     world: &World,
     probe: EntityId,

@@ -1,9 +1,11 @@
 //! Draws a crowd from above. The level is traced once with the engine's own rays, and the actors
-//! are painted over it for each frame.
+//! and fixtures are painted over it for each frame.
 
-use hullcast::glam::{Vec2, Vec3, vec3};
+use hullcast::glam::{Vec3, vec3};
 use hullcast::{Backend, Contact, Error, Hit, Settings, Trace, World};
 
+use super::camera::Camera;
+use super::fixtures::{Fixture, Role};
 use super::level::{Level, Material};
 use super::steering::Actor;
 use super::{RADIUS, ray_in_range};
@@ -13,6 +15,7 @@ const SAMPLES: usize = 2;
 
 const SKY: Vec3 = vec3(0.035, 0.045, 0.065);
 const TO_SUN: Vec3 = vec3(0.64, -0.48, 0.6);
+const VISOR: Vec3 = vec3(0.95, 0.95, 0.9);
 const COATS: [Vec3; 5] = [
     vec3(0.85, 0.10, 0.07),
     vec3(0.95, 0.52, 0.03),
@@ -20,77 +23,6 @@ const COATS: [Vec3; 5] = [
     vec3(0.02, 0.58, 0.62),
     vec3(0.50, 0.12, 0.68),
 ];
-
-/// An orthographic camera. Its axes are unit vectors.
-struct Camera {
-    centre: Vec3,
-    right: Vec3,
-    down: Vec3,
-    forward: Vec3,
-    /// In samples.
-    size: [usize; 2],
-    sample_width: f32,
-    /// The level lies within this distance of the centre.
-    depth: f32,
-}
-
-impl Camera {
-    fn looking_at(level: &Level, size: [usize; 2]) -> Self {
-        let forward: Vec3 = vec3(0.38, 0.62, -0.69).normalize();
-        let right: Vec3 = forward.cross(Vec3::Z).normalize();
-        let down: Vec3 = forward.cross(right);
-        let seen = level
-            .mesh
-            .triangles()
-            .iter()
-            .flatten()
-            .map(|at: &Vec3| vec3(at.dot(right), at.dot(down), at.dot(forward)));
-        let (low, high): (Vec3, Vec3) = seen
-            .fold((Vec3::MAX, Vec3::MIN), |(low, high): (Vec3, Vec3), at: Vec3| {
-                (low.min(at), high.max(at))
-            });
-        let (middle, span): (Vec3, Vec3) = ((low + high) / 2.0, high - low + 4.0 * RADIUS);
-        let (centre, width): (Vec3, f32) = level.focus.unwrap_or((
-            right * middle.x + down * middle.y + forward * middle.z,
-            span.x.max(span.y * size[0] as f32 / size[1] as f32),
-        ));
-        Self {
-            centre,
-            right,
-            down,
-            forward,
-            size,
-            sample_width: width / size[0] as f32,
-            depth: span.z,
-        }
-    }
-
-    /// The point of a sample that is level with the centre.
-    fn point(&self, x: usize, y: usize) -> Vec3 {
-        let offset: Vec2 = (Vec2::new(x as f32, y as f32) - self.middle()) * self.sample_width;
-        self.centre + self.right * offset.x + self.down * offset.y
-    }
-
-    /// The samples within `radius` of a point, as seen.
-    fn samples_around(
-        &self,
-        at: Vec3,
-        radius: f32,
-    ) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let seen: Vec2 =
-            Vec2::new((at - self.centre).dot(self.right), (at - self.centre).dot(self.down));
-        let low: Vec2 = (seen - radius) / self.sample_width + self.middle();
-        let high: Vec2 = (seen + radius) / self.sample_width + self.middle() + 1.0;
-        let [width, height]: [usize; 2] = self.size;
-        (low.y as usize..height.min(high.y as usize)).flat_map(move |y: usize| {
-            (low.x as usize..width.min(high.x as usize)).map(move |x: usize| (x, y))
-        })
-    }
-
-    fn middle(&self) -> Vec2 {
-        Vec2::new(self.size[0] as f32, self.size[1] as f32) / 2.0
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -117,10 +49,14 @@ impl Renderer {
     }
 
     /// sRGB pixels with an opaque alpha, row by row.
-    pub fn frame(&self, actors: &[Actor]) -> Vec<[u8; 4]> {
+    pub fn frame(&self, actors: &[Actor], fixtures: &[Fixture]) -> Vec<[u8; 4]> {
         let mut samples: Vec<Sample> = self.backdrop.clone();
+        let (pools, solids): (Vec<&Fixture>, Vec<&Fixture>) =
+            fixtures.iter().partition(|fixture: &&Fixture| fixture.role == Role::Pool);
+        solids.iter().for_each(|solid: &&Fixture| self.paint_fixture(solid, &mut samples));
         actors.iter().for_each(|actor: &Actor| self.paint_shadow(actor, &mut samples));
         actors.iter().for_each(|actor: &Actor| self.paint_actor(actor, &mut samples));
+        pools.iter().for_each(|pool: &&Fixture| self.paint_fixture(pool, &mut samples));
 
         let width: usize = self.camera.size[0];
         let pixel = |rows: &[Sample], x: usize| -> [u8; 4] {
@@ -135,6 +71,29 @@ impl Renderer {
                 (0..width).step_by(SAMPLES).map(move |x: usize| pixel(rows, x))
             })
             .collect()
+    }
+
+    fn paint_fixture(&self, fixture: &Fixture, samples: &mut [Sample]) {
+        let (colour, opacity): (Vec3, f32) = match fixture.role {
+            Role::Door => (vec3(0.10, 0.13, 0.16), 1.0),
+            Role::Lift => (vec3(0.85, 0.66, 0.10), 1.0),
+            Role::Pool => (vec3(0.03, 0.28, 0.55), 0.7),
+        };
+        let ([low, high], forward): ([Vec3; 2], Vec3) = (fixture.corners(), self.camera.forward);
+        for (x, y) in self.camera.samples_around(low.midpoint(high), low.distance(high) / 2.0) {
+            let sample: &mut Sample = &mut samples[y * self.camera.size[0] + x];
+            let [to_low, to_high]: [Vec3; 2] =
+                [low, high].map(|corner: Vec3| (corner - self.camera.point(x, y)) / forward);
+            let entries: Vec3 = to_low.min(to_high);
+            let depth: f32 = entries.max_element();
+            if depth < sample.depth.min(to_low.max(to_high).min_element()) {
+                let normal: Vec3 = Vec3::AXES[entries.max_position()] * -forward.signum();
+                *sample = Sample {
+                    colour: sample.colour.lerp(colour * light(normal, true), opacity),
+                    depth,
+                };
+            }
+        }
     }
 
     /// Darkens what lies close behind the actor, as the sun sees it.
@@ -153,6 +112,7 @@ impl Renderer {
 
     fn paint_actor(&self, actor: &Actor, samples: &mut [Sample]) {
         let forward: Vec3 = self.camera.forward;
+        let gaze: Vec3 = actor.facing().extend(0.6).normalize();
         for (x, y) in self.camera.samples_around(actor.position, RADIUS) {
             let sample: &mut Sample = &mut samples[y * self.camera.size[0] + x];
             let to_actor: Vec3 = actor.position - self.camera.point(x, y);
@@ -162,10 +122,12 @@ impl Renderer {
             if bulge > 0.0 && depth < sample.depth {
                 let normal: Vec3 = (-aside - forward * bulge) / RADIUS;
                 let shine: f32 = 0.5 * normal.dot((TO_SUN - forward).normalize()).max(0.0).powi(40);
-                *sample = Sample {
-                    colour: COATS[actor.id.index() % COATS.len()] * light(normal, true) + shine,
-                    depth,
+                let coat: Vec3 = if normal.dot(gaze) > 0.88 {
+                    VISOR
+                } else {
+                    COATS[actor.id.index() % COATS.len()]
                 };
+                *sample = Sample { colour: coat * light(normal, true) + shine, depth };
             }
         }
     }

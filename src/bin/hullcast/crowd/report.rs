@@ -3,11 +3,13 @@
 use std::io::Write;
 use std::time::Duration;
 
-use hullcast::{Adapter, AdapterKind, BackendInfo};
+use hullcast::{Adapter, AdapterKind, BackendInfo, Error, Mesh};
 use serde::Serialize;
 
 use super::audit::Faults;
+use super::simulation::{Simulation, Times};
 use super::steering::Actor;
+use super::tracks::Tracks;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -22,23 +24,32 @@ pub struct Report {
     steps: usize,
     ms_per_step: f64,
     ns_per_move: f64,
+    ns_per_turn: f64,
     checksum: String,
+    climbed: usize,
+    passed_door: usize,
+    rode_lift: usize,
+    waded: usize,
     #[serde(flatten)]
     faults: Faults,
+    stuck: usize,
 }
 
 impl Report {
-    /// `moving` is the time spent in the batches of moves.
     pub fn new(
-        info: BackendInfo,
-        triangles: usize,
-        actors: &[Actor],
+        crowd: &Simulation,
+        level: &Mesh,
         steps: usize,
-        moving: Duration,
         faults: Faults,
-    ) -> Self {
-        let seconds_per_step: f64 = moving.as_secs_f64() / steps.max(1) as f64;
-        Self {
+        tracks: &Tracks,
+    ) -> Result<Self, Error> {
+        let actors: &[Actor] = &crowd.actors;
+        let info: BackendInfo = crowd.world.backend_for(actors.len());
+        let Times { walking, turning }: Times = crowd.times;
+        let per_step = |time: Duration| -> f64 { time.as_secs_f64() / steps.max(1) as f64 };
+        let ns_each = |time: Duration| -> f64 { per_step(time) * 1e9 / actors.len().max(1) as f64 };
+        let count = |did: fn(&&Actor) -> bool| -> usize { actors.iter().filter(did).count() };
+        Ok(Self {
             backend: info.backend.to_string(),
             software: info
                 .adapter
@@ -47,14 +58,20 @@ impl Report {
             adapter: info.adapter.map(|adapter: Adapter| adapter.name),
             threads: info.threads,
             fallback: info.fallback,
-            triangles,
+            triangles: level.triangles().len(),
             actors: actors.len(),
             steps,
-            ms_per_step: seconds_per_step * 1e3,
-            ns_per_move: seconds_per_step * 1e9 / actors.len().max(1) as f64,
+            ms_per_step: per_step(walking + turning) * 1e3,
+            ns_per_move: ns_each(walking),
+            ns_per_turn: ns_each(turning),
             checksum: format!("{:016x}", checksum(actors)),
+            climbed: tracks.climbers(),
+            passed_door: count(|actor: &&Actor| actor.deeds.passed_door),
+            rode_lift: count(|actor: &&Actor| actor.deeds.rode_lift),
+            waded: count(|actor: &&Actor| actor.deeds.waded),
             faults,
-        }
+            stuck: tracks.stuck(level)?,
+        })
     }
 
     pub fn write_json(&self, out: &mut impl Write) -> anyhow::Result<()> {
@@ -82,13 +99,19 @@ impl Report {
         writeln!(out, "adapter   {}{remark}", self.adapter.as_deref().unwrap_or("none"))?;
         writeln!(
             out,
-            "time      {:.3} ms per step, {:.0} ns per move",
-            self.ms_per_step, self.ns_per_move
+            "time      {:.3} ms per step, {:.0} ns per walk, {:.0} ns per turn",
+            self.ms_per_step, self.ns_per_move, self.ns_per_turn
         )?;
         writeln!(out, "checksum  {}", self.checksum)?;
         writeln!(
             out,
-            "faults    {inside_level} inside the level, {through_level} through it, {overlapping} in each other"
+            "deeds     {} climbed a storey, {} passed a door, {} rode a lift, {} waded",
+            self.climbed, self.passed_door, self.rode_lift, self.waded
+        )?;
+        writeln!(
+            out,
+            "faults    {inside_level} inside the level, {through_level} through it, {overlapping} in each other, {} stuck",
+            self.stuck
         )?;
         Ok(())
     }

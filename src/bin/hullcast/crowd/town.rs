@@ -5,6 +5,7 @@
 use hullcast::glam::{Vec2, Vec3, vec2, vec3};
 use hullcast::{Error, Heights, Mesh, Up};
 
+use super::fixtures::{Fixture, Role};
 use super::level::{Level, Material};
 
 /// The side of a plot, which holds one building on a flat square.
@@ -15,14 +16,14 @@ const ACTORS_PER_PLOT: usize = 280;
 /// From a plot's middle to the edge of its square.
 const SQUARE: f32 = 384.0;
 
-/// Low enough for a gliding actor to ride up.
-const RISER: f32 = 6.0;
+const RISER: f32 = 8.0;
 const TREAD: f32 = 16.0;
 
 #[derive(Default)]
 struct Builder {
     triangles: Vec<[Vec3; 3]>,
     materials: Vec<Material>,
+    fixtures: Vec<Fixture>,
     /// The middle of the plot being built, and its quarter turns.
     origin: Vec2,
     quarter_turns: usize,
@@ -57,6 +58,7 @@ pub fn town(actors: usize) -> Result<Level, Error> {
     Ok(Level {
         mesh: Mesh::from_triangles(builder.triangles)?,
         materials: builder.materials,
+        fixtures: builder.fixtures,
         focus: Some((vec3(middle, middle, 0.0), 2.75 * PLOT)),
     })
 }
@@ -97,20 +99,29 @@ impl Builder {
         Ok(())
     }
 
-    /// Four walls, each with a doorway, around a well.
+    /// Four walls, each with a door, around a pool with steps on both sides of its rim.
     fn court(&mut self) {
         for _ in 0..4 {
             self.block(vec3(-320.0, 296.0, -8.0), vec3(-56.0, 320.0, 104.0), Material::Brick);
             self.block(vec3(56.0, 296.0, -8.0), vec3(296.0, 320.0, 104.0), Material::Brick);
             self.block(vec3(-72.0, 290.0, 76.0), vec3(72.0, 326.0, 120.0), Material::Stone);
+            self.fixture(Role::Door, vec2(0.0, 308.0), vec3(112.0, 12.0, 76.0));
+            for step in [0.0, 1.0, 2.0] {
+                let (inner, outer): (f32, f32) = (112.0 + step * TREAD, 192.0 - step * TREAD);
+                self.block(
+                    vec3(-outer, inner, step * RISER),
+                    vec3(inner, outer, (step + 1.0) * RISER),
+                    Material::Stone,
+                );
+            }
             self.quarter_turns += 1;
         }
-        self.pillar(Vec2::ZERO, 64.0, 40.0, Material::Stone);
+        self.fixture(Role::Pool, Vec2::ZERO, vec3(300.0, 300.0, 3.0 * RISER - 2.0));
     }
 
-    /// An upper storey on posts, with stairs on one side and a ramp on the other.
+    /// An upper storey on posts, with stairs on one side, and a ramp and a lift on the other.
     fn terrace(&mut self) {
-        const STEPS: usize = 14;
+        const STEPS: usize = 11;
         let top: f32 = STEPS as f32 * RISER;
         self.block(vec3(-144.0, -300.0, top - 10.0), vec3(144.0, 300.0, top), Material::Timber);
         for step in 1..STEPS {
@@ -124,6 +135,7 @@ impl Builder {
         let ramp: [Vec2; 4] =
             [vec2(144.0, -40.0), vec2(380.0, -40.0), vec2(380.0, 200.0), vec2(144.0, 200.0)];
         self.prism(&ramp, -8.0, |at: Vec2| top * (380.0 - at.x) / 236.0, Material::Stone);
+        self.fixture(Role::Lift, vec2(214.0, -180.0), vec3(140.0, 160.0, top));
         for _ in 0..2 {
             self.block(vec3(-144.0, 290.0, top), vec3(144.0, 300.0, top + 24.0), Material::Brick);
             self.pillar(vec2(-124.0, 276.0), 14.0, top - 10.0, Material::Timber);
@@ -134,7 +146,7 @@ impl Builder {
 
     /// Steps on all sides, up to an obelisk.
     fn pyramid(&mut self) {
-        for step in 0..12 {
+        for step in 0..10 {
             let (half, top): (f32, f32) = (320.0 - step as f32 * TREAD, (step + 1) as f32 * RISER);
             self.block(vec3(-half, -half, top - RISER), vec3(half, half, top), Material::Stone);
         }
@@ -153,6 +165,19 @@ impl Builder {
                 Material::Timber,
             );
         }
+    }
+
+    fn fixture(&mut self, role: Role, middle: Vec2, size: Vec3) {
+        let size: Vec3 = self.turned(size.truncate()).abs().extend(size.z);
+        self.fixtures.push(Fixture::new(
+            role,
+            (self.origin + self.turned(middle)).extend(0.0),
+            size,
+        ));
+    }
+
+    fn turned(&self, at: Vec2) -> Vec2 {
+        (0..self.quarter_turns % 4).fold(at, |at: Vec2, _: usize| at.perp())
     }
 
     fn block(&mut self, min: Vec3, max: Vec3, material: Material) {
@@ -178,12 +203,11 @@ impl Builder {
         top: impl Fn(Vec2) -> f32,
         material: Material,
     ) {
-        let turned = |at: Vec2| -> Vec2 {
-            (0..self.quarter_turns % 4).fold(at, |at: Vec2, _: usize| at.perp())
-        };
         let ends: Vec<[Vec3; 2]> = outline
             .iter()
-            .map(|&at: &Vec2| [bottom, top(at)].map(|z: f32| (self.origin + turned(at)).extend(z)))
+            .map(|&at: &Vec2| {
+                [bottom, top(at)].map(|z: f32| (self.origin + self.turned(at)).extend(z))
+            })
             .collect();
         for (index, &[low, high]) in ends.iter().enumerate() {
             let [next_low, next_high]: [Vec3; 2] = ends[(index + 1) % ends.len()];

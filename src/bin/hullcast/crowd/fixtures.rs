@@ -1,0 +1,124 @@
+//! The town's doors, lifts and pools: map entities that share one mesh, a cube.
+
+use hullcast::glam::Vec3;
+use hullcast::{Entity, EntityId, Error, Events, Kind, Mesh, MeshId, World};
+
+/// Distances in one step. Rising is slow, so that a rider is pushed up in time.
+const RISE: f32 = 1.5;
+const DOOR_DROP: f32 = 8.0;
+
+/// A sunk fixture still stands this high, so that it shows.
+const SILL: f32 = 2.0;
+
+/// Steps that a door stays open behind the last actor, and that a lift waits at each end.
+const DOOR_WAIT: u32 = 8;
+const LIFT_WAIT: u32 = 50;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    /// Sinks into the ground while someone is near.
+    Door,
+    /// A column that rises out of the ground and sinks again.
+    Lift,
+    Pool,
+}
+
+/// A box that stands on the ground, which is at height zero.
+#[derive(Clone, Copy)]
+pub struct Fixture {
+    pub role: Role,
+    pub size: Vec3,
+    /// The middle of its top.
+    pub top: Vec3,
+    is_rising: bool,
+    /// Steps until it turns round.
+    wait: u32,
+}
+
+impl Fixture {
+    /// `middle` is on the ground. Lifts start sunk, so that nobody is placed inside one.
+    pub fn new(role: Role, middle: Vec3, size: Vec3) -> Self {
+        let top: Vec3 = middle.with_z(if role == Role::Lift { SILL } else { size.z });
+        Self {
+            role,
+            size,
+            top,
+            is_rising: role != Role::Lift,
+            wait: (middle.x + 3.0 * middle.y) as u32 % LIFT_WAIT,
+        }
+    }
+
+    pub fn corners(&self) -> [Vec3; 2] {
+        let half: Vec3 = (self.size / 2.0).with_z(0.0);
+        [self.top - half - Vec3::Z * self.size.z, self.top + half]
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.top.z != self.goal()
+    }
+
+    fn goal(&self) -> f32 {
+        if self.is_rising { self.size.z } else { SILL }
+    }
+
+    fn advance(&mut self) {
+        if self.is_moving() {
+            let drop: f32 = if self.role == Role::Door { DOOR_DROP } else { RISE };
+            self.top.z = self.goal().clamp(self.top.z - drop, self.top.z + RISE);
+        } else if self.wait > 0 {
+            self.wait -= 1;
+        } else {
+            (self.is_rising, self.wait) = (self.role != Role::Lift || !self.is_rising, LIFT_WAIT);
+        }
+    }
+
+    fn entity(&self, cube: MeshId) -> Entity {
+        let entity: Entity = Entity::new(Kind::Map, cube, self.top).scale(self.size);
+        match self.role {
+            Role::Door => {
+                entity.trigger_range(self.size.max_element() * 0.7).events(Events::TRIGGER)
+            }
+            Role::Lift => entity,
+            Role::Pool => entity.passable(),
+        }
+    }
+}
+
+pub struct Fixtures {
+    pub all: Vec<Fixture>,
+    /// In rising order.
+    ids: Vec<EntityId>,
+}
+
+impl Fixtures {
+    /// The world must have no entities yet.
+    pub fn install(world: &mut World, all: Vec<Fixture>) -> Result<Self, Error> {
+        let cube: MeshId = world.add_mesh(&Mesh::cuboid([-0.5, -0.5, -1.0], [0.5, 0.5, 0.0])?)?;
+        let ids: Vec<EntityId> = all
+            .iter()
+            .map(|fixture: &Fixture| world.add(fixture.entity(cube)))
+            .collect::<Result<_, _>>()?;
+        Ok(Self { all, ids })
+    }
+
+    pub fn get(&self, id: EntityId) -> Option<&Fixture> {
+        self.ids.binary_search(&id).ok().map(|place: usize| &self.all[place])
+    }
+
+    pub fn open_door(&mut self, id: EntityId) {
+        if let Ok(place) = self.ids.binary_search(&id) {
+            (self.all[place].is_rising, self.all[place].wait) = (false, DOOR_WAIT);
+        }
+    }
+
+    pub fn advance(&mut self, world: &mut World) -> Result<(), Error> {
+        for (fixture, &id) in self.all.iter_mut().zip(&self.ids) {
+            let was_moving: bool = fixture.is_moving();
+            fixture.advance();
+            if was_moving {
+                world.set(id, world.entity(id)?.position(fixture.top))?;
+            }
+        }
+        Ok(())
+    }
+}
