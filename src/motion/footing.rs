@@ -118,10 +118,15 @@ fn each_touch(
         };
     if shortlist.complete {
         let has_not_moved: bool = position == shortlist.position;
-        shortlist.for_each(|candidate: &Candidate, apart: &Separation| {
-            let Candidate { obstacle, solid, bounds, .. }: &Candidate = candidate;
-            feel(*obstacle, *solid, bounds, has_not_moved.then_some(apart));
-        });
+        shortlist.along(
+            hull,
+            position,
+            Float3::ZERO,
+            |candidate: &Candidate, apart: &Separation| {
+                let Candidate { obstacle, solid, bounds, .. }: &Candidate = candidate;
+                feel(*obstacle, *solid, bounds, has_not_moved.then_some(apart));
+            },
+        );
         return;
     }
     world.search(&search, |obstacle: Obstacle| {

@@ -230,7 +230,7 @@ fn first_impact(
     let has_not_moved: bool =
         leg.origin == shortlist.position && leg.step == obb_step(hull.obb, leg.origin);
     let mut earliest: Impact = NO_IMPACT;
-    shortlist.for_each(|candidate: &Candidate, apart: &Separation| {
+    shortlist.along(hull, leg.origin, leg.delta, |candidate: &Candidate, apart: &Separation| {
         keep_earliest(hull, leg, &search, candidate, has_not_moved.then_some(apart), &mut earliest);
     });
     earliest

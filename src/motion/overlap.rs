@@ -8,7 +8,7 @@ use super::obstacle::{
     entity_triangle, search_around, separation_from, solid_bounds, solid_step, stored_solid,
 };
 use super::slack::{CORE, Slack};
-use crate::math::{Float3, dot3, float_step, largest, length3, magnitude, max, power_of_two};
+use crate::math::{Float3, dot3, float_step, largest, length3, magnitude, max, min, power_of_two};
 use crate::records::{Obb, Triangle};
 use crate::shapes::bounds::{Bounds, PADDING};
 use crate::shapes::ellipsoid::Ellipsoid;
@@ -58,6 +58,8 @@ pub struct Shortlist<'a> {
     /// The triangles of the entries that have no solid, in order.
     unstored: ArrayVec<Triangle, SHORTLIST_LENGTH>,
     pub position: Float3,
+    /// No float step of the hull within the surveyed space is larger.
+    step: f32,
     /// If not, each leg searches for itself.
     pub complete: bool,
 }
@@ -71,16 +73,28 @@ struct Entry<'a> {
 }
 
 impl Shortlist<'_> {
-    /// Visits each candidate with its separation from the hull at `position`.
+    /// Visits each candidate that the hull may touch on its way from `origin` along `delta`, with
+    /// its separation from the hull at `position`. The shader keeps no separations, and visits all.
     #[inline]
-    pub fn for_each(&self, mut visit: impl FnMut(&Candidate, &Separation)) {
+    pub fn along(
+        &self,
+        hull: &Ellipsoid,
+        origin: Float3,
+        delta: Float3,
+        mut visit: impl FnMut(&Candidate, &Separation),
+    ) {
+        let shift: Float3 = origin - self.position;
+        let margin: f32 = PADDING * (4.0 + 2.0 * hull.aspect);
         let mut unstored: usize = 0;
         for &Entry { obstacle, solid, bounds, step, ref apart } in &self.entries {
-            let solid: Solid = solid.unwrap_or_else(|| {
-                unstored += 1;
-                Solid::Triangle(&self.unstored[unstored - 1])
-            });
-            visit(&Candidate { obstacle, solid, bounds, step }, apart);
+            unstored += usize::from(solid.is_none());
+            let closest: f32 =
+                apart.gap + dot3(apart.normal, shift) + min(dot3(apart.normal, delta), 0.0);
+            if closest <= margin * max(step, self.step) {
+                let solid: Solid =
+                    solid.unwrap_or_else(|| Solid::Triangle(&self.unstored[unstored - 1]));
+                visit(&Candidate { obstacle, solid, bounds, step }, apart);
+            }
         }
     }
 }
@@ -116,6 +130,7 @@ pub fn survey<'a>(
     let search: Search = search_around(hull, position + (hull.obb.offset + middle), spread);
 
     let own_step: f32 = obb_step(hull.obb, position);
+    shortlist.step = float_step(magnitude(position) + 2.0 * (magnitude(spread) + hull.obb.span));
     let mut overlaps: Overlaps = NO_OVERLAPS;
     world.search(&search, |obstacle: Obstacle| {
         let stored: Option<Solid<'a>> = stored_solid(world, obstacle);

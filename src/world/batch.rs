@@ -73,7 +73,14 @@ impl Report<'_> {
     #[inline]
     pub fn events(&self, mut spare: Vec<Event>) -> Vec<Event> {
         spare.clear();
-        add_contact_events(&mut spare, self.entity, self.contact_records(), &self.scene.entities);
+        if self.scene.entities.census.contact_receivers > 0 {
+            add_contact_events(
+                &mut spare,
+                self.entity,
+                self.contact_records(),
+                &self.scene.entities,
+            );
+        }
         add_recorded_events(
             &mut spare,
             Some(self.entity),

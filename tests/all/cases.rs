@@ -24,8 +24,11 @@ pub fn tests() -> Vec<Trial> {
         FILES.into_iter().flat_map(|text| serde_json::from_str::<Vec<Value>>(text).unwrap());
     let trials = |case: Value| {
         let name = case["name"].as_str().unwrap().replace(' ', "_");
-        let checks: [(&str, fn(&Value)); 3] =
-            [("cpu", holds), ("y_up_metres", holds_in_y_up_metres), ("gpu", agrees_on_the_gpu)];
+        let checks = [
+            ("cpu", holds as fn(&Value)),
+            ("y_up_metres", holds_in_y_up_metres),
+            ("gpu", agrees_on_the_gpu),
+        ];
         checks.map(|(group, check)| {
             let case = case.clone();
             crate::trial(&format!("cases::{group}::{name}"), move || check(&case))

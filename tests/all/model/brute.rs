@@ -31,8 +31,8 @@ impl Choices {
         filter = self.ignored_kinds.iter().copied().fold(filter, Filter::ignore_kind);
         filter =
             self.ignored_groups.iter().map(|group| 1 << group).fold(filter, Filter::ignore_groups);
-        let switches: [(bool, fn(Filter) -> Filter); 5] = [
-            (self.ignores_level, Filter::ignore_level),
+        let switches = [
+            (self.ignores_level, Filter::ignore_level as fn(Filter) -> Filter),
             (self.ignores_content, Filter::ignore_content),
             (self.ignores_passable_models, Filter::ignore_passable_models),
             (self.uses_polygons, Filter::use_polygons),
