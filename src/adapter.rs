@@ -1,5 +1,7 @@
 //! Graphics adapters, described without wgpu's types so that builds with no GPU have them too.
 
+use crate::Error;
+
 /// A graphics adapter that [`Backend::Gpu`](crate::Backend::Gpu) could run on.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -12,6 +14,40 @@ pub struct Adapter {
     pub api: String,
     /// The driver's name and version.
     pub driver: String,
+    /// The most bytes that a shader can use in one buffer, which limits triangles and entities.
+    pub max_buffer_size: u64,
+    /// It has ray queries, which [`Backend::Rt`](crate::Backend::Rt) needs.
+    pub has_ray_queries: bool,
+}
+
+impl Adapter {
+    /// Opens it and runs the test that a world runs before it trusts an adapter, with that of the ray
+    /// queries if it has them.
+    ///
+    /// # Errors
+    /// If it cannot be opened, or gives a wrong answer.
+    pub fn self_test(&self) -> Result<Exactness, Error> {
+        crate::gpu::test_adapter(self).map_err(Error::Unavailable)
+    }
+}
+
+/// How a driver is kept from fusing and reordering float operations. Both ways give the same bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Exactness {
+    /// Each operation is marked with SPIR-V's `NoContraction`. That is cheap, but needs Vulkan.
+    NoContraction,
+    /// Each result is hidden from the compiler. That works anywhere, with more instructions.
+    Fences,
+}
+
+impl std::fmt::Display for Exactness {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.pad(match self {
+            Self::NoContraction => "NoContraction",
+            Self::Fences => "fences",
+        })
+    }
 }
 
 /// The kinds of [`Adapter`], from the most to the least preferred.

@@ -14,7 +14,7 @@ pub use crate::shapes::*;
 pub use crate::world::batch::{Report, Request};
 
 #[cfg(feature = "gpu")]
-pub use crate::gpu::{buffers, device::Device, shaders};
+pub use crate::gpu::{Rig, buffers, compile, device::Device, exact, open_device, rays, shaders};
 
 use crate::{Error, Trace, TraceResult, World};
 
@@ -42,10 +42,26 @@ pub fn set_least_gpu_batch(world: &mut World, size: usize) {
     world.engines.gpu_from = size;
 }
 
-/// Acts as if no buffer could hold more events.
 #[cfg(feature = "gpu")]
-pub fn set_gpu_event_limit(world: &mut World, limit: usize) {
+pub fn world_with_rig(
+    level: &crate::Mesh,
+    settings: crate::Settings,
+    rig: &Rig,
+) -> Result<World, Error> {
+    World::with_rig(level, settings, rig)
+}
+
+#[cfg(feature = "gpu")]
+pub fn device_of(world: &mut World) -> Option<&mut Device> {
+    Some(&mut world.engines.gpu.as_mut().ok()?.device)
+}
+
+/// Empties the device's trees of the level and the meshes, so that only ray queries find polygons.
+#[cfg(feature = "gpu")]
+pub fn erase_gpu_trees(world: &mut World) {
+    let empty: Vec<Node> = vec![Node::EMPTY; world.scene.geometry.nodes.len()];
     if let Ok(gpu) = &mut world.engines.gpu {
-        gpu.batches().events.limit = limit;
+        let nodes: wgpu::Buffer = gpu.batches().buffers.get(buffers::Binding::Nodes).clone();
+        gpu.device.queue.write_buffer(&nodes, 0, bytemuck::cast_slice(&empty));
     }
 }

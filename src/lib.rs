@@ -8,7 +8,7 @@
 //! ```
 #![doc = include_str!("../examples/first_steps.rs")]
 //! ```
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![cfg_attr(not(feature = "internals"), warn(missing_docs))]
 
 mod adapter;
@@ -30,7 +30,7 @@ mod scene;
 mod shapes;
 mod world;
 
-pub use adapter::{Adapter, AdapterKind, adapters};
+pub use adapter::{Adapter, AdapterKind, Exactness, adapters};
 pub use error::{Error, Fault, Subject};
 pub use glam;
 pub use world::{

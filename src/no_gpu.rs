@@ -1,12 +1,16 @@
 //! Stands in for the GPU back end in builds without the `gpu` feature.
 
-use crate::Adapter;
 use crate::answers::Answers;
 use crate::operation::Operation;
 use crate::records::{EventRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
-use crate::scene::geometry::Span;
+use crate::{Adapter, Backend, Exactness};
+
+const NOT_BUILT: &str = "hullcast was built without its `gpu` feature";
+
+#[derive(Default)]
+pub struct Rig {}
 
 /// It has no values, so only [`Gpu::open`] can ever be called.
 pub enum Gpu {}
@@ -15,9 +19,13 @@ pub fn adapters() -> Vec<Adapter> {
     Vec::new()
 }
 
+pub fn test_adapter(_: &Adapter) -> Result<Exactness, String> {
+    Err(NOT_BUILT.to_owned())
+}
+
 impl Gpu {
-    pub fn open(_: &Scene, _: bool) -> Result<Self, String> {
-        Err("hullcast was built without its `gpu` feature".to_owned())
+    pub fn open(_: &Scene, _: Backend, _: &Rig) -> Result<Self, String> {
+        Err(NOT_BUILT.to_owned())
     }
 
     pub fn adapter(&self) -> &Adapter {
@@ -42,7 +50,7 @@ impl Gpu {
         match *self {}
     }
 
-    pub fn note_mesh(&mut self, _: &Span) {
+    pub fn backend(&self) -> Backend {
         match *self {}
     }
 }

@@ -1,8 +1,8 @@
 // Scalar arithmetic. Twin: `src/math/scalar.rs`.
 //
-// Write plain `+`, `-` and `*` in any shader: `src/gpu/exact.rs` fences each one, so that no driver
-// can fuse or reorder them. It rejects every inexact operation, except in functions whose names
-// start with `estimate_`.
+// Write plain `+`, `-` and `*` in any shader: `src/gpu/compile.rs` keeps drivers from fusing or
+// reordering them. It rejects every inexact operation, except in functions whose names start with
+// `estimate_`.
 
 // Always zero, but no compiler can know.
 @group(0) @binding(0) var<uniform> fence: u32;

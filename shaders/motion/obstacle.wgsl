@@ -53,8 +53,8 @@ fn solid_of(obstacle: Obstacle) -> Solid {
     }
     solid.position = position_of(obstacle.entity);
     solid.obb = obb_of(obstacle.entity);
-    solid.is_box = obstacle.triangle == NONE;
-    if !solid.is_box {
+    solid.is_box = !MEETS_POLYGONS || obstacle.triangle == NONE;
+    if MEETS_POLYGONS && !solid.is_box {
         solid.triangle = entity_triangle(placed_mesh(obstacle.entity, solid.position, solid.obb), obstacle.triangle);
     }
     return solid;

@@ -1,4 +1,5 @@
-// The buffers, numbered as in `src/gpu/buffers.rs`. No kernel uses more than eight for storage.
+// The buffers, numbered as in `src/gpu/buffers.rs`. No kernel uses more than eight for storage,
+// but for the table of `leaves_by_ray.wgsl`.
 
 // Threads in a workgroup: few for the kernels that sweep, which need many registers.
 const HEAVY: u32 = 64u;
@@ -13,10 +14,8 @@ struct Batch {
     entity_count: u32,
     entity_root: u32,
     sensor_root: u32,
-    first_reporter: u32,
-    end_reporter: u32,
     event_capacity: u32,
-    applies: u32,
+    structure_count: u32,
 }
 
 // An entity's part in the current batch. All zero means that it has none.
@@ -38,6 +37,8 @@ struct Mover {
 struct Queue {
     // Movers that the last round took on and did not land.
     unfinished: atomic<u32>,
+    // The visits to obstacles that were made one after another, by movers with many of them.
+    toil: atomic<u32>,
     // How many entities each round queued.
     lengths: array<atomic<u32>, MAX_ROUNDS>,
     entities: array<u32>,
@@ -97,11 +98,9 @@ fn listed_reach(entity: u32) -> Bounds {
 }
 
 fn add_event(event: EventRecord) {
-    if batch.first_reporter <= event.request && event.request < batch.end_reporter {
-        let place: u32 = atomicAdd(&events.count, 1u);
-        if place < batch.event_capacity {
-            events.records[place] = event;
-        }
+    let place: u32 = atomicAdd(&events.count, 1u);
+    if place < batch.event_capacity {
+        events.records[place] = event;
     }
 }
 

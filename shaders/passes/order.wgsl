@@ -4,6 +4,9 @@
 // Each round queues those who may go and then moves them, so that no thread of the heavy kernel
 // idles. The last round queues all who are left, and one workgroup works through them.
 
+// Past this, a submission leaves the other movers to the next one, so that no watchdog ends it.
+const MAX_TOIL: u32 = 1u << 17u;
+
 struct Round {
     index: u32,
     is_last: u32,
@@ -39,19 +42,23 @@ fn find_neighbours(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(LIGHT)
 fn queue_ready(@builtin(global_invocation_id) id: vec3u) {
     let me: u32 = slots[id.x].entity;
-    if movers[me].request == 0u || has_landed(me) {
+    let is_last: bool = this_round.is_last != 0u;
+    let goes: bool = movers[me].request != 0u && !has_landed(me) && (is_last || (!is_worn_out() && is_ready(me)));
+    let place: u32 = claim_place(goes);
+    if !goes {
         return;
     }
-    if this_round.is_last != 0u {
-        atomicAdd(&queue.unfinished, 1u);
-    } else if !is_ready(me) {
-        return;
-    }
-    let place: u32 = atomicAdd(&queue.lengths[this_round.index], 1u);
     queue.entities[place] = me;
-    if place % HEAVY == 0u {
-        atomicMax(&round_groups[this_round.index][0], select(place / HEAVY + 1u, 1u, this_round.is_last != 0u));
+    if is_last {
+        atomicAdd(&queue.unfinished, 1u);
     }
+    if place % HEAVY == 0u {
+        atomicMax(&round_groups[this_round.index][0], select(place / HEAVY + 1u, 1u, is_last));
+    }
+}
+
+fn is_worn_out() -> bool {
+    return atomicLoad(&queue.toil) > MAX_TOIL;
 }
 
 fn is_ready(me: u32) -> bool {

@@ -5,6 +5,9 @@
 const MAX_LEFTOVERS: u32 = 1024u;
 const MAX_PASSES: u32 = 256u;
 
+// A mover with fewer visits adds nothing to the toil.
+const MANY_VISITS: u32 = 1024u;
+
 var<workgroup> last_busy_pass: atomic<u32>;
 var<workgroup> agreed_pass: u32;
 
@@ -28,9 +31,13 @@ fn move_queued(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups
     for (var passes: u32 = 1u; passes <= MAX_PASSES; passes++) {
         for (var place: u32 = id.x; place < length; place += groups.x * HEAVY) {
             let me: u32 = queue.entities[place];
-            if (!is_last || (!has_landed(me) && is_ready(me))) && try_move(me) && is_last {
+            visits = 0u;
+            if (!is_last || (!has_landed(me) && !is_worn_out() && is_ready(me))) && try_move(me) && is_last {
                 atomicSub(&queue.unfinished, 1u);
                 atomicStore(&last_busy_pass, passes);
+            }
+            if visits >= MANY_VISITS {
+                atomicAdd(&queue.toil, visits / select(length, 1u, is_last));
             }
         }
         if !is_last || agree_on_last_busy_pass(id.x) != passes {
@@ -96,7 +103,7 @@ fn sense_all(@builtin(global_invocation_id) id: vec3u) {
 fn commit(@builtin(global_invocation_id) id: vec3u) {
     if is_complete(id.x) {
         let entity: u32 = requests[id.x].entity;
-        if batch.applies != 0u && atomicLoad(&events.count) <= batch.event_capacity {
+        if atomicLoad(&events.count) <= batch.event_capacity {
             entities[entity].position = answers[id.x].outcome.position;
             keep_turn(id.x);
         }

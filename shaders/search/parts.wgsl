@@ -24,21 +24,21 @@ var<private> mesh_traversal: Traversal;
 
 fn begin_level(path: Path, is_wanted: bool) {
     parts = Parts(NONE, select(NOTHING, TRIANGLES, is_wanted), 0u, 0u);
-    mesh_traversal = traversal_of(0u, path, MAX_TREE_DEPTH);
+    begin_leaves(0u, path, 0u);
 }
 
 fn begin_parts(entity: u32, search: Search, limit: f32) {
     parts = Parts(entity, NOTHING, 0u, 0u);
     let placed: PlacedMesh = placed_mesh(entity, position_of(entity), obb_of(entity));
     let bounds: Bounds = obb_bounds(placed.obb, placed.position);
-    if !is_met_as_polygons(view.sight, entities[entity].traits) {
+    if !MEETS_POLYGONS || !is_met_as_polygons(view.sight, entities[entity].traits) {
         parts.left = select(NOTHING, THE_BOX, limit > 0.0 || bounds_meet(search.boxes.start, bounds));
     } else if search.wants_polygons && placed.mesh == NONE {
         parts.left = select(NOTHING, FACES, entry_time(search.polygons, bounds) <= limit);
     } else if search.wants_polygons {
         let header: MeshHeader = mesh_header(placed.mesh);
         let path: Path = path_in_mesh(header, placed, search.polygons.start, search.delta, search.aspect);
-        mesh_traversal = traversal_of(header.first_node, path, MAX_TREE_DEPTH);
+        begin_leaves(header.first_node, path, select(NONE, placed.mesh + 1u, header.columns == 0u));
         parts.left = select(CELLS_OF_PATCHES, TRIANGLES, header.columns == 0u);
         parts.next = TRIANGLES_IN_PATCH;
     }
@@ -50,20 +50,20 @@ fn next_part(limit: f32) -> Obstacle {
         parts.left = NOTHING;
         return Obstacle(parts.entity, NONE);
     }
-    if parts.left == FACES {
+    if MEETS_POLYGONS && parts.left == FACES {
         parts.next++;
         parts.left = select(FACES, NOTHING, parts.next == BOX_TRIANGLES);
         return Obstacle(parts.entity, BOX_FACE | (parts.next - 1u));
     }
     while parts.left != NOTHING {
-        if parts.left == CELLS_OF_PATCHES && parts.next < TRIANGLES_IN_PATCH {
+        if MEETS_POLYGONS && parts.left == CELLS_OF_PATCHES && parts.next < TRIANGLES_IN_PATCH {
             let triangle: u32 = next_in_patch(limit);
             if triangle != NONE {
                 return Obstacle(parts.entity, triangle);
             }
             continue;
         }
-        parts.leaf = next_leaf(&mesh_traversal, limit);
+        parts.leaf = next_mesh_leaf(limit);
         parts.next = 0u;
         if parts.leaf == NONE {
             parts.left = NOTHING;

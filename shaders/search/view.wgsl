@@ -17,6 +17,9 @@ var<private> neighbours_visited: u32;
 
 var<private> current_search: Search;
 
+// The obstacles that were returned since this was last set to zero.
+var<private> visits: u32;
+
 // All zero unless the entity has landed, and did so before this view's turn.
 fn seen_landing(entity: u32) -> vec4u {
     if turn_of(entity, batch.rules.seed) < view.turn {
@@ -75,6 +78,7 @@ fn begin_search(search: Search) {
 // NO_OBSTACLE.
 fn next_obstacle(limit: f32) -> Obstacle {
     var obstacle: Obstacle = NO_OBSTACLE;
+    visits++;
     loop {
         obstacle = next_part(limit);
         if is_obstacle(obstacle) {

@@ -1,4 +1,6 @@
-//! Turns a batch into one submission, and reads its results.
+//! Turns a batch into submissions, as a rule only one, and reads its results.
+
+use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::CommandEncoder;
@@ -6,17 +8,18 @@ use wgpu::CommandEncoder;
 use super::buffers::{Batch, Binding, Buffers, HEAVY, LIGHT, MAX_ROUNDS, QueueHead};
 use super::device::Device;
 use super::entity_tree::EntityTree;
-use super::events::{Attempt, EventQueue};
+use super::events::{self, Harvest};
 use super::geometry::GeometryCopy;
 use super::kernels::{Groups, Kernels, Plan};
-use super::shaders::Program;
+use super::parts::{ByTurn, in_parts, longest_part};
+use super::rays::{Rays, mover_radii, trace_radii};
+use super::shaders::{Needs, Program};
 use crate::answers::Answers;
 use crate::operation::Operation;
-use crate::records::{ContactRecord, EventRecord, FINISHED, TraceOutcome, TraceRecord};
+use crate::records::{
+    ContactRecord, EventRecord, FINISHED, Outcome, TraceOutcome, TraceRecord, USE_POLYGON,
+};
 use crate::scene::Scene;
-
-/// Keeps a dispatch of traces within the default limits on workgroups and buffers.
-const MAX_TRACES: usize = 1 << 20;
 
 /// Rounds planned beyond those that the last batch used. An empty round costs two dispatches.
 const SPARE_ROUNDS: usize = 3;
@@ -26,9 +29,9 @@ const CUT_SHORT: &str =
 
 pub struct Batches {
     pub tree: EntityTree,
-    pub geometry: GeometryCopy,
-    pub events: EventQueue,
-    buffers: Buffers,
+    pub buffers: Buffers,
+    geometry: GeometryCopy,
+    rays: Rays,
     kernels: Kernels,
     rounds: usize,
 }
@@ -48,7 +51,7 @@ impl Batches {
         Ok(Self {
             tree: EntityTree::default(),
             geometry,
-            events: EventQueue::new(device),
+            rays: Rays::default(),
             buffers,
             kernels: Kernels::default(),
             rounds: MAX_ROUNDS,
@@ -57,8 +60,8 @@ impl Batches {
 
     /// After a failure: what the device holds may be half of an upload or of a batch.
     pub fn forget_scene(&mut self, device: &Device) {
-        (self.tree, self.geometry) = (EntityTree::default(), GeometryCopy::default());
-        self.buffers.discard(device, Binding::Movers);
+        (self.tree, self.geometry, self.rays) = Default::default();
+        self.buffers.renew(device);
     }
 
     pub fn trace(
@@ -69,42 +72,33 @@ impl Batches {
         outcomes: &mut [TraceOutcome],
         events: &mut Vec<EventRecord>,
     ) -> Result<(), String> {
-        for (part, outcomes) in outcomes.chunks_mut(MAX_TRACES).enumerate() {
-            let (first, first_event): (usize, usize) = (part * MAX_TRACES, events.len());
-            self.trace_part(device, scene, &requests[first..][..outcomes.len()], outcomes, events)?;
-            for event in &mut events[first_event..] {
-                event.request += first as u32;
-            }
-        }
-        Ok(())
-    }
-
-    fn trace_part(
-        &mut self,
-        device: &Device,
-        scene: &Scene,
-        requests: &[TraceRecord],
-        outcomes: &mut [TraceOutcome],
-        events: &mut Vec<EventRecord>,
-    ) -> Result<(), String> {
+        self.rays.prepare(device, &mut self.buffers, scene, trace_radii(scene, requests))?;
         let senses: bool =
             requests.iter().any(|request: &TraceRecord| scene.has_sensors_for(&request.filtering));
-        self.events.begin(requests.len());
-        while let Some(attempt) = self.events.next_attempt(&self.buffers) {
-            self.upload(device, scene, requests, &attempt, senses)?;
-            let mut plan: Plan = Plan::default();
-            self.tree.plan_upkeep(&mut plan, requests.len(), scene.entities.records.len());
-            plan.add("trace_all", Groups::Count(requests.len().div_ceil(HEAVY)), &[]);
-            if senses {
-                self.plan_sensing(&mut plan, Program::TRACES, requests.len());
-            }
-            let tally: Tally = self.submit(device, &plan, true, outcomes)?;
-            if outcomes.iter().any(|outcome: &TraceOutcome| outcome.status & FINISHED == 0) {
-                return Err(CUT_SHORT.to_owned());
-            }
-            self.events.collect(device, &mut self.buffers, attempt, tally.events, events)?;
-        }
-        Ok(())
+        let longest: usize =
+            longest_part(device, size_of::<TraceRecord>().max(size_of::<TraceOutcome>()));
+        in_parts(
+            requests.len(),
+            longest,
+            events,
+            |part: Range<usize>, events: &mut Vec<EventRecord>| {
+                self.upload(device, scene, &requests[part.clone()], senses)?;
+                let mut plan: Plan = Plan::default();
+                self.tree.plan_upkeep(&mut plan, part.len(), scene.entities.records.len());
+                plan.add("trace_all", Groups::Count(part.len().div_ceil(HEAVY)), &[]);
+                if senses {
+                    self.plan_sensing(&mut plan, Program::TRACES, part.len());
+                }
+                let outcomes: &mut [TraceOutcome] = &mut outcomes[part];
+                let tally: Tally = self.submit(device, &plan, true, outcomes)?;
+                self.harvest(
+                    device,
+                    outcomes.iter().map(|outcome: &TraceOutcome| outcome.status),
+                    tally.events,
+                    events,
+                )
+            },
+        )
     }
 
     pub fn run<O: Operation>(
@@ -114,32 +108,54 @@ impl Batches {
         requests: &[O],
         answers: &mut Answers,
     ) -> Result<(), String> {
-        let pushes = |request: &O| -> bool {
-            scene.entities.records[request.entity() as usize].push > scene.rules.lowest_push
-        };
-        let program: Program = Program {
-            verb: O::VERB,
-            contact_room: O::VERB.contact_room(&scene.rules),
-            keeps_trail: scene.rules.lowest_push < f32::MAX && requests.iter().any(pushes),
-        };
+        self.rays.prepare(device, &mut self.buffers, scene, mover_radii(scene, requests))?;
+        let program: Program = program_for(scene, requests);
         let senses: bool =
             requests.iter().any(|request: &O| scene.has_sensors_for(request.filtering()));
-        answers.prepare(requests.len(), program.answer_rows());
-        self.events.begin(requests.len());
-        while let Some(attempt) = self.events.next_attempt(&self.buffers) {
-            self.upload(device, scene, requests, &attempt, senses)?;
-            let events: usize = self.run_laps(device, scene, program, senses, &mut answers.rows)?;
-            if (0..requests.len())
-                .any(|request: usize| answers.of(request).0.status & FINISHED == 0)
-            {
-                return Err(CUT_SHORT.to_owned());
-            }
-            self.events.collect(device, &mut self.buffers, attempt, events, &mut answers.events)?;
+        let stride: usize = program.answer_rows();
+        answers.prepare(requests.len(), stride);
+        let longest: usize = longest_part(device, stride * size_of::<ContactRecord>());
+        let mut by_turn: Option<ByTurn<O>> = None;
+        in_parts(
+            requests.len(),
+            longest,
+            &mut answers.events,
+            |part: Range<usize>, events: &mut Vec<EventRecord>| {
+                let rows: &mut [ContactRecord] =
+                    &mut answers.rows[part.start * stride..part.end * stride];
+                let own: &[O] = if part.len() == requests.len() {
+                    requests
+                } else {
+                    &by_turn.get_or_insert_with(|| ByTurn::new(requests, scene.rules.seed)).requests
+                        [part]
+                };
+                self.upload(device, scene, own, senses)?;
+                let count: usize = self.run_laps(device, scene, program, senses, rows)?;
+                let status =
+                    |row: &ContactRecord| -> u32 { bytemuck::cast_ref::<_, Outcome>(row).status };
+                self.harvest(device, rows.iter().step_by(stride).map(status), count, events)
+            },
+        )?;
+        if let Some(by_turn) = by_turn {
+            by_turn.restore(&mut answers.places, &mut answers.events);
         }
         Ok(())
     }
 
-    /// One lap is the rule. Only a heap of hundreds, all waiting for each other, needs more.
+    fn harvest(
+        &mut self,
+        device: &Device,
+        mut statuses: impl Iterator<Item = u32>,
+        count: usize,
+        events: &mut Vec<EventRecord>,
+    ) -> Result<Harvest, String> {
+        if statuses.any(|status: u32| status & FINISHED == 0) {
+            return Err(CUT_SHORT.to_owned());
+        }
+        events::collect(device, &mut self.buffers, count, events)
+    }
+
+    /// One lap is the rule. A heap of hundreds needs more, and so do movers that meet very much.
     /// Returns the number of events.
     fn run_laps(
         &mut self,
@@ -209,7 +225,6 @@ impl Batches {
         device: &Device,
         scene: &Scene,
         requests: &[T],
-        attempt: &Attempt,
         senses: bool,
     ) -> Result<(), String> {
         self.tree.upload(device, &mut self.buffers, &scene.entities)?;
@@ -222,10 +237,9 @@ impl Batches {
             entity_count: scene.entities.records.len() as u32,
             entity_root: scene.geometry.nodes.len() as u32,
             sensor_root: (scene.geometry.nodes.len() + self.tree.node_count) as u32,
-            first_reporter: attempt.reporters.start as u32,
-            end_reporter: attempt.reporters.end as u32,
-            event_capacity: attempt.capacity as u32,
-            applies: attempt.is_last.into(),
+            event_capacity: events::capacity(&self.buffers) as u32,
+            structure_count: self.rays.count() as u32,
+            ..Batch::zeroed()
         };
         self.buffers.upload(device, Binding::Batch, &[batch])?;
         self.buffers.upload(device, Binding::Events, &[0_u32])?;
@@ -263,4 +277,19 @@ impl Batches {
             }
         })
     }
+}
+
+fn program_for<O: Operation>(scene: &Scene, requests: &[O]) -> Program {
+    let pushes = |request: &O| -> bool {
+        scene.entities.records[request.entity() as usize].push > scene.rules.lowest_push
+    };
+    let uses_polygons = |request: &O| -> bool { request.filtering().mode & USE_POLYGON != 0 };
+    let needs: Needs = if scene.rules.lowest_push < f32::MAX && requests.iter().any(pushes) {
+        Needs::Trails
+    } else if scene.entities.census.polygons > 0 || requests.iter().any(uses_polygons) {
+        Needs::Polygons
+    } else {
+        Needs::Boxes
+    };
+    Program { verb: O::VERB, contact_room: O::VERB.contact_room(&scene.rules), needs }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use wgpu::{Buffer, BufferDescriptor, BufferUsages, CommandEncoder, Limits};
+use wgpu::{Buffer, BufferDescriptor, BufferUsages, CommandEncoder, Limits, Tlas};
 
 use super::device::Device;
 use crate::records::Rules;
@@ -22,6 +22,9 @@ pub const SLOT_SIZE: usize = 12;
 /// The count of events, and the padding before the first of them.
 pub const EVENTS_HEAD: usize = 16;
 
+/// One dispatch's parameters, padded to the alignment of a uniform's offset.
+pub type Parameters = [u32; 64];
+
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Batch {
@@ -30,12 +33,9 @@ pub struct Batch {
     pub entity_count: u32,
     pub entity_root: u32,
     pub sensor_root: u32,
-    /// Only the requests from the first of these up to the second add their events.
-    pub first_reporter: u32,
-    pub end_reporter: u32,
     pub event_capacity: u32,
-    /// Zero if the batch will be run again for more of its events, and so must move nobody.
-    pub applies: u32,
+    pub structure_count: u32,
+    pub _after_structure_count: [u32; 2],
 }
 
 /// The queue, without its entities.
@@ -43,6 +43,7 @@ pub struct Batch {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct QueueHead {
     pub unfinished: u32,
+    pub toil: u32,
     pub lengths: [u32; MAX_ROUNDS],
 }
 
@@ -63,7 +64,8 @@ pub enum Binding {
     Requests,
     Answers,
     Events,
-    /// Never bound: results are copied here to be read.
+    Structures,
+    /// Never bound, so the acceleration structure has its number. Results are copied here to be read.
     Readback,
 }
 
@@ -74,6 +76,7 @@ const LEAST_SIZE: u64 = 512;
 
 pub struct Buffers {
     buffers: [Buffer; BUFFER_COUNT],
+    accelerator: Option<Tlas>,
     /// Counts replacements, so that bind groups can tell when they are stale.
     pub edition: u64,
 }
@@ -82,8 +85,14 @@ impl Buffers {
     pub fn new(device: &Device) -> Self {
         Self {
             buffers: std::array::from_fn(|number: usize| create(device, number, LEAST_SIZE)),
+            accelerator: None,
             edition: 0,
         }
+    }
+
+    /// Replaces all buffers, since any may hold half of a batch or have failed to be made.
+    pub fn renew(&mut self, device: &Device) {
+        *self = Self { edition: self.edition + 1, ..Self::new(device) };
     }
 
     pub fn get(&self, binding: Binding) -> &Buffer {
@@ -92,6 +101,15 @@ impl Buffers {
 
     pub fn numbered(&self, number: u32) -> &Buffer {
         &self.buffers[number as usize]
+    }
+
+    pub fn accelerator(&self) -> Option<&Tlas> {
+        self.accelerator.as_ref()
+    }
+
+    pub fn set_accelerator(&mut self, accelerator: Tlas) {
+        self.accelerator = Some(accelerator);
+        self.edition += 1;
     }
 
     /// Makes room for `size` bytes. A buffer that has to grow loses its contents, and is all zeros.
@@ -113,18 +131,9 @@ impl Buffers {
             ));
         }
         let roomy: u64 = size.max(old_size + old_size / 2).next_multiple_of(4).min(limit);
-        self.replace(device, binding, roomy);
-        Ok(())
-    }
-
-    /// Replaces a buffer by a small one of zeros.
-    pub fn discard(&mut self, device: &Device, binding: Binding) {
-        self.replace(device, binding, LEAST_SIZE);
-    }
-
-    fn replace(&mut self, device: &Device, binding: Binding, size: u64) {
-        self.buffers[binding as usize] = create(device, binding as usize, size);
+        self.buffers[binding as usize] = create(device, binding as usize, roomy);
         self.edition += 1;
+        Ok(())
     }
 
     /// Puts `records` at the start of a buffer, before the next submission.

@@ -1,8 +1,8 @@
 //! Makes a shader's float arithmetic exact.
 //!
-//! WGSL lets a driver fuse and reorder operations. This pass hides the result of every float
-//! addition, subtraction and multiplication from the driver, by an exclusive or with a zero that
-//! comes from a buffer, and rejects the operations whose rounding WGSL leaves open.
+//! WGSL lets a driver fuse and reorder operations. A fence hides the result of a float addition,
+//! subtraction or multiplication from the driver, by an exclusive or with a zero that comes from a
+//! buffer. The operations whose rounding WGSL leaves open are refused.
 
 use naga::valid::{
     Capabilities, FunctionInfo, ModuleInfo, ValidationError, ValidationFlags, Validator,
@@ -20,12 +20,16 @@ const FENCE: &str = "fence";
 const EXEMPT: &str = "estimate_";
 
 pub fn analyse(module: &Module) -> Result<ModuleInfo, String> {
-    Validator::new(ValidationFlags::all(), Capabilities::default())
+    Validator::new(ValidationFlags::all(), Capabilities::RAY_QUERY | Capabilities::SUBGROUP)
         .validate(module)
         .map_err(|error: Box<WithSpan<ValidationError>>| format!("{:?}", error.into_inner()))
 }
 
-pub fn make_exact(module: &mut Module) -> Result<(), String> {
+pub fn refuse_inexact(module: &Module) -> Result<(), String> {
+    add_fences(&mut module.clone())
+}
+
+pub fn add_fences(module: &mut Module) -> Result<(), String> {
     let info: ModuleInfo = analyse(module)?;
     let fence: Handle<GlobalVariable> = module
         .global_variables
@@ -164,6 +168,7 @@ impl Moved {
             | Expression::LocalVariable(_)
             | Expression::CallResult(_)
             | Expression::AtomicResult { .. }
+            | Expression::SubgroupOperationResult { .. }
             | Expression::WorkGroupUniformLoadResult { .. } => {}
             Expression::AccessIndex { base: only, .. }
             | Expression::Splat { value: only, .. }
@@ -217,6 +222,9 @@ impl Moved {
             Statement::Return { value } => self.relink(value),
             Statement::Store { pointer, value } => self.relink([pointer, value]),
             Statement::WorkGroupUniformLoad { pointer, result } => self.relink([pointer, result]),
+            Statement::SubgroupCollectiveOperation { argument, result, .. } => {
+                self.relink([argument, result])
+            }
             Statement::Call { arguments, result, .. } => {
                 self.relink(arguments.iter_mut().chain(result))
             }

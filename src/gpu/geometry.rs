@@ -10,10 +10,8 @@ use crate::scene::geometry::{Geometry, Span};
 
 #[derive(Default)]
 pub struct GeometryCopy {
-    /// The meshes that were added since the last upload.
-    pub added: Vec<Span>,
-    /// If not, the device holds nothing valid.
-    is_complete: bool,
+    /// That of the geometry that the device holds, if it holds any.
+    edition: Option<u64>,
 }
 
 impl GeometryCopy {
@@ -25,12 +23,15 @@ impl GeometryCopy {
         geometry: &Geometry,
         more_nodes: usize,
     ) -> Result<(), String> {
-        let slots = self.added.iter().map(|span: &Span| span.slots.clone());
+        let added = geometry
+            .meshes
+            .range(self.edition.unwrap_or(0) + 1..)
+            .map(|(_, span): (&u64, &Span)| span);
+        let slots = added.clone().map(|span: &Span| span.slots.clone());
         self.update(device, buffers, Binding::Triangles, (&geometry.pool, 0), slots)?;
-        let nodes = self.added.iter().map(|span: &Span| span.nodes.clone());
+        let nodes = added.map(|span: &Span| span.nodes.clone());
         self.update(device, buffers, Binding::Nodes, (&geometry.nodes, more_nodes), nodes)?;
-        self.added.clear();
-        self.is_complete = true;
+        self.edition = Some(geometry.edition);
         Ok(())
     }
 
@@ -44,13 +45,10 @@ impl GeometryCopy {
     ) -> Result<(), String> {
         let edition: u64 = buffers.edition;
         buffers.reserve(device, binding, (records.len() + more) * size_of::<T>())?;
-        if buffers.edition != edition || !self.is_complete {
+        if buffers.edition != edition || self.edition.is_none() {
             buffers.write(device, binding, records, 0..records.len());
-            return Ok(());
-        }
-        // A mesh may have been removed again.
-        for span in added.filter(|span: &Range<usize>| span.end <= records.len()) {
-            buffers.write(device, binding, records, span);
+        } else {
+            added.for_each(|span: Range<usize>| buffers.write(device, binding, records, span));
         }
         Ok(())
     }

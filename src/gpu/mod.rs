@@ -3,39 +3,83 @@
 //! The level and each mesh are uploaded once, and the entities stay on the device. A batch uploads
 //! its requests and whatever the user changed, runs as one submission, and reads back its results.
 
+mod adapters;
 mod batches;
 pub mod buffers;
+pub mod compile;
 pub mod device;
 mod entity_tree;
 mod events;
-mod exact;
+pub mod exact;
 mod geometry;
 mod kernels;
+mod parts;
+pub mod rays;
+mod rig;
+mod self_test;
 pub mod shaders;
+mod spirv;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use device::adapters;
+pub use adapters::adapters;
+pub use rig::Rig;
 
-use crate::Adapter;
 use crate::answers::Answers;
 use crate::operation::Operation;
 use crate::records::{EventRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
-use crate::scene::geometry::Span;
+use crate::{Adapter, AdapterKind, Backend, Exactness};
+use adapters::{Found, ranked};
 use batches::Batches;
 use device::Device;
 
+pub fn test_adapter(adapter: &Adapter) -> Result<Exactness, String> {
+    let found: Found = (ranked().into_iter())
+        .find(|found: &Found| found.description == *adapter)
+        .ok_or_else(|| format!("{} is no longer there", adapter.name))?;
+    Ok(open_tested(&found, adapter.has_ray_queries, &Rig::default())?.exactness)
+}
+
+/// The device that a back end runs on, once it has passed its self-test.
+pub fn open_device(backend: Backend, rig: &Rig) -> Result<Device, String> {
+    let all: Vec<Found> = ranked();
+    let best: &Found = all
+        .first()
+        .ok_or("no graphics adapter was found; a GPU needs a Vulkan, Metal or DirectX 12 driver")?;
+    let Adapter { name, kind, has_ray_queries, .. }: &Adapter = &best.description;
+    match backend {
+        Backend::Rt if !has_ray_queries => {
+            Err(format!("{name} has no ray queries; the gpu back end gives the same results"))
+        }
+        Backend::Auto if *kind == AdapterKind::Software && !rig.trusts_software => {
+            Err(format!("the only adapter is a software driver, {name}"))
+        }
+        Backend::Auto
+            if best.has_ray_tracing_cores() || (*has_ray_queries && rig.trusts_software) =>
+        {
+            open_tested(best, true, rig).or_else(|_: String| open_tested(best, false, rig))
+        }
+        _ => open_tested(best, backend == Backend::Rt, rig),
+    }
+}
+
+fn open_tested(found: &Found, casts_rays: bool, rig: &Rig) -> Result<Device, String> {
+    let mut device: Device = Device::open(found, casts_rays, rig)?;
+    self_test::test_device(&mut device, rig)?;
+    Ok(device)
+}
+
 pub struct Gpu {
-    device: Device,
+    pub device: Device,
     /// Traces only borrow the world, so they take turns.
     batches: Mutex<Batches>,
 }
 
 impl Gpu {
-    pub fn open(scene: &Scene, accepts_software: bool) -> Result<Self, String> {
-        let device: Device = Device::open(accepts_software)?;
+    pub fn open(scene: &Scene, backend: Backend, rig: &Rig) -> Result<Self, String> {
+        let device: Device = open_device(backend, rig)?;
         let batches: Batches = device.guarded(|| Batches::new(&device, scene))?;
         Ok(Self { device, batches: Mutex::new(batches) })
     }
@@ -48,8 +92,8 @@ impl Gpu {
         &mut self.batches().tree.changes
     }
 
-    pub fn note_mesh(&mut self, span: &Span) {
-        self.batches().geometry.added.push(span.clone());
+    pub fn backend(&self) -> Backend {
+        if self.device.dialect().casts_rays { Backend::Rt } else { Backend::Gpu }
     }
 
     pub fn trace(
@@ -88,10 +132,11 @@ impl Gpu {
             self.batches.lock().unwrap_or_else(PoisonError::into_inner);
         let result: Result<(), String> = self.device.guarded(|| work(&mut batches));
         if result.is_err() {
-            self.device.guarded(|| {
+            // If this fails too, so will the next batch.
+            _ = self.device.guarded(|| {
                 batches.forget_scene(&self.device);
                 Ok(())
-            })?;
+            });
         }
         result
     }

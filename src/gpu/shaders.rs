@@ -4,7 +4,6 @@
 use naga::Module;
 use naga::front::wgsl::{ParseError, parse_str};
 
-use super::exact::make_exact;
 use crate::operation::Verb;
 use crate::records::CORNER;
 
@@ -14,11 +13,10 @@ macro_rules! join_shaders {
     };
 }
 
+const MATH: &str =
+    join_shaders!["math/rotation", "math/scalar", "math/trigonometry", "math/vector"];
+
 const COMMON: &str = join_shaders![
-    "math/rotation",
-    "math/scalar",
-    "math/trigonometry",
-    "math/vector",
     "records/entity",
     "records/geometry",
     "records/outcomes",
@@ -63,31 +61,72 @@ const COMMON: &str = join_shaders![
     "passes/sort",
 ];
 
+const ENABLE_RAYS: &str = "enable wgpu_ray_query;\n";
+
+/// What a device adds to WebGPU.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Dialect {
+    pub casts_rays: bool,
+    pub has_subgroups: bool,
+}
+
+impl Dialect {
+    /// The oldest that has these, so that any driver with the features takes it.
+    pub fn spirv_version(self) -> (u8, u8) {
+        match self {
+            Self { casts_rays: true, .. } => (1, 4),
+            Self { has_subgroups: true, .. } => (1, 3),
+            _ => (1, 0),
+        }
+    }
+}
+
+/// The most that any request of a batch needs. A kernel leaves out the rest, and its registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Needs {
+    /// The level, and entities that are met as boxes.
+    Boxes,
+    /// Also the polygons of entities.
+    Polygons,
+    /// Also a mover's trail, for push events.
+    Trails,
+}
+
 /// What a module is made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
     pub verb: Verb,
     pub contact_room: usize,
-    /// Movers remember their paths, which push events need. That costs registers.
-    pub keeps_trail: bool,
+    pub needs: Needs,
 }
 
 impl Program {
     /// The kernels that are the same for all operations are taken from this one too.
     pub const TRACES: Self =
-        Self { verb: Verb::Trace, contact_room: CORNER as usize, keeps_trail: false };
+        Self { verb: Verb::Trace, contact_room: CORNER as usize, needs: Needs::Polygons };
 
-    pub fn source(self) -> String {
-        let Self { verb, contact_room, keeps_trail }: Self = self;
+    pub fn source(self, dialect: Dialect) -> String {
+        let Self { verb, contact_room, needs }: Self = self;
         let own: &str = match verb {
             Verb::Trace => join_shaders!["operations/traces", "operations/unturned"],
             Verb::Move => join_shaders!["operations/moves", "operations/unturned", "passes/rounds"],
             Verb::Walk => join_shaders!["operations/walks", "operations/unturned", "passes/rounds"],
             Verb::Rotate => join_shaders!["operations/rotations", "passes/rounds"],
         };
-        format!(
-            "const MAX_CONTACTS: u32 = {contact_room}u; const KEEPS_TRAIL: bool = {keeps_trail};\n{COMMON}{own}"
-        )
+        let (enable, leaves): (&str, &str) = match dialect.casts_rays {
+            true => (ENABLE_RAYS, join_shaders!["search/leaves_by_ray"]),
+            false => ("", join_shaders!["search/leaves_by_tree"]),
+        };
+        let claim: &str = match dialect.has_subgroups {
+            true => join_shaders!["passes/claim_by_subgroup"],
+            false => join_shaders!["passes/claim_by_thread"],
+        };
+        let constants: String = format!(
+            "const MAX_CONTACTS: u32 = {contact_room}u; const MEETS_POLYGONS: bool = {}; const KEEPS_TRAIL: bool = {};\n",
+            needs >= Needs::Polygons,
+            needs >= Needs::Trails,
+        );
+        [enable, &constants, MATH, COMMON, leaves, claim, own].concat()
     }
 
     /// The size of an answer to a move, a walk or a rotation, counted in contacts.
@@ -101,8 +140,10 @@ pub fn parse(source: &str) -> Result<Module, String> {
     parse_str(source).map_err(|error: ParseError| error.emit_to_string(source))
 }
 
-pub fn parse_exact(source: &str) -> Result<Module, String> {
-    let mut module: Module = parse(source)?;
-    make_exact(&mut module)?;
-    Ok(module)
+pub fn arithmetic_test() -> String {
+    [MATH, join_shaders!["self_test/arithmetic"]].concat()
+}
+
+pub fn ray_test() -> String {
+    [ENABLE_RAYS, MATH, join_shaders!["self_test/rays"]].concat()
 }

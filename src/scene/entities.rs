@@ -2,8 +2,8 @@
 
 use crate::math::{Axes, Float3, length3, min, tidy3};
 use crate::records::{
-    BLOCK_EVENT, ENTITY_EVENT, EntityRecord, IMPACT_EVENT, Obb, PASSABLE, PUSH_EVENT, Stance,
-    TRIGGER_EVENT,
+    BLOCK_EVENT, ENTITY_EVENT, EntityRecord, IMPACT_EVENT, Obb, PASSABLE, POLYGON, PUSH_EVENT,
+    Stance, TRIGGER_EVENT,
 };
 use crate::shapes::bounds::Bounds;
 use crate::shapes::obb::turned_obb;
@@ -22,6 +22,7 @@ pub struct Entities {
 pub struct Census {
     pub passables: usize,
     pub triggers: usize,
+    pub polygons: usize,
     pub contact_receivers: usize,
     push_receivers: usize,
     /// Among all that have received push events since none did.
@@ -43,6 +44,7 @@ impl Census {
             self.lowest_push = min(self.lowest_push(), new.push);
         }
         recount(&mut self.passables, PASSABLE);
+        recount(&mut self.polygons, POLYGON);
         recount(&mut self.triggers, TRIGGER_EVENT);
         recount(&mut self.contact_receivers, BLOCK_EVENT | ENTITY_EVENT | IMPACT_EVENT);
         recount(&mut self.push_receivers, PUSH_EVENT);

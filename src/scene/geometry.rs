@@ -1,5 +1,6 @@
 //! One pool of triangles and one of nodes, for the level and all meshes. A GPU holds copies of both.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use range_alloc::RangeAllocator;
@@ -18,7 +19,11 @@ pub struct Span {
 pub struct Geometry {
     pub pool: Vec<Triangle>,
     pub nodes: Vec<Node>,
-    pub level_triangles: usize,
+    pub level: Span,
+    /// By the edition that added them.
+    pub meshes: BTreeMap<u64, Span>,
+    /// Counts additions and removals.
+    pub edition: u64,
     /// The slots that are not free.
     pub slots_in_use: usize,
     slot_allocator: RangeAllocator<usize>,
@@ -31,7 +36,9 @@ const POOL_END: usize = 1 << 30;
 impl Geometry {
     pub fn new(Prepared { slots, nodes }: Prepared) -> Self {
         Self {
-            level_triangles: slots.len(),
+            level: Span { slots: 0..slots.len(), nodes: 0..nodes.len() },
+            meshes: BTreeMap::new(),
+            edition: 0,
             slots_in_use: slots.len(),
             slot_allocator: RangeAllocator::new(slots.len()..POOL_END),
             node_allocator: RangeAllocator::new(nodes.len()..POOL_END),
@@ -40,8 +47,8 @@ impl Geometry {
         }
     }
 
-    /// `None` if no gap is large enough.
-    pub fn insert(&mut self, mesh: &Prepared) -> Option<Span> {
+    /// Returns its key among the meshes, or `None` if no gap is large enough.
+    pub fn insert(&mut self, mesh: &Prepared) -> Option<u64> {
         let slots: Range<usize> = self.slot_allocator.allocate_range(mesh.slots.len()).ok()?;
         let Ok(nodes): Result<Range<usize>, _> =
             self.node_allocator.allocate_range(mesh.nodes.len())
@@ -54,10 +61,14 @@ impl Geometry {
         bytemuck::cast_mut::<Triangle, MeshHeader>(&mut self.pool[slots.start]).first_node =
             nodes.start as u32;
         self.slots_in_use += slots.len();
-        Some(Span { slots, nodes })
+        self.edition += 1;
+        self.meshes.insert(self.edition, Span { slots, nodes });
+        Some(self.edition)
     }
 
-    pub fn remove(&mut self, Span { slots, nodes }: Span) {
+    pub fn remove(&mut self, key: u64) {
+        let Some(Span { slots, nodes }): Option<Span> = self.meshes.remove(&key) else { return };
+        self.edition += 1;
         self.slots_in_use -= slots.len();
         self.slot_allocator.free_range(slots);
         self.node_allocator.free_range(nodes);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::area_tree::tree_by_area;
-use crate::math::{Float3, float_step, float3, magnitude, tidy3};
+use crate::math::{Float3, HUGE, float_step, float3, magnitude, tidy3};
 use crate::records::{MeshHeader, Node, Triangle};
 use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union, triangle_bounds};
 use crate::shapes::heights::{PATCH_SIDE, cell_bounds, cell_in_patch, has_cell};
@@ -15,14 +15,20 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// The triangles in the `passable` ranges, which are in order, are left out of the tree.
-    pub fn level(triangles: Vec<Triangle>, passable: &[Range<usize>]) -> Self {
-        let is_solid = |&(_, index): &(&Triangle, u32)| -> bool {
-            let next: usize =
-                passable.partition_point(|range: &Range<usize>| range.end <= index as usize);
-            passable.get(next).is_none_or(|range: &Range<usize>| range.start > index as usize)
-        };
-        let solid = triangles.iter().zip(0..).filter(is_solid);
+    /// The triangles in the `passable` ranges are left out of the tree. Ray queries may propose any
+    /// triangle, so these also become a point that no path reaches.
+    pub fn level(mut triangles: Vec<Triangle>, passable: &[Range<usize>]) -> Self {
+        let far: Float3 = Float3::splat(HUGE);
+        for range in passable {
+            triangles[range.clone()].fill(Triangle {
+                a: far,
+                b: far,
+                c: far,
+                ..Triangle::default()
+            });
+        }
+        let solid =
+            triangles.iter().zip(0..).filter(|(triangle, _): &(&Triangle, u32)| triangle.a != far);
         let nodes: Vec<Node> = tree_by_area(
             solid.map(|(triangle, index): (&Triangle, u32)| (triangle_bounds(triangle), index)),
         );

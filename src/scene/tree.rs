@@ -22,6 +22,21 @@ impl Node {
         }
     }
 
+    /// Each with its bounds.
+    #[cfg(feature = "gpu")]
+    pub fn leaves(&self) -> impl Iterator<Item = (u32, Bounds)> {
+        let is_leaf =
+            |&lane: &usize| self.children[lane] != NONE && self.children[lane] & LEAF != 0;
+        (0..BRANCHES).filter(is_leaf).map(|lane: usize| {
+            let corner =
+                |rows: &[[f32; BRANCHES]; 3]| float3(rows[0][lane], rows[1][lane], rows[2][lane]);
+            (
+                self.children[lane] & !LEAF,
+                Bounds { low: corner(&self.low), high: corner(&self.high) },
+            )
+        })
+    }
+
     #[inline]
     pub fn bounds(&self) -> Bounds {
         let reduce = |lanes: &[[f32; BRANCHES]; 3], pick: fn(f32, f32) -> f32| -> Float3 {

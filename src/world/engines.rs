@@ -1,17 +1,17 @@
 //! The choice of back end, batch by batch.
 
 use std::iter::once;
+use std::sync::OnceLock;
 
 use super::{Backend, Settings};
 use crate::answers::Answers;
 use crate::cpu::Cpu;
 use crate::cpu::workers::Workers;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Rig};
 use crate::operation::Operation;
 use crate::records::{EventRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::movers;
-use crate::scene::geometry::Span;
 use crate::{Adapter, Error};
 
 /// [`Backend::Auto`] keeps smaller batches on the CPU, since a GPU's fixed cost would decide them.
@@ -28,7 +28,7 @@ pub struct BackendInfo {
     pub adapter: Option<Adapter>,
     /// The CPU's threads, if the back end uses them, and otherwise zero.
     pub threads: usize,
-    /// Why [`Backend::Auto`] took the CPU.
+    /// Why [`Backend::Auto`] took the CPU: the batch is small, there is no GPU, or it has failed.
     pub fallback: Option<String>,
 }
 
@@ -38,30 +38,35 @@ pub struct Engines {
     pub gpu: Result<Gpu, Option<String>>,
     /// Batches of at least this size go to the GPU.
     pub gpu_from: usize,
+    /// For [`Backend::Auto`], which leaves the GPU for good at its first failure, and keeps the reason.
+    failure: Option<OnceLock<String>>,
 }
 
 impl Engines {
-    pub fn new(settings: &Settings, scene: &Scene) -> Result<Self, Error> {
+    pub fn new(settings: &Settings, scene: &Scene, rig: &Rig) -> Result<Self, Error> {
         let workers: Workers =
             Workers::new(settings.threads).map_err(|error: rayon::ThreadPoolBuildError| {
                 Error::Unavailable(format!("its threads could not start: {error}"))
             })?;
         let (gpu, gpu_from): (Result<Gpu, Option<String>>, usize) = match settings.backend {
             Backend::Cpu => (Err(None), 0),
-            Backend::Gpu => (Ok(Gpu::open(scene, true).map_err(Error::Unavailable)?), 0),
-            Backend::Auto => (Gpu::open(scene, false).map_err(Some), LARGE_BATCH),
+            Backend::Auto => (Gpu::open(scene, Backend::Auto, rig).map_err(Some), LARGE_BATCH),
+            named => (Ok(Gpu::open(scene, named, rig).map_err(Error::Unavailable)?), 0),
         };
-        Ok(Self { cpu: Cpu::new(workers), gpu, gpu_from })
+        let failure: Option<OnceLock<String>> =
+            (settings.backend == Backend::Auto).then(OnceLock::new);
+        Ok(Self { cpu: Cpu::new(workers), gpu, gpu_from, failure })
     }
 
     pub fn info(&self, batch_size: usize) -> BackendInfo {
         if let Some(gpu) = self.gpu_for(batch_size) {
             let adapter: Option<Adapter> = Some(gpu.adapter().clone());
-            return BackendInfo { backend: Backend::Gpu, adapter, threads: 0, fallback: None };
+            return BackendInfo { backend: gpu.backend(), adapter, threads: 0, fallback: None };
         }
-        let fallback: Option<String> = match &self.gpu {
-            Ok(_) => Some(format!("batches of under {} stay on the CPU", self.gpu_from)),
-            Err(reason) => reason.clone(),
+        let fallback: Option<String> = match (&self.gpu, self.failure()) {
+            (Err(reason), _) => reason.clone(),
+            (Ok(_), Some(reason)) => Some(Error::Gpu(reason.clone()).to_string()),
+            (Ok(_), None) => Some(format!("batches of under {} stay on the CPU", self.gpu_from)),
         };
         BackendInfo {
             backend: Backend::Cpu,
@@ -78,10 +83,12 @@ impl Engines {
         outcomes: &mut [TraceOutcome],
         events: &mut Vec<EventRecord>,
     ) -> Result<(), Error> {
-        match self.gpu_for(requests.len()) {
-            _ if requests.is_empty() => {}
-            Some(gpu) => gpu.trace(scene, requests, outcomes, events).map_err(Error::Gpu)?,
-            None => self.cpu.trace(scene, requests, outcomes, events),
+        if !requests.is_empty()
+            && !self
+                .try_gpu(requests.len(), |gpu: &Gpu| gpu.trace(scene, requests, outcomes, events))?
+        {
+            events.clear();
+            self.cpu.trace(scene, requests, outcomes, events);
         }
         Ok(())
     }
@@ -93,10 +100,10 @@ impl Engines {
         requests: &[O],
         answers: &mut Answers,
     ) -> Result<(), Error> {
-        match self.gpu_for(requests.len()) {
-            _ if requests.is_empty() => answers.events.clear(),
-            Some(gpu) => gpu.run(scene, requests, answers).map_err(Error::Gpu)?,
-            None => self.cpu.run(scene, requests, answers),
+        if requests.is_empty() {
+            answers.events.clear();
+        } else if !self.try_gpu(requests.len(), |gpu: &Gpu| gpu.run(scene, requests, answers))? {
+            self.cpu.run(scene, requests, answers);
         }
         Ok(())
     }
@@ -118,13 +125,31 @@ impl Engines {
         }
     }
 
-    pub fn note_mesh(&mut self, span: &Span) {
-        if let Ok(gpu) = &mut self.gpu {
-            gpu.note_mesh(span);
+    /// Returns whether the GPU has done the work.
+    fn try_gpu(
+        &self,
+        batch_size: usize,
+        work: impl FnOnce(&Gpu) -> Result<(), String>,
+    ) -> Result<bool, Error> {
+        match (self.gpu_for(batch_size).map(work), &self.failure) {
+            (None, _) => Ok(false),
+            (Some(Ok(())), _) => Ok(true),
+            (Some(Err(reason)), None) => Err(Error::Gpu(reason)),
+            (Some(Err(reason)), Some(failure)) => {
+                failure.get_or_init(|| reason);
+                Ok(false)
+            }
         }
     }
 
+    fn failure(&self) -> Option<&String> {
+        self.failure.as_ref()?.get()
+    }
+
     fn gpu_for(&self, batch_size: usize) -> Option<&Gpu> {
-        self.gpu.as_ref().ok().filter(|_: &&Gpu| batch_size >= self.gpu_from)
+        self.gpu
+            .as_ref()
+            .ok()
+            .filter(|_: &&Gpu| batch_size >= self.gpu_from && self.failure().is_none())
     }
 }

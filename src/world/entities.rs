@@ -124,7 +124,7 @@ impl World {
             traits: traits_of(entity, trigger_range),
             obb: turned_hull(&hull, &axes),
             scale,
-            mesh: mesh.map_or(NONE, |mesh: &StoredMesh| mesh.span.slots.start as u32),
+            mesh: mesh.map_or(NONE, |mesh: &StoredMesh| mesh.header),
             push: check::number("push", entity.push, f32::MIN..=f32::MAX)?,
             trigger_range,
             ..EntityRecord::default()

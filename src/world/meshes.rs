@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use super::check::{self, MAX_TRIANGLES};
 use super::{Heights, Mesh, World};
-use crate::scene::geometry::Span;
 use crate::scene::prepared::Prepared;
 use crate::shapes::bounds::Bounds;
 use crate::{Error, Fault, Subject};
@@ -20,7 +19,8 @@ impl std::fmt::Display for MeshId {
 }
 
 pub struct StoredMesh {
-    pub span: Span,
+    /// The place of its header in the pool.
+    pub header: u32,
     /// The bounds of each frame. Only the first has its triangles kept.
     pub frames: Vec<Bounds>,
     users: usize,
@@ -29,7 +29,6 @@ pub struct StoredMesh {
 #[derive(Default)]
 pub struct Meshes {
     stored: HashMap<MeshId, StoredMesh>,
-    added: u64,
 }
 
 impl Meshes {
@@ -89,7 +88,7 @@ impl World {
         if mesh.users > 0 {
             return Err(about_mesh(Fault::MeshInUse(mesh.users)));
         }
-        self.scene.geometry.remove(mesh.span.clone());
+        self.scene.geometry.remove(id.0);
         self.meshes.stored.remove(&id);
         Ok(())
     }
@@ -98,11 +97,9 @@ impl World {
         let count: usize = self.scene.geometry.slots_in_use + prepared.slots.len();
         check::count("triangles", count, MAX_TRIANGLES).map_err(about_mesh)?;
         let no_gap: Fault = Fault::TooMany { what: "triangles", count, limit: MAX_TRIANGLES };
-        let span: Span = self.scene.geometry.insert(prepared).ok_or(about_mesh(no_gap))?;
-        self.engines.note_mesh(&span);
-        let id: MeshId = MeshId(self.meshes.added);
-        self.meshes.added += 1;
-        self.meshes.stored.insert(id, StoredMesh { span, frames, users: 0 });
+        let id: MeshId = MeshId(self.scene.geometry.insert(prepared).ok_or(about_mesh(no_gap))?);
+        let header: u32 = self.scene.geometry.meshes[&id.0].slots.start as u32;
+        self.meshes.stored.insert(id, StoredMesh { header, frames, users: 0 });
         Ok(id)
     }
 }

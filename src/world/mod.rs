@@ -37,6 +37,7 @@ pub use settings::{Backend, Settings};
 pub use traces::{Hit, Trace, TraceResult};
 pub use walks::{Ground, Walk, WalkResult};
 
+use crate::gpu::Rig;
 use crate::records::Rules;
 use crate::scene::Scene;
 use crate::scene::entities::Entities;
@@ -71,11 +72,15 @@ impl World {
     /// # Errors
     /// If a setting is out of range, or the back end that was asked for by name cannot be had.
     pub fn with_settings(level: &Mesh, settings: Settings) -> Result<Self, Error> {
+        Self::with_rig(level, settings, &Rig::default())
+    }
+
+    pub(crate) fn with_rig(level: &Mesh, settings: Settings, rig: &Rig) -> Result<Self, Error> {
         let rules: Rules = settings.rules().map_err(|fault: Fault| fault.of(Subject::Settings))?;
         let geometry: Geometry = Geometry::new(level.as_level());
         let scene: Scene = Scene { geometry, entities: Entities::default(), rules };
         Ok(Self {
-            engines: Engines::new(&settings, &scene)?,
+            engines: Engines::new(&settings, &scene, rig)?,
             settings,
             scene,
             descriptions: Vec::new(),
@@ -99,7 +104,7 @@ impl World {
 impl std::fmt::Debug for World {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         out.debug_struct("World")
-            .field("triangles", &self.scene.geometry.level_triangles)
+            .field("triangles", &self.scene.geometry.level.slots.len())
             .field("entities", &self.entity_count())
             .field("settings", &self.settings)
             .finish_non_exhaustive()

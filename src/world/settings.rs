@@ -14,7 +14,8 @@ const QUANTS_PER_METRE: f32 = 32.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// A hardware GPU for large batches if there is one, and the CPU otherwise.
+    /// A hardware GPU for large batches if there is one, with its ray-tracing cores if they are
+    /// NVIDIA's, and the CPU otherwise. If the GPU fails, the CPU takes over, from that very batch on.
     #[default]
     Auto,
     /// SIMD on all cores. It needs no GPU and no driver.
@@ -22,6 +23,8 @@ pub enum Backend {
     /// Compute shaders, on the adapter that wgpu's environment variables choose. That may be a
     /// software driver. If there is none, making the world is an error.
     Gpu,
+    /// [`Backend::Gpu`], with ray queries finding the polygons to test. It needs them from Vulkan.
+    Rt,
 }
 
 impl std::fmt::Display for Backend {
@@ -30,6 +33,7 @@ impl std::fmt::Display for Backend {
             Self::Auto => "auto",
             Self::Cpu => "cpu",
             Self::Gpu => "gpu",
+            Self::Rt => "rt",
         })
     }
 }

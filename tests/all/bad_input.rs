@@ -164,8 +164,8 @@ fn a_mesh_is_kept_while_it_is_used_and_stale_after() {
     world.set(ids[1], Entity::at(Vec3::ZERO)).unwrap();
     world.remove_mesh(old).unwrap();
     world.add_mesh(&floor()).unwrap();
-    assert_refused(world.remove_mesh(old), "mesh: mesh 0 is not in this world");
-    assert_refused(world.add(door), "entity: mesh 0 is not in this world");
+    assert_refused(world.remove_mesh(old), "mesh: mesh 1 is not in this world");
+    assert_refused(world.add(door), "entity: mesh 1 is not in this world");
 }
 
 fn bad_traces_are_refused() {

@@ -27,7 +27,8 @@ pub fn tests() -> Vec<Trial> {
         let checks = [
             ("cpu", holds as fn(&Value)),
             ("y_up_metres", holds_in_y_up_metres),
-            ("gpu", agrees_on_the_gpu),
+            ("gpu", |case| agrees_on("gpu", case)),
+            ("rt", |case| agrees_on("rt", case)),
         ];
         checks.map(|(group, check)| {
             let case = case.clone();
@@ -45,8 +46,8 @@ fn holds(case: &Value) {
     assert_expected(case, &json_lines(&run(&case["scene"], "cpu")));
 }
 
-fn agrees_on_the_gpu(case: &Value) {
-    assert_eq!(run(&case["scene"], "gpu"), run(&case["scene"], "cpu"));
+fn agrees_on(backend: &str, case: &Value) {
+    assert_eq!(run(&case["scene"], backend), run(&case["scene"], "cpu"));
 }
 
 fn holds_in_y_up_metres(case: &Value) {

@@ -7,6 +7,7 @@ use crate::program::{assert_refused, command, feed, json_lines, scratch_file, st
 tests![
     the_crowd_has_its_golden_checksum,
     the_crowd_has_its_golden_checksum_on_the_gpu,
+    the_crowd_has_its_golden_checksum_on_rt,
     the_crowd_fills_every_storey_and_says_that_fewer_fit,
     a_level_with_no_room_says_what_to_try,
     pictures_show_the_crowd,
@@ -54,6 +55,10 @@ fn the_crowd_has_its_golden_checksum() {
 
 fn the_crowd_has_its_golden_checksum_on_the_gpu() {
     golden_crowd("gpu", "1");
+}
+
+fn the_crowd_has_its_golden_checksum_on_rt() {
+    golden_crowd("rt", "1");
 }
 
 fn the_crowd_fills_every_storey_and_says_that_fewer_fit() {
@@ -128,6 +133,12 @@ fn adapters_lists_the_gpu() {
         text.starts_with(&first.kind.to_string())
             && text.lines().next().unwrap().contains(&first.name)
     );
+    assert!(
+        text.contains("self-test    passed")
+            && text.contains("ray queries")
+            && text.contains("MiB"),
+        "{text}"
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -143,4 +154,5 @@ fn without_a_driver_auto_takes_the_cpu() {
     assert_eq!(report["backend"], "cpu");
     assert!(report["fallback"].as_str().unwrap().starts_with("no graphics adapter was found"));
     assert_refused(&run("gpu"), "no graphics adapter was found");
+    assert_refused(&run("rt"), "no graphics adapter was found");
 }

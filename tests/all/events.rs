@@ -1,15 +1,11 @@
-//! Who receives which events, in which order, and that none is lost.
+//! Who receives which events, and in which order.
 
-use hullcast::glam::{Vec3, vec3};
-use hullcast::internals::set_gpu_event_limit;
+use hullcast::glam::Vec3;
 use hullcast::{
-    Backend, Entity, EntityId, Event, EventKind, Events, Filter, Hull, Mesh, Move, Rotate, Trace,
-    Walk, World,
+    Entity, EntityId, Event, EventKind, Events, Filter, Hull, Mesh, Move, Rotate, Trace, Walk,
 };
 
-use crate::scenes::{
-    Dice, HOME, assert_near, assert_same_bits, cpu_world, floor, populate, with_floor, world_on,
-};
+use crate::scenes::{Dice, HOME, assert_near, cpu_world, floor, populate, with_floor};
 
 tests![
     events_come_in_their_order_and_only_to_those_who_ask,
@@ -18,7 +14,6 @@ tests![
     a_trigger_is_where_it_stands_at_the_senders_turn,
     the_probes_of_a_walk_cause_no_events,
     a_rotation_sends_impacts_and_pushes,
-    no_event_is_lost_when_the_gpu_buffer_fills,
 ];
 
 fn summary(events: &[Event]) -> Vec<(EventKind, EntityId, Option<EntityId>)> {
@@ -161,34 +156,4 @@ fn a_rotation_sends_impacts_and_pushes() {
         summary(&world.rotate(turn).unwrap().events),
         [(EventKind::Push, ids[1], Some(ids[0]))]
     );
-}
-
-fn no_event_is_lost_when_the_gpu_buffer_fills() {
-    // Each of 60 ghosts goes through 50 cobwebs, which are also triggers.
-    let play = |world: &mut World| {
-        let web = |x| listening([40.0 * x as f32, 0.0, 0.0]).push(-1.0).trigger_range(1.0);
-        let mut ids = populate(world, &(1..=50).map(web).collect::<Vec<_>>());
-        let ghosts = populate(world, &[Entity::at(Vec3::ZERO).passable(); 60]);
-        let (way, filter) = (vec3(3000.0, 0.0, 0.0), Filter::new().activate_triggers());
-        let traces: Vec<_> =
-            ghosts.iter().map(|&id| Trace::ray(Vec3::ZERO, way).me(id).filter(filter)).collect();
-        let moves: Vec<_> =
-            ghosts.iter().map(|&id| Move::new(id).absolute(way).filter(filter)).collect();
-        let back: Vec<_> = ghosts.iter().map(|&id| Move::new(id).absolute(-way)).collect();
-        let results = world.move_batch(&moves).and_then(|moved| {
-            assert!(moved.iter().all(|result| result.events.len() == 100));
-            Ok((moved, world.trace_batch(&traces)?, world.move_batch(&back)?))
-        });
-        ids.extend(ghosts);
-        ids.into_iter().rev().for_each(|id| world.remove(id).unwrap());
-        results
-    };
-    let (mut cpu, mut gpu) = (cpu_world(&Mesh::new()), world_on(Backend::Gpu, &Mesh::new()));
-    // At first the buffer grows; then it may not, and the batch reports in parts.
-    for limit in [usize::MAX, 700, 100] {
-        set_gpu_event_limit(&mut gpu, limit);
-        assert_same_bits(&[play(&mut gpu).unwrap()], &[play(&mut cpu).unwrap()]);
-    }
-    set_gpu_event_limit(&mut gpu, 99);
-    assert!(play(&mut gpu).unwrap_err().to_string().contains("one request has 100 events"));
 }

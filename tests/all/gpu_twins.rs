@@ -4,15 +4,16 @@ use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 use hullcast::glam::Vec3;
+use hullcast::internals::buffers::{Binding, Buffers};
+use hullcast::internals::compile::Shader;
 use hullcast::internals::obstacle::{Solid, centres_apart};
 use hullcast::internals::separation::Separation;
 use hullcast::internals::slack::Slack;
 use hullcast::internals::sweep::Leg;
 use hullcast::internals::*;
-use hullcast::{Entity, Mesh, World};
+use hullcast::{Backend, Entity, Exactness, Mesh, World};
 use libtest_mimic::Trial;
 
-use crate::probe_kernel::{Output, kernel};
 use crate::scenes::{Dice, SITES, cpu_world};
 
 const CHUNK: usize = 1 << 18;
@@ -30,6 +31,8 @@ struct Input {
     index: u32,
     padding: [u32; 9],
 }
+
+type Output = [Float3; 5];
 
 /// A name, the body of `probe` in `probes.wgsl`, and the same in Rust.
 type Twin = (&'static str, &'static str, fn(&Input) -> Output);
@@ -190,7 +193,7 @@ pub fn tests() -> Vec<Trial> {
         })
     };
     // Only a driver that fuses or reorders shows this, so it runs on request: lavapipe 26 does.
-    let unfenced = crate::trial("gpu_twins::differ_without_the_naga_pass", || {
+    let unfenced = crate::trial("gpu_twins::differ_if_nothing_keeps_them_exact", || {
         let counts = TWINS.map(|twin| (twin.0, differences(twin, false)));
         println!("of {} inputs, these many differ: {counts:?}", CHUNK * CHUNKS);
         assert!(counts.iter().any(|&(_, count)| count > 0));
@@ -276,10 +279,27 @@ fn differences((_, body, twin): Twin, is_exact: bool) -> usize {
     let probes = include_str!("probes.wgsl");
     let source = format!(
         "{}{probes}fn probe(input: Input) -> Output {{ {body} }}",
-        shaders::Program::TRACES.source()
+        shaders::Program::TRACES.source(Default::default())
     );
-    let module = if is_exact { shaders::parse_exact(&source) } else { shaders::parse(&source) };
-    let run = kernel(module.unwrap_or_else(|error| panic!("{error}")));
+    let gpu = open_device(Backend::Gpu, &Rig::default()).unwrap();
+    let shader = if is_exact {
+        Shader::new(&source, gpu.exactness).unwrap_or_else(|error| panic!("{error}"))
+    } else {
+        Shader {
+            exactness: Exactness::Fences,
+            ..Shader::new(&source, Exactness::NoContraction).unwrap()
+        }
+    };
+    let (mut kernel, mut buffers) =
+        (shader.compile(&gpu, "run_probes").unwrap(), Buffers::new(&gpu));
+    let mut run = |inputs: &[Input]| -> Vec<Output> {
+        buffers.upload(&gpu, Binding::Requests, inputs).unwrap();
+        let size = size_of::<[[f32; 4]; 5]>();
+        let bytes =
+            kernel.run(&gpu, &mut buffers, inputs.len() as u32 / 64, inputs.len() * size).unwrap();
+        let padded = bytes.chunks(size).map(bytemuck::pod_read_unaligned::<[[f32; 4]; 5]>);
+        padded.map(|rows| rows.map(|[x, y, z, _]| float3(x, y, z))).collect()
+    };
     let bits = |output: Output| output.map(|vector| tidy3(vector).to_array().map(f32::to_bits));
     let differing = |inputs: &[Input]| {
         inputs

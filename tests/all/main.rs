@@ -1,5 +1,5 @@
-//! All integration tests. Those with `gpu` in their name need an adapter: without one they fail if
-//! `CI` is set, and are ignored otherwise.
+//! All integration tests. Some need more than Rust, and say so by a word in their name. Without it they
+//! fail if `CI` is set, and are ignored otherwise.
 
 /// Lists test functions. One that is left out is reported as dead code.
 macro_rules! tests {
@@ -10,6 +10,7 @@ macro_rules! tests {
     };
 }
 
+mod agreement;
 mod bad_input;
 mod batches;
 mod cases;
@@ -18,36 +19,50 @@ mod events;
 mod extremes;
 mod filters;
 mod glide_controls;
-mod gpu_agreement;
+mod gpu_faults;
+mod gpu_self_test;
 mod gpu_twins;
 mod guarantees;
 mod hulls;
 mod import;
+mod large;
 mod meshes;
 mod model;
 mod moves;
-mod probe_kernel;
 mod program;
 mod queries;
+mod ray_queries;
 mod reference;
 mod rotations;
 mod scene_files;
 mod scenes;
 mod shaders;
+mod translation;
+mod validation;
 mod walks;
+
+use std::process::Command;
 
 use libtest_mimic::{Arguments, Trial};
 
 fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
     Trial::test(name.trim_start_matches("all::"), || {
         test();
-        Ok(())
+        validation::verdict()
     })
 }
 
 fn main() {
-    let skips_gpu = std::env::var_os("CI").is_none() && hullcast::adapters().is_empty();
+    validation::listen();
+    let adapter = hullcast::adapters().into_iter().next();
+    let needs = [
+        ("gpu", adapter.is_some()),
+        ("rt", adapter.is_some_and(|adapter| adapter.has_ray_queries)),
+        ("spirv", Command::new("spirv-val").arg("--version").output().is_ok()),
+    ];
+    let lacks = |word: &str| std::env::var_os("CI").is_none() && needs.contains(&(word, false));
     let modules = [
+        agreement::tests,
         bad_input::tests,
         batches::tests,
         cases::tests,
@@ -55,22 +70,27 @@ fn main() {
         events::tests,
         filters::tests,
         glide_controls::tests,
-        gpu_agreement::tests,
+        gpu_faults::tests,
+        gpu_self_test::tests,
         gpu_twins::tests,
         guarantees::tests,
         hulls::tests,
         import::tests,
+        large::tests,
         meshes::tests,
         model::tests,
         moves::tests,
         queries::tests,
+        ray_queries::tests,
         rotations::tests,
         scene_files::tests,
         shaders::tests,
+        translation::tests,
+        validation::tests,
         walks::tests,
     ];
     let trials = modules.into_iter().flat_map(|tests| tests()).map(|trial| {
-        let is_ignored = trial.has_ignored_flag() || (skips_gpu && trial.name().contains("gpu"));
+        let is_ignored = trial.has_ignored_flag() || trial.name().split([':', '_']).any(lacks);
         trial.with_ignored_flag(is_ignored)
     });
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();

@@ -12,8 +12,8 @@ struct Input {
 
 alias Output = array<vec3f, 5>;
 
-@group(0) @binding(20) var<storage> inputs: array<Input>;
-@group(0) @binding(21) var<storage, read_write> outputs: array<Output>;
+@group(0) @binding(11) var<storage> inputs: array<Input>;
+@group(0) @binding(12) var<storage, read_write> outputs: array<Output>;
 
 @compute @workgroup_size(64)
 fn run_probes(@builtin(global_invocation_id) id: vec3u) {

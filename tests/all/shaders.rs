@@ -2,8 +2,11 @@
 
 use std::mem::offset_of;
 
+use hullcast::Exactness;
 use hullcast::internals::buffers::{Batch, EVENTS_HEAD, MOVER_SIZE, QueueHead, SLOT_SIZE};
-use hullcast::internals::shaders::{Program, parse, parse_exact};
+use hullcast::internals::compile::Shader;
+use hullcast::internals::rays::structure::StructureRecord as Structure;
+use hullcast::internals::shaders::{Dialect, Needs, Program, parse};
 use hullcast::internals::*;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{AddressSpace, BinaryOperator, Expression, TypeInner};
@@ -16,7 +19,8 @@ tests![
 ];
 
 fn records_have_the_same_layout_in_both_languages() {
-    let module = parse(&Program::TRACES.source()).unwrap();
+    let module =
+        parse(&Program::TRACES.source(Dialect { casts_rays: true, has_subgroups: true })).unwrap();
     let layout = |name: &str| {
         let (_, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
         let TypeInner::Struct { members, span } = &ty.inner else { panic!("{name} is no struct") };
@@ -54,18 +58,21 @@ fn records_have_the_same_layout_in_both_languages() {
         EventRecord { point, receiver, normal, request }
         Batch {
             rules, request_count, entity_count, entity_root, sensor_root,
-            first_reporter, end_reporter, event_capacity, applies
+            event_capacity, structure_count
         }
+        Structure { low, root, high, scale, growth, cell }
     }
     assert_eq!((layout("Mover").0, layout("Slot").0), (MOVER_SIZE, SLOT_SIZE));
-    assert_eq!(layout("Queue").1[2], ("entities".to_owned(), size_of::<QueueHead>()));
+    assert_eq!(layout("Queue").1[3], ("entities".to_owned(), size_of::<QueueHead>()));
     assert_eq!(layout("Events").1[1], ("records".to_owned(), EVENTS_HEAD));
 }
 
 fn no_kernel_needs_more_than_eight_storage_buffers() {
     for verb in [Verb::Trace, Verb::Move, Verb::Walk, Verb::Rotate] {
-        let module =
-            parse_exact(&Program { verb, contact_room: 3, keeps_trail: true }.source()).unwrap();
+        let module = parse_exact(
+            &Program { verb, contact_room: 3, needs: Needs::Trails }.source(Dialect::default()),
+        )
+        .unwrap();
         let info = Validator::new(ValidationFlags::all(), Capabilities::default())
             .validate(&module)
             .unwrap();
@@ -80,6 +87,10 @@ fn no_kernel_needs_more_than_eight_storage_buffers() {
             assert!((1..=8).contains(&used), "{} of {verb:?} uses {used}", entry.name);
         }
     }
+}
+
+fn parse_exact(source: &str) -> Result<naga::Module, String> {
+    Shader::new(source, Exactness::Fences).map(|shader| shader.module)
 }
 
 fn function(name: &str, body: &str) -> String {
@@ -104,9 +115,11 @@ fn inexact_operations_are_rejected() {
         ("f32(n)", "a conversion"),
         ("(mat3x3f(v, v, v) * v).x", "a matrix"),
     ] {
-        let error = parse_exact(&function("rule", body)).unwrap_err();
-        assert_eq!(error, format!("`rule` uses {cause}, which is not exact"));
-        parse_exact(&function("estimate_rule", body)).unwrap();
+        for exactness in [Exactness::Fences, Exactness::NoContraction] {
+            let error = |name| Shader::new(&function(name, body), exactness).err();
+            assert_eq!(error("rule"), Some(format!("`rule` uses {cause}, which is not exact")));
+            assert_eq!(error("estimate_rule"), None);
+        }
     }
 }
 

@@ -24,7 +24,7 @@ enum Command {
     Crowd(crowd::Arguments),
     /// Run a scene file, and print each result as a line of JSON.
     Run(run::Arguments),
-    /// List the graphics adapters; `--backend gpu` takes the first.
+    /// List and test the graphics adapters; `--backend gpu` takes the first.
     Adapters,
 }
 
@@ -58,8 +58,15 @@ fn list_adapters() -> anyhow::Result<()> {
         tell(format_args!("No graphics adapter was found. The cpu back end needs none."));
     }
     let mut out: StdoutLock = std::io::stdout().lock();
-    for Adapter { name, kind, api, driver, .. } in adapters {
+    for adapter in &adapters {
+        let Adapter { name, kind, api, driver, .. }: &Adapter = adapter;
         writeln!(out, "{kind:10}  {api:6}  {name}  ({driver})")?;
+        writeln!(out, "    buffers      up to {} MiB", adapter.max_buffer_size >> 20)?;
+        writeln!(out, "    ray queries  {}", if adapter.has_ray_queries { "yes" } else { "no" })?;
+        match adapter.self_test() {
+            Ok(exactness) => writeln!(out, "    self-test    passed, with {exactness}")?,
+            Err(error) => writeln!(out, "    self-test    {error}")?,
+        }
     }
     Ok(())
 }

@@ -1,6 +1,5 @@
 //! Options that several commands share.
 
-use anyhow::bail;
 use clap::{Args, ValueEnum};
 use hullcast::{Backend, Mesh, Settings, Up, World};
 use serde::Deserialize;
@@ -20,7 +19,6 @@ enum BackendName {
     Auto,
     Cpu,
     Gpu,
-    #[value(hide = true)]
     Rt,
 }
 
@@ -30,9 +28,7 @@ impl Engine {
             BackendName::Auto => Backend::Auto,
             BackendName::Cpu => Backend::Cpu,
             BackendName::Gpu => Backend::Gpu,
-            BackendName::Rt => {
-                bail!("this version has no rt back end; --backend gpu gives the same results")
-            }
+            BackendName::Rt => Backend::Rt,
         };
         settings.threads = self.threads.unwrap_or(0);
         Ok(World::with_settings(level, settings)?)

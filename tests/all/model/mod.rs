@@ -7,7 +7,7 @@ mod serial;
 use std::collections::HashMap;
 use std::fmt::Debug;
 
-use hullcast::internals::{Request, set_least_gpu_batch};
+use hullcast::internals::{Request, Rig, set_least_gpu_batch, world_with_rig};
 use hullcast::{Backend, EntityId, Error, MeshId, Settings, Up, World};
 
 use crate::scenes::{Dice, HOME, SITES, assert_same_bits, at_each_site};
@@ -18,7 +18,8 @@ use serial::Model;
 tests![
     the_cpu_follows_the_model,
     the_gpu_follows_the_model,
-    the_gpu_and_the_cpu_in_turns_follow_the_model,
+    rt_follows_the_model,
+    a_small_gpu_and_the_cpu_in_turns_follow_the_model,
 ];
 
 /// Every one of these must turn up in the results, or the scenes have become too dull.
@@ -42,18 +43,27 @@ fn the_cpu_follows_the_model() {
             Settings::on(Backend::Cpu).with_up(dice.random.choice([Up::Y, Up::Z]).unwrap());
         settings.max_collisions = dice.random.choice([1, 2, 3, 3, 8]).unwrap();
         settings.push_out = dice.random.choice([0.25, 1.5]).unwrap();
-        Game::new(Dice::new(dice.random.u64(..), dice.site), settings).play(150);
+        Game::new(Dice::new(dice.random.u64(..), dice.site), settings, Rig::default()).play(150);
     });
 }
 
 fn the_gpu_follows_the_model() {
-    Game::new(Dice::new(1, HOME), Settings::on(Backend::Gpu)).play(600);
+    Game::new(Dice::new(1, HOME), Settings::on(Backend::Gpu), Rig::default()).play(600);
 }
 
-fn the_gpu_and_the_cpu_in_turns_follow_the_model() {
-    let mut game = Game::new(Dice::new(2, SITES[3]), Settings::on(Backend::Gpu).with_up(Up::Y));
+fn rt_follows_the_model() {
+    Game::new(Dice::new(3, SITES[2]), Settings::on(Backend::Rt), Rig::default()).play(600);
+}
+
+/// With 128 requests at a time, the whole crowd takes two parts.
+fn a_small_gpu_and_the_cpu_in_turns_follow_the_model() {
+    let rig =
+        Rig { limit: |limits| limits.max_compute_workgroups_per_dimension = 2, ..Rig::default() };
+    let mut game =
+        Game::new(Dice::new(2, SITES[3]), Settings::on(Backend::Gpu).with_up(Up::Y), rig);
+    (0..90).for_each(|_| game.add());
     set_least_gpu_batch(&mut game.world, 15);
-    game.play(400);
+    game.play(120);
 }
 
 struct Game {
@@ -66,7 +76,7 @@ struct Game {
 }
 
 impl Game {
-    fn new(dice: Dice, settings: Settings) -> Self {
+    fn new(dice: Dice, settings: Settings, rig: Rig) -> Self {
         let mut draws = Draws { dice, up: settings.up() };
         let (level, solid) = draws.level();
         let keeper = World::with_settings(&level, {
@@ -79,7 +89,7 @@ impl Game {
             ids: Vec::new(),
             solid: HashMap::from([(None, solid)]),
         };
-        let world = World::with_settings(&level, settings).unwrap();
+        let world = world_with_rig(&level, settings, &rig).unwrap();
         Self { world, model, draws, meshes: Vec::new(), log: String::new() }
     }
 

@@ -3,18 +3,36 @@
 use hullcast::glam::{Vec3, vec3};
 use hullcast::internals::set_least_gpu_batch;
 use hullcast::{Backend, Entity, EntityId, Error, Mesh, Move, Trace, World};
+use libtest_mimic::Trial;
 
 use crate::scenes::{
     Dice, HOME, ROOM, SITES, assert_same_bits, cpu_world, floor, mapped, populate, world_on,
 };
 
-tests![
-    mixed_crowds_agree_at_every_step,
-    changes_between_batches_reach_either_processor,
-    extreme_input_agrees,
-    a_heap_that_outlasts_the_planned_rounds_agrees,
-    a_query_past_a_drivers_loop_limit_agrees_or_is_an_error,
-];
+pub fn tests() -> Vec<Trial> {
+    let checks = [
+        ("mixed_crowds_agree_at_every_step", mixed_crowds_agree_at_every_step as fn(Backend)),
+        (
+            "changes_between_batches_reach_either_processor",
+            changes_between_batches_reach_either_processor,
+        ),
+        ("extreme_input_agrees", extreme_input_agrees),
+        (
+            "a_heap_that_outlasts_the_planned_rounds_agrees",
+            a_heap_that_outlasts_the_planned_rounds_agrees,
+        ),
+        (
+            "a_sweep_over_200_000_triangles_agrees_or_is_an_error",
+            a_sweep_over_200_000_triangles_agrees_or_is_an_error,
+        ),
+    ];
+    let on = |backend| {
+        checks.map(|(name, check)| {
+            crate::trial(&format!("agreement::{backend}::{name}"), move || check(backend))
+        })
+    };
+    [Backend::Gpu, Backend::Rt].into_iter().flat_map(on).collect()
+}
 
 /// Does everything on both back ends.
 struct Both {
@@ -23,9 +41,9 @@ struct Both {
 }
 
 impl Both {
-    fn new(level: &Mesh) -> Self {
-        let gpu = world_on(Backend::Gpu, level);
-        assert_eq!(gpu.backend_for(1).backend, Backend::Gpu);
+    fn new(backend: Backend, level: &Mesh) -> Self {
+        let gpu = world_on(backend, level);
+        assert_eq!(gpu.backend_for(1).backend, backend);
         Self { gpu, cpu: cpu_world(level) }
     }
 
@@ -56,12 +74,14 @@ impl Both {
     }
 }
 
-fn mixed_crowds_agree_at_every_step() {
+fn mixed_crowds_agree_at_every_step(backend: Backend) {
     // One world holds a room at each site, since a world takes long to compile its shaders.
     let mut dice: Vec<_> = SITES[1..].iter().map(|&site| Dice::new(7, site)).collect();
     let rooms: Vec<_> = dice.iter_mut().map(Dice::room).collect();
-    let mut both =
-        Both::new(&Mesh::from_triangles(rooms.iter().flat_map(Mesh::triangles).copied()).unwrap());
+    let mut both = Both::new(
+        backend,
+        &Mesh::from_triangles(rooms.iter().flat_map(Mesh::triangles).copied()).unwrap(),
+    );
     let mut crowds = Vec::new();
     for (dice, room) in dice.iter_mut().zip(&rooms) {
         crowds.push(
@@ -92,9 +112,9 @@ fn mixed_crowds_agree_at_every_step() {
     }
 }
 
-fn changes_between_batches_reach_either_processor() {
+fn changes_between_batches_reach_either_processor(backend: Backend) {
     let mut dice = Dice::new(1, HOME);
-    let mut both = Both::new(&dice.room());
+    let mut both = Both::new(backend, &dice.room());
     both.traces(&[Trace::ray(Vec3::ZERO, Vec3::X * 900.0)]);
     both.moves(&[]);
     set_least_gpu_batch(&mut both.gpu, 20);
@@ -115,9 +135,9 @@ fn changes_between_batches_reach_either_processor() {
     }
 }
 
-fn extreme_input_agrees() {
+fn extreme_input_agrees(backend: Backend) {
     let mut dice = Dice::new(2, HOME);
-    let mut both = Both::new(&dice.extreme_level());
+    let mut both = Both::new(backend, &dice.extreme_level());
     let shards = mapped(&dice.extreme_level(), |at| at * 1e-3);
     let [mesh, _] = [&mut both.gpu, &mut both.cpu].map(|world| world.add_mesh(&shards).unwrap());
     for _ in 0..40 {
@@ -130,19 +150,19 @@ fn extreme_input_agrees() {
     }
 }
 
-fn a_heap_that_outlasts_the_planned_rounds_agrees() {
+fn a_heap_that_outlasts_the_planned_rounds_agrees(backend: Backend) {
     let mut dice = Dice::new(3, HOME);
-    let mut both = Both::new(&floor());
+    let mut both = Both::new(backend, &floor());
     let ids = both.add(&[Entity::at([0.0, 0.0, 16.0]); 400]);
     for _ in 0..2 {
         both.moves(&dice.requests(&ids));
     }
 }
 
-fn a_query_past_a_drivers_loop_limit_agrees_or_is_an_error() {
+fn a_sweep_over_200_000_triangles_agrees_or_is_an_error(backend: Backend) {
     let copies =
-        vec![[vec3(-50.0, -50.0, 0.0), vec3(50.0, -50.0, 0.0), vec3(0.0, 50.0, 0.0)]; 70_000];
-    let mut both = Both::new(&Mesh::from_triangles(copies).unwrap());
+        vec![[vec3(-50.0, -50.0, 0.0), vec3(50.0, -50.0, 0.0), vec3(0.0, 50.0, 0.0)]; 200_000];
+    let mut both = Both::new(backend, &Mesh::from_triangles(copies).unwrap());
     let start = Entity::at(Vec3::Z * 17.0);
     let ids = both.add(&[start, Entity::at(Vec3::Z * 500.0)]);
     let [heavy, light] = [0, 1].map(|index| Move::new(ids[index]).absolute(Vec3::Z * -5.0).glide());

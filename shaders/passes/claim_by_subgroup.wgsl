@@ -1,0 +1,12 @@
+// Hands out places in a round's queue with one atomic for a whole subgroup. Neighbours in space then
+// stay neighbours in the queue, and so search the same nodes side by side.
+
+fn claim_place(is_wanted: bool) -> u32 {
+    let rank: u32 = subgroupExclusiveAdd(u32(is_wanted));
+    let count: u32 = subgroupAdd(u32(is_wanted));
+    var first: u32 = 0u;
+    if is_wanted && rank == 0u {
+        first = atomicAdd(&queue.lengths[this_round.index], count);
+    }
+    return subgroupMax(first) + rank;
+}

@@ -1,0 +1,23 @@
+// Shows whether a driver computes exactly. Twin: `answers_to` in `src/gpu/self_test.rs`.
+
+@group(0) @binding(11) var<storage> cases: array<vec4f>;
+@group(0) @binding(12) var<storage, read_write> answers: array<array<f32, 8>>;
+
+@compute @workgroup_size(64)
+fn self_test(@builtin(global_invocation_id) id: vec3u) {
+    let a: f32 = cases[id.x].x;
+    let b: f32 = cases[id.x].y;
+    let c: f32 = cases[id.x].z;
+    let d: f32 = cases[id.x].w;
+    let small: f32 = a * 0x1p-70f;
+    answers[id.x] = array(
+        a * b - c,
+        dot3(vec3f(a, b, c), vec3f(d, -a, b)),
+        (a + 1000.0) + (b - 1000.0) + c,
+        nearest_whole(a * 1000.0),
+        divide(a, b),
+        square_root(c * d),
+        tidy(small * -small),
+        (small * 0x1p-55f) * b,
+    );
+}

@@ -1,0 +1,63 @@
+//! Finds the adapters, and ranks them.
+
+use wgpu::{
+    AdapterInfo, Backends, DeviceType, Features, Instance, InstanceDescriptor, InstanceFlags,
+    Limits, PowerPreference,
+};
+
+use crate::{Adapter, AdapterKind};
+
+const NVIDIA: u32 = 0x10de;
+
+pub struct Found {
+    pub description: Adapter,
+    pub adapter: wgpu::Adapter,
+}
+
+impl Found {
+    /// NVIDIA's cores traverse a whole tree by themselves. Many others leave that to the shader.
+    pub fn has_ray_tracing_cores(&self) -> bool {
+        self.description.has_ray_queries && self.adapter.get_info().vendor == NVIDIA
+    }
+}
+
+pub fn adapters() -> Vec<Adapter> {
+    ranked().into_iter().map(|found: Found| found.description).collect()
+}
+
+pub fn ranked() -> Vec<Found> {
+    let mut descriptor: InstanceDescriptor = InstanceDescriptor::new_without_display_handle();
+    // That check costs a dispatch for each round, whose size our own kernel keeps in range.
+    descriptor.flags.remove(InstanceFlags::VALIDATION_INDIRECT_CALL);
+    let instance: Instance = Instance::new(descriptor.with_env());
+    let wanted: String = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
+    let mut all: Vec<Found> = pollster::block_on(instance.enumerate_adapters(Backends::all()))
+        .into_iter()
+        .map(|adapter: wgpu::Adapter| Found { description: describe(&adapter), adapter })
+        .filter(|found: &Found| found.description.name.to_lowercase().contains(&wanted))
+        .collect();
+    let saves_power: bool = PowerPreference::from_env() == Some(PowerPreference::LowPower);
+    all.sort_by_key(|Found { description, adapter }: &Found| {
+        let is_frugal: bool = saves_power && description.kind == AdapterKind::Integrated;
+        (!is_frugal, description.kind, adapter.get_info().backend != wgpu::Backend::Vulkan)
+    });
+    all
+}
+
+fn describe(adapter: &wgpu::Adapter) -> Adapter {
+    let (info, limits): (AdapterInfo, Limits) = (adapter.get_info(), adapter.limits());
+    Adapter {
+        kind: match info.device_type {
+            DeviceType::DiscreteGpu => AdapterKind::Discrete,
+            DeviceType::IntegratedGpu => AdapterKind::Integrated,
+            DeviceType::Cpu => AdapterKind::Software,
+            DeviceType::VirtualGpu | DeviceType::Other => AdapterKind::Other,
+        },
+        api: info.backend.to_string(),
+        driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
+        name: info.name,
+        max_buffer_size: limits.max_buffer_size.min(limits.max_storage_buffer_binding_size),
+        has_ray_queries: info.backend == wgpu::Backend::Vulkan
+            && adapter.features().contains(Features::EXPERIMENTAL_RAY_QUERY),
+    }
+}

@@ -1,0 +1,208 @@
+//! Turns a shader's text into pipelines that compute exactly.
+
+use std::borrow::Cow;
+use std::num::NonZeroU64;
+
+use naga::valid::{FunctionInfo, ModuleInfo};
+use naga::{
+    AddressSpace, EntryPoint, GlobalVariable, Handle, Module, ResourceBinding, StorageAccess,
+};
+use wgpu::{
+    BindGroup, BindGroupDescriptor, BindGroupEntry, BindGroupLayout, BindGroupLayoutDescriptor,
+    BindGroupLayoutEntry, BindingResource, BindingType, BufferBinding, BufferBindingType,
+    CommandEncoder, ComputePass, ComputePipeline, ComputePipelineDescriptor,
+    PassthroughShaderEntryPoint, PipelineLayout, PipelineLayoutDescriptor, ShaderModule,
+    ShaderModuleDescriptor, ShaderModuleDescriptorPassthrough, ShaderSource, ShaderStages,
+};
+
+use super::buffers::{Binding, Buffers, Parameters};
+use super::device::Device;
+use super::exact::{add_fences, analyse, refuse_inexact};
+use super::shaders::parse;
+use super::spirv::{forbid_contraction, translate};
+use crate::Exactness;
+
+pub struct Shader {
+    pub module: Module,
+    pub info: ModuleInfo,
+    pub exactness: Exactness,
+}
+
+impl Shader {
+    pub fn new(source: &str, exactness: Exactness) -> Result<Self, String> {
+        let mut module: Module = parse(source)?;
+        match exactness {
+            Exactness::Fences => add_fences(&mut module)?,
+            Exactness::NoContraction => refuse_inexact(&module)?,
+        }
+        Ok(Self { info: analyse(&module)?, module, exactness })
+    }
+
+    pub fn compile(&self, device: &Device, entry_point: &str) -> Result<Kernel, String> {
+        let label: Option<&str> = Some(entry_point);
+        let bindings: Vec<BindGroupLayoutEntry> = self.bindings(entry_point)?;
+        let module: ShaderModule = match self.exactness {
+            Exactness::Fences => {
+                let source: ShaderSource = ShaderSource::Naga(Cow::Owned(self.module.clone()));
+                device.device.create_shader_module(ShaderModuleDescriptor { label, source })
+            }
+            Exactness::NoContraction => self.pass_through(device, entry_point)?,
+        };
+        let layout: BindGroupLayout = device
+            .device
+            .create_bind_group_layout(&BindGroupLayoutDescriptor { label, entries: &bindings });
+        let pipeline_layout: PipelineLayout =
+            device.device.create_pipeline_layout(&PipelineLayoutDescriptor {
+                label,
+                bind_group_layouts: &[Some(&layout)],
+                immediate_size: 0,
+            });
+        // Checked here, so that a refused pipeline is never kept.
+        let pipeline: ComputePipeline = device.guarded(|| {
+            Ok(device.device.create_compute_pipeline(&ComputePipelineDescriptor {
+                label,
+                layout: Some(&pipeline_layout),
+                module: &module,
+                entry_point: label,
+                compilation_options: Default::default(),
+                cache: None,
+            }))
+        })?;
+        Ok(Kernel { pipeline, layout, bindings, bind_group: None })
+    }
+
+    pub fn spirv(&self, entry_point: &str, version: (u8, u8)) -> Result<Vec<u32>, String> {
+        let bindings = self
+            .bindings(entry_point)?
+            .into_iter()
+            .map(|entry: BindGroupLayoutEntry| entry.binding);
+        let mut words: Vec<u32> =
+            translate(&self.module, &self.info, entry_point, bindings, version)?;
+        if self.exactness == Exactness::NoContraction {
+            forbid_contraction(&mut words);
+        }
+        Ok(words)
+    }
+
+    #[expect(unsafe_code)]
+    fn pass_through(&self, device: &Device, entry_point: &str) -> Result<ShaderModule, String> {
+        let entry: PassthroughShaderEntryPoint =
+            PassthroughShaderEntryPoint { name: entry_point.into(), workgroup_size: (0, 0, 0) };
+        let descriptor: ShaderModuleDescriptorPassthrough = ShaderModuleDescriptorPassthrough {
+            label: Some(entry_point),
+            entry_points: vec![entry].into(),
+            spirv: Some(self.spirv(entry_point, device.dialect().spirv_version())?.into()),
+            ..Default::default()
+        };
+        // SAFETY: naga wrote this from a module that it validated, in a version and with features that
+        // the device has. Its indices are clamped, its buffers are robust, its loops end, and its
+        // bindings come from the same list as its layout. The decorations only forbid optimizations.
+        Ok(unsafe { device.device.create_shader_module_passthrough(descriptor) })
+    }
+
+    /// Those that the entry point uses, in rising order.
+    fn bindings(&self, entry_point: &str) -> Result<Vec<BindGroupLayoutEntry>, String> {
+        let index: usize = (self.module.entry_points.iter())
+            .position(|entry: &EntryPoint| entry.name == entry_point)
+            .ok_or_else(|| format!("the shader has no kernel `{entry_point}`"))?;
+        let uses: &FunctionInfo = self.info.get_entry_point(index);
+        let used = |(handle, global): (Handle<GlobalVariable>, &GlobalVariable)| {
+            let ResourceBinding { binding, .. }: ResourceBinding = global.binding?;
+            (!uses[handle].is_empty()).then(|| layout_entry(binding, global.space))
+        };
+        let mut entries: Vec<BindGroupLayoutEntry> =
+            self.module.global_variables.iter().filter_map(used).collect();
+        entries.sort_by_key(|entry: &BindGroupLayoutEntry| entry.binding);
+        Ok(entries)
+    }
+}
+
+fn is_parameters(binding: u32) -> bool {
+    binding == Binding::Parameters as u32
+}
+
+fn layout_entry(binding: u32, space: AddressSpace) -> BindGroupLayoutEntry {
+    let buffer = |ty: BufferBindingType| -> BindingType {
+        BindingType::Buffer {
+            ty,
+            has_dynamic_offset: is_parameters(binding),
+            min_binding_size: None,
+        }
+    };
+    let ty: BindingType = match space {
+        AddressSpace::Handle => BindingType::AccelerationStructure { vertex_return: false },
+        AddressSpace::Storage { access } => {
+            buffer(BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) })
+        }
+        _ => buffer(BufferBindingType::Uniform),
+    };
+    BindGroupLayoutEntry { binding, visibility: ShaderStages::COMPUTE, ty, count: None }
+}
+
+pub struct Kernel {
+    pipeline: ComputePipeline,
+    layout: BindGroupLayout,
+    bindings: Vec<BindGroupLayoutEntry>,
+    /// With the edition of the buffers that it was made of.
+    bind_group: Option<(u64, BindGroup)>,
+}
+
+impl Kernel {
+    /// Sets the pass up for a dispatch, whose parameters have this place in their buffer.
+    pub fn prepare(
+        &mut self,
+        device: &Device,
+        buffers: &Buffers,
+        pass: &mut ComputePass,
+        place: usize,
+    ) {
+        let Self { pipeline, layout, bindings, bind_group }: &mut Self = self;
+        bind_group.take_if(|(edition, _): &mut (u64, BindGroup)| *edition != buffers.edition);
+        let (_, bind_group): &(u64, BindGroup) = bind_group
+            .get_or_insert_with(|| (buffers.edition, bind(device, buffers, layout, bindings)));
+        let offset: [u32; 1] = [(place * size_of::<Parameters>()) as u32];
+        let has_parameters: bool =
+            bindings.iter().any(|entry: &BindGroupLayoutEntry| is_parameters(entry.binding));
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, bind_group, if has_parameters { &offset } else { &[] });
+    }
+
+    /// Runs it by itself, and reads this many bytes of answers.
+    pub fn run(
+        &mut self,
+        device: &Device,
+        buffers: &mut Buffers,
+        groups: u32,
+        size: usize,
+    ) -> Result<Vec<u8>, String> {
+        buffers.reserve(device, Binding::Answers, size)?;
+        let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
+        encoder.clear_buffer(buffers.get(Binding::Answers), 0, None);
+        let mut pass: ComputePass = encoder.begin_compute_pass(&Default::default());
+        self.prepare(device, buffers, &mut pass, 0);
+        pass.dispatch_workgroups(groups, 1, 1);
+        drop(pass);
+        buffers.read_back(device, encoder, &[(Binding::Answers, size)], <[u8]>::to_vec)
+    }
+}
+
+fn bind(
+    device: &Device,
+    buffers: &Buffers,
+    layout: &BindGroupLayout,
+    bindings: &[BindGroupLayoutEntry],
+) -> BindGroup {
+    let entry = |&BindGroupLayoutEntry { binding, ty, .. }: &BindGroupLayoutEntry| -> Option<BindGroupEntry> {
+        let resource: BindingResource = match ty {
+            BindingType::AccelerationStructure { .. } => buffers.accelerator()?.as_binding(),
+            _ => BindingResource::Buffer(BufferBinding {
+                buffer: buffers.numbered(binding),
+                offset: 0,
+                size: NonZeroU64::new(size_of::<Parameters>() as u64).filter(|_: &NonZeroU64| is_parameters(binding)),
+            }),
+        };
+        Some(BindGroupEntry { binding, resource })
+    };
+    let entries: Vec<BindGroupEntry> = bindings.iter().filter_map(entry).collect();
+    device.device.create_bind_group(&BindGroupDescriptor { label: None, layout, entries: &entries })
+}

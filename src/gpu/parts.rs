@@ -1,0 +1,90 @@
+//! Splits a batch that is too large for one submission, or has too many events for one buffer.
+//!
+//! Movers are split by their turns, and each part is applied before the next begins. That is the
+//! batch's serial order, so the results are the same.
+
+use std::ops::Range;
+
+use super::buffers::{Binding, HEAVY, QueueHead, size_limit};
+use super::device::Device;
+use super::events::Harvest;
+use crate::AdapterKind;
+use crate::motion::mover::turn_of;
+use crate::operation::Operation;
+use crate::records::EventRecord;
+
+/// Requests in one submission. These are meant to stay well within a watchdog's two seconds.
+const MOST_ON_A_CARD: usize = 1 << 20;
+const MOST_ELSEWHERE: usize = 1 << 17;
+
+/// The most requests in a part, if neither a request nor its answer has more than `size` bytes.
+pub fn longest_part(device: &Device, size: usize) -> usize {
+    let tally: u64 = (size_of::<QueueHead>() + size_of::<u32>()) as u64;
+    let bytes: u64 =
+        size_limit(device, Binding::Answers).min(size_limit(device, Binding::Readback) - tally);
+    let threads: usize =
+        device.device.limits().max_compute_workgroups_per_dimension as usize * HEAVY;
+    let in_time: usize =
+        if device.adapter.kind == AdapterKind::Discrete { MOST_ON_A_CARD } else { MOST_ELSEWHERE };
+    in_time.min(threads).min(usize::try_from(bytes / size as u64).unwrap_or(usize::MAX)).max(1)
+}
+
+/// Calls `run` for parts that cover `0..count` in order. It numbers a part's events from zero.
+pub fn in_parts(
+    count: usize,
+    longest: usize,
+    events: &mut Vec<EventRecord>,
+    mut run: impl FnMut(Range<usize>, &mut Vec<EventRecord>) -> Result<Harvest, String>,
+) -> Result<(), String> {
+    let (mut start, mut length): (usize, usize) = (0, count.div_ceil(count.div_ceil(longest)));
+    while start < count {
+        let (part, first_event): (Range<usize>, usize) =
+            (start..count.min(start + length), events.len());
+        match run(part.clone(), events)? {
+            Harvest::Collected => {
+                events[first_event..]
+                    .iter_mut()
+                    .for_each(|event: &mut EventRecord| event.request += start as u32);
+                start = part.end;
+            }
+            Harvest::RunAgain => {}
+            Harvest::TooMany(limit) if part.len() == 1 => {
+                return Err(format!(
+                    "one request has more events than the {limit} that a buffer holds"
+                ));
+            }
+            Harvest::TooMany(_) => length = part.len() / 2,
+        }
+    }
+    Ok(())
+}
+
+/// A batch in the order of its turns.
+pub struct ByTurn<O> {
+    pub requests: Vec<O>,
+    /// Where each was in the batch.
+    numbers: Vec<u32>,
+}
+
+impl<O: Operation> ByTurn<O> {
+    pub fn new(requests: &[O], seed: u32) -> Self {
+        let mut numbers: Vec<u32> = (0..requests.len() as u32).collect();
+        numbers
+            .sort_by_cached_key(|&number: &u32| turn_of(requests[number as usize].entity(), seed));
+        Self {
+            requests: numbers.iter().map(|&number: &u32| requests[number as usize]).collect(),
+            numbers,
+        }
+    }
+
+    /// Tells where each request's answer is, and gives the events the batch's own numbers.
+    pub fn restore(&self, places: &mut Vec<u32>, events: &mut [EventRecord]) {
+        places.resize(self.numbers.len(), 0);
+        for (&number, place) in self.numbers.iter().zip(0..) {
+            places[number as usize] = place;
+        }
+        for event in events {
+            event.request = self.numbers[event.request as usize];
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! How a device is set up beyond a world's settings. Tests change this to act out other hardware.
+
+use wgpu::Limits;
+
+pub struct Rig {
+    /// Uses only what WebGPU has everywhere: fences, and no subgroups.
+    pub is_portable: bool,
+    /// `Backend::Auto` takes a software driver as it would a card, and any ray queries too.
+    pub trusts_software: bool,
+    pub limit: fn(&mut Limits),
+    /// Rewrites the source of the self-test, given how it is made exact.
+    pub tamper: fn(String, crate::Exactness) -> String,
+}
+
+impl Default for Rig {
+    fn default() -> Self {
+        Self {
+            is_portable: std::env::var_os("HULLCAST_PORTABLE")
+                .is_some_and(|value: std::ffi::OsString| value != "0"),
+            trusts_software: false,
+            limit: |_: &mut Limits| {},
+            tamper: |source: String, _: crate::Exactness| source,
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! A device that computes wrongly is not used. Drivers are made wrong by rewriting the self-test.
+
+use hullcast::internals::{Rig, device_of, world_with_rig};
+use hullcast::{Backend, Exactness, Mesh, Settings};
+
+use crate::scenes::world_on;
+
+tests![
+    the_cheapest_exactness_is_taken_unless_told_otherwise,
+    each_kind_of_wrong_answer_is_named_and_refused,
+    fences_are_tried_if_no_contraction_fails,
+];
+
+pub type Tamper = fn(String, Exactness) -> String;
+
+pub fn rewritten(source: String, right: &str, wrong: &str) -> String {
+    let helpers = "
+        fn estimate_fused(a: f32, b: f32, c: f32) -> f32 {
+            let high = bitcast<f32>(bitcast<u32>(a) & 0xfffff000u);
+            return bitcast<f32>(bitcast<u32>(high * b - c) ^ fence) + (a - high) * b;
+        }
+        fn estimate_inverse(a: f32) -> f32 { return bitcast<f32>(bitcast<u32>(1.0 / a) ^ fence); }";
+    source.replace(right, wrong) + helpers
+}
+
+fn the_cheapest_exactness_is_taken_unless_told_otherwise() {
+    let adapter = &hullcast::adapters()[0];
+    let can_decorate = adapter.api == "vulkan" && !Rig::default().is_portable;
+    let want = if can_decorate { Exactness::NoContraction } else { Exactness::Fences };
+    assert_eq!(adapter.self_test(), Ok(want));
+    assert_eq!(device_of(&mut world_on(Backend::Gpu, &Mesh::new())).unwrap().exactness, want);
+}
+
+fn each_kind_of_wrong_answer_is_named_and_refused() {
+    let drivers: [(Tamper, &str); 8] = [
+        (
+            |text, _| rewritten(text, "a * b - c,", "estimate_fused(a, b, c),"),
+            "it fuses a product and a sum",
+        ),
+        (
+            |text, _| rewritten(text, "a.y * b.y + a.z * b.z", "(a.y * b.y + a.z * b.z)"),
+            "reorders a dot product",
+        ),
+        (|text, _| rewritten(text, "(a + 1000.0) + (b - 1000.0)", "a + b"), "it reorders sums"),
+        (|text, _| rewritten(text, "(x + ROUNDER) - ROUNDER", "x"), "it cancels a rounding"),
+        (
+            |text, _| rewritten(text, "divide(a, b),", "a * estimate_inverse(b),"),
+            "it divides wrongly",
+        ),
+        (
+            |text, _| rewritten(text, "tidy(small * -small)", "small * -small"),
+            "it lets a denormal into a result",
+        ),
+        (|text, _| rewritten(text, "(small * 0x1p-55f)", "tidy(small)"), "it flushes numbers"),
+        (
+            |text, _| rewritten(text, "var<storage> cases", "var<uniform> cases"),
+            "failed its self-test",
+        ),
+    ];
+    for (tamper, cause) in drivers {
+        let open = |backend| {
+            world_with_rig(
+                &Mesh::new(),
+                Settings::on(backend),
+                &Rig { tamper, trusts_software: true, ..Rig::default() },
+            )
+        };
+        let error = open(Backend::Gpu).unwrap_err().to_string();
+        assert!(error.contains("failed its self-test") && error.contains(cause), "{error}");
+        let info = open(Backend::Auto).unwrap().backend_for(1_000_000);
+        assert!(info.backend == Backend::Cpu && info.fallback.unwrap().contains(cause));
+    }
+}
+
+fn fences_are_tried_if_no_contraction_fails() {
+    let tamper: Tamper = |text, exactness| match exactness {
+        Exactness::Fences => text,
+        _ => rewritten(text, "a * b - c,", "estimate_fused(a, b, c),"),
+    };
+    let rig = Rig { tamper, is_portable: false, ..Rig::default() };
+    let mut world = world_with_rig(&Mesh::new(), Settings::on(Backend::Gpu), &rig).unwrap();
+    assert_eq!(device_of(&mut world).unwrap().exactness, Exactness::Fences);
+}

@@ -1,0 +1,117 @@
+//! Every kernel translates for Vulkan, Metal and DirectX, without a device.
+
+use std::collections::HashSet;
+use std::process::Command;
+
+use hullcast::Exactness;
+use hullcast::internals::Verb;
+use hullcast::internals::compile::Shader;
+use hullcast::internals::shaders::{Dialect, Needs, Program, arithmetic_test, ray_test};
+use naga::back::{hlsl, msl};
+
+use crate::program::scratch_file;
+
+tests![
+    every_kernel_is_valid_spirv,
+    every_kernel_translates_to_msl_and_hlsl,
+    each_float_operation_forbids_contraction,
+];
+
+const DIALECTS: [(&str, Dialect); 3] = [
+    ("plain", Dialect { casts_rays: false, has_subgroups: false }),
+    ("subgroups", Dialect { casts_rays: false, has_subgroups: true }),
+    ("rays", Dialect { casts_rays: true, has_subgroups: true }),
+];
+
+/// Each with a name.
+fn sources(dialect: Dialect) -> Vec<(String, String)> {
+    let mut programs = vec![Program::TRACES];
+    for (verb, contact_room) in [(Verb::Move, 3), (Verb::Walk, 7), (Verb::Rotate, 3)] {
+        programs.extend([Needs::Boxes, Needs::Polygons, Needs::Trails].map(|needs| Program {
+            verb,
+            contact_room,
+            needs,
+        }));
+    }
+    let named = |program: Program| {
+        (format!("{:?}-{:?}", program.verb, program.needs), program.source(dialect))
+    };
+    let self_test = if dialect.casts_rays { ray_test() } else { arithmetic_test() };
+    programs.into_iter().map(named).chain([("Test".to_owned(), self_test)]).collect()
+}
+
+/// Leaves each kernel in the build's scratch folder, for tools that inspect them.
+fn every_kernel_is_valid_spirv() {
+    let shared: HashSet<_> = entry_points(
+        &Shader::new(&Program::TRACES.source(DIALECTS[0].1), Exactness::Fences).unwrap(),
+    );
+    for (dialect_name, dialect) in DIALECTS {
+        for (name, source) in sources(dialect) {
+            for exactness in [Exactness::Fences, Exactness::NoContraction] {
+                let shader = Shader::new(&source, exactness).unwrap();
+                let is_own = |entry: &String| {
+                    name.starts_with("Trace") || entry == "sense_all" || !shared.contains(entry)
+                };
+                for entry in entry_points(&shader).into_iter().filter(is_own) {
+                    let words = shader.spirv(&entry, dialect.spirv_version()).unwrap();
+                    let file = scratch_file(
+                        &format!("{entry}-{name}-{dialect_name}-{exactness}.spv"),
+                        bytemuck::cast_slice(&words),
+                    );
+                    let vulkan = match dialect.spirv_version() {
+                        (1, 0) => "vulkan1.0",
+                        (1, 3) => "vulkan1.1",
+                        _ => "vulkan1.1spv1.4",
+                    };
+                    let output = Command::new("spirv-val")
+                        .args(["--target-env", vulkan, &file])
+                        .output()
+                        .unwrap();
+                    assert!(
+                        output.status.success(),
+                        "{file}: {}",
+                        String::from_utf8_lossy(&output.stderr)
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn entry_points(shader: &Shader) -> HashSet<String> {
+    shader.module.entry_points.iter().map(|entry| entry.name.clone()).collect()
+}
+
+fn every_kernel_translates_to_msl_and_hlsl() {
+    for (name, source) in DIALECTS[..2].iter().flat_map(|&(_, dialect)| sources(dialect)) {
+        let Shader { module, info, .. } = Shader::new(&source, Exactness::Fences).unwrap();
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+
+        let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+        let mut text = String::new();
+        let direct = hlsl::Writer::new(&mut text, &options, &Default::default())
+            .write(&module, &info, None)
+            .unwrap();
+        let translated = metal.entry_point_names.iter().filter(|name| name.is_ok()).count()
+            + direct.entry_point_names.iter().filter(|name| name.is_ok()).count();
+        assert_eq!(translated, 2 * module.entry_points.len(), "{name}");
+    }
+}
+
+fn each_float_operation_forbids_contraction() {
+    let source = "
+        @group(0) @binding(0) var<uniform> fence: u32;
+        @group(0) @binding(12) var<storage, read_write> v: vec4f;
+        @compute @workgroup_size(1) fn main() { v = (v * v.x + v * v - v) * bitcast<f32>(fence * 3u + 1u); }";
+    let words =
+        Shader::new(source, Exactness::NoContraction).unwrap().spirv("main", (1, 0)).unwrap();
+    let is_decoration = |words: &&[u32]| {
+        words[0] == 3 << 16 | spirv::Op::Decorate as u32
+            && words[2] == spirv::Decoration::NoContraction as u32
+    };
+    assert_eq!(
+        words.windows(3).filter(is_decoration).map(|words| words[1]).collect::<HashSet<_>>().len(),
+        5
+    );
+}
