@@ -5,6 +5,10 @@
 // `estimate_`.
 
 // Always zero, but no compiler can know.
+//
+// That also serves to *park* what is seldom needed: read from element `fence` of a private array of over
+// 256 bytes, it stays in memory and leaves the registers to the exact tests. For the same reason no
+// function returns from within a loop, which keeps a result alive through all the loops around it.
 @group(0) @binding(0) var<uniform> fence: u32;
 
 const TINY: f32 = 0x1p-40f;

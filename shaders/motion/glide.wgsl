@@ -45,7 +45,11 @@ struct Halt {
     left: vec3f,
 }
 
-fn glide(hull: Ellipsoid, course: Course) -> Halt {
+var<private> parked_course: array<Course, 3>;
+
+fn glide(hull: Ellipsoid, given: Course) -> Halt {
+    parked_course[0] = given;
+    let course: ptr<private, Course> = &parked_course[fence];
     let start: vec3f = journey.position;
     let last_contact: u32 = course.first_contact + course.max_collisions;
     var manner: u32 = course.manner;
@@ -56,6 +60,7 @@ fn glide(hull: Ellipsoid, course: Course) -> Halt {
     var has_advanced: bool = false;
     var is_braked: bool = false;
     var hop: vec3f = vec3f(0.0);
+    var halt: Halt = Halt();
     for (var legs: u32 = 0u; legs < MAX_LEGS; legs++) {
         let origin: vec3f = journey.position;
         step = max(step, obb_step(hull.obb, origin));
@@ -95,9 +100,10 @@ fn glide(hull: Ellipsoid, course: Course) -> Halt {
         let is_edge: bool = !impact.on_face && impact.obstacle.triangle != NONE;
         let is_steep: bool = dot3(contact.normal, course.up) < course.min_z || (is_edge && (manner & EDGES_ARE_STEEP) != 0u);
         if magnitude(known) == 0.0 && (is_steep || (manner & FOLLOW_GROUND) == 0u) {
-            if is_steep && may_be_step(course, impact, contact.point) {
+            if is_steep && may_be_step(*course, impact, contact.point) {
                 if (manner & LEDGE_REFUSED) == 0u {
-                    return Halt(Plane(contact.point, contact.normal), left);
+                    halt = Halt(Plane(contact.point, contact.normal), left);
+                    break;
                 }
                 manner &= ~LEDGE_REFUSED;
             }
@@ -116,7 +122,7 @@ fn glide(hull: Ellipsoid, course: Course) -> Halt {
         if (manner & LEVEL) != 0u {
             left = flatten(left, course.up);
         }
-        add_contact_planes(&planes, course, impact.normal, is_steep);
+        add_contact_planes(&planes, *course, impact.normal, is_steep);
         heading = tidy3(nearest_free(&planes, left));
         if magnitude(heading) <= max(0.5 * step, 2.0 * TANGENT * magnitude(left)) {
             break;
@@ -125,7 +131,7 @@ fn glide(hull: Ellipsoid, course: Course) -> Halt {
             drop_idle_contact(course.first_contact, heading);
         }
     }
-    return Halt();
+    return halt;
 }
 
 fn may_be_step(course: Course, impact: Impact, point: vec3f) -> bool {

@@ -13,9 +13,15 @@ struct Mark {
     at_boundary: bool,
 }
 
+// Together these are long enough for a compiler to keep them in memory, and not in registers.
+struct Lists {
+    contacts: array<ContactRecord, max(MAX_CONTACTS, 5u)>,
+    trail: array<vec3f, select(1u, TRAIL_LENGTH, KEEPS_TRAIL)>,
+    planes: array<vec3f, MAX_PLANES>,
+}
+
 var<private> journey: Mark;
-var<private> contacts: array<ContactRecord, MAX_CONTACTS>;
-var<private> trail: array<vec3f, select(1u, TRAIL_LENGTH, KEEPS_TRAIL)>;
+var<private> lists: Lists;
 
 fn begin_journey(position: vec3f) {
     journey = Mark(position, 0u, 0u, false);
@@ -24,13 +30,13 @@ fn begin_journey(position: vec3f) {
 
 fn add_waypoint() {
     if KEEPS_TRAIL {
-        trail[journey.waypoints] = journey.position;
+        lists.trail[journey.waypoints] = journey.position;
     }
     journey.waypoints++;
 }
 
 fn add_contact(contact: ContactRecord) {
-    contacts[journey.contacts] = contact;
+    lists.contacts[journey.contacts] = contact;
     journey.contacts++;
 }
 
@@ -43,26 +49,28 @@ fn forget_since(mark: Mark) {
 }
 
 fn known_plane(first: u32, contact: ContactRecord, step: f32) -> vec3f {
+    var normal: vec3f = vec3f(0.0);
     for (var index: u32 = first; index < journey.contacts; index++) {
-        let known: ContactRecord = contacts[index];
+        let known: ContactRecord = lists.contacts[index];
         let between: vec3f = contact.point - known.point;
         let rise: f32 = abs(dot3(between, known.normal));
         if dot3(contact.normal, known.normal) > PARALLEL && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step {
-            return known.normal;
+            normal = known.normal;
+            break;
         }
     }
-    return vec3f(0.0);
+    return normal;
 }
 
 fn drop_idle_contact(first: u32, heading: vec3f) {
     var idle: u32 = first;
     for (var index: u32 = first + 1u; index < journey.contacts; index++) {
-        if dot3(contacts[index].normal, heading) > dot3(contacts[idle].normal, heading) {
+        if dot3(lists.contacts[index].normal, heading) > dot3(lists.contacts[idle].normal, heading) {
             idle = index;
         }
     }
     for (var index: u32 = idle + 1u; index < journey.contacts; index++) {
-        contacts[index - 1u] = contacts[index];
+        lists.contacts[index - 1u] = lists.contacts[index];
     }
     journey.contacts--;
 }

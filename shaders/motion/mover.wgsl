@@ -56,6 +56,6 @@ fn bounce_of(wish: vec3f) -> vec3f {
     if journey.contacts == 0u {
         return vec3f(0.0);
     }
-    let normal: vec3f = contacts[0].normal;
+    let normal: vec3f = lists.contacts[0].normal;
     return tidy3((wish - normal * (2.0 * dot3(wish, normal))) * divide(1.0, length3(wish)));
 }

@@ -1,7 +1,7 @@
 // A look around before moving: what overlaps, and what is near enough to matter.
 // Twin: `src/motion/overlap.rs`.
 
-const SHORTLIST_LENGTH: u32 = 12u;
+const SHORTLIST_LENGTH: u32 = 32u;
 const SHORT_MOVE: f32 = 2.0;
 
 struct Deepest {

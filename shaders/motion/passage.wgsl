@@ -4,7 +4,7 @@ fn find_passages(obb: Obb, request: u32) {
     let hull: Ellipsoid = ellipsoid_in(obb);
     var bounds: Bounds = NO_BOUNDS;
     for (var index: u32 = 0u; index < journey.waypoints; index++) {
-        bounds = bounds_union(bounds, obb_bounds(obb, trail[index]));
+        bounds = bounds_union(bounds, obb_bounds(obb, lists.trail[index]));
     }
     begin_entities(standing(bounds));
     loop {
@@ -16,7 +16,7 @@ fn find_passages(obb: Obb, request: u32) {
             continue;
         }
         for (var end: u32 = 1u; end < journey.waypoints; end++) {
-            let leg: Leg = traced_leg(obb, trail[end - 1u], tidy3(trail[end] - trail[end - 1u]));
+            let leg: Leg = traced_leg(obb, lists.trail[end - 1u], tidy3(lists.trail[end] - lists.trail[end - 1u]));
             let impact: Impact = impact_on(entity, hull, leg);
             if impact.time != HUGE {
                 let contact: ContactRecord = contact_at(hull, leg, impact);

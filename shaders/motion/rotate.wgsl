@@ -51,28 +51,33 @@ fn rotation_reach(entity: EntityRecord, after: Obb, request: RotateRecord) -> Bo
     );
 }
 
+// Before and after.
+var<private> parked_hulls: array<Ellipsoid, 3>;
+var<private> parked_conflict: array<Conflict, 8>;
+
 fn run_rotation(obb: Obb, aimed: Pose, request: RotateRecord) -> Outcome {
-    let before: Ellipsoid = ellipsoid_in(obb);
-    let after: Ellipsoid = ellipsoid_in(aimed.obb);
+    parked_hulls[0] = ellipsoid_in(obb);
+    parked_hulls[1] = ellipsoid_in(aimed.obb);
+    let before: ptr<private, Ellipsoid> = &parked_hulls[fence];
+    let after: ptr<private, Ellipsoid> = &parked_hulls[fence + 1u];
     let start: Mark = journey;
     let max_moves: u32 = select(0u, MAX_MOVES, (request.filtering.mode & GLIDE) != 0u);
     var overlaps: Overlaps = NO_OVERLAPS;
     var surveyed: bool = false;
-    var first: Conflict = Conflict();
     var moves: u32 = 0u;
     var fits: bool = false;
     loop {
         let position: vec3f = journey.position;
-        let conflict: Conflict = find_conflict(before, after, position, slack_of(overlaps));
+        let conflict: Conflict = find_conflict(*before, *after, position, slack_of(overlaps));
         fits = conflict.clearance == 0.0;
         if moves == 0u {
-            first = conflict;
+            parked_conflict[0] = conflict;
             if fits {
                 break;
             }
         }
         if !surveyed {
-            overlaps = survey(before, position, vec3f(0.0), vec3f(0.0));
+            overlaps = survey(*before, position, vec3f(0.0), vec3f(0.0));
             surveyed = true;
             shortlist.complete = false;
             let slack: Slack = slack_of(overlaps);
@@ -85,14 +90,12 @@ fn run_rotation(obb: Obb, aimed: Pose, request: RotateRecord) -> Outcome {
         }
 
         var wish: vec3f = tidy3(start.position - position);
-        var hull: Ellipsoid = after;
         if !fits {
-            let room: f32 = stray_limit(obb, aimed.obb, start.position) - length3(wish);
+            let room: f32 = stray_limit(before.obb, after.obb, start.position) - length3(wish);
             wish = tidy3(conflict.contact.normal * min(conflict.clearance, max(room, 0.0)));
-            hull = before;
         }
         if magnitude(wish) > 0.0 {
-            glide(hull, course_along(wish, CORNER, overlaps));
+            glide(parked_hulls[u32(fits)], course_along(wish, CORNER, overlaps));
             forget_since(start);
         }
         if fits {
@@ -106,9 +109,10 @@ fn run_rotation(obb: Obb, aimed: Pose, request: RotateRecord) -> Outcome {
     if !fits {
         go_back(start);
     }
+    let first: Conflict = parked_conflict[fence];
     if first.clearance > 0.0 {
         add_contact(first.contact);
     }
-    trail[0] = journey.position;
+    lists.trail[0] = journey.position;
     return end_journey(select(0u, TURNED, fits), aimed.angles);
 }

@@ -43,9 +43,9 @@ fn sense(sight: Sight, line: Line, up: vec3f, request: u32) -> Passable {
     let thin: Path = line_path(line.start, line.delta, 0.0);
     let wide: Path = line_path(line.start, line.delta, select(0.0, line.range, activates));
     var first: Passable = Passable(0u, 0u, HUGE);
-    begin_sensors(wide);
+    var sensors: Traversal = sensors_along(wide);
     loop {
-        let entity: u32 = next_sensor();
+        let entity: u32 = next_in_full_tree(&sensors, 1.0);
         if entity == NONE {
             break;
         }

@@ -41,18 +41,22 @@ struct Walker {
     drop_depth: f32,
 }
 
-var<private> walker: Walker;
+var<private> parked_walker: array<Walker, 2>;
+var<private> parked_gait: array<Gait, 4>;
 
 fn begin_walker(hull: Ellipsoid, gait: Gait) {
-    walker = Walker();
+    let walker: ptr<private, Walker> = &parked_walker[fence];
+    *walker = Walker();
     walker.sole = dot3(hull.obb.offset - hull.extent, gait.up);
     walker.size = 2.0 * hull.obb.span;
     walker.strides_left = gait.strides;
     walker.ledges_left = MAX_LEDGES;
     walker.wish = gait.wish;
+    parked_gait[0] = gait;
 }
 
 fn stage_course(gait: Gait, overlaps: Overlaps) -> Course {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     var course: Course = course_along(tidy3(walker.wish), gait.max_collisions, overlaps);
     course.up = gait.up;
     course.min_z = gait.min_z;
@@ -74,6 +78,7 @@ fn stage_course(gait: Gait, overlaps: Overlaps) -> Course {
 }
 
 fn feels_toward(gait: Gait, halt: Halt) -> vec3f {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     if walker.stage == ADVANCE {
         return halt.ledge.normal;
     }
@@ -82,6 +87,7 @@ fn feels_toward(gait: Gait, halt: Halt) -> vec3f {
 }
 
 fn next_stage(gait: Gait, halt: Halt, footing: Footing) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     if walker.stage == START {
         set_out(gait, footing);
     } else if walker.stage == PAUSE {
@@ -104,24 +110,29 @@ fn next_stage(gait: Gait, halt: Halt, footing: Footing) {
 }
 
 fn begin(stage: u32, wish: vec3f) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     walker.stage = stage;
     walker.wish = wish;
     walker.has_strayed |= stage != ADVANCE && stage != DROP;
 }
 
 fn step_limit(gait: Gait) -> Plane {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     return Plane(walker.ground.point + gait.up * gait.step_height, walker.ground.normal);
 }
 
 fn is_within_a_step(gait: Gait, footing: Footing) -> bool {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     return is_under(step_limit(gait), footing.point, max(footing.step, walker.ground.step));
 }
 
 fn margin() -> f32 {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     return CORE * float_step(max(magnitude(journey.position), walker.size));
 }
 
 fn set_out(gait: Gait, footing: Footing) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     walker.base = dot3(journey.position, gait.up);
     walker.may_step = footing.is_supported && dot3(gait.wish, gait.up) <= gait.fall;
     walker.snaps = walker.may_step && footing.is_walkable;
@@ -135,6 +146,7 @@ fn set_out(gait: Gait, footing: Footing) {
 }
 
 fn plan_stride(gait: Gait) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     let count: u32 = select(walker.strides_left, 1u, walker.may_step);
     walker.strides_left -= count;
     walker.stage = PAUSE;
@@ -142,6 +154,7 @@ fn plan_stride(gait: Gait) {
 }
 
 fn begin_advance() {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     walker.stride_start = journey.position;
     walker.lifted = 0.0;
     walker.is_refused = false;
@@ -150,6 +163,7 @@ fn begin_advance() {
 }
 
 fn face_ledge(gait: Gait, halt: Halt, footing: Footing) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     walker.halt = halt;
     walker.halted_at = journey;
     walker.ledges_left--;
@@ -170,6 +184,7 @@ fn is_step(gait: Gait, footing: Footing) -> bool {
 }
 
 fn rise_to(gait: Gait, height: f32) -> vec3f {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     let now: f32 = dot3(journey.position, gait.up);
     let clearance: f32 = SKIN * max(float_step(max(abs(height), walker.size)), walker.ledge.step);
     let needed: f32 = (height - (now + walker.sole)) + clearance;
@@ -177,6 +192,7 @@ fn rise_to(gait: Gait, height: f32) -> vec3f {
 }
 
 fn peek_across(gait: Gait) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     let normal: vec3f = walker.halt.ledge.normal;
     let away: vec3f = flatten(normal, gait.up);
     let sole: f32 = dot3(journey.position, gait.up) + walker.sole;
@@ -187,10 +203,12 @@ fn peek_across(gait: Gait) {
 }
 
 fn peek_down(gait: Gait) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     begin(PEEK_DOWN, gait.up * dot3(walker.halted_at.position - journey.position, gait.up));
 }
 
 fn end_peek(gait: Gait, footing: Footing) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     let rise: f32 = dot3(journey.position - walker.halted_at.position, gait.up);
     go_back(walker.halted_at);
     if rise > margin() && is_step(gait, footing) {
@@ -201,11 +219,13 @@ fn end_peek(gait: Gait, footing: Footing) {
 }
 
 fn begin_lift(gait: Gait, ledge: Footing) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     walker.ledge = ledge;
     begin(LIFT, rise_to(gait, dot3(ledge.point, gait.up)));
 }
 
 fn end_lift(gait: Gait) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     let rise: f32 = dot3(journey.position - walker.halted_at.position, gait.up);
     forget_since(walker.halted_at);
     if rise > 0.0 {
@@ -221,11 +241,13 @@ fn end_lift(gait: Gait) {
 }
 
 fn resume(is_refused: bool) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     walker.is_refused = is_refused;
     begin(ADVANCE, walker.halt.left);
 }
 
 fn end_advance(gait: Gait) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     let way: f32 = magnitude(journey.position - walker.stride_start);
     if journey.contacts == gait.max_collisions || journey.waypoints > MAX_WAYPOINTS || journey.at_boundary || way <= margin() {
         walker.strides_left = 0u;
@@ -237,10 +259,12 @@ fn end_advance(gait: Gait) {
 }
 
 fn free_fall(gait: Gait) -> f32 {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     return walker.lifted + select(0.0, gait.fall, walker.strides_left == 0u);
 }
 
 fn begin_drop(gait: Gait) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     var depth: f32 = free_fall(gait);
     if walker.snaps {
         let run: f32 = length3(flatten(journey.position - walker.stride_start, gait.up));
@@ -253,6 +277,7 @@ fn begin_drop(gait: Gait) {
 }
 
 fn land(gait: Gait, footing: Footing) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     let fallen: f32 = dot3(walker.drop_start.position - journey.position, gait.up);
     let is_blocked: bool = journey.contacts > walker.drop_start.contacts;
     let is_raised: bool = walker.lifted - fallen > margin();
@@ -286,6 +311,7 @@ fn land(gait: Gait, footing: Footing) {
 }
 
 fn end_stride(gait: Gait, fallen: f32) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
     let has_fallen: bool = walker.strides_left == 0u && gait.fall > 0.0;
     if !has_fallen || fallen > free_fall(gait) + margin() {
         journey.contacts = walker.drop_start.contacts;

@@ -95,19 +95,21 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
     var time: f32 = entry;
     var impact: Impact = NO_IMPACT;
     var touched: bool = false;
+    var misses: bool = false;
     for (var advance: u32 = 0u; advance < MAX_ADVANCES; advance++) {
         let shift: vec3f = hull.obb.offset + leg.delta * time;
         let apart: Separation = separation_from(hull, solid, leg.origin, shift, step);
         if !touched {
             impact = Impact(time, time, NO_OBSTACLE, apart.normal, apart.gap, shift + apart.nearest, step, false);
             if leg.is_trace && time == 0.0 && apart.gap < -TOUCHING * step {
-                return impact;
+                break;
             }
         }
         let closing: f32 = -dot3(apart.normal, leg.delta);
         let still_to_close: f32 = closing * (1.0 - time);
         if closing <= TANGENT * speed || apart.gap >= still_to_close {
-            return NO_IMPACT;
+            misses = true;
+            break;
         }
 
         var excess: f32 = apart.gap - skin_of(hull, leg, apart, shift, step);
@@ -120,13 +122,14 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
             }
             let is_blunt: bool = hull.radius >= SHARP * step * hull.aspect;
             if impact.on_face && closing > STEEP * speed && (is_blunt || time == 0.0) {
-                return impact;
+                break;
             }
         }
         if touched {
             excess = apart.gap + allowed_depth(leg.slack, apart, step);
             if excess >= still_to_close {
-                return NO_IMPACT;
+                misses = true;
+                break;
             }
             if excess <= 0.25 * step {
                 if !impact.on_face {
@@ -135,14 +138,18 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
                         impact.normal = apart.normal;
                     }
                 }
-                return impact;
+                break;
             }
         }
 
         time = max(time + divide(excess, closing), time * (1.0 + EPSILON));
         if time > select(limit, 1.0, impact.on_face) {
-            return NO_IMPACT;
+            misses = true;
+            break;
         }
+    }
+    if misses {
+        return NO_IMPACT;
     }
     return impact;
 }

@@ -15,12 +15,13 @@ fn walk_reach(entity: EntityRecord, request: WalkRecord, rules: Rules) -> Bounds
 
 fn run_walk(obb: Obb, request: WalkRecord, rules: Rules) -> Outcome {
     let hull: Ellipsoid = ellipsoid_in(obb);
-    let gait: Gait = gait_of(obb, request, rules);
     let origin: vec3f = journey.position;
     var escape: Escape = begin_escape(rules.push_out * hull.radius, true);
     var overlaps: Overlaps = NO_OVERLAPS;
     var halt: Halt = Halt();
-    begin_walker(hull, gait);
+    begin_walker(hull, gait_of(obb, request, rules));
+    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let gait: ptr<private, Gait> = &parked_gait[fence];
     loop {
         let start: Mark = journey;
         var is_pushed: bool = false;
@@ -32,26 +33,26 @@ fn run_walk(obb: Obb, request: WalkRecord, rules: Rules) -> Outcome {
             walker.leeway = max(gait.leeway - length3(start.position - origin), 0.0);
         }
         if !is_pushed {
-            let toward: vec3f = feels_toward(gait, halt);
+            let toward: vec3f = feels_toward(*gait, halt);
             var footing: Footing = NO_FOOTING;
             if magnitude(toward) > 0.0 {
                 footing = find_footing(hull, Feeler(start.position, toward, gait.up, gait.min_z));
             }
-            next_stage(gait, halt, footing);
-            if walker.stage == DONE {
-                break;
-            }
-            if walker.stage == PAUSE {
-                escape = begin_escape(escape.allowed, false);
-                continue;
-            }
+            next_stage(*gait, halt, footing);
         }
-        shortlist.complete &= !is_pushed && !walker.has_strayed;
-        var course: Course = stage_course(gait, overlaps);
-        if is_pushed {
-            course = push_course(escape, overlaps);
+        if walker.stage == DONE {
+            break;
         }
-        halt = glide(hull, course);
+        if !is_pushed && walker.stage == PAUSE {
+            escape = begin_escape(escape.allowed, false);
+        } else {
+            shortlist.complete &= !is_pushed && !walker.has_strayed;
+            var course: Course = stage_course(*gait, overlaps);
+            if is_pushed {
+                course = push_course(escape, overlaps);
+            }
+            halt = glide(hull, course);
+        }
         if is_pushed {
             end_push(&escape, start);
         }

@@ -14,6 +14,7 @@ struct Batch {
     entity_count: u32,
     entity_root: u32,
     sensor_root: u32,
+    root_children: u32,
     event_capacity: u32,
     structure_count: u32,
 }

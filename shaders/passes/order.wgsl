@@ -23,9 +23,9 @@ fn find_neighbours(@builtin(global_invocation_id) id: vec3u) {
     }
     var count: u32 = 0u;
     var earlier: u32 = 0u;
-    begin_within_reach(me);
+    var near: Traversal = within_reach(me);
     while count <= MAX_NEIGHBOURS {
-        let entity: u32 = next_leaf(&entity_traversal, 0.0);
+        let entity: u32 = next_in_full_tree(&near, 0.0);
         if entity == NONE {
             break;
         }
@@ -63,10 +63,10 @@ fn is_worn_out() -> bool {
 
 fn is_ready(me: u32) -> bool {
     if movers[me].neighbour_count == NONE {
-        begin_within_reach(me);
+        var near: Traversal = within_reach(me);
         var entity: u32 = me;
         while entity != NONE && (!goes_before(entity, me) || has_landed(entity)) {
-            entity = next_leaf(&entity_traversal, 0.0);
+            entity = next_in_full_tree(&near, 0.0);
         }
         return entity == NONE && loops_still_run();
     }
@@ -78,8 +78,8 @@ fn is_ready(me: u32) -> bool {
     return earlier == 0u;
 }
 
-fn begin_within_reach(me: u32) {
-    begin_entities(standing(listed_reach(me)));
+fn within_reach(me: u32) -> Traversal {
+    return traversal_of(batch.entity_root, standing(listed_reach(me)));
 }
 
 fn goes_before(entity: u32, me: u32) -> bool {

@@ -66,7 +66,7 @@ fn try_move(me: u32) -> bool {
     }
     answers[number].outcome = outcome;
     for (var index: u32 = 0u; index < journey.contacts; index++) {
-        answers[number].contacts[index] = contacts[index];
+        answers[number].contacts[index] = lists.contacts[index];
     }
     if !loops_still_run() {
         return false;

@@ -43,16 +43,16 @@ var<private> casting: Casting;
 var<private> proposed: array<u32, MAX_PROPOSED>;
 
 fn begin_leaves(root: u32, path: Path, first_triangle: u32) {
-    mesh_traversal = traversal_of(root, path, MAX_TREE_DEPTH);
+    searching.mesh = traversal_of(root, path);
     casting = Casting(estimate_structure(root, path.start), first_triangle, 0u, 0u, -1.0, HUGE);
 }
 
 fn next_mesh_leaf(limit: f32) -> u32 {
     while casting.structure != NONE && casting.count == 0u && casting.covered < limit {
-        estimate_next_piece(mesh_traversal.path, limit);
+        estimate_next_piece(searching.mesh.path, limit);
     }
     if casting.structure == NONE {
-        return next_leaf(&mesh_traversal, limit);
+        return next_leaf(limit);
     }
     if casting.count == 0u {
         return NONE;
@@ -71,14 +71,16 @@ fn estimate_structure(root: u32, start: Bounds) -> u32 {
         first = select(first, middle + 1u, is_before);
         end = select(middle, end, is_before);
     }
+    var tightest: u32 = NONE;
     for (; first < batch.structure_count && structures[first].root == root; first++) {
         let structure: Structure = structures[first];
         let furthest: vec3f = max(abs(start.low), abs(start.high)) + max(abs(structure.low), abs(structure.high));
         if all((start.high - start.low) * 0.5 + PATH_ROUNDING * largest(furthest) <= structure.growth) {
-            return first;
+            tightest = first;
+            break;
         }
     }
-    return NONE;
+    return tightest;
 }
 
 fn estimate_next_piece(path: Path, limit: f32) {

@@ -1,9 +1,9 @@
 // Finds the leaves of the level or of a mesh in its tree. `leaves_by_ray.wgsl` can take its place.
 
 fn begin_leaves(root: u32, path: Path, first_triangle: u32) {
-    mesh_traversal = traversal_of(root, path, MAX_TREE_DEPTH);
+    searching.mesh = traversal_of(root, path);
 }
 
 fn next_mesh_leaf(limit: f32) -> u32 {
-    return next_leaf(&mesh_traversal, limit);
+    return next_leaf(limit);
 }

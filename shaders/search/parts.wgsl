@@ -20,7 +20,6 @@ struct Parts {
 }
 
 var<private> parts: Parts;
-var<private> mesh_traversal: Traversal;
 
 fn begin_level(path: Path, is_wanted: bool) {
     parts = Parts(NONE, select(NOTHING, TRIANGLES, is_wanted), 0u, 0u);
@@ -55,23 +54,18 @@ fn next_part(limit: f32) -> Obstacle {
         parts.left = select(FACES, NOTHING, parts.next == BOX_TRIANGLES);
         return Obstacle(parts.entity, BOX_FACE | (parts.next - 1u));
     }
-    while parts.left != NOTHING {
+    var triangle: u32 = NONE;
+    while parts.left != NOTHING && triangle == NONE {
         if MEETS_POLYGONS && parts.left == CELLS_OF_PATCHES && parts.next < TRIANGLES_IN_PATCH {
-            let triangle: u32 = next_in_patch(limit);
-            if triangle != NONE {
-                return Obstacle(parts.entity, triangle);
-            }
-            continue;
-        }
-        parts.leaf = next_mesh_leaf(limit);
-        parts.next = 0u;
-        if parts.leaf == NONE {
-            parts.left = NOTHING;
-        } else if parts.left == TRIANGLES {
-            return Obstacle(parts.entity, parts.leaf);
+            triangle = next_in_patch(limit);
+        } else {
+            parts.leaf = next_mesh_leaf(limit);
+            parts.next = 0u;
+            triangle = select(NONE, parts.leaf, parts.left == TRIANGLES);
+            parts.left = select(parts.left, NOTHING, parts.leaf == NONE);
         }
     }
-    return NO_OBSTACLE;
+    return Obstacle(select(parts.entity, NONE, triangle == NONE), triangle);
 }
 
 // NONE if the path misses the cell that is next, which is then skipped.
@@ -80,7 +74,7 @@ fn next_in_patch(limit: f32) -> u32 {
     let header: MeshHeader = mesh_header(mesh);
     let cell: vec2u = cell_in_patch(header, parts.leaf, parts.next / 2u);
     let half: u32 = parts.next % 2u;
-    if half == 0u && !(has_cell(header, cell) && entry_time(mesh_traversal.path, cell_bounds(mesh, cell)) <= limit) {
+    if half == 0u && !(has_cell(header, cell) && entry_time(searching.mesh.path, cell_bounds(mesh, cell)) <= limit) {
         parts.next += 2u;
         return NONE;
     }

@@ -9,21 +9,50 @@ struct Traversal {
     is_new: bool,
     // A bit for each child still to visit.
     lanes: u32,
-    // Its part of the stack runs from `floor` up to `depth`.
-    floor: u32,
-    depth: u32,
+    // In a mesh's tree, x is the height of the stack. In the entities', each byte has the lanes of an
+    // ancestor.
+    above: vec2u,
 }
 
-// One word for each node left unfinished: its index above its lanes. Two traversals can be under
-// way, one of the entities and one of a mesh.
-var<private> unfinished_nodes: array<u32, 2u * MAX_TREE_DEPTH>;
-
-fn traversal_of(root: u32, path: Path, floor: u32) -> Traversal {
-    return Traversal(path, root, 0u, true, 0u, floor, floor);
+fn traversal_of(root: u32, path: Path) -> Traversal {
+    return Traversal(path, root, 0u, true, 0u, vec2u(0u));
 }
 
-// The next leaf that the path enters by `limit`, or NONE. A node's nearest child goes first.
-fn next_leaf(tree: ptr<private, Traversal>, limit: f32) -> u32 {
+// The next leaf of `searching.mesh` that its path enters by `limit`, or NONE. A node's nearest child
+// goes first.
+fn next_leaf(limit: f32) -> u32 {
+    var tree: Traversal = searching.mesh;
+    var leaf: u32 = NONE;
+    while leaf == NONE {
+        var lane: u32 = firstTrailingBit(tree.lanes);
+        if tree.is_new {
+            lane = test_children(&tree, limit);
+        }
+        if tree.lanes == 0u {
+            if tree.above.x == 0u {
+                break;
+            }
+            tree.above.x--;
+            tree.node = searching.unfinished_nodes[tree.above.x] >> BRANCHES;
+            tree.lanes = searching.unfinished_nodes[tree.above.x] & 0xffu;
+            lane = firstTrailingBit(tree.lanes);
+        }
+        let child: u32 = take_child(&tree, lane);
+        if tree.is_new {
+            searching.unfinished_nodes[tree.above.x] = (tree.node << BRANCHES) | tree.lanes;
+            tree.above.x += u32(tree.lanes != 0u);
+            tree.node = child;
+        } else {
+            leaf = child;
+        }
+    }
+    searching.mesh = tree;
+    return leaf;
+}
+
+// The same for the entities' tree or the sensors'. Those are full, so a node's number tells its parent,
+// and they need no stack.
+fn next_in_full_tree(tree: ptr<function, Traversal>, limit: f32) -> u32 {
     var leaf: u32 = NONE;
     while leaf == NONE {
         var lane: u32 = firstTrailingBit(tree.lanes);
@@ -31,30 +60,35 @@ fn next_leaf(tree: ptr<private, Traversal>, limit: f32) -> u32 {
             lane = test_children(tree, limit);
         }
         if tree.lanes == 0u {
-            if tree.depth == tree.floor {
+            if all(tree.above == vec2u(0u)) {
                 break;
             }
-            tree.depth--;
-            tree.node = unfinished_nodes[tree.depth] >> BRANCHES;
-            tree.lanes = unfinished_nodes[tree.depth] & 0xffu;
-            lane = firstTrailingBit(tree.lanes);
+            tree.node = (tree.node + (BRANCHES - 1u) - batch.root_children) / BRANCHES;
+            tree.lanes = tree.above.x & 0xffu;
+            tree.above = vec2u((tree.above.x >> 8u) | (tree.above.y << 24u), tree.above.y >> 8u);
+            continue;
         }
-        tree.lanes ^= 1u << lane;
-        let child: u32 = nodes[tree.root + tree.node].children[lane];
-        tree.is_new = (child & LEAF) == 0u;
+        let child: u32 = take_child(tree, lane);
         if tree.is_new {
-            unfinished_nodes[tree.depth] = (tree.node << BRANCHES) | tree.lanes;
-            tree.depth += u32(tree.lanes != 0u);
+            tree.above = vec2u((tree.above.x << 8u) | tree.lanes, (tree.above.y << 8u) | (tree.above.x >> 24u));
             tree.node = child;
         } else {
-            leaf = child & ~LEAF;
+            leaf = child;
         }
     }
     return leaf;
 }
 
+// The traversal is new again if the child is a node.
+fn take_child(tree: ptr<function, Traversal>, lane: u32) -> u32 {
+    tree.lanes ^= 1u << lane;
+    let child: u32 = nodes[tree.root + tree.node].children[lane];
+    tree.is_new = (child & LEAF) == 0u;
+    return child & ~LEAF;
+}
+
 // Sets the traversal's lanes, and returns the nearest of them.
-fn test_children(tree: ptr<private, Traversal>, limit: f32) -> u32 {
+fn test_children(tree: ptr<function, Traversal>, limit: f32) -> u32 {
     let first: vec4f = entry_times(tree.path, tree.root + tree.node, 0u, limit);
     let second: vec4f = entry_times(tree.path, tree.root + tree.node, 1u, limit);
     tree.is_new = false;

@@ -9,26 +9,29 @@ struct View {
     neighbour_count: u32,
 }
 
+// What a search keeps from one obstacle to the next.
+struct Searching {
+    mesh: Traversal,
+    // One word for each node of the mesh's tree that was left unfinished: its index above its lanes.
+    unfinished_nodes: array<u32, MAX_TREE_DEPTH>,
+    neighbours_visited: u32,
+    parked_search: array<Search, 2>,
+    parked_entities: array<Traversal, 2>,
+}
+
 var<private> view: View;
-var<private> entity_traversal: Traversal;
-
-// How many listed neighbours were visited.
-var<private> neighbours_visited: u32;
-
-var<private> current_search: Search;
+var<private> searching: Searching;
 
 // The obstacles that were returned since this was last set to zero.
 var<private> visits: u32;
 
 // All zero unless the entity has landed, and did so before this view's turn.
 fn seen_landing(entity: u32) -> vec4u {
-    if turn_of(entity, batch.rules.seed) < view.turn {
-        let landing: vec4u = landing_of(entity);
-        if all(landing != vec4u(0u)) {
-            return landing;
-        }
+    if turn_of(entity, batch.rules.seed) >= view.turn {
+        return vec4u(0u);
     }
-    return vec4u(0u);
+    let landing: vec4u = landing_of(entity);
+    return select(vec4u(0u), landing, all(landing != vec4u(0u)));
 }
 
 fn position_of(entity: u32) -> vec3f {
@@ -44,32 +47,31 @@ fn obb_of(entity: u32) -> Obb {
 }
 
 fn begin_entities(path: Path) {
-    entity_traversal = traversal_of(batch.entity_root, path, 0u);
-    neighbours_visited = 0u;
+    searching.parked_entities[0] = traversal_of(batch.entity_root, path);
+    searching.neighbours_visited = 0u;
 }
 
 // At least every entity whose bounds are entered by `limit`, and then NONE.
 fn next_entity(limit: f32) -> u32 {
     if view.neighbour_count == NONE {
-        return next_leaf(&entity_traversal, limit);
+        var tree: Traversal = searching.parked_entities[fence];
+        let entity: u32 = next_in_full_tree(&tree, limit);
+        searching.parked_entities[fence] = tree;
+        return entity;
     }
-    if neighbours_visited == view.neighbour_count {
+    if searching.neighbours_visited == view.neighbour_count {
         return NONE;
     }
-    neighbours_visited++;
-    return movers[view.sight.me].neighbours[neighbours_visited - 1u];
+    searching.neighbours_visited++;
+    return movers[view.sight.me].neighbours[searching.neighbours_visited - 1u];
 }
 
-fn begin_sensors(path: Path) {
-    entity_traversal = traversal_of(batch.sensor_root, path, 0u);
-}
-
-fn next_sensor() -> u32 {
-    return next_leaf(&entity_traversal, 1.0);
+fn sensors_along(path: Path) -> Traversal {
+    return traversal_of(batch.sensor_root, path);
 }
 
 fn begin_search(search: Search) {
-    current_search = search;
+    searching.parked_search[0] = search;
     begin_entities(Path(bounds_union(search.boxes.start, search.polygons.start), search.boxes.pace));
     begin_level(search.polygons, search.wants_polygons && level_blocks(view.sight));
 }
@@ -89,7 +91,7 @@ fn next_obstacle(limit: f32) -> Obstacle {
             break;
         }
         if entity_blocks(view.sight, entity, entities[entity].traits, entities[entity].push) {
-            begin_parts(entity, current_search, limit);
+            begin_parts(entity, searching.parked_search[fence], limit);
         }
     }
     return obstacle;

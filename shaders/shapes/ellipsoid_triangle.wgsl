@@ -29,7 +29,7 @@ fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift:
     let distance: f32 = length3(rim.nearest);
     if distance < TINY {
         if magnitude(triangle.normal) == 0.0 {
-            return Separation(vec3f(0.0, 0.0, 1.0), -hull.radius, face.nearest, hull.radius, true);
+            face = Separation(vec3f(0.0, 0.0, 1.0), -hull.radius, face.nearest, hull.radius, true);
         }
         return face;
     }

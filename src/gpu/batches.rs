@@ -237,6 +237,7 @@ impl Batches {
             entity_count: scene.entities.records.len() as u32,
             entity_root: scene.geometry.nodes.len() as u32,
             sensor_root: (scene.geometry.nodes.len() + self.tree.node_count) as u32,
+            root_children: self.tree.root_children() as u32,
             event_capacity: events::capacity(&self.buffers) as u32,
             structure_count: self.rays.count() as u32,
             ..Batch::zeroed()

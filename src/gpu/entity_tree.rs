@@ -72,6 +72,10 @@ impl EntityTree {
         Ok(())
     }
 
+    pub fn root_children(&self) -> usize {
+        self.slot_count / BRANCHES.pow((self.slot_count - 1).ilog(BRANCHES))
+    }
+
     /// A thread for each slot.
     pub fn each_slot(&self) -> Groups {
         Groups::Count(self.slot_count / LIGHT)

@@ -48,7 +48,7 @@ fn each_kind_of_wrong_answer_is_named_and_refused() {
             "it divides wrongly",
         ),
         (
-            |text, _| rewritten(text, "tidy(small * -small)", "small * -small"),
+            |text, _| rewritten(text, "tidy(small * -small)", "bitcast<f32>(fence + 512u)"),
             "it lets a denormal into a result",
         ),
         (|text, _| rewritten(text, "(small * 0x1p-55f)", "tidy(small)"), "it flushes numbers"),
@@ -65,7 +65,7 @@ fn each_kind_of_wrong_answer_is_named_and_refused() {
                 &Rig { tamper, trusts_software: true, ..Rig::default() },
             )
         };
-        let error = open(Backend::Gpu).unwrap_err().to_string();
+        let error = open(Backend::Gpu).expect_err(cause).to_string();
         assert!(error.contains("failed its self-test") && error.contains(cause), "{error}");
         let info = open(Backend::Auto).unwrap().backend_for(1_000_000);
         assert!(info.backend == Backend::Cpu && info.fallback.unwrap().contains(cause));

@@ -58,7 +58,7 @@ fn records_have_the_same_layout_in_both_languages() {
         EventRecord { point, receiver, normal, request }
         Batch {
             rules, request_count, entity_count, entity_root, sensor_root,
-            event_capacity, structure_count
+            root_children, event_capacity, structure_count
         }
         Structure { low, root, high, scale, growth, cell }
     }
