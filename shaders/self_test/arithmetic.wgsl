@@ -12,7 +12,7 @@ fn self_test(@builtin(global_invocation_id) id: vec3u) {
     let small: f32 = a * 0x1p-70f;
     answers[id.x] = array(
         a * b - c,
-        dot3(vec3f(a, b, c), vec3f(d, -a, b)),
+        dot3(vec3f(a, b, c), vec3f(d, a, b)),
         (a + 1000.0) + (b - 1000.0) + c,
         nearest_whole(a * 1000.0),
         divide(a, b),

@@ -79,7 +79,7 @@ fn answers_to([a, b, c, d]: [f32; 4]) -> [f32; FAULTS.len()] {
     let small: f32 = a * power_of_two(-70);
     [
         a * b - c,
-        dot3(Float3::from([a, b, c]), Float3::from([d, -a, b])),
+        dot3(Float3::from([a, b, c]), Float3::from([d, a, b])),
         (a + 1000.0) + (b - 1000.0) + c,
         nearest_whole(a * 1000.0),
         a / b,

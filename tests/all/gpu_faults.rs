@@ -135,12 +135,13 @@ fn a_device_that_takes_too_long_is_given_up() {
 }
 
 fn a_refused_pipeline_is_an_error_or_a_fallback() {
-    let limit: fn(&mut Limits) = |limits| limits.max_storage_buffers_per_shader_stage = 4;
+    let limit: fn(&mut Limits) =
+        |limits| limits.max_dynamic_uniform_buffers_per_pipeline_layout = 0;
     let mut named = Pair::new(Backend::Gpu, 50, limit);
-    (0..2).for_each(|_| assert_fails(named.step(), "max_storage_buffers_per_shader_stage"));
+    (0..2).for_each(|_| assert_fails(named.step(), "Too many bindings"));
     let mut auto = Pair::new(Backend::Auto, 50, limit);
     auto.step().unwrap();
-    auto.assert_fell_back("max_storage_buffers_per_shader_stage");
+    auto.assert_fell_back("Too many bindings");
 }
 
 /// Room for 2,048 entities or 4,096 triangles.

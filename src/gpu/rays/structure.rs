@@ -6,12 +6,12 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
-use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{
     AccelerationStructureFlags, AccelerationStructureGeometryFlags,
     AccelerationStructureUpdateMode, Blas, BlasAABBGeometrySizeDescriptor, BlasAabbGeometry,
-    BlasBuildEntry, BlasGeometries, BlasGeometrySizeDescriptors, Buffer, BufferUsages,
-    CommandEncoder, CreateBlasDescriptor, CreateTlasDescriptor, Limits, Tlas, TlasInstance,
+    BlasBuildEntry, BlasGeometries, BlasGeometrySizeDescriptors, Buffer, BufferDescriptor,
+    BufferUsages, CommandEncoder, CreateBlasDescriptor, CreateTlasDescriptor, Limits, Tlas,
+    TlasInstance,
 };
 
 use crate::gpu::device::Device;
@@ -136,11 +136,13 @@ pub fn build_bottom(device: &Device, encoder: &mut CommandEncoder, boxes: &[Aabb
         },
         BlasGeometrySizeDescriptors::AABBs { descriptors: vec![size.clone()] },
     );
-    let buffer: Buffer = device.device.create_buffer_init(&BufferInitDescriptor {
+    let buffer: Buffer = device.device.create_buffer(&BufferDescriptor {
         label: None,
-        contents: bytemuck::cast_slice(boxes),
-        usage: BufferUsages::BLAS_INPUT,
+        size: size_of_val(boxes) as u64,
+        usage: BufferUsages::BLAS_INPUT | BufferUsages::COPY_DST,
+        mapped_at_creation: false,
     });
+    device.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(boxes));
     let geometry: BlasAabbGeometry = BlasAabbGeometry {
         size: &size,
         stride: size_of::<Aabb>() as u64,

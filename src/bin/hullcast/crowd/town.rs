@@ -11,7 +11,11 @@ use super::level::{Level, Material};
 /// The side of a plot, which holds one building on a flat square.
 const PLOT: f32 = 1280.0;
 const CELLS_PER_PLOT: usize = 20;
-const ACTORS_PER_PLOT: usize = 280;
+const ACTORS_PER_PLOT: f64 = 280.0;
+
+/// With more along a side, the triangles outgrow a GPU's default buffer. So the town gets crowded first.
+const PLOTS_IN_A_BUFFER: usize = 40;
+const MOST_ACTORS_PER_PLOT: f64 = 640.0;
 
 /// From a plot's middle to the edge of its square.
 const SQUARE: f32 = 384.0;
@@ -31,7 +35,9 @@ struct Builder {
 
 /// A town with room for this many actors.
 pub fn town(actors: usize) -> Result<Level, Error> {
-    let plots: usize = ((actors as f64 / ACTORS_PER_PLOT as f64).sqrt().ceil() as usize).max(2);
+    let plots_at = |density: f64| -> usize { (actors as f64 / density).sqrt().ceil() as usize };
+    let plots: usize =
+        plots_at(ACTORS_PER_PLOT).clamp(2, PLOTS_IN_A_BUFFER).max(plots_at(MOST_ACTORS_PER_PLOT));
     let side: f32 = plots as f32 * PLOT;
     let mut builder: Builder = Builder::default();
     builder.ground(plots * CELLS_PER_PLOT)?;
