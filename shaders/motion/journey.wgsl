@@ -13,7 +13,7 @@ struct Mark {
     at_boundary: bool,
 }
 
-// Together these are long enough for a compiler to keep them in memory, and not in registers.
+// Together these have over 256 bytes, so that a compiler keeps them in memory and not in registers.
 struct Lists {
     contacts: array<ContactRecord, max(MAX_CONTACTS, 5u)>,
     trail: array<vec3f, select(1u, TRAIL_LENGTH, KEEPS_TRAIL)>,
