@@ -1,5 +1,7 @@
 // What keeps a hull from taking a new pose. Twin: `src/motion/conflict.rs`.
 
+const TURNING_GRAZE: f32 = 2.0;
+
 struct Conflict {
     contact: ContactRecord,
     clearance: f32,
@@ -22,6 +24,7 @@ fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, slack_bef
     var search: Search = search_around(after, position + after.obb.offset, vec3f(PADDING * leg.step));
     search.wants_polygons = !after.is_sphere || magnitude(swing) > 0.0;
     begin_search(search);
+    let own_step: f32 = obb_step(after.obb, vec3f(0.0));
     var worst: Impact = NO_IMPACT;
     var worst_share: f32 = 0.0;
     loop {
@@ -32,7 +35,7 @@ fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, slack_bef
         let solid: Solid = solid_of(obstacle);
         let step: f32 = max(obb_step(after.obb, position), solid_step(solid));
         let apart: Separation = separation_from(after, solid, position, after.obb.offset, step);
-        if -apart.gap > tolerated_depth(slack, solid, apart, step)
+        if -apart.gap > tolerated_depth(slack, solid, apart, step, own_step)
             && apart.gap < separation_from(before, solid, position, before.obb.offset, step).gap
         {
             let share: f32 = divide(-apart.gap, select(apart.thickness, obb_thickness(after.obb, apart.normal), solid.is_box));
@@ -48,10 +51,10 @@ fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, slack_bef
     return Conflict(contact_at(after, leg, worst), TOUCHING * worst.step - worst.gap);
 }
 
-fn tolerated_depth(slack: Slack, solid: Solid, apart: Separation, step: f32) -> f32 {
+fn tolerated_depth(slack: Slack, solid: Solid, apart: Separation, step: f32, own_step: f32) -> f32 {
+    var sunk: f32 = select(0.0, slack.box_depth, dot3(apart.normal, slack.box_normal) > PARALLEL);
     if !solid.is_box {
-        return allowed_depth(slack, apart, step);
+        sunk = sunk_depth(slack, apart, step);
     }
-    let is_seam: bool = dot3(apart.normal, slack.box_normal) > PARALLEL;
-    return GRAZE * step + select(0.0, slack.box_depth, is_seam);
+    return max(TURNING_GRAZE * step, sunk + GRAZE * own_step);
 }

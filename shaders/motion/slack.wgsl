@@ -21,6 +21,10 @@ fn is_open_face(slack: Slack, apart: Separation, step: f32) -> bool {
 }
 
 fn allowed_depth(slack: Slack, apart: Separation, step: f32) -> f32 {
+    return GRAZE * step + sunk_depth(slack, apart, step);
+}
+
+fn sunk_depth(slack: Slack, apart: Separation, step: f32) -> f32 {
     let share: f32 = select(slack.sunk_share, 0.0, slack.only_buried && !is_buried(slack, apart, step));
-    return GRAZE * step + max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0);
+    return max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0);
 }

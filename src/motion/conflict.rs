@@ -4,7 +4,7 @@ use super::obstacle::{
     Obstacle, Search, Solid, Surroundings, comes_first, search_around, separation_from, solid_of,
     solid_step,
 };
-use super::slack::{GRAZE, Slack, allowed_depth};
+use super::slack::{GRAZE, Slack, sunk_depth};
 use super::sweep::{Impact, Leg, NO_IMPACT, contact_at, traced_leg};
 use super::trace::trace_ray;
 use crate::math::{Float3, dot3, length3, magnitude, max, tidy3};
@@ -13,6 +13,9 @@ use crate::shapes::bounds::PADDING;
 use crate::shapes::ellipsoid::{Ellipsoid, normal_to_round};
 use crate::shapes::obb::{obb_step, obb_thickness};
 use crate::shapes::separation::{PARALLEL, Separation, TOUCHING};
+
+/// Float steps. Less than a move's graze, since the moves that follow round too.
+const TURNING_GRAZE: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Conflict {
@@ -50,6 +53,7 @@ pub fn find_conflict(
         wants_polygons: !after.is_sphere || magnitude(swing) > 0.0,
         ..search_around(after, position + after.obb.offset, spread)
     };
+    let own_step: f32 = obb_step(after.obb, Float3::ZERO);
     let mut worst: Impact = NO_IMPACT;
     let mut worst_share: f32 = 0.0;
     world.search(&search, |obstacle: Obstacle| {
@@ -58,7 +62,7 @@ pub fn find_conflict(
         let step: f32 = max(obb_step(after.obb, position), solid_step(solid));
         let apart: Separation = separation_from(after, solid, position, after.obb.offset, step);
         let Separation { normal, gap, .. }: Separation = apart;
-        if -gap > tolerated_depth(&slack, solid, &apart, step)
+        if -gap > tolerated_depth(&slack, solid, &apart, step, own_step)
             && gap < separation_from(before, solid, position, before.obb.offset, step).gap
         {
             // By its share, a face is deeper than any of its seams.
@@ -82,11 +86,19 @@ pub fn find_conflict(
     Conflict { contact, clearance: TOUCHING * worst.step - worst.gap }
 }
 
-/// A graze, or as much as the hull is already sunk into the surface that the obstacle is part of.
-fn tolerated_depth(slack: &Slack, solid: Solid, apart: &Separation, step: f32) -> f32 {
-    if matches!(solid, Solid::Triangle(_)) {
-        return allowed_depth(slack, apart, step);
-    }
-    let is_seam: bool = dot3(apart.normal, slack.box_normal) > PARALLEL;
-    GRAZE * step + if is_seam { slack.box_depth } else { 0.0 }
+/// A graze, or as much as the hull is already sunk into the surface that the obstacle is part of. Both
+/// at once would let it sink by a graze at every turn. `own_step` is the float step of its size.
+fn tolerated_depth(
+    slack: &Slack,
+    solid: Solid,
+    apart: &Separation,
+    step: f32,
+    own_step: f32,
+) -> f32 {
+    let sunk: f32 = match solid {
+        Solid::Triangle(_) => sunk_depth(slack, apart, step),
+        Solid::Box(..) if dot3(apart.normal, slack.box_normal) > PARALLEL => slack.box_depth,
+        Solid::Box(..) => 0.0,
+    };
+    max(TURNING_GRAZE * step, sunk + GRAZE * own_step)
 }

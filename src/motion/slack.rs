@@ -41,7 +41,13 @@ pub fn is_open_face(slack: &Slack, apart: &Separation, step: f32) -> bool {
 /// How deep a path may go into an obstacle without being stopped by it.
 #[inline]
 pub fn allowed_depth(slack: &Slack, apart: &Separation, step: f32) -> f32 {
+    GRAZE * step + sunk_depth(slack, apart, step)
+}
+
+/// The part of that which comes from the overlap that the hull is in.
+#[inline]
+pub fn sunk_depth(slack: &Slack, apart: &Separation, step: f32) -> f32 {
     let share: f32 =
         if slack.only_buried && !is_buried(slack, apart, step) { 0.0 } else { slack.sunk_share };
-    GRAZE * step + max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0)
+    max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0)
 }

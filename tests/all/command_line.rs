@@ -17,7 +17,7 @@ tests![
 ];
 
 /// Changes whenever any bit of any move does. Update it only with a change that is meant to.
-const GOLDEN: &str = "2dc91f7a433c6890";
+const GOLDEN: &str = "eb61454ba8e28623";
 
 fn crowd(arguments: &[&str]) -> Value {
     let report = json_lines(&succeed(&[&["crowd", "--json"], arguments].concat(), "")).remove(0);

@@ -21,6 +21,7 @@ tests![
     it_makes_room_and_comes_back,
     its_centre_never_swings_through_a_wall,
     a_sunk_hull_turns_unless_that_sinks_it_deeper,
+    small_turns_do_not_add_up_to_sinking,
 ];
 
 fn the_engines_trigonometry_is_accurate() {
@@ -219,4 +220,19 @@ fn a_sunk_hull_turns_unless_that_sinks_it_deeper() {
     assert!(turns(plank([0.0, 0.0, 3.0]), [33.0, 0.0, 0.0]));
     let leaning = plank([0.0, 0.0, 3.0]).angles([0.0, 0.0, 20.0]);
     assert!(turns(leaning, [0.0, 0.0, -5.0]) && !turns(leaning, [0.0, 0.0, 5.0]));
+}
+
+fn small_turns_do_not_add_up_to_sinking() {
+    // Out here each of these turns deepens the overlap by less than a float step.
+    let (min, max) = ([699_000.0, -99.0, -99.0], [701_000.0, 99.0, 0.0]);
+    let (mut on_polygons, mut on_a_box) =
+        (cpu_world(&Mesh::cuboid(min, max).unwrap()), cpu_world(&Mesh::new()));
+    on_a_box
+        .add(Entity::at([700_000.0, 0.0, 0.0]).hull(Hull::custom([-99.0; 3], [99.0, 99.0, 0.0])))
+        .unwrap();
+    for world in [&mut on_polygons, &mut on_a_box] {
+        let id = world.add(plank([700_000.0, 0.0, 12.0]).angles([0.0, 0.0, 20.0])).unwrap();
+        let last = (0..100).map(|_| world.rotate(Rotate::by(id, [0.0, 0.0, 0.05])).unwrap()).last();
+        assert_eq!(last.unwrap().angles, [0.0, 0.0, 20.0]);
+    }
 }
