@@ -1,4 +1,5 @@
-//! Times 100 swinging doors in two worlds, one with ten times the triangles and crates of the other.
+//! Times 100 swinging doors in two worlds, one with ten times the triangles and crates of the
+//! other.
 
 use std::time::{Duration, Instant};
 

@@ -21,8 +21,8 @@ pub struct Adapter {
 }
 
 impl Adapter {
-    /// Opens it and runs the test that a world runs before it trusts an adapter, with that of the ray
-    /// queries if it has them.
+    /// Opens it and runs the test that a world runs before it trusts an adapter, with that of the
+    /// ray queries if it has them.
     ///
     /// # Errors
     /// If it cannot be opened, or gives a wrong answer.

@@ -2,8 +2,8 @@
 //! rays, in batches, with the same bits on the GPU and the CPU.
 //!
 //! Build a [`World`] from a [`Mesh`], add each [`Entity`], and hand it batches of [`Move`]s,
-//! [`Walk`]s, [`Rotate`]s and [`Trace`]s. Space is right-handed, with x forward and z up, or y up with
-//! [`Settings::y_up_metres`].
+//! [`Walk`]s, [`Rotate`]s and [`Trace`]s. Space is right-handed, with x forward and z up, or y up
+//! with [`Settings::y_up_metres`].
 //!
 //! ```
 #![doc = include_str!("../examples/first_steps.rs")]

@@ -98,7 +98,11 @@ fn listed_reach(entity: u32) -> Bounds {
     return Bounds(movers[entity].reach_low, movers[entity].reach_high);
 }
 
+// A mover that is cut short goes again, so an event may come twice, but never a wrong one.
 fn add_event(event: EventRecord) {
+    if !loops_still_run() {
+        return;
+    }
     let place: u32 = atomicAdd(&events.count, 1u);
     if place < batch.event_capacity {
         events.records[place] = event;

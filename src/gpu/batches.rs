@@ -77,28 +77,20 @@ impl Batches {
             requests.iter().any(|request: &TraceRecord| scene.has_sensors_for(&request.filtering));
         let longest: usize =
             longest_part(device, size_of::<TraceRecord>().max(size_of::<TraceOutcome>()));
-        in_parts(
-            requests.len(),
-            longest,
-            events,
-            |part: Range<usize>, events: &mut Vec<EventRecord>| {
-                self.upload(device, scene, &requests[part.clone()], senses)?;
-                let mut plan: Plan = Plan::default();
-                self.tree.plan_upkeep(&mut plan, part.len(), scene.entities.records.len());
-                plan.add("trace_all", Groups::Count(part.len().div_ceil(HEAVY)), &[]);
-                if senses {
-                    self.plan_sensing(&mut plan, Program::TRACES, part.len());
-                }
-                let outcomes: &mut [TraceOutcome] = &mut outcomes[part];
-                let tally: Tally = self.submit(device, &plan, true, outcomes)?;
-                self.harvest(
-                    device,
-                    outcomes.iter().map(|outcome: &TraceOutcome| outcome.status),
-                    tally.events,
-                    events,
-                )
-            },
-        )
+        let run_part = |part: Range<usize>, events: &mut Vec<EventRecord>| {
+            self.upload(device, scene, &requests[part.clone()], senses)?;
+            let mut plan: Plan = Plan::default();
+            self.tree.plan_upkeep(&mut plan, part.len(), scene.entities.records.len());
+            plan.add("trace_all", Groups::Count(part.len().div_ceil(HEAVY)), &[]);
+            if senses {
+                self.plan_sensing(&mut plan, Program::TRACES, part.len());
+            }
+            let outcomes: &mut [TraceOutcome] = &mut outcomes[part];
+            let tally: Tally = self.submit(device, &plan, true, outcomes)?;
+            let statuses = outcomes.iter().map(|outcome: &TraceOutcome| outcome.status);
+            self.harvest(device, statuses, tally.events, events)
+        };
+        in_parts(requests.len(), longest, events, run_part)
     }
 
     pub fn run<O: Operation>(
@@ -116,26 +108,22 @@ impl Batches {
         answers.prepare(requests.len(), stride);
         let longest: usize = longest_part(device, stride * size_of::<ContactRecord>());
         let mut by_turn: Option<ByTurn<O>> = None;
-        in_parts(
-            requests.len(),
-            longest,
-            &mut answers.events,
-            |part: Range<usize>, events: &mut Vec<EventRecord>| {
-                let rows: &mut [ContactRecord] =
-                    &mut answers.rows[part.start * stride..part.end * stride];
-                let own: &[O] = if part.len() == requests.len() {
-                    requests
-                } else {
-                    &by_turn.get_or_insert_with(|| ByTurn::new(requests, scene.rules.seed)).requests
-                        [part]
-                };
-                self.upload(device, scene, own, senses)?;
-                let count: usize = self.run_laps(device, scene, program, senses, rows)?;
-                let status =
-                    |row: &ContactRecord| -> u32 { bytemuck::cast_ref::<_, Outcome>(row).status };
-                self.harvest(device, rows.iter().step_by(stride).map(status), count, events)
-            },
-        )?;
+        let run_part = |part: Range<usize>, events: &mut Vec<EventRecord>| {
+            let rows: &mut [ContactRecord] =
+                &mut answers.rows[part.start * stride..part.end * stride];
+            let own: &[O] = if part.len() == requests.len() {
+                requests
+            } else {
+                let sort = || -> ByTurn<O> { ByTurn::new(requests, scene.rules.seed) };
+                &by_turn.get_or_insert_with(sort).requests[part]
+            };
+            self.upload(device, scene, own, senses)?;
+            let count: usize = self.run_laps(device, scene, program, senses, rows)?;
+            let status =
+                |row: &ContactRecord| -> u32 { bytemuck::cast_ref::<_, Outcome>(row).status };
+            self.harvest(device, rows.iter().step_by(stride).map(status), count, events)
+        };
+        in_parts(requests.len(), longest, &mut answers.events, run_part)?;
         if let Some(by_turn) = by_turn {
             by_turn.restore(&mut answers.places, &mut answers.events);
         }
@@ -247,8 +235,8 @@ impl Batches {
         self.buffers.upload(device, Binding::Requests, requests)
     }
 
-    /// Runs the plan and reads the answers. Clearing them first keeps one that was never written from
-    /// passing as finished.
+    /// Runs the plan and reads the answers. Clearing them first keeps one that was never written
+    /// from passing as finished.
     fn submit<T: Pod>(
         &mut self,
         device: &Device,

@@ -67,7 +67,8 @@ pub enum Binding {
     Answers,
     Events,
     Structures,
-    /// Never bound, so the acceleration structure has its number. Results are copied here to be read.
+    /// Never bound, so the acceleration structure has its number. Results are copied here to be
+    /// read.
     Readback,
 }
 

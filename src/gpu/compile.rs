@@ -94,9 +94,10 @@ impl Shader {
             spirv: Some(self.spirv(entry_point, device.dialect().spirv_version())?.into()),
             ..Default::default()
         };
-        // SAFETY: naga wrote this from a module that it validated, in a version and with features that
-        // the device has. Its indices are clamped, its buffers are robust, its loops end, and its
-        // bindings come from the same list as its layout. The decorations only forbid optimizations.
+        // SAFETY: naga wrote this from a module that it validated, in a version and with features
+        // that the device has. Its indices are clamped, its buffers are robust, its loops end, and
+        // its bindings come from the same list as its layout. The decorations only forbid
+        // optimizations.
         Ok(unsafe { device.device.create_shader_module_passthrough(descriptor) })
     }
 

@@ -160,7 +160,8 @@ fn request_for(found: &Found, casts_rays: bool, rig: &Rig) -> DeviceDescriptor<'
 #[expect(unsafe_code)]
 fn experimental_features() -> ExperimentalFeatures {
     // SAFETY: This accepts that wgpu may fail to catch a misuse of ray queries. Ours build each
-    // structure from finite boxes before its first use, and cast only finite rays of positive length.
+    // structure from finite boxes before its first use, and cast only finite rays of positive
+    // length.
     unsafe { ExperimentalFeatures::enabled() }
 }
 

@@ -25,6 +25,7 @@ pub fn analyse(module: &Module) -> Result<ModuleInfo, String> {
         .map_err(|error: Box<WithSpan<ValidationError>>| format!("{:?}", error.into_inner()))
 }
 
+/// Refuses what [`add_fences`] would.
 pub fn refuse_inexact(module: &Module) -> Result<(), String> {
     add_fences(&mut module.clone())
 }

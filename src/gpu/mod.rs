@@ -1,7 +1,8 @@
 //! The GPU back ends: WGSL compute shaders through wgpu, with or without ray queries.
 //!
 //! The level and each mesh are uploaded once, and the entities stay on the device. A batch uploads
-//! its requests and whatever the user changed, runs as a rule in one submission, and reads back its results.
+//! its requests and whatever the user changed, runs as a rule in one submission, and reads back its
+//! results.
 
 mod adapters;
 mod batches;

@@ -8,8 +8,8 @@ use spirv::{Decoration, Op};
 
 const HEADER_WORDS: usize = 5;
 
-/// wgpu numbers the bindings of a Vulkan layout from zero, so `bindings` must be all that the layout
-/// has, in rising order.
+/// wgpu numbers the bindings of a Vulkan layout from zero, so `bindings` must be all that the
+/// layout has, in rising order.
 pub fn translate(
     module: &Module,
     info: &ModuleInfo,

@@ -1,4 +1,5 @@
-//! Reads meshes from OBJ, glTF and GLB files, and heights from PNG files. Needs the `import` feature.
+//! Reads meshes from OBJ, glTF and GLB files, and heights from PNG files. Needs the `import`
+//! feature.
 
 mod gltf;
 mod obj;
@@ -37,7 +38,8 @@ pub fn load(
 }
 
 /// Reads a grey PNG of any depth, such as 8 or 16 bits, as a map seen from above: each pixel is a
-/// point of the grid, and the bottom left one is at the origin. Black is zero and white is `height`.
+/// point of the grid, and the bottom left one is at the origin. Black is zero and white is
+/// `height`.
 ///
 /// # Errors
 /// If the file cannot be read or has colour, and as for [`Heights::new`].

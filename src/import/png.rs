@@ -20,7 +20,8 @@ pub fn rows(bytes: &[u8], height: f32) -> Result<Vec<Vec<f32>>, String> {
     let sample_size: usize = if frame.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
     let colours: usize =
         if matches!(frame.color_type, ColorType::Rgb | ColorType::Rgba) { 3 } else { 1 };
-    // Paint programs save grey as three equal colours. Unequal ones have no one meaning as a height.
+    // Paint programs save grey as three equal colours. Unequal ones have no one meaning as a
+    // height.
     let height_of = |pixel: &[u8]| -> Result<f32, String> {
         let grey: &[u8] = &pixel[..sample_size];
         if pixel.chunks(sample_size).take(colours).any(|colour: &[u8]| colour != grey) {

@@ -86,8 +86,9 @@ pub fn find_conflict(
     Conflict { contact, clearance: TOUCHING * worst.step - worst.gap }
 }
 
-/// A graze, or as much as the hull is already sunk into the surface that the obstacle is part of. Both
-/// at once would let it sink by a graze at every turn. `own_step` is the float step of its size.
+/// A graze, or as much as the hull is already sunk into the surface that the obstacle is part of.
+/// Both at once would let it sink by a graze at every turn. `own_step` is the float step of its
+/// size.
 fn tolerated_depth(
     slack: &Slack,
     solid: Solid,

@@ -34,7 +34,8 @@ pub const STOP_ON_FLOOR: u32 = 1 << 2;
 pub const HALT_AT_LEDGE: u32 = 1 << 3;
 /// The first such contact is the one that halted it before, and proved to be a wall.
 pub const LEDGE_REFUSED: u32 = 1 << 4;
-/// What is not steep is followed, and is no collision. Otherwise a walk would end at the third bump.
+/// What is not steep is followed, and is no collision. Otherwise a walk would end at the third
+/// bump.
 pub const FOLLOW_GROUND: u32 = 1 << 5;
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -1,8 +1,8 @@
 //! The stages of a walk, and which follows which. Twin: `shaders/motion/stride.wgsl`.
 //!
-//! A stride advances and then drops to the ground. If it halts at a ledge no higher than a step, the
-//! hull is lifted until its bottom is level with that ledge, and advances again. So it never rises
-//! over anything that it may not climb. Each stage is one glide, and ends in a function here.
+//! A stride advances and then drops to the ground. If it halts at a ledge no higher than a step,
+//! the hull is lifted until its bottom is level with that ledge, and advances again. So it never
+//! rises over anything that it may not climb. Each stage is one glide, and ends in a function here.
 
 use super::footing::{Footing, NO_FOOTING};
 use super::gait::Gait;

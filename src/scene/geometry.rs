@@ -1,4 +1,5 @@
-//! One pool of triangles and one of nodes, for the level and all meshes. A GPU holds copies of both.
+//! One pool of triangles and one of nodes, for the level and all meshes. A GPU holds copies of
+//! both.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -38,7 +38,8 @@ pub struct Engines {
     pub gpu: Result<Gpu, Option<String>>,
     /// Batches of at least this size go to the GPU.
     pub gpu_from: usize,
-    /// For [`Backend::Auto`], which leaves the GPU for good at its first failure, and keeps the reason.
+    /// For [`Backend::Auto`], which leaves the GPU for good at its first failure, and keeps the
+    /// reason.
     failure: Option<OnceLock<String>>,
 }
 

@@ -77,7 +77,8 @@ pub struct Entity {
     pub scale: Vec3,
     /// Movers meet its polygons, even if it is a model or a sprite.
     pub polygon: bool,
-    /// It never blocks and is never blocked. Traces and moves report it as [`Content`](super::Content).
+    /// It never blocks and is never blocked. Traces and moves report it as
+    /// [`Content`](super::Content).
     pub passable: bool,
     /// It does not block a mover with a higher push.
     pub push: f32,

@@ -73,11 +73,13 @@ pub struct Event {
     pub normal: Option<Vec3>,
 }
 
-/// Puts the events of a batch in the order in which its results list them.
-pub fn sort_events(events: &mut [EventRecord]) {
-    events.sort_unstable_by_key(|event: &EventRecord| {
+/// Puts the events of a batch in the order in which its results list them, each once.
+pub fn sort_events(events: &mut Vec<EventRecord>) {
+    let key = |event: &EventRecord| -> (u32, bool, u32) {
         (event.request, is_trigger(event), event.receiver)
-    });
+    };
+    events.sort_unstable_by_key(key);
+    events.dedup_by_key(|event: &mut EventRecord| key(event));
 }
 
 /// Takes a request's events off the front of those that were sorted.

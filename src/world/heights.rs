@@ -19,9 +19,9 @@ pub struct Heights {
 }
 
 impl Heights {
-    /// Ground with the height `rows[j][i]` at i·`cell` forward and j·`cell` to the left: along y with
-    /// z up, and along −z with y up. Each cell is split from (i, j) to (i + 1, j + 1), and the two
-    /// triangles of each are numbered row by row.
+    /// Ground with the height `rows[j][i]` at i·`cell` forward and j·`cell` to the left: along y
+    /// with z up, and along −z with y up. Each cell is split from (i, j) to (i + 1, j + 1), and the
+    /// two triangles of each are numbered row by row.
     ///
     /// # Errors
     /// If the rows are no grid of at least one cell, there are over 70 million heights, or the

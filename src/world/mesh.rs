@@ -83,8 +83,8 @@ impl Mesh {
         Self::from_indexed(&corners.map(Into::into), &[[0, 1, 2], [0, 2, 3]])
     }
 
-    /// The same triangles as no obstacle, for detail and passable blocks. They stay so when they are
-    /// appended to another mesh, and still count when triangles are numbered.
+    /// The same triangles as no obstacle, for detail and passable blocks. They stay so when they
+    /// are appended to another mesh, and still count when triangles are numbered.
     #[must_use]
     pub fn passable(mut self) -> Self {
         self.passable.clear();

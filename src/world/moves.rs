@@ -85,7 +85,8 @@ impl Move {
 pub struct MoveResult {
     /// The entity that moved.
     pub entity: EntityId,
-    /// Unique in a batch. Making its moves one at a time, lowest turn first, gives the same results.
+    /// Unique in a batch. Making its moves one at a time, lowest turn first, gives the same
+    /// results.
     pub turn: u32,
     /// Where the entity is now.
     pub position: Vec3,

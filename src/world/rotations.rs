@@ -24,7 +24,8 @@ pub struct Rotate {
 }
 
 impl Rotate {
-    /// Adds to the entity's pan, tilt and roll, in degrees. A sum beyond ±3,600 loses its whole turns.
+    /// Adds to the entity's pan, tilt and roll, in degrees. A sum beyond ±3,600 loses its whole
+    /// turns.
     pub fn by(entity: EntityId, angles: impl Into<[f32; 3]>) -> Self {
         Self::new(entity, Orientation::Angles(angles.into()), 0)
     }
@@ -39,8 +40,8 @@ impl Rotate {
         Self::new(entity, by.into(), ABOUT_SELF)
     }
 
-    /// If something is in the way, moves away from it up to four times, turns, and comes back as far
-    /// as it can. It never strays further than twice the hull's reach.
+    /// If something is in the way, moves away from it up to four times, turns, and comes back as
+    /// far as it can. It never strays further than twice the hull's reach.
     #[must_use]
     pub fn glide(self) -> Self {
         Self { mode: self.mode | GLIDE, ..self }

@@ -15,7 +15,8 @@ const QUANTS_PER_METRE: f32 = 32.0;
 #[non_exhaustive]
 pub enum Backend {
     /// A hardware GPU for large batches if there is one, with its ray-tracing cores if they are
-    /// NVIDIA's, and the CPU otherwise. If the GPU fails, the CPU takes over, from that very batch on.
+    /// NVIDIA's, and the CPU otherwise. If the GPU fails, the CPU takes over, from that very batch
+    /// on.
     #[default]
     Auto,
     /// SIMD on all cores. It needs no GPU and no driver.
@@ -54,9 +55,9 @@ pub struct Settings {
     /// 0.1 to 4, by default 0.25. With less, leaving a deep overlap takes many moves. With more,
     /// every mover reaches further, so more of a crowd must wait for each other.
     pub push_out: f32,
-    /// The collision that ends a gliding move: 1 to 8, by default 3. With less, a mover cannot glide
-    /// along a wall while it is on a floor. More lets a fast one follow a curved wall further, and
-    /// takes 32 bytes each for every move. A walk always has at least 3.
+    /// The collision that ends a gliding move: 1 to 8, by default 3. With less, a mover cannot
+    /// glide along a wall while it is on a floor. More lets a fast one follow a curved wall
+    /// further, and takes 32 bytes each for every move. A walk always has at least 3.
     pub max_collisions: u32,
     up: Up,
 }

@@ -61,7 +61,8 @@ impl Walk {
         Self { fall, ..self }
     }
 
-    /// The highest step that it climbs. By default 3/8 of the hull's height: 12 for the narrow hull.
+    /// The highest step that it climbs. By default 3/8 of the hull's height: 12 for the narrow
+    /// hull.
     #[must_use]
     pub fn step_height(self, step_height: f32) -> Self {
         Self { step_height: Some(step_height), ..self }
@@ -99,7 +100,8 @@ pub struct Ground {
 pub struct WalkResult {
     /// The entity that walked.
     pub entity: EntityId,
-    /// Unique in a batch. Making its walks one at a time, lowest turn first, gives the same results.
+    /// Unique in a batch. Making its walks one at a time, lowest turn first, gives the same
+    /// results.
     pub turn: u32,
     /// Where the entity is now.
     pub position: Vec3,
@@ -115,8 +117,8 @@ pub struct WalkResult {
 }
 
 impl WalkResult {
-    /// The walls that it ran into, and then what gravity pulled it against. Slopes that it followed,
-    /// steps that it climbed and whatever it only probed are not among them.
+    /// The walls that it ran into, and then what gravity pulled it against. Slopes that it
+    /// followed, steps that it climbed and whatever it only probed are not among them.
     pub fn contacts(&self) -> &[Contact] {
         &self.contacts
     }

@@ -53,7 +53,8 @@ impl<'a> Shapes<'a> {
     }
 
     fn solid(&self, geometry: &Geometry) -> anyhow::Result<Shape> {
-        let Geometry { file, up, scale, triangles, cuboid, heights, cell, height, frames, .. }: &Geometry = geometry;
+        let Geometry { file, triangles, cuboid, heights, frames, .. }: &Geometry = geometry;
+        let Geometry { up, scale, cell, height, .. }: &Geometry = geometry;
         let is_picture: bool = file.as_deref().is_some_and(|file: &Path| {
             file.extension().unwrap_or_default().eq_ignore_ascii_case("png")
         });
