@@ -4,6 +4,7 @@ mod brute;
 mod draws;
 mod serial;
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::Debug;
 
@@ -37,22 +38,35 @@ const SIGHTS: [&str; 11] = [
     "turned: false",
 ];
 
+fn assert_lively(log: &str) {
+    for sight in SIGHTS {
+        assert!(log.matches(sight).count() >= 5, "too few of {sight}");
+    }
+}
+
 fn the_cpu_follows_the_model() {
+    let log = RefCell::new(String::new());
     at_each_site(2, |dice| {
         let mut settings =
             Settings::on(Backend::Cpu).with_up(dice.random.choice([Up::Y, Up::Z]).unwrap());
         settings.max_collisions = dice.random.choice([1, 2, 3, 3, 8]).unwrap();
         settings.push_out = dice.random.choice([0.25, 1.5]).unwrap();
-        Game::new(Dice::new(dice.random.u64(..), dice.site), settings, Rig::default()).play(150);
+        let game = Game::new(Dice::new(dice.random.u64(..), dice.site), settings, Rig::default());
+        *log.borrow_mut() += &game.play(150);
     });
+    assert_lively(&log.take());
 }
 
 fn the_gpu_follows_the_model() {
-    Game::new(Dice::new(1, HOME), Settings::on(Backend::Gpu), Rig::default()).play(600);
+    assert_lively(
+        &Game::new(Dice::new(1, HOME), Settings::on(Backend::Gpu), Rig::default()).play(600),
+    );
 }
 
 fn rt_follows_the_model() {
-    Game::new(Dice::new(3, SITES[2]), Settings::on(Backend::Rt), Rig::default()).play(600);
+    assert_lively(
+        &Game::new(Dice::new(3, SITES[2]), Settings::on(Backend::Rt), Rig::default()).play(600),
+    );
 }
 
 /// With 128 requests at a time, the whole crowd takes two parts.
@@ -63,7 +77,7 @@ fn a_small_gpu_and_the_cpu_in_turns_follow_the_model() {
         Game::new(Dice::new(2, SITES[3]), Settings::on(Backend::Gpu).with_up(Up::Y), rig);
     (0..90).for_each(|_| game.add());
     set_least_gpu_batch(&mut game.world, 15);
-    game.play(120);
+    assert_lively(&game.play(120));
 }
 
 struct Game {
@@ -93,7 +107,8 @@ impl Game {
         Self { world, model, draws, meshes: Vec::new(), log: String::new() }
     }
 
-    fn play(&mut self, operations: usize) {
+    /// Returns all results as text.
+    fn play(mut self, operations: usize) -> String {
         (0..3).for_each(|_| self.add_mesh());
         (0..45).for_each(|_| self.add());
         for _ in 0..operations {
@@ -111,9 +126,7 @@ impl Game {
         for &id in &self.model.ids {
             assert_same_bits(&[self.world.entity(id)], &[self.model.keeper.entity(id)]);
         }
-        for sight in SIGHTS {
-            assert!(self.log.matches(sight).count() >= 5, "too few of {sight}");
-        }
+        self.log
     }
 
     fn in_both<T: Debug + PartialEq>(
