@@ -13,7 +13,6 @@ struct Batch {
     request_count: u32,
     entity_count: u32,
     entity_root: u32,
-    sensor_root: u32,
     root_children: u32,
     event_capacity: u32,
     structure_count: u32,
@@ -60,7 +59,7 @@ struct Slot {
 
 @group(0) @binding(1) var<uniform> batch: Batch;
 // Binding 2 holds the parameters of one dispatch, which each kernel declares for itself.
-// The nodes of the level and the meshes come first, then the entities' tree, then the sensors'.
+// The nodes of the level and the meshes come first, then the entities' tree or the sensors'.
 @group(0) @binding(3) var<storage, read_write> nodes: array<Node>;
 @group(0) @binding(4) var<storage> pool: array<vec4u>;
 @group(0) @binding(5) var<storage, read_write> entities: array<EntityRecord>;

@@ -53,10 +53,6 @@ fn slot_child(slot: u32) -> Child {
     return Child(LEAF | entity, sensor_bounds(record, bounds, landing));
 }
 
-fn tier_root() -> u32 {
-    return select(batch.entity_root, batch.sensor_root, tier.of_sensors != 0u);
-}
-
 fn is_present(entity: u32) -> bool {
     return entity < batch.entity_count && entities[entity].traits != 0u;
 }
@@ -65,7 +61,7 @@ fn node_child(index: u32) -> Child {
     if index >= tier.child_count {
         return Child(NONE, NO_BOUNDS);
     }
-    return Child(tier.first_child + index, node_bounds(tier_root() + tier.first_child + index));
+    return Child(tier.first_child + index, node_bounds(batch.entity_root + tier.first_child + index));
 }
 
 fn node_bounds(index: u32) -> Bounds {
@@ -87,7 +83,7 @@ fn row_high(row: array<vec4f, 2>) -> f32 {
 }
 
 fn set_children(thread: u32, a: Child, b: Child, c: Child, d: Child) {
-    let node: u32 = tier_root() + tier.first_node + thread / 2u;
+    let node: u32 = batch.entity_root + tier.first_node + thread / 2u;
     let half: u32 = thread % 2u;
     for (var axis: u32 = 0u; axis < 3u; axis++) {
         nodes[node].low[axis][half] =

@@ -67,7 +67,7 @@ fn next_entity(limit: f32) -> u32 {
 }
 
 fn sensors_along(path: Path) -> Traversal {
-    return traversal_of(batch.sensor_root, path);
+    return traversal_of(batch.entity_root, path);
 }
 
 fn begin_search(search: Search) {

@@ -78,7 +78,7 @@ impl Batches {
         let longest: usize =
             longest_part(device, size_of::<TraceRecord>().max(size_of::<TraceOutcome>()));
         let run_part = |part: Range<usize>, events: &mut Vec<EventRecord>| {
-            self.upload(device, scene, &requests[part.clone()], senses)?;
+            self.upload(device, scene, &requests[part.clone()])?;
             let mut plan: Plan = Plan::default();
             self.tree.plan_upkeep(&mut plan, part.len(), scene.entities.records.len());
             plan.add("trace_all", Groups::Count(part.len().div_ceil(HEAVY)), &[]);
@@ -117,7 +117,7 @@ impl Batches {
                 let sort = || -> ByTurn<O> { ByTurn::new(requests, scene.rules.seed) };
                 &by_turn.get_or_insert_with(sort).requests[part]
             };
-            self.upload(device, scene, own, senses)?;
+            self.upload(device, scene, own)?;
             let count: usize = self.run_laps(device, scene, program, senses, rows)?;
             let status =
                 |row: &ContactRecord| -> u32 { bytemuck::cast_ref::<_, Outcome>(row).status };
@@ -180,6 +180,9 @@ impl Batches {
                 return Ok(events);
             }
             (unfinished, is_first_lap, plan) = (queue.unfinished, false, Plan::default());
+            if senses {
+                self.tree.plan_fit(&mut plan, false);
+            }
         }
     }
 
@@ -203,6 +206,7 @@ impl Batches {
         self.rounds = wanted.max(self.rounds - 1).min(MAX_ROUNDS);
     }
 
+    /// The sensors' tree takes the place of the entities'.
     fn plan_sensing(&self, plan: &mut Plan, program: Program, requests: usize) {
         self.tree.plan_fit(plan, true);
         plan.add_from(program, "sense_all", Groups::Count(requests.div_ceil(HEAVY)), &[]);
@@ -213,18 +217,15 @@ impl Batches {
         device: &Device,
         scene: &Scene,
         requests: &[T],
-        senses: bool,
     ) -> Result<(), String> {
         self.tree.upload(device, &mut self.buffers, &scene.entities)?;
-        // Both trees are refitted for each batch, so they can go wherever the meshes' nodes end.
-        let tree_nodes: usize = self.tree.node_count * (1 + usize::from(senses));
-        self.geometry.upload(device, &mut self.buffers, &scene.geometry, tree_nodes)?;
+        // The entities' tree is refitted for each batch, so it can go wherever the meshes' nodes end.
+        self.geometry.upload(device, &mut self.buffers, &scene.geometry, self.tree.node_count)?;
         let batch: Batch = Batch {
             rules: scene.rules,
             request_count: requests.len() as u32,
             entity_count: scene.entities.records.len() as u32,
             entity_root: scene.geometry.nodes.len() as u32,
-            sensor_root: (scene.geometry.nodes.len() + self.tree.node_count) as u32,
             root_children: self.tree.root_children() as u32,
             event_capacity: events::capacity(&self.buffers) as u32,
             structure_count: self.rays.count() as u32,

@@ -32,12 +32,11 @@ pub struct Batch {
     pub request_count: u32,
     pub entity_count: u32,
     pub entity_root: u32,
-    pub sensor_root: u32,
-    /// Of either tree over the entities. All other nodes are full.
+    /// Of the entities' tree. All other nodes are full.
     pub root_children: u32,
     pub event_capacity: u32,
     pub structure_count: u32,
-    pub _after_structure_count: u32,
+    pub _after_structure_count: [u32; 2],
 }
 
 /// The queue, without its entities.

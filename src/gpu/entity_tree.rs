@@ -21,7 +21,7 @@ pub struct EntityTree {
     pub changes: Changes,
     /// A power of two, for the sort. Zero while the device holds nothing valid.
     slot_count: usize,
-    /// Of the entities' tree. The sensors' tree has the same shape, over the same slots.
+    /// The same nodes hold the sensors' tree once a batch has landed.
     pub node_count: usize,
     /// The slots hold no entities yet.
     is_blank: bool,

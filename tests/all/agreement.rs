@@ -154,6 +154,7 @@ fn a_heap_that_outlasts_the_planned_rounds_agrees(backend: Backend) {
     let mut dice = Dice::new(3, HOME);
     let mut both = Both::new(backend, &floor());
     let ids = both.add(&[Entity::at([0.0, 0.0, 16.0]); 400]);
+    both.add(&[Entity::at([20.0, 0.0, 16.0]).passable()]);
     for _ in 0..2 {
         both.moves(&dice.requests(&ids));
     }

@@ -57,7 +57,7 @@ fn records_have_the_same_layout_in_both_languages() {
         TraceOutcome { contact, distance, depth, status, passable }
         EventRecord { point, receiver, normal, request }
         Batch {
-            rules, request_count, entity_count, entity_root, sensor_root,
+            rules, request_count, entity_count, entity_root,
             root_children, event_capacity, structure_count
         }
         Structure { low, root, high, scale, growth, cell }
