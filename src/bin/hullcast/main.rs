@@ -3,6 +3,7 @@
 mod crowd;
 mod options;
 mod run;
+mod venue;
 
 use std::io::{ErrorKind, StdoutLock, Write};
 use std::process::ExitCode;

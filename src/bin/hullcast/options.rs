@@ -1,8 +1,7 @@
 //! Options that several commands share.
 
 use clap::{Args, ValueEnum};
-use hullcast::{Backend, Mesh, Settings, Up, World};
-use serde::Deserialize;
+use hullcast::{Backend, Mesh, Settings, World};
 
 #[derive(Args)]
 pub struct Engine {
@@ -32,22 +31,5 @@ impl Engine {
         };
         settings.threads = self.threads.unwrap_or(0);
         Ok(World::with_settings(level, settings)?)
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum UpAxis {
-    #[default]
-    Y,
-    Z,
-}
-
-impl From<UpAxis> for Up {
-    fn from(axis: UpAxis) -> Self {
-        match axis {
-            UpAxis::Y => Self::Y,
-            UpAxis::Z => Self::Z,
-        }
     }
 }

@@ -6,8 +6,8 @@ use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use serde::Serialize;
 
-use super::RADIUS;
 use super::steering::Actor;
+use crate::venue::RADIUS;
 
 type Boxed = GeomWithData<Rectangle<[f32; 3]>, u32>;
 

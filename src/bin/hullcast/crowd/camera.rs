@@ -2,8 +2,8 @@
 
 use hullcast::glam::{Vec2, Vec3, vec3};
 
-use super::RADIUS;
-use super::level::Level;
+use crate::venue::RADIUS;
+use crate::venue::level::Level;
 
 /// An orthographic camera. Its axes are unit vectors.
 pub struct Camera {

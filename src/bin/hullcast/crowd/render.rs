@@ -5,10 +5,10 @@ use hullcast::glam::{Vec3, vec3};
 use hullcast::{Backend, Contact, Error, Hit, Settings, Trace, World};
 
 use super::camera::Camera;
-use super::fixtures::{Fixture, Role};
-use super::level::{Level, Material};
 use super::steering::Actor;
-use super::{RADIUS, ray_in_range};
+use crate::venue::fixtures::{Fixture, Role};
+use crate::venue::level::Level;
+use crate::venue::{RADIUS, ray_in_range};
 
 /// Samples along each side of a pixel.
 const SAMPLES: usize = 2;
@@ -151,7 +151,8 @@ fn trace_row(
 
     let shade = |(contact, blocker): (Option<Contact>, Option<Contact>)| -> Sample {
         contact.map_or(Sample { colour: SKY, depth: camera.depth }, |contact: Contact| Sample {
-            colour: albedo(level, &contact) * light(contact.normal, blocker.is_none()),
+            colour: level.colour(contact.triangle.unwrap_or_default(), contact.point)
+                * light(contact.normal, blocker.is_none()),
             depth: (contact.point - camera.centre).dot(camera.forward),
         })
     };
@@ -187,18 +188,6 @@ fn first_fronts(
         }
     }
     Ok(fronts)
-}
-
-fn albedo(level: &Level, contact: &Contact) -> Vec3 {
-    match contact.triangle.and_then(|index: u32| level.materials.get(index as usize)) {
-        Some(Material::Grass) => {
-            vec3(0.13, 0.30, 0.10).lerp(vec3(0.36, 0.48, 0.15), (contact.point.z + 40.0) / 110.0)
-        }
-        Some(Material::Paving) => vec3(0.58, 0.52, 0.42),
-        Some(Material::Brick) => vec3(0.56, 0.24, 0.15),
-        Some(Material::Timber) => vec3(0.42, 0.26, 0.13),
-        Some(Material::Stone) | None => vec3(0.72, 0.70, 0.66),
-    }
 }
 
 fn light(normal: Vec3, sees_sun: bool) -> Vec3 {

@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use hullcast::{Error, Rotate, RotateResult, Walk, WalkResult, World};
+use hullcast::glam::Vec3;
+use hullcast::{EntityId, Error, Rotate, RotateResult, Walk, WalkResult, World};
 
-use super::fixtures::Fixtures;
 use super::steering::{Actor, avoid_ledges};
+use crate::venue::fixtures::Fixtures;
 
 /// The time spent in each kind of batch.
 #[derive(Clone, Copy, Default)]
@@ -54,7 +55,9 @@ impl Simulation {
     }
 
     pub fn step(&mut self, number: usize) -> Result<(), Error> {
-        self.fixtures.advance(&mut self.world)?;
+        self.fixtures.advance(|id: EntityId, top: Vec3| {
+            self.world.set(id, self.world.entity(id)?.position(top))
+        })?;
         avoid_ledges(&self.world, &mut self.actors, number)?;
         self.world.set_seed(self.random.u32(..));
         self.turn()?;

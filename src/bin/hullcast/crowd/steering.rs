@@ -7,8 +7,8 @@ use hullcast::{
     Walk, WalkResult, World,
 };
 
-use super::fixtures::{Fixture, Fixtures, Role};
-use super::{RADIUS, ray_in_range};
+use crate::venue::fixtures::{Fixture, Fixtures, Role};
+use crate::venue::{RADIUS, ray_in_range};
 
 /// Distances in one step.
 const SLOWEST: f32 = 2.5;

@@ -3,8 +3,8 @@
 use hullcast::glam::Vec3;
 use hullcast::{Backend, Entity, EntityId, Error, Mesh, Move, Settings, Walk, World};
 
-use super::RADIUS;
 use super::steering::Actor;
+use crate::venue::RADIUS;
 
 /// An actor that has risen by this much is on another storey.
 const STOREY: f32 = 4.0 * RADIUS;

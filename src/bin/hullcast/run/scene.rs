@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 
 use super::shorthand::{Batch, HullEntry};
-use crate::options::UpAxis;
+use crate::venue::UpAxis;
 
 pub const VERSION: u32 = 1;
 

@@ -1,6 +1,6 @@
 //! The level that a crowd moves through.
 
-use hullcast::glam::Vec3;
+use hullcast::glam::{Vec3, vec3};
 use hullcast::{Contact, Error, Mesh};
 
 use super::fixtures::Fixture;
@@ -41,6 +41,19 @@ impl Level {
             && contact
                 .triangle
                 .is_some_and(|index: u32| self.front(index).dot(contact.normal) < 0.0)
+    }
+
+    /// In linear light, at a point of a triangle.
+    pub fn colour(&self, triangle: u32, point: Vec3) -> Vec3 {
+        match self.materials.get(triangle as usize) {
+            Some(Material::Grass) => {
+                vec3(0.13, 0.30, 0.10).lerp(vec3(0.36, 0.48, 0.15), (point.z + 40.0) / 110.0)
+            }
+            Some(Material::Paving) => vec3(0.58, 0.52, 0.42),
+            Some(Material::Brick) => vec3(0.56, 0.24, 0.15),
+            Some(Material::Timber) => vec3(0.42, 0.26, 0.13),
+            Some(Material::Stone) | None => vec3(0.72, 0.70, 0.66),
+        }
     }
 
     /// Points out of the triangle's front, and is twice its area long.

@@ -72,7 +72,7 @@ impl Fixture {
         }
     }
 
-    fn entity(&self, cube: MeshId) -> Entity {
+    pub fn entity(&self, cube: MeshId) -> Entity {
         let entity: Entity = Entity::new(Kind::Map, cube, self.top).scale(self.size);
         match self.role {
             Role::Door => {
@@ -93,12 +93,15 @@ pub struct Fixtures {
 impl Fixtures {
     /// The world must have no entities yet.
     pub fn install(world: &mut World, all: Vec<Fixture>) -> Result<Self, Error> {
-        let cube: MeshId = world.add_mesh(&Mesh::cuboid([-0.5, -0.5, -1.0], [0.5, 0.5, 0.0])?)?;
-        let ids: Vec<EntityId> = all
-            .iter()
-            .map(|fixture: &Fixture| world.add(fixture.entity(cube)))
-            .collect::<Result<_, _>>()?;
-        Ok(Self { all, ids })
+        let cube: MeshId = world.add_mesh(&cube()?)?;
+        Self::new(all, |fixture: &Fixture| world.add(fixture.entity(cube)))
+    }
+
+    pub fn new(
+        all: Vec<Fixture>,
+        add: impl FnMut(&Fixture) -> Result<EntityId, Error>,
+    ) -> Result<Self, Error> {
+        Ok(Self { ids: all.iter().map(add).collect::<Result<_, _>>()?, all })
     }
 
     pub fn get(&self, id: EntityId) -> Option<&Fixture> {
@@ -111,14 +114,23 @@ impl Fixtures {
         }
     }
 
-    pub fn advance(&mut self, world: &mut World) -> Result<(), Error> {
+    /// Calls `place` with the new position of each that moves.
+    pub fn advance(
+        &mut self,
+        mut place: impl FnMut(EntityId, Vec3) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         for (fixture, &id) in self.all.iter_mut().zip(&self.ids) {
             let was_moving: bool = fixture.is_moving();
             fixture.advance();
             if was_moving {
-                world.set(id, world.entity(id)?.position(fixture.top))?;
+                place(id, fixture.top)?;
             }
         }
         Ok(())
     }
+}
+
+/// The mesh of all fixtures.
+pub fn cube() -> Result<Mesh, Error> {
+    Mesh::cuboid([-0.5, -0.5, -1.0], [0.5, 0.5, 0.0])
 }
