@@ -21,6 +21,9 @@ pub enum Error {
     /// The GPU did not complete a batch, for the reason given.
     #[error("the GPU failed: {0}")]
     Gpu(String),
+    /// A ticket has nothing to give.
+    #[error("the ticket was taken already, or an encoder that it depends on was dropped")]
+    VoidTicket,
 }
 
 /// The input that an [`Error::Input`] is about. Numbers count from zero.
@@ -43,6 +46,10 @@ pub enum Subject {
     Rotation(usize),
     /// This trace of a batch.
     Trace(usize),
+    /// An embedded engine's batch as a whole.
+    Batch,
+    /// The poses that an embedded engine is to catch up with.
+    Poses,
 }
 
 impl std::fmt::Display for Subject {
@@ -56,6 +63,8 @@ impl std::fmt::Display for Subject {
             Self::Walk(index) => write!(out, "walk {index}"),
             Self::Rotation(index) => write!(out, "rotation {index}"),
             Self::Trace(index) => write!(out, "trace {index}"),
+            Self::Batch => write!(out, "batch"),
+            Self::Poses => write!(out, "poses"),
         }
     }
 }
@@ -136,6 +145,15 @@ pub enum Fault {
         /// The number of frames.
         count: usize,
     },
+    /// A buffer cannot serve as requests, for the reason given.
+    #[error("the buffer of requests {0}")]
+    BadBuffer(&'static str),
+    /// It was made by another embedded engine.
+    #[error("it belongs to another engine")]
+    OtherEngine,
+    /// A change that is to keep an entity's pose has altered it.
+    #[error("a change keeps the position and the orientation; use `place` for those")]
+    PoseChanged,
 }
 
 impl Fault {

@@ -14,7 +14,9 @@ pub use crate::shapes::*;
 pub use crate::world::batch::{Report, Request};
 
 #[cfg(feature = "gpu")]
-pub use crate::gpu::{Rig, buffers, compile, device::Device, exact, open_device, rays, shaders};
+pub use crate::gpu::{
+    Rig, buffers, compile, device::Device, exact, open_device, rays, recorded, shaders,
+};
 
 use crate::{Error, Trace, TraceResult, World};
 
@@ -61,7 +63,17 @@ pub fn device_of(world: &mut World) -> Option<&mut Device> {
 pub fn erase_gpu_trees(world: &mut World) {
     let empty: Vec<Node> = vec![Node::EMPTY; world.scene.geometry.nodes.len()];
     if let Ok(gpu) = &mut world.engines.gpu {
-        let nodes: wgpu::Buffer = gpu.batches().buffers.get(buffers::Binding::Nodes).clone();
+        let nodes: wgpu::Buffer =
+            gpu.batches().replica.buffers.get(buffers::Binding::Nodes).clone();
         gpu.device.queue.write_buffer(&nodes, 0, bytemuck::cast_slice(&empty));
     }
+}
+
+#[cfg(feature = "gpu")]
+pub fn engine_with_rig(
+    settings: crate::Settings,
+    device: &wgpu::Device,
+    rig: &Rig,
+) -> Result<crate::embed::Engine, Error> {
+    crate::embed::Engine::with_rig(&crate::Mesh::new(), settings, device, &device.queue(), rig)
 }

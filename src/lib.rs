@@ -3,7 +3,7 @@
 //!
 //! Build a [`World`] from a [`Mesh`], add each [`Entity`], and hand it batches of [`Move`]s,
 //! [`Walk`]s, [`Rotate`]s and [`Trace`]s. Space is right-handed, with x forward and z up, or y up
-//! with [`Settings::y_up_metres`].
+//! with [`Settings::y_up_metres`]. To run the batches on a renderer's own device, see `embed`.
 //!
 //! ```
 #![doc = include_str!("../examples/first_steps.rs")]
@@ -14,6 +14,8 @@
 mod adapter;
 mod answers;
 mod cpu;
+#[cfg(feature = "gpu")]
+pub mod embed;
 mod error;
 #[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
 mod gpu;
@@ -22,6 +24,7 @@ pub mod import;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+pub mod lines;
 mod math;
 mod motion;
 mod operation;
@@ -33,6 +36,8 @@ mod world;
 pub use adapter::{Adapter, AdapterKind, Exactness, adapters};
 pub use error::{Error, Fault, Subject};
 pub use glam;
+#[cfg(feature = "gpu")]
+pub use wgpu;
 pub use world::{
     Backend, BackendInfo, Contact, Content, Entity, EntityId, Event, EventKind, Events, Filter,
     Ground, Heights, Hit, Hull, Kind, Mesh, MeshId, Move, MoveResult, Orientation, Rotate,

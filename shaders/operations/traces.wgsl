@@ -5,7 +5,7 @@ alias Answer = TraceOutcome;
 
 @compute @workgroup_size(HEAVY)
 fn trace_all(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < batch.request_count {
+    if is_admitted(id.x) {
         let request: TraceRecord = requests[id.x];
         view = View(tracer_sight(request.filtering, request.me), 0u, NONE);
         let outcome: TraceOutcome = run_trace(request);
@@ -17,7 +17,7 @@ fn trace_all(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(HEAVY)
 fn sense_all(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < batch.request_count {
+    if is_admitted(id.x) {
         let request: TraceRecord = requests[id.x];
         view = View(tracer_sight(request.filtering, request.me), 0u, NONE);
         var line: Line = Line(request.start, traced_delta(request, answers[id.x]), 0.0);

@@ -8,6 +8,9 @@ const LIGHT: u32 = 256u;
 const MAX_NEIGHBOURS: u32 = 15u;
 const MAX_ROUNDS: u32 = 64u;
 
+// The mode of a request from a host's buffer that was found to be bad.
+const REFUSED: u32 = 1u << 31u;
+
 struct Batch {
     rules: Rules,
     request_count: u32,
@@ -16,6 +19,8 @@ struct Batch {
     root_children: u32,
     event_capacity: u32,
     structure_count: u32,
+    edition: u32,
+    next_edition: u32,
 }
 
 // An entity's part in the current batch. All zero means that it has none.
@@ -72,6 +77,15 @@ struct Slot {
 @group(0) @binding(11) var<storage> requests: array<Request>;
 @group(0) @binding(12) var<storage, read_write> answers: array<Answer>;
 @group(0) @binding(13) var<storage, read_write> events: Events;
+
+// The batch is in a host's encoder, where it cannot be run again.
+fn is_recorded() -> bool {
+    return batch.edition != 0u;
+}
+
+fn is_admitted(number: u32) -> bool {
+    return number < batch.request_count && requests[number].filtering.mode != REFUSED;
+}
 
 fn landing_of(entity: u32) -> vec4u {
     return vec4u(

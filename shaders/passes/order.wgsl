@@ -14,6 +14,16 @@ struct Round {
 
 @group(0) @binding(2) var<uniform> this_round: Round;
 
+@compute @workgroup_size(MAX_ROUNDS)
+fn begin_lap(@builtin(local_invocation_index) round: u32) {
+    atomicStore(&queue.unfinished, 0u);
+    atomicStore(&queue.toil, 0u);
+    atomicStore(&queue.lengths[round], 0u);
+    atomicStore(&round_groups[round][0], 0u);
+    atomicStore(&round_groups[round][1], 1u);
+    atomicStore(&round_groups[round][2], 1u);
+}
+
 // This and `queue_ready` go by slot, so that the threads of a workgroup work near each other.
 @compute @workgroup_size(LIGHT)
 fn find_neighbours(@builtin(global_invocation_id) id: vec3u) {
@@ -41,9 +51,14 @@ fn find_neighbours(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(LIGHT)
 fn queue_ready(@builtin(global_invocation_id) id: vec3u) {
-    let me: u32 = slots[id.x].entity;
     let is_last: bool = this_round.is_last != 0u;
-    let goes: bool = movers[me].request != 0u && !has_landed(me) && (is_last || (!is_worn_out() && is_ready(me)));
+    var me: u32 = NONE;
+    var goes: bool = false;
+    // After an empty round nobody else has become ready.
+    if is_last || this_round.index == 0u || atomicLoad(&queue.lengths[this_round.index - 1u]) != 0u {
+        me = slots[id.x].entity;
+        goes = movers[me].request != 0u && !has_landed(me) && (is_last || (!is_worn_out() && is_ready(me)));
+    }
     let place: u32 = claim_place(goes);
     if !goes {
         return;

@@ -1,7 +1,7 @@
 // Runs a batch of moves, walks or rotations in the rounds of `order.wgsl`. A file in `operations`
 // supplies `reach_of`, `travel` and `keep_turn`. Counterpart: `src/operation.rs`.
 
-// These bound the last round's time. If movers are still left, the host adds more rounds.
+// These bound the last round's time. Movers that are still left wait for another lap.
 const MAX_LEFTOVERS: u32 = 1024u;
 const MAX_PASSES: u32 = 256u;
 
@@ -13,7 +13,7 @@ var<workgroup> agreed_pass: u32;
 
 @compute @workgroup_size(LIGHT)
 fn enlist(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < batch.request_count {
+    if is_admitted(id.x) {
         let entity: u32 = requests[id.x].entity;
         let reach: Bounds = reach_of(id.x);
         movers[entity].request = id.x + 1u;
@@ -80,30 +80,31 @@ fn mover_view(number: u32, neighbour_count: u32) -> View {
     return View(mover_sight(requests[number].filtering, me), turn_of(me, batch.rules.seed), neighbour_count);
 }
 
+// No more rounds will come for this request.
 fn is_complete(number: u32) -> bool {
-    return number < batch.request_count && atomicLoad(&queue.unfinished) == 0u;
+    return is_admitted(number) && (is_recorded() || atomicLoad(&queue.unfinished) == 0u);
 }
 
 @compute @workgroup_size(HEAVY)
 fn sense_all(@builtin(global_invocation_id) id: vec3u) {
-    if is_complete(id.x) {
+    if is_complete(id.x) && has_landed(requests[id.x].entity) {
         view = mover_view(id.x, NONE);
         let start: vec3f = entities[view.sight.me].position;
         let outcome: Outcome = answers[id.x].outcome;
         let line: Line = Line(start, tidy3(outcome.position - start), entities[view.sight.me].trigger_range);
         let passable: Passable = sense(view.sight, line, batch.rules.up, id.x);
-        answers[id.x].outcome.status = select(0u, outcome.status | passable.status, loops_still_run());
+        answers[id.x].outcome.status = select(outcome.status & ~FINISHED, outcome.status | passable.status, loops_still_run());
         answers[id.x].outcome.passable = passable.entity;
     }
 }
 
-// Nothing is applied unless all have landed and all events found room. Otherwise the host can run
-// the batch again.
+// Nothing is applied unless all have landed and all events found room, so that the batch can be run
+// again. A recorded batch keeps those who landed: each of them saw the others where they still are.
 @compute @workgroup_size(LIGHT)
 fn commit(@builtin(global_invocation_id) id: vec3u) {
     if is_complete(id.x) {
         let entity: u32 = requests[id.x].entity;
-        if atomicLoad(&events.count) <= batch.event_capacity {
+        if has_landed(entity) && (is_recorded() || atomicLoad(&events.count) <= batch.event_capacity) {
             entities[entity].position = answers[id.x].outcome.position;
             keep_turn(id.x);
         }

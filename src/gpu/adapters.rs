@@ -14,11 +14,9 @@ pub struct Found {
     pub adapter: wgpu::Adapter,
 }
 
-impl Found {
-    /// NVIDIA's cores traverse a whole tree by themselves. Many others leave that to the shader.
-    pub fn has_ray_tracing_cores(&self) -> bool {
-        self.description.has_ray_queries && self.adapter.get_info().vendor == NVIDIA
-    }
+/// NVIDIA's cores traverse a whole tree by themselves. Many others leave that to the shader.
+pub fn has_ray_tracing_cores(info: &AdapterInfo, description: &Adapter) -> bool {
+    description.has_ray_queries && info.vendor == NVIDIA
 }
 
 pub fn adapters() -> Vec<Adapter> {
@@ -33,7 +31,10 @@ pub fn ranked() -> Vec<Found> {
     let wanted: String = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
     let mut all: Vec<Found> = pollster::block_on(instance.enumerate_adapters(Backends::all()))
         .into_iter()
-        .map(|adapter: wgpu::Adapter| Found { description: describe(&adapter), adapter })
+        .map(|adapter: wgpu::Adapter| Found {
+            description: describe(adapter.get_info(), &adapter.limits(), adapter.features()),
+            adapter,
+        })
         .filter(|found: &Found| found.description.name.to_lowercase().contains(&wanted))
         .collect();
     let saves_power: bool = PowerPreference::from_env() == Some(PowerPreference::LowPower);
@@ -44,8 +45,7 @@ pub fn ranked() -> Vec<Found> {
     all
 }
 
-fn describe(adapter: &wgpu::Adapter) -> Adapter {
-    let (info, limits): (AdapterInfo, Limits) = (adapter.get_info(), adapter.limits());
+pub fn describe(info: AdapterInfo, limits: &Limits, features: Features) -> Adapter {
     Adapter {
         kind: match info.device_type {
             DeviceType::DiscreteGpu => AdapterKind::Discrete,
@@ -58,6 +58,6 @@ fn describe(adapter: &wgpu::Adapter) -> Adapter {
         name: info.name,
         max_buffer_size: limits.max_buffer_size.min(limits.max_storage_buffer_binding_size),
         has_ray_queries: info.backend == wgpu::Backend::Vulkan
-            && adapter.features().contains(Features::EXPERIMENTAL_RAY_QUERY),
+            && features.contains(Features::EXPERIMENTAL_RAY_QUERY),
     }
 }

@@ -2,17 +2,16 @@
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use wgpu::CommandEncoder;
 
 use super::buffers::{Batch, Binding, Buffers, HEAVY, LIGHT, MAX_ROUNDS, QueueHead};
 use super::device::Device;
-use super::entity_tree::EntityTree;
 use super::events::{self, Harvest};
-use super::geometry::GeometryCopy;
-use super::kernels::{Groups, Kernels, Plan};
+use super::kernels::{Groups, Plan};
 use super::parts::{ByTurn, in_parts, longest_part};
-use super::rays::{Rays, mover_radii, trace_radii};
+use super::rays::{mover_radii, trace_radii};
+use super::replica::Replica;
 use super::shaders::{Needs, Program};
 use crate::answers::Answers;
 use crate::operation::Operation;
@@ -28,11 +27,7 @@ const CUT_SHORT: &str =
     "the driver ended a shader early, as some do when a query meets very many obstacles";
 
 pub struct Batches {
-    pub tree: EntityTree,
-    pub buffers: Buffers,
-    geometry: GeometryCopy,
-    rays: Rays,
-    kernels: Kernels,
+    pub replica: Replica,
     rounds: usize,
 }
 
@@ -43,25 +38,14 @@ struct Tally {
 }
 
 impl Batches {
-    /// Uploads the level.
     pub fn new(device: &Device, scene: &Scene) -> Result<Self, String> {
-        let mut buffers: Buffers = Buffers::new(device);
-        let mut geometry: GeometryCopy = GeometryCopy::default();
-        geometry.upload(device, &mut buffers, &scene.geometry, 0)?;
-        Ok(Self {
-            tree: EntityTree::default(),
-            geometry,
-            rays: Rays::default(),
-            buffers,
-            kernels: Kernels::default(),
-            rounds: MAX_ROUNDS,
-        })
+        Ok(Self { replica: Replica::new(device, scene)?, rounds: MAX_ROUNDS })
     }
 
     /// After a failure: what the device holds may be half of an upload or of a batch.
     pub fn forget_scene(&mut self, device: &Device) {
-        (self.tree, self.geometry, self.rays) = Default::default();
-        self.buffers.renew(device);
+        self.replica.distrust();
+        self.replica.buffers.renew(device);
     }
 
     pub fn trace(
@@ -72,7 +56,7 @@ impl Batches {
         outcomes: &mut [TraceOutcome],
         events: &mut Vec<EventRecord>,
     ) -> Result<(), String> {
-        self.rays.prepare(device, &mut self.buffers, scene, trace_radii(scene, requests))?;
+        self.prepare_rays(device, scene, trace_radii(scene, requests))?;
         let senses: bool =
             requests.iter().any(|request: &TraceRecord| scene.has_sensors_for(&request.filtering));
         let longest: usize =
@@ -80,10 +64,10 @@ impl Batches {
         let run_part = |part: Range<usize>, events: &mut Vec<EventRecord>| {
             self.upload(device, scene, &requests[part.clone()])?;
             let mut plan: Plan = Plan::default();
-            self.tree.plan_upkeep(&mut plan, part.len(), scene.entities.records.len());
+            self.replica.tree.plan_upkeep(&mut plan, part.len(), scene.entities.records.len());
             plan.add("trace_all", Groups::Count(part.len().div_ceil(HEAVY)), &[]);
             if senses {
-                self.plan_sensing(&mut plan, Program::TRACES, part.len());
+                self.replica.tree.plan_sensing(&mut plan, Program::TRACES, part.len());
             }
             let outcomes: &mut [TraceOutcome] = &mut outcomes[part];
             let tally: Tally = self.submit(device, &plan, true, outcomes)?;
@@ -100,7 +84,7 @@ impl Batches {
         requests: &[O],
         answers: &mut Answers,
     ) -> Result<(), String> {
-        self.rays.prepare(device, &mut self.buffers, scene, mover_radii(scene, requests))?;
+        self.prepare_rays(device, scene, mover_radii(scene, requests))?;
         let program: Program = program_for(scene, requests);
         let senses: bool =
             requests.iter().any(|request: &O| scene.has_sensors_for(request.filtering()));
@@ -140,7 +124,7 @@ impl Batches {
         if statuses.any(|status: u32| status & FINISHED == 0) {
             return Err(CUT_SHORT.to_owned());
         }
-        events::collect(device, &mut self.buffers, count, events)
+        events::collect(device, &mut self.replica.buffers, count, events)
     }
 
     /// One lap is the rule. A heap of hundreds needs more, and so do movers that meet very much.
@@ -157,20 +141,18 @@ impl Batches {
         let each_request: Groups = Groups::Count(requests.div_ceil(LIGHT));
         let mut plan: Plan = Plan::default();
         plan.add_from(program, "enlist", each_request, &[]);
-        self.tree.plan_upkeep(&mut plan, requests, scene.entities.records.len());
-        plan.add("find_neighbours", self.tree.each_slot(), &[]);
+        self.replica.tree.plan_upkeep(&mut plan, requests, scene.entities.records.len());
+        plan.add("find_neighbours", self.replica.tree.each_slot(), &[]);
 
         let mut unfinished: u32 = requests as u32;
         let mut is_first_lap: bool = true;
         loop {
             let rounds: usize = self.rounds_for(requests);
-            self.plan_rounds(&mut plan, program, rounds);
+            self.replica.tree.plan_lap(&mut plan, program, rounds);
             if senses {
-                self.plan_sensing(&mut plan, program, requests);
+                self.replica.tree.plan_sensing(&mut plan, program, requests);
             }
             plan.add_from(program, "commit", each_request, &[]);
-            self.buffers.upload(device, Binding::Queue, &[QueueHead::zeroed()])?;
-            self.buffers.upload(device, Binding::RoundGroups, &[[0_u32, 1, 1]; MAX_ROUNDS])?;
             let Tally { queue, events }: Tally = self.submit(device, &plan, is_first_lap, rows)?;
             if queue.unfinished >= unfinished {
                 return Err(CUT_SHORT.to_owned());
@@ -181,7 +163,7 @@ impl Batches {
             }
             (unfinished, is_first_lap, plan) = (queue.unfinished, false, Plan::default());
             if senses {
-                self.tree.plan_fit(&mut plan, false);
+                self.replica.tree.plan_fit(&mut plan, false);
             }
         }
     }
@@ -191,14 +173,6 @@ impl Batches {
         self.rounds.max(movers.ilog2() as usize + SPARE_ROUNDS).min(movers + 1)
     }
 
-    fn plan_rounds(&self, plan: &mut Plan, program: Program, rounds: usize) {
-        for round in 0..rounds {
-            let parameters: [usize; 2] = [round, usize::from(round + 1 == rounds)];
-            plan.add("queue_ready", self.tree.each_slot(), &parameters);
-            plan.add_from(program, "move_queued", Groups::OfRound(round), &parameters);
-        }
-    }
-
     /// The next batch is likely to be much like this one.
     fn learn_rounds(&mut self, queue: &QueueHead, planned: usize) {
         let used: usize = queue.lengths.iter().take_while(|&&length: &&u32| length > 0).count();
@@ -206,10 +180,20 @@ impl Batches {
         self.rounds = wanted.max(self.rounds - 1).min(MAX_ROUNDS);
     }
 
-    /// The sensors' tree takes the place of the entities'.
-    fn plan_sensing(&self, plan: &mut Plan, program: Program, requests: usize) {
-        self.tree.plan_fit(plan, true);
-        plan.add_from(program, "sense_all", Groups::Count(requests.div_ceil(HEAVY)), &[]);
+    fn prepare_rays(
+        &mut self,
+        device: &Device,
+        scene: &Scene,
+        radii: impl Iterator<Item = f32>,
+    ) -> Result<(), String> {
+        let Replica { rays, buffers, .. }: &mut Replica = &mut self.replica;
+        if rays.must_rebuild(device, scene, radii) {
+            let mut encoder: CommandEncoder =
+                device.device.create_command_encoder(&Default::default());
+            rays.rebuild(device, buffers, scene, &mut encoder)?;
+            device.queue.submit([encoder.finish()]);
+        }
+        Ok(())
     }
 
     fn upload<T: Pod>(
@@ -218,22 +202,15 @@ impl Batches {
         scene: &Scene,
         requests: &[T],
     ) -> Result<(), String> {
-        self.tree.upload(device, &mut self.buffers, &scene.entities)?;
-        // The entities' tree is refitted for each batch, so it can go wherever the meshes' nodes end.
-        self.geometry.upload(device, &mut self.buffers, &scene.geometry, self.tree.node_count)?;
-        let batch: Batch = Batch {
-            rules: scene.rules,
-            request_count: requests.len() as u32,
-            entity_count: scene.entities.records.len() as u32,
-            entity_root: scene.geometry.nodes.len() as u32,
-            root_children: self.tree.root_children() as u32,
-            event_capacity: events::capacity(&self.buffers) as u32,
-            structure_count: self.rays.count() as u32,
-            ..Batch::zeroed()
-        };
-        self.buffers.upload(device, Binding::Batch, &[batch])?;
-        self.buffers.upload(device, Binding::Events, &[0_u32])?;
-        self.buffers.upload(device, Binding::Requests, requests)
+        let replica: &mut Replica = &mut self.replica;
+        replica.tree.upload(device, &mut replica.buffers, &scene.entities)?;
+        replica.upload_geometry(device, scene)?;
+        let batch: Batch =
+            replica.batch_of(scene, requests.len(), events::capacity(&replica.buffers));
+        let buffers: &mut Buffers = &mut replica.buffers;
+        buffers.upload(device, Binding::Batch, &[batch])?;
+        buffers.upload(device, Binding::Events, &[0_u32])?;
+        buffers.upload(device, Binding::Requests, requests)
     }
 
     /// Runs the plan and reads the answers. Clearing them first keeps one that was never written
@@ -246,19 +223,19 @@ impl Batches {
         answers: &mut [T],
     ) -> Result<Tally, String> {
         let (size, head_size): (usize, usize) = (size_of_val(answers), size_of::<QueueHead>());
-        self.buffers.reserve(device, Binding::Answers, size)?;
+        self.replica.buffers.reserve(device, Binding::Answers, size)?;
         let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
         if clears {
-            encoder.clear_buffer(self.buffers.get(Binding::Answers), 0, Some(size as u64));
+            encoder.clear_buffer(self.replica.buffers.get(Binding::Answers), 0, Some(size as u64));
         }
-        self.kernels.record(device, &mut self.buffers, plan, &mut encoder)?;
+        self.replica.record(device, &[], plan, &mut encoder)?;
 
         let starts: [(Binding, usize); 3] = [
             (Binding::Answers, size),
             (Binding::Queue, head_size),
             (Binding::Events, size_of::<u32>()),
         ];
-        self.buffers.read_back(device, encoder, &starts, |bytes: &[u8]| {
+        self.replica.buffers.read_back(device, encoder, &starts, |bytes: &[u8]| {
             bytemuck::cast_slice_mut(answers).copy_from_slice(&bytes[..size]);
             let (queue, events): (&[u8], &[u8]) = bytes[size..].split_at(head_size);
             Tally {
@@ -281,5 +258,5 @@ fn program_for<O: Operation>(scene: &Scene, requests: &[O]) -> Program {
     } else {
         Needs::Boxes
     };
-    Program { verb: O::VERB, contact_room: O::VERB.contact_room(&scene.rules), needs }
+    Program::new(O::VERB, O::VERB.contact_room(&scene.rules), needs)
 }

@@ -1,11 +1,13 @@
 //! The device's buffers. Counterpart: `shaders/passes/buffers.wgsl`.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use wgpu::{Buffer, BufferDescriptor, BufferUsages, CommandEncoder, Limits, Tlas};
+use wgpu::{Buffer, BufferBinding, BufferDescriptor, BufferUsages, CommandEncoder, Limits, Tlas};
 
 use super::device::Device;
+use super::staging::Staging;
 use crate::records::Rules;
 
 /// Threads in a workgroup of the kernels that sweep, and of the others.
@@ -22,8 +24,14 @@ pub const SLOT_SIZE: usize = 12;
 /// The count of events, and the padding before the first of them.
 pub const EVENTS_HEAD: usize = 16;
 
-/// One dispatch's parameters, padded to the alignment of a uniform's offset.
-pub type Parameters = [u32; 64];
+/// What one dispatch is told. There are only a few hundred different ones.
+pub type Parameters = [u32; 4];
+
+/// The alignment of a uniform's offset.
+pub const PARAMETERS_STRIDE: usize = 256;
+
+/// Buffers that take the place of the engine's own for one batch.
+pub type Guests<'a> = &'a [(Binding, BufferBinding<'a>)];
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -36,7 +44,10 @@ pub struct Batch {
     pub root_children: u32,
     pub event_capacity: u32,
     pub structure_count: u32,
-    pub _after_structure_count: [u32; 2],
+    /// The edition of the scene that a recorded batch needs. Zero for any other.
+    pub edition: u32,
+    /// The edition that an upkeep makes of it.
+    pub next_edition: u32,
 }
 
 /// The queue, without its entities.
@@ -69,18 +80,30 @@ pub enum Binding {
     /// Never bound, so the acceleration structure has its number. Results are copied here to be
     /// read.
     Readback,
+    // The rest are those of `shaders/embed/buffers.wgsl`.
+    Offers,
+    Results,
+    ListedContacts,
+    ListedEvents,
+    Poses,
+    Tallies,
+    Ledger,
 }
 
-const BUFFER_COUNT: usize = Binding::Readback as usize + 1;
+const BUFFER_COUNT: usize = Binding::Ledger as usize + 1;
 
 /// Holds one of any record, since an empty buffer cannot be bound.
-const LEAST_SIZE: u64 = 512;
+pub const LEAST_SIZE: u64 = 512;
 
 pub struct Buffers {
     buffers: [Buffer; BUFFER_COUNT],
     accelerator: Option<Tlas>,
     /// Counts replacements, so that bind groups can tell when they are stale.
     pub edition: u64,
+    /// The offset of all parameters that were ever used.
+    offsets: HashMap<Parameters, u32>,
+    /// With this, what is written waits for [`Self::flush`], and not for the next submission.
+    pub staging: Option<Staging>,
 }
 
 impl Buffers {
@@ -89,6 +112,8 @@ impl Buffers {
             buffers: std::array::from_fn(|number: usize| create(device, number, LEAST_SIZE)),
             accelerator: None,
             edition: 0,
+            offsets: HashMap::new(),
+            staging: None,
         }
     }
 
@@ -125,20 +150,39 @@ impl Buffers {
         if size <= old_size {
             return Ok(());
         }
-        let limit: u64 = size_limit(device, binding);
-        if size > limit {
-            let name: &str = &device.adapter.name;
-            return Err(format!(
-                "{binding:?} need {size} bytes, but {name} allows {limit} in one buffer"
-            ));
-        }
+        let limit: u64 = check_size(device, binding, size)?;
         let roomy: u64 = size.max(old_size + old_size / 2).next_multiple_of(4).min(limit);
-        self.buffers[binding as usize] = create(device, binding as usize, roomy);
+        // Checked here, so that a buffer that found no memory is never kept.
+        self.buffers[binding as usize] =
+            device.guarded(|| Ok(create(device, binding as usize, roomy)))?;
         self.edition += 1;
         Ok(())
     }
 
-    /// Puts `records` at the start of a buffer, before the next submission.
+    /// Where these parameters are in their buffer. They never move, so no encoder needs to wait
+    /// for them.
+    pub fn offset_of(&mut self, device: &Device, parameters: Parameters) -> Result<u32, String> {
+        if let Some(&offset) = self.offsets.get(&parameters) {
+            return Ok(offset);
+        }
+        let (offset, edition): (usize, u64) =
+            (self.offsets.len() * PARAMETERS_STRIDE, self.edition);
+        self.reserve(
+            device,
+            Binding::Parameters,
+            (offset + PARAMETERS_STRIDE).next_power_of_two(),
+        )?;
+        self.offsets.insert(parameters, offset as u32);
+        for (known, &place) in &self.offsets {
+            if *known == parameters || self.edition != edition {
+                let buffer: &Buffer = self.get(Binding::Parameters);
+                device.queue.write_buffer(buffer, place.into(), bytemuck::bytes_of(known));
+            }
+        }
+        Ok(offset as u32)
+    }
+
+    /// Puts `records` at the start of a buffer.
     pub fn upload<T: Pod>(
         &mut self,
         device: &Device,
@@ -146,8 +190,7 @@ impl Buffers {
         records: &[T],
     ) -> Result<(), String> {
         self.reserve(device, binding, size_of_val(records))?;
-        self.write(device, binding, records, 0..records.len());
-        Ok(())
+        self.write(device, binding, records, 0..records.len())
     }
 
     /// Submits the encoder, and then shows `read` the starts of these buffers, one after another.
@@ -175,15 +218,61 @@ impl Buffers {
 
     /// Puts some of `records` in their places in a buffer that has room for them.
     pub fn write<T: Pod>(
-        &self,
+        &mut self,
         device: &Device,
         binding: Binding,
         records: &[T],
         span: Range<usize>,
-    ) {
-        let offset: u64 = (span.start * size_of::<T>()) as u64;
-        device.queue.write_buffer(self.get(binding), offset, bytemuck::cast_slice(&records[span]));
+    ) -> Result<(), String> {
+        let (buffer, offset): (Buffer, usize) =
+            (self.get(binding).clone(), span.start * size_of::<T>());
+        self.write_to(device, &buffer, offset as u64, bytemuck::cast_slice(&records[span]))
     }
+
+    pub fn write_to(
+        &mut self,
+        device: &Device,
+        buffer: &Buffer,
+        offset: u64,
+        bytes: &[u8],
+    ) -> Result<(), String> {
+        match &mut self.staging {
+            Some(staging) => staging.write(device, buffer, offset, bytes)?,
+            None => device.queue.write_buffer(buffer, offset, bytes),
+        }
+        Ok(())
+    }
+
+    /// Lets the encoder's later commands see all that was written.
+    pub fn flush(&mut self, encoder: &mut CommandEncoder) {
+        if let Some(staging) = &mut self.staging {
+            staging.flush(encoder);
+        }
+    }
+
+    /// Forgets what was written and not flushed.
+    pub fn cancel(&mut self) {
+        if let Some(staging) = &mut self.staging {
+            staging.cancel();
+        }
+    }
+}
+
+/// A buffer to be a guest, or to be read back.
+pub fn create_apart(device: &Device, binding: Binding, size: u64) -> Result<Buffer, String> {
+    check_size(device, binding, size)?;
+    device.guarded(|| Ok(create(device, binding as usize, size.max(LEAST_SIZE))))
+}
+
+/// Returns the limit.
+fn check_size(device: &Device, binding: Binding, size: u64) -> Result<u64, String> {
+    let (limit, name): (u64, &str) = (size_limit(device, binding), &device.adapter.name);
+    if size > limit {
+        return Err(format!(
+            "{binding:?} need {size} bytes, but {name} allows {limit} in one buffer"
+        ));
+    }
+    Ok(limit)
 }
 
 pub fn size_limit(device: &Device, binding: Binding) -> u64 {
@@ -202,12 +291,14 @@ fn create(device: &Device, number: usize, size: u64) -> Buffer {
         BufferUsages::STORAGE | BufferUsages::INDIRECT
     } else if number == Binding::Readback as usize {
         BufferUsages::MAP_READ
+    } else if (Binding::Results as usize..=Binding::Poses as usize).contains(&number) {
+        BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::VERTEX
     } else {
         BufferUsages::STORAGE | BufferUsages::COPY_SRC
     };
     let usage: BufferUsages = role | BufferUsages::COPY_DST;
     device.device.create_buffer(&BufferDescriptor {
-        label: None,
+        label: Some("hullcast"),
         size,
         usage,
         mapped_at_creation: false,

@@ -15,7 +15,7 @@ use wgpu::{
     ShaderModuleDescriptor, ShaderModuleDescriptorPassthrough, ShaderSource, ShaderStages,
 };
 
-use super::buffers::{Binding, Buffers, Parameters};
+use super::buffers::{Binding, Buffers, Guests, Parameters};
 use super::device::Device;
 use super::exact::{add_fences, analyse, refuse_inexact};
 use super::shaders::parse;
@@ -91,7 +91,7 @@ impl Shader {
         let descriptor: ShaderModuleDescriptorPassthrough = ShaderModuleDescriptorPassthrough {
             label: Some(entry_point),
             entry_points: vec![entry].into(),
-            spirv: Some(self.spirv(entry_point, device.dialect().spirv_version())?.into()),
+            spirv: Some(self.spirv(entry_point, device.dialect.spirv_version())?.into()),
             ..Default::default()
         };
         // SAFETY: naga wrote this from a module that it validated, in a version and with features
@@ -149,23 +149,27 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    /// Sets the pass up for a dispatch, whose parameters have this place in their buffer.
+    /// Sets the pass up for a dispatch, whose parameters have this offset in their buffer.
     pub fn prepare(
         &mut self,
         device: &Device,
         buffers: &Buffers,
+        guests: Guests,
         pass: &mut ComputePass,
-        place: usize,
+        offset: u32,
     ) {
-        let Self { pipeline, layout, bindings, bind_group }: &mut Self = self;
-        bind_group.take_if(|(edition, _): &mut (u64, BindGroup)| *edition != buffers.edition);
-        let (_, bind_group): &(u64, BindGroup) = bind_group
-            .get_or_insert_with(|| (buffers.edition, bind(device, buffers, layout, bindings)));
-        let offset: [u32; 1] = [(place * size_of::<Parameters>()) as u32];
-        let has_parameters: bool =
-            bindings.iter().any(|entry: &BindGroupLayoutEntry| is_parameters(entry.binding));
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, bind_group, if has_parameters { &offset } else { &[] });
+        let offset: &[u32] = if self.uses(Binding::Parameters) { &[offset] } else { &[] };
+        pass.set_pipeline(&self.pipeline);
+        // Such a group is not kept, since it would keep the host's buffers alive.
+        if guests.iter().any(|(binding, _): &(Binding, BufferBinding)| self.uses(*binding)) {
+            return pass.set_bind_group(0, &self.bind(device, buffers, guests), offset);
+        }
+        let group: BindGroup = match self.bind_group.take() {
+            Some((edition, group)) if edition == buffers.edition => group,
+            _ => self.bind(device, buffers, &[]),
+        };
+        pass.set_bind_group(0, &group, offset);
+        self.bind_group = Some((buffers.edition, group));
     }
 
     /// Runs it by itself, and reads this many bytes of answers.
@@ -180,30 +184,38 @@ impl Kernel {
         let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
         encoder.clear_buffer(buffers.get(Binding::Answers), 0, None);
         let mut pass: ComputePass = encoder.begin_compute_pass(&Default::default());
-        self.prepare(device, buffers, &mut pass, 0);
+        self.prepare(device, buffers, &[], &mut pass, 0);
         pass.dispatch_workgroups(groups, 1, 1);
         drop(pass);
         buffers.read_back(device, encoder, &[(Binding::Answers, size)], <[u8]>::to_vec)
     }
-}
 
-fn bind(
-    device: &Device,
-    buffers: &Buffers,
-    layout: &BindGroupLayout,
-    bindings: &[BindGroupLayoutEntry],
-) -> BindGroup {
-    let entry = |&BindGroupLayoutEntry { binding, ty, .. }: &BindGroupLayoutEntry| -> Option<BindGroupEntry> {
-        let resource: BindingResource = match ty {
-            BindingType::AccelerationStructure { .. } => buffers.accelerator()?.as_binding(),
-            _ => BindingResource::Buffer(BufferBinding {
-                buffer: buffers.numbered(binding),
-                offset: 0,
-                size: NonZeroU64::new(size_of::<Parameters>() as u64).filter(|_: &NonZeroU64| is_parameters(binding)),
-            }),
+    fn uses(&self, binding: Binding) -> bool {
+        self.bindings.iter().any(|entry: &BindGroupLayoutEntry| entry.binding == binding as u32)
+    }
+
+    fn bind(&self, device: &Device, buffers: &Buffers, guests: Guests) -> BindGroup {
+        let entry = |&BindGroupLayoutEntry { binding, ty, .. }: &BindGroupLayoutEntry| {
+            let is_this = |guest: &&(Binding, BufferBinding)| -> bool { guest.0 as u32 == binding };
+            let resource: BindingResource = match (ty, guests.iter().find(is_this)) {
+                (BindingType::AccelerationStructure { .. }, _) => {
+                    buffers.accelerator()?.as_binding()
+                }
+                (_, Some((_, guest))) => BindingResource::Buffer(guest.clone()),
+                (_, None) => BindingResource::Buffer(BufferBinding {
+                    buffer: buffers.numbered(binding),
+                    offset: 0,
+                    size: NonZeroU64::new(size_of::<Parameters>() as u64)
+                        .filter(|_: &NonZeroU64| is_parameters(binding)),
+                }),
+            };
+            Some(BindGroupEntry { binding, resource })
         };
-        Some(BindGroupEntry { binding, resource })
-    };
-    let entries: Vec<BindGroupEntry> = bindings.iter().filter_map(entry).collect();
-    device.device.create_bind_group(&BindGroupDescriptor { label: None, layout, entries: &entries })
+        let entries: Vec<BindGroupEntry> = self.bindings.iter().filter_map(entry).collect();
+        device.device.create_bind_group(&BindGroupDescriptor {
+            label: None,
+            layout: &self.layout,
+            entries: &entries,
+        })
+    }
 }

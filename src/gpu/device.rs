@@ -7,13 +7,14 @@ use std::time::Duration;
 
 use wgpu::{
     Buffer, BufferAsyncError, BufferView, DeviceDescriptor, DeviceLostReason, ErrorFilter,
-    ErrorScopeGuard, ExperimentalFeatures, Features, Limits, MapMode, PollError, PollType, Queue,
+    ErrorScopeGuard, ExperimentalFeatures, Features, MapMode, PollError, PollType, Queue,
 };
 
-use super::adapters::Found;
+use super::adapters::{Found, describe};
 use super::rig::Rig;
 use super::shaders::Dialect;
-use crate::{Adapter, AdapterKind, Exactness};
+use super::wishes;
+use crate::{Adapter, AdapterKind, Backend, Exactness};
 
 /// A submission that takes longer is given up. A software driver also compiles during one.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -23,6 +24,7 @@ pub struct Device {
     pub device: wgpu::Device,
     pub queue: Queue,
     pub adapter: Adapter,
+    pub dialect: Dialect,
     /// The cheapest that it allows, until the self-test knows better.
     pub exactness: Exactness,
     pub patience: Duration,
@@ -42,33 +44,40 @@ impl Device {
             format!("{} could not be opened: {error}", adapter.name)
         })?;
 
-        let loss: Arc<OnceLock<String>> = Arc::default();
-        let noted: Arc<OnceLock<String>> = Arc::clone(&loss);
+        let own: Self = Self { adapter, ..Self::borrow(&device, &queue, casts_rays, rig) };
+        let loss: Arc<OnceLock<String>> = Arc::clone(&own.loss);
         device.set_device_lost_callback(move |reason: DeviceLostReason, message: String| {
-            noted.get_or_init(|| {
+            loss.get_or_init(|| {
                 format!("the device was lost ({reason:?}) {message}").trim().to_owned()
             });
         });
-        let can_decorate: bool = device.features().contains(Features::PASSTHROUGH_SHADERS);
-        Ok(Self {
+        Ok(own)
+    }
+
+    /// Uses what the device has, and leaves its handlers to its owner.
+    pub fn borrow(device: &wgpu::Device, queue: &Queue, casts_rays: bool, rig: &Rig) -> Self {
+        let adapter: Adapter = describe(device.adapter_info(), &device.limits(), device.features());
+        let has =
+            |extra: Features| -> bool { !rig.is_portable && device.features().contains(extra) };
+        let can_decorate: bool = has(Features::PASSTHROUGH_SHADERS)
+            && device.adapter_info().backend == wgpu::Backend::Vulkan;
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            dialect: Dialect { casts_rays, has_subgroups: has(Features::SUBGROUP) },
             exactness: if can_decorate { Exactness::NoContraction } else { Exactness::Fences },
             patience: if adapter.kind == AdapterKind::Software {
                 SOFTWARE_PATIENCE
             } else {
                 PATIENCE
             },
-            device,
-            queue,
             adapter,
-            loss,
-        })
+            loss: Arc::default(),
+        }
     }
 
-    pub fn dialect(&self) -> Dialect {
-        Dialect {
-            casts_rays: self.device.features().contains(Features::EXPERIMENTAL_RAY_QUERY),
-            has_subgroups: self.device.features().contains(Features::SUBGROUP),
-        }
+    pub fn backend(&self) -> Backend {
+        if self.dialect.casts_rays { Backend::Rt } else { Backend::Gpu }
     }
 
     /// Runs `work`, and returns any error that wgpu would otherwise have panicked with or hidden.
@@ -128,30 +137,18 @@ impl Device {
 }
 
 fn request_for(found: &Found, casts_rays: bool, rig: &Rig) -> DeviceDescriptor<'static> {
-    let offered: Limits = found.adapter.limits();
-    let is_vulkan: bool = found.adapter.get_info().backend == wgpu::Backend::Vulkan;
-    let mut extras: Features = Features::SUBGROUP;
-    extras.set(Features::PASSTHROUGH_SHADERS, is_vulkan);
     let mut descriptor: DeviceDescriptor = DeviceDescriptor {
         label: Some("hullcast"),
         required_features: if rig.is_portable {
             Features::empty()
         } else {
-            extras & found.adapter.features()
+            wishes::features(&found.adapter)
         },
-        // The kernels keep to WebGPU's default limits; larger buffers only allow larger worlds.
-        required_limits: Limits {
-            max_buffer_size: offered.max_buffer_size,
-            max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
-            ..Limits::default()
-        },
+        required_limits: wishes::limits_for(&found.adapter, casts_rays),
         ..Default::default()
     };
     if casts_rays {
         descriptor.required_features |= Features::EXPERIMENTAL_RAY_QUERY;
-        descriptor.required_limits.max_storage_buffers_per_shader_stage += 1;
-        descriptor.required_limits =
-            descriptor.required_limits.using_acceleration_structure_values(offered);
         descriptor.experimental_features = experimental_features();
     }
     descriptor
@@ -165,7 +162,7 @@ fn experimental_features() -> ExperimentalFeatures {
     unsafe { ExperimentalFeatures::enabled() }
 }
 
-fn unreadable(error: impl std::error::Error) -> String {
+pub fn unreadable(error: impl std::error::Error) -> String {
     format!("results could not be read: {error}")
 }
 

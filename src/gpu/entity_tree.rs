@@ -1,10 +1,13 @@
-//! Keeps the entities on the device up to date, and plans the upkeep of their tree.
+//! Keeps the entities on the device up to date, and plans the passes over their tree.
 
 use std::ops::Range;
 
-use super::buffers::{Binding, Buffers, LIGHT, MOVER_SIZE, QueueHead, SLOT_SIZE};
+use super::buffers::{
+    Binding, Buffers, HEAVY, LIGHT, MAX_ROUNDS, MOVER_SIZE, QueueHead, SLOT_SIZE,
+};
 use super::device::Device;
 use super::kernels::{Groups, Plan};
+use super::shaders::Program;
 use crate::records::{BRANCHES, EntityRecord, Stance};
 use crate::scene::changes::Changes;
 use crate::scene::entities::Entities;
@@ -35,29 +38,40 @@ impl EntityTree {
         buffers: &mut Buffers,
         Entities { records, stances, .. }: &Entities,
     ) -> Result<(), String> {
-        if records.len().max(1) > self.slot_count {
-            self.grow(device, buffers, records.len().next_power_of_two().max(BLOCK))?;
-        }
-        let write = |span: Range<usize>| {
-            buffers.write(device, Binding::Entities, records, span.clone());
-            buffers.write(device, Binding::Stances, stances, span);
+        self.make_room(device, buffers, records.len())?;
+        let mut write = |span: Range<usize>| -> Result<(), String> {
+            buffers.write(device, Binding::Entities, records, span.clone())?;
+            buffers.write(device, Binding::Stances, stances, span)
         };
         match self.changes.listed().filter(|_: &&[u32]| !self.is_blank) {
             Some(listed) if listed.len() <= MAX_SINGLE_WRITES => {
-                listed.iter().for_each(|&entity: &u32| write(entity as usize..entity as usize + 1));
+                for &entity in listed {
+                    write(entity as usize..entity as usize + 1)?;
+                }
             }
             Some(listed) => {
                 let first: u32 = listed.iter().copied().fold(u32::MAX, u32::min);
                 let last: u32 = listed.iter().copied().fold(0, u32::max);
-                write(first as usize..last as usize + 1);
+                write(first as usize..last as usize + 1)?;
             }
-            None => write(0..records.len()),
+            None => write(0..records.len())?,
         }
         self.changes.clear();
         Ok(())
     }
 
-    fn grow(&mut self, device: &Device, buffers: &mut Buffers, slots: usize) -> Result<(), String> {
+    /// The buffers that have to grow for this many entities lose their contents.
+    pub fn make_room(
+        &mut self,
+        device: &Device,
+        buffers: &mut Buffers,
+        entity_count: usize,
+    ) -> Result<(), String> {
+        let slots: usize = entity_count.next_power_of_two().max(BLOCK);
+        if slots <= self.slot_count {
+            return Ok(());
+        }
+        buffers.reserve(device, Binding::RoundGroups, size_of::<[[u32; 3]; MAX_ROUNDS]>())?;
         buffers.reserve(device, Binding::Entities, slots * size_of::<EntityRecord>())?;
         buffers.reserve(device, Binding::Stances, slots * size_of::<Stance>())?;
         buffers.reserve(device, Binding::Slots, slots * SLOT_SIZE)?;
@@ -72,6 +86,10 @@ impl EntityTree {
         Ok(())
     }
 
+    pub fn slot_count(&self) -> usize {
+        self.slot_count
+    }
+
     pub fn root_children(&self) -> usize {
         self.slot_count / BRANCHES.pow((self.slot_count - 1).ilog(BRANCHES))
     }
@@ -83,15 +101,35 @@ impl EntityTree {
 
     /// Plans a refit, after a sort if these queries are worth one.
     pub fn plan_upkeep(&mut self, plan: &mut Plan, queries: usize, entity_count: usize) {
-        if self.is_blank {
-            plan.add("reset_slots", self.each_slot(), &[]);
-        }
-        if self.changes.sort_is_due(queries, entity_count) || self.is_blank {
-            self.plan_fit(plan, false);
+        if self.changes.sort_is_due(queries, entity_count) && !self.is_blank {
             self.plan_sort(plan);
         }
+        self.plan_filling(plan);
         self.plan_fit(plan, false);
-        self.is_blank = false;
+    }
+
+    /// Puts the entities into the slots, if those are new.
+    pub fn plan_filling(&mut self, plan: &mut Plan) {
+        if std::mem::take(&mut self.is_blank) {
+            plan.add("reset_slots", self.each_slot(), &[]);
+            self.plan_sort(plan);
+        }
+    }
+
+    /// Plans up to [`MAX_ROUNDS`] in which the movers go.
+    pub fn plan_lap(&self, plan: &mut Plan, program: Program, rounds: usize) {
+        plan.add("begin_lap", Groups::Count(1), &[]);
+        for round in 0..rounds {
+            let parameters: [usize; 2] = [round, usize::from(round + 1 == rounds)];
+            plan.add("queue_ready", self.each_slot(), &parameters);
+            plan.add_from(program, "move_queued", Groups::OfRound(round), &parameters);
+        }
+    }
+
+    /// The sensors' tree takes the place of the entities'.
+    pub fn plan_sensing(&self, plan: &mut Plan, program: Program, requests: usize) {
+        self.plan_fit(plan, true);
+        plan.add_from(program, "sense_all", Groups::Count(requests.div_ceil(HEAVY)), &[]);
     }
 
     pub fn plan_fit(&self, plan: &mut Plan, of_sensors: bool) {
@@ -110,6 +148,7 @@ impl EntityTree {
 
     fn plan_sort(&self, plan: &mut Plan) {
         let each_block: Groups = Groups::Count(self.slot_count / BLOCK);
+        self.plan_fit(plan, false);
         plan.add("make_keys", self.each_slot(), &[]);
         for run in BLOCK.ilog2()..=self.slot_count.ilog2() {
             for stride in (BLOCK.ilog2()..run).rev() {

@@ -15,6 +15,10 @@ pub struct GeometryCopy {
 }
 
 impl GeometryCopy {
+    pub fn is_stale(&self, geometry: &Geometry) -> bool {
+        self.edition != Some(geometry.edition)
+    }
+
     /// Leaves room for `more_nodes` after those of the meshes.
     pub fn upload(
         &mut self,
@@ -41,15 +45,14 @@ impl GeometryCopy {
         buffers: &mut Buffers,
         binding: Binding,
         (records, more): (&[T], usize),
-        added: impl Iterator<Item = Range<usize>>,
+        mut added: impl Iterator<Item = Range<usize>>,
     ) -> Result<(), String> {
         let edition: u64 = buffers.edition;
         buffers.reserve(device, binding, (records.len() + more) * size_of::<T>())?;
         if buffers.edition != edition || self.edition.is_none() {
-            buffers.write(device, binding, records, 0..records.len());
+            buffers.write(device, binding, records, 0..records.len())
         } else {
-            added.for_each(|span: Range<usize>| buffers.write(device, binding, records, span));
+            added.try_for_each(|span: Range<usize>| buffers.write(device, binding, records, span))
         }
-        Ok(())
     }
 }

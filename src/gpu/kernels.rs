@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use wgpu::{CommandEncoder, ComputePass};
+use wgpu::{CommandEncoder, ComputePass, ComputePassDescriptor};
 
-use super::buffers::{Binding, Buffers, Parameters};
+use super::buffers::{Binding, Buffers, Guests, Parameters};
 use super::compile::{Kernel, Shader};
 use super::device::Device;
 use super::shaders::Program;
@@ -20,8 +20,14 @@ pub enum Groups {
 /// Dispatches in order. Each sees what those before it wrote.
 #[derive(Default)]
 pub struct Plan {
-    dispatches: Vec<(Program, &'static str, Groups)>,
-    parameters: Vec<Parameters>,
+    dispatches: Vec<Dispatch>,
+}
+
+struct Dispatch {
+    program: Program,
+    entry_point: &'static str,
+    groups: Groups,
+    parameters: Parameters,
 }
 
 impl Plan {
@@ -37,10 +43,10 @@ impl Plan {
         groups: Groups,
         parameters: &[usize],
     ) {
-        self.dispatches.push((program, entry_point, groups));
-        self.parameters.push(std::array::from_fn(|index: usize| {
+        let parameters: Parameters = std::array::from_fn(|index: usize| {
             parameters.get(index).map_or(0, |&n: &usize| n as u32)
-        }));
+        });
+        self.dispatches.push(Dispatch { program, entry_point, groups, parameters });
     }
 }
 
@@ -51,17 +57,30 @@ pub struct Kernels {
 }
 
 impl Kernels {
+    /// After an error the encoder has none of the plan.
     pub fn record(
         &mut self,
         device: &Device,
         buffers: &mut Buffers,
+        guests: Guests,
         plan: &Plan,
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
-        buffers.upload(device, Binding::Parameters, &plan.parameters)?;
-        let mut pass: ComputePass = encoder.begin_compute_pass(&Default::default());
-        for (place, &(program, entry_point, groups)) in plan.dispatches.iter().enumerate() {
-            self.kernel(device, program, entry_point)?.prepare(device, buffers, &mut pass, place);
+        let mut offsets: Vec<u32> = Vec::with_capacity(plan.dispatches.len());
+        for dispatch in &plan.dispatches {
+            self.kernel(device, dispatch.program, dispatch.entry_point)?;
+            offsets.push(buffers.offset_of(device, dispatch.parameters)?);
+        }
+        buffers.flush(encoder);
+        let mut pass: ComputePass = encoder.begin_compute_pass(&ComputePassDescriptor {
+            label: Some("hullcast"),
+            timestamp_writes: None,
+        });
+        for (&Dispatch { program, entry_point, groups, .. }, offset) in
+            plan.dispatches.iter().zip(offsets)
+        {
+            let kernel: &mut Kernel = self.kernel(device, program, entry_point)?;
+            kernel.prepare(device, buffers, guests, &mut pass, offset);
             match groups {
                 Groups::Count(count) => pass.dispatch_workgroups(count as u32, 1, 1),
                 Groups::OfRound(round) => {
@@ -85,7 +104,7 @@ impl Kernels {
                 let shader: &Shader = match self.shaders.entry(program) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(place) => place
-                        .insert(Shader::new(&program.source(device.dialect()), device.exactness)?),
+                        .insert(Shader::new(&program.source(device.dialect), device.exactness)?),
                 };
                 place.insert(shader.compile(device, entry_point)?)
             }

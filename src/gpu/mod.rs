@@ -16,10 +16,15 @@ mod geometry;
 mod kernels;
 mod parts;
 pub mod rays;
+pub mod receipt;
+pub mod recorded;
+mod replica;
 mod rig;
 mod self_test;
 pub mod shaders;
 mod spirv;
+pub mod staging;
+pub mod wishes;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -32,7 +37,7 @@ use crate::records::{EventRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
 use crate::{Adapter, AdapterKind, Backend, Exactness};
-use adapters::{Found, ranked};
+use adapters::{Found, has_ray_tracing_cores, ranked};
 use batches::Batches;
 use device::Device;
 
@@ -58,11 +63,38 @@ pub fn open_device(backend: Backend, rig: &Rig) -> Result<Device, String> {
             Err(format!("the only adapter is a software driver, {name}"))
         }
         Backend::Auto
-            if best.has_ray_tracing_cores() || (*has_ray_queries && rig.trusts_software) =>
+            if has_ray_tracing_cores(&best.adapter.get_info(), &best.description)
+                || (*has_ray_queries && rig.trusts_software) =>
         {
             open_tested(best, true, rig).or_else(|_: String| open_tested(best, false, rig))
         }
         _ => open_tested(best, backend == Backend::Rt, rig),
+    }
+}
+
+/// A host's device, once it has passed its self-test. The host has chosen it, so `Backend::Auto`
+/// takes even a software driver.
+pub fn borrow_device(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    backend: Backend,
+    rig: &Rig,
+) -> Result<Device, String> {
+    let tested = |casts_rays: bool| -> Result<Device, String> {
+        let mut device: Device = Device::borrow(device, queue, casts_rays, rig);
+        self_test::test_device(&mut device, rig)?;
+        Ok(device)
+    };
+    let adapter: Adapter = Device::borrow(device, queue, false, rig).adapter;
+    match backend {
+        Backend::Rt if !adapter.has_ray_queries => Err(
+            "the device was not opened with ray queries; the gpu back end gives the same results"
+                .to_owned(),
+        ),
+        Backend::Auto if has_ray_tracing_cores(&device.adapter_info(), &adapter) => {
+            tested(true).or_else(|_: String| tested(false))
+        }
+        _ => tested(backend == Backend::Rt),
     }
 }
 
@@ -90,11 +122,11 @@ impl Gpu {
     }
 
     pub fn changes(&mut self) -> &mut Changes {
-        &mut self.batches().tree.changes
+        &mut self.batches().replica.tree.changes
     }
 
     pub fn backend(&self) -> Backend {
-        if self.device.dialect().casts_rays { Backend::Rt } else { Backend::Gpu }
+        self.device.backend()
     }
 
     pub fn trace(

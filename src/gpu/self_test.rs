@@ -44,7 +44,7 @@ pub fn test_device(device: &mut Device, rig: &Rig) -> Result<(), String> {
         device.exactness = Exactness::Fences;
         verdict = test_arithmetic(device, rig);
     }
-    if verdict.is_ok() && device.dialect().casts_rays {
+    if verdict.is_ok() && device.dialect.casts_rays {
         verdict = test_rays(device, rig);
     }
     verdict

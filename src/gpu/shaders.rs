@@ -61,6 +61,12 @@ const COMMON: &str = join_shaders![
     "passes/sort",
 ];
 
+/// What a host includes in its own shaders.
+pub const DECLARATIONS: &str = join_shaders!["embed/hullcast"];
+
+const EMBEDDED: &str =
+    join_shaders!["embed/hullcast", "embed/admit", "embed/buffers", "embed/events", "embed/upkeep"];
+
 const ENABLE_RAYS: &str = "enable wgpu_ray_query;\n";
 
 /// What a device adds to WebGPU.
@@ -98,15 +104,25 @@ pub struct Program {
     pub verb: Verb,
     pub contact_room: usize,
     pub needs: Needs,
+    /// It also has the kernels that read and write a host's records.
+    pub is_embedded: bool,
 }
 
 impl Program {
     /// The kernels that are the same for all operations are taken from this one too.
-    pub const TRACES: Self =
-        Self { verb: Verb::Trace, contact_room: CORNER as usize, needs: Needs::Polygons };
+    pub const TRACES: Self = Self::new(Verb::Trace, CORNER as usize, Needs::Polygons);
+
+    pub const fn new(verb: Verb, contact_room: usize, needs: Needs) -> Self {
+        Self { verb, contact_room, needs, is_embedded: false }
+    }
+
+    /// Its embedding kernels, which are the same for all needs.
+    pub const fn embedded(self) -> Self {
+        Self { needs: Needs::Polygons, is_embedded: true, ..self }
+    }
 
     pub fn source(self, dialect: Dialect) -> String {
-        let Self { verb, contact_room, needs }: Self = self;
+        let Self { verb, contact_room, needs, is_embedded }: Self = self;
         let own: &str = match verb {
             Verb::Trace => join_shaders!["operations/traces", "operations/unturned"],
             Verb::Move => join_shaders!["operations/moves", "operations/unturned", "passes/rounds"],
@@ -126,7 +142,14 @@ impl Program {
             needs >= Needs::Polygons,
             needs >= Needs::Trails,
         );
-        [enable, &constants, MATH, COMMON, leaves, claim, own].concat()
+        let hosted: &str = match verb {
+            Verb::Trace => join_shaders!["embed/traces"],
+            Verb::Move => join_shaders!["embed/moves", "embed/movers"],
+            Verb::Walk => join_shaders!["embed/walks", "embed/movers"],
+            Verb::Rotate => join_shaders!["embed/rotations", "embed/movers"],
+        };
+        let embedding: &[&str] = if is_embedded { &[EMBEDDED, hosted] } else { &[] };
+        [&[enable, &constants, MATH, COMMON, leaves, claim, own], embedding].concat().concat()
     }
 
     /// The size of an answer to a move, a walk or a rotation, counted in contacts.

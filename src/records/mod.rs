@@ -1,11 +1,15 @@
-//! Plain data that both processors read. Each file has a twin in `shaders/records`.
+//! Plain data that both processors read. Each file has a twin in `shaders`.
 
 mod entity;
 mod geometry;
+#[cfg(feature = "gpu")]
+mod hosted;
 mod outcomes;
 mod requests;
 
 pub use entity::*;
 pub use geometry::*;
+#[cfg(feature = "gpu")]
+pub use hosted::*;
 pub use outcomes::*;
 pub use requests::*;

@@ -13,7 +13,7 @@ pub struct Entities {
     pub records: Vec<EntityRecord>,
     pub stances: Vec<Stance>,
     pub census: Census,
-    generations: Vec<u32>,
+    pub generations: Vec<u32>,
     vacant: Vec<u32>,
 }
 

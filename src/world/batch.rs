@@ -143,8 +143,8 @@ impl World {
         Ok(())
     }
 
-    /// Checks the requests and has them worked out, but changes no entity.
-    fn answer<R: Request>(&mut self, requests: &[R]) -> Result<(), Error> {
+    /// Checks the requests, and returns their records.
+    pub(crate) fn check_all<R: Request>(&mut self, requests: &[R]) -> Result<&[R::Record], Error> {
         self.scratch.request_of.resize(self.scene.entities.records.len(), NONE);
         self.scratch.words.clear();
         for (number, request) in requests.iter().enumerate() {
@@ -153,6 +153,12 @@ impl World {
             self.scratch.request_of[record.entity() as usize] = number as u32;
             self.scratch.words.extend_from_slice(bytemuck::cast_slice(&[record]));
         }
+        Ok(bytemuck::cast_slice(&self.scratch.words))
+    }
+
+    /// Checks the requests and has them worked out, but changes no entity.
+    fn answer<R: Request>(&mut self, requests: &[R]) -> Result<(), Error> {
+        self.check_all(requests)?;
         let Scratch { words, answers, .. }: &mut Scratch = &mut self.scratch;
         self.engines.run::<R::Record>(&self.scene, bytemuck::cast_slice(words), answers)?;
         sort_events(&mut answers.events);

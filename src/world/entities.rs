@@ -81,14 +81,14 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn record(&self, id: EntityId) -> Result<&EntityRecord, Fault> {
+    pub(crate) fn record(&self, id: EntityId) -> Result<&EntityRecord, Fault> {
         if !self.scene.entities.holds(id.index, id.generation) {
             return Err(Fault::StaleEntity(id));
         }
         Ok(&self.scene.entities.records[id.index()])
     }
 
-    fn store(
+    pub(crate) fn store(
         &mut self,
         index: u32,
         entity: Entity,

@@ -9,8 +9,8 @@ use crate::scene::entities::Entities;
 /// A handle to an entity. Once the entity is removed, using it is an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntityId {
-    pub(super) index: u32,
-    pub(super) generation: u32,
+    pub(crate) index: u32,
+    pub(crate) generation: u32,
 }
 
 impl EntityId {

@@ -1,7 +1,7 @@
 //! The front door: checks input, hands batches to a back end, and keeps the state.
 
 pub(crate) mod batch;
-mod check;
+pub(crate) mod check;
 mod contact;
 mod engines;
 mod entities;
@@ -53,7 +53,7 @@ pub struct World {
     pub(crate) scene: Scene,
     pub(crate) engines: Engines,
     /// How each entity was described. The scene has the positions.
-    descriptions: Vec<Entity>,
+    pub(crate) descriptions: Vec<Entity>,
     meshes: Meshes,
     scratch: Scratch,
 }

@@ -100,7 +100,7 @@ pub struct MoveResult {
     pub content: Option<Content>,
     /// The events that it caused, for the entities that receive them.
     pub events: Vec<Event>,
-    contacts: Contacts,
+    pub(crate) contacts: Contacts,
 }
 
 impl MoveResult {

@@ -15,7 +15,7 @@ use crate::{Error, Fault, Subject};
 pub struct Trace {
     from: Vec3,
     to: Vec3,
-    me: Option<EntityId>,
+    pub(crate) me: Option<EntityId>,
     filter: Filter,
     mode: u32,
 }
@@ -98,10 +98,7 @@ impl World {
     /// # Errors
     /// If a point is out of range, an entity is stale, `me` is too flat to sweep, or the GPU fails.
     pub fn trace_batch(&self, traces: &[Trace]) -> Result<Vec<TraceResult>, Error> {
-        let mut requests: Vec<TraceRecord> = Vec::with_capacity(traces.len());
-        for (number, trace) in traces.iter().enumerate() {
-            requests.push(self.trace_record(trace, number)?);
-        }
+        let requests: Vec<TraceRecord> = self.trace_records(traces)?;
         let mut outcomes: Vec<TraceOutcome> = vec![TraceOutcome::default(); traces.len()];
         let events: Vec<EventRecord> = self.run_traces(&requests, &mut outcomes)?;
         let mut events: &[EventRecord] = &events;
@@ -109,6 +106,14 @@ impl World {
             self.trace_result(&traces[number], outcome, take_events(&mut events, number))
         };
         Ok(outcomes.iter().enumerate().map(result).collect())
+    }
+
+    pub(crate) fn trace_records(&self, traces: &[Trace]) -> Result<Vec<TraceRecord>, Error> {
+        let mut records: Vec<TraceRecord> = Vec::with_capacity(traces.len());
+        for (number, trace) in traces.iter().enumerate() {
+            records.push(self.trace_record(trace, number)?);
+        }
+        Ok(records)
     }
 
     /// Returns the events, in order.

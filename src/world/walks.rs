@@ -24,7 +24,7 @@ pub struct Walk {
     absolute: Vec3,
     filter: Filter,
     fall: f32,
-    step_height: Option<f32>,
+    pub(crate) step_height: Option<f32>,
     min_up: f32,
 }
 
@@ -113,7 +113,7 @@ pub struct WalkResult {
     pub content: Option<Content>,
     /// The events that it caused, for the entities that receive them.
     pub events: Vec<Event>,
-    contacts: Contacts,
+    pub(crate) contacts: Contacts,
 }
 
 impl WalkResult {

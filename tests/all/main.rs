@@ -15,6 +15,7 @@ mod bad_input;
 mod batches;
 mod cases;
 mod command_line;
+mod embedding;
 mod events;
 mod extremes;
 mod filters;
@@ -26,6 +27,7 @@ mod guarantees;
 mod hulls;
 mod import;
 mod large;
+mod lines;
 mod meshes;
 mod model;
 mod moves;
@@ -67,6 +69,7 @@ fn main() {
         batches::tests,
         cases::tests,
         command_line::tests,
+        embedding::tests,
         events::tests,
         filters::tests,
         glide_controls::tests,
@@ -77,6 +80,7 @@ fn main() {
         hulls::tests,
         import::tests,
         large::tests,
+        lines::tests,
         meshes::tests,
         model::tests,
         moves::tests,

@@ -6,6 +6,7 @@ use hullcast::Exactness;
 use hullcast::internals::buffers::{Batch, EVENTS_HEAD, MOVER_SIZE, QueueHead, SLOT_SIZE};
 use hullcast::internals::compile::Shader;
 use hullcast::internals::rays::structure::StructureRecord as Structure;
+use hullcast::internals::recorded::upkeep::EntityPatch;
 use hullcast::internals::shaders::{Dialect, Needs, Program, parse};
 use hullcast::internals::*;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -18,20 +19,19 @@ tests![
     every_float_operation_is_fenced_and_no_other,
 ];
 
+/// A struct's size, and the name and offset of each member.
+pub fn layout_of(module: &naga::Module, name: &str) -> (usize, Vec<(String, usize)>) {
+    let (_, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
+    let TypeInner::Struct { members, span } = &ty.inner else { panic!("{name} is no struct") };
+    let place =
+        |member: &naga::StructMember| (member.name.clone().unwrap(), member.offset as usize);
+    (*span as usize, members.iter().map(place).collect())
+}
+
 fn records_have_the_same_layout_in_both_languages() {
-    let module =
-        parse(&Program::TRACES.source(Dialect { casts_rays: true, has_subgroups: true })).unwrap();
-    let layout = |name: &str| {
-        let (_, ty) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some(name)).unwrap();
-        let TypeInner::Struct { members, span } = &ty.inner else { panic!("{name} is no struct") };
-        (
-            *span as usize,
-            members
-                .iter()
-                .map(|member| (member.name.clone().unwrap(), member.offset as usize))
-                .collect::<Vec<_>>(),
-        )
-    };
+    let dialect = Dialect { casts_rays: true, has_subgroups: true };
+    let module = parse(&Program::TRACES.embedded().source(dialect)).unwrap();
+    let layout = |name: &str| layout_of(&module, name);
     macro_rules! check {
         ($($record:ident { $($field:ident),* })*) => {$(
             let fields = vec![$((stringify!($field).to_owned(), offset_of!($record, $field))),*];
@@ -58,8 +58,9 @@ fn records_have_the_same_layout_in_both_languages() {
         EventRecord { point, receiver, normal, request }
         Batch {
             rules, request_count, entity_count, entity_root,
-            root_children, event_capacity, structure_count
+            root_children, event_capacity, structure_count, edition, next_edition
         }
+        EntityPatch { record, stance, entity, keeps_pose }
         Structure { low, root, high, scale, growth, cell }
     }
     assert_eq!((layout("Mover").0, layout("Slot").0), (MOVER_SIZE, SLOT_SIZE));
@@ -70,7 +71,8 @@ fn records_have_the_same_layout_in_both_languages() {
 fn no_kernel_needs_more_than_eight_storage_buffers() {
     for verb in [Verb::Trace, Verb::Move, Verb::Walk, Verb::Rotate] {
         let module = parse_exact(
-            &Program { verb, contact_room: 3, needs: Needs::Trails }.source(Dialect::default()),
+            &Program { verb, contact_room: 3, needs: Needs::Trails, is_embedded: true }
+                .source(Dialect::default()),
         )
         .unwrap();
         let info = Validator::new(ValidationFlags::all(), Capabilities::default())

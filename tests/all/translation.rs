@@ -25,16 +25,15 @@ const DIALECTS: [(&str, Dialect); 3] = [
 
 /// Each with a name.
 fn sources(dialect: Dialect) -> Vec<(String, String)> {
-    let mut programs = vec![Program::TRACES];
+    let mut programs = vec![Program::TRACES, Program::TRACES.embedded()];
     for (verb, contact_room) in [(Verb::Move, 3), (Verb::Walk, 7), (Verb::Rotate, 3)] {
-        programs.extend([Needs::Boxes, Needs::Polygons, Needs::Trails].map(|needs| Program {
-            verb,
-            contact_room,
-            needs,
-        }));
+        let all_needs = [Needs::Boxes, Needs::Polygons, Needs::Trails];
+        programs.extend(all_needs.map(|needs| Program::new(verb, contact_room, needs)));
+        programs.push(Program::new(verb, contact_room, Needs::Polygons).embedded());
     }
     let named = |program: Program| {
-        (format!("{:?}-{:?}", program.verb, program.needs), program.source(dialect))
+        let suffix = if program.is_embedded { "-Embedded" } else { "" };
+        (format!("{:?}-{:?}{suffix}", program.verb, program.needs), program.source(dialect))
     };
     let self_test = if dialect.casts_rays { ray_test() } else { arithmetic_test() };
     programs.into_iter().map(named).chain([("Test".to_owned(), self_test)]).collect()
@@ -50,6 +49,10 @@ fn every_kernel_is_valid_spirv() {
             for exactness in [Exactness::Fences, Exactness::NoContraction] {
                 let shader = Shader::new(&source, exactness).unwrap();
                 let is_own = |entry: &String| {
+                    if name.ends_with("Embedded") {
+                        return !["move_queued", "enlist", "commit"].contains(&entry.as_str())
+                            && !shared.contains(entry);
+                    }
                     name.starts_with("Trace") || entry == "sense_all" || !shared.contains(entry)
                 };
                 for entry in entry_points(&shader).into_iter().filter(is_own) {

@@ -3,8 +3,8 @@
 //! No choice can change a result: a search that fits no class takes the tree.
 
 use crate::math::largest;
-use crate::operation::Operation;
-use crate::records::{SWEEP_HULL, TraceRecord};
+use crate::operation::{Operation, Verb};
+use crate::records::{EntityRecord, MODEL, PASSABLE, SWEEP_HULL, TraceRecord};
 use crate::scene::Scene;
 use crate::shapes::obb::half_sizes;
 
@@ -78,6 +78,14 @@ pub fn trace_radii(scene: &Scene, requests: &[TraceRecord]) -> impl Iterator<Ite
 
 pub fn mover_radii<O: Operation>(scene: &Scene, requests: &[O]) -> impl Iterator<Item = f32> {
     sample_of(requests).map(|request: &O| MOVER_REACH * radius_of(scene, request.entity()))
+}
+
+/// For a batch whose requests the CPU never sees.
+pub fn likely_radii(scene: &Scene, verb: Verb) -> impl Iterator<Item = f32> {
+    let actors = sample_of(&scene.entities.records)
+        .filter(|entity: &&EntityRecord| entity.traits & (MODEL | PASSABLE) == MODEL)
+        .map(|entity: &EntityRecord| MOVER_REACH * largest(half_sizes(&entity.obb)));
+    (verb == Verb::Trace).then_some(0.0).into_iter().chain(actors)
 }
 
 fn sample_of<T>(requests: &[T]) -> impl Iterator<Item = &T> {

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use wgpu::{Blas, CommandEncoder};
 
-pub use classes::{mover_radii, trace_radii};
+pub use classes::{likely_radii, mover_radii, trace_radii};
 
 use super::buffers::{Binding, Buffers};
 use super::device::Device;
@@ -44,21 +44,25 @@ impl Rays {
         self.built.len()
     }
 
-    /// Builds what is missing for a batch whose searches have these radii.
-    pub fn prepare(
+    /// Notes the radii of a batch's searches, and returns whether a structure is missing.
+    pub fn must_rebuild(
+        &mut self,
+        device: &Device,
+        scene: &Scene,
+        radii: impl Iterator<Item = f32>,
+    ) -> bool {
+        device.dialect.casts_rays
+            && (self.classes.serve(radii) || self.edition != Some(scene.geometry.edition))
+    }
+
+    pub fn rebuild(
         &mut self,
         device: &Device,
         buffers: &mut Buffers,
         scene: &Scene,
-        radii: impl Iterator<Item = f32>,
+        encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
-        if !device.dialect().casts_rays
-            || (!self.classes.serve(radii) && self.edition == Some(scene.geometry.edition))
-        {
-            return Ok(());
-        }
-        let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
-        self.catch_up(device, &mut encoder, scene);
+        self.catch_up(device, encoder, scene);
 
         // The shader looks for a root, and then takes the first class that fits.
         let mut sorted: Vec<&Structure> =
@@ -69,8 +73,7 @@ impl Rays {
         let bottoms: Vec<&Blas> =
             sorted.iter().map(|structure: &&Structure| &structure.blas).collect();
         buffers.upload(device, Binding::Structures, &records)?;
-        buffers.set_accelerator(build_top(device, &mut encoder, &bottoms));
-        device.queue.submit([encoder.finish()]);
+        buffers.set_accelerator(build_top(device, encoder, &bottoms));
         self.edition = Some(scene.geometry.edition);
         Ok(())
     }

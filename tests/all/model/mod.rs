@@ -1,7 +1,7 @@
 //! Random sequences of all operations give the same bits as a brute-force, serial model.
 
-mod brute;
-mod draws;
+pub mod brute;
+pub mod draws;
 mod serial;
 
 use std::cell::RefCell;
@@ -38,7 +38,7 @@ const SIGHTS: [&str; 11] = [
     "turned: false",
 ];
 
-fn assert_lively(log: &str) {
+pub fn assert_lively(log: &str) {
     for sight in SIGHTS {
         assert!(log.matches(sight).count() >= 5, "too few of {sight}");
     }

@@ -1,0 +1,73 @@
+//! The engine, and everyone in it.
+
+use fastrand::Rng;
+use hullcast::embed::Engine;
+use hullcast::glam::{Vec2, Vec3};
+use hullcast::{Backend, Entity, EntityId, Error, MeshId, Orientation, Settings, World};
+use wgpu::CommandEncoder;
+
+use crate::Arguments;
+use crate::crowd::Crowd;
+use crate::host::Host;
+use crate::player::Player;
+use crate::venue::fixtures::{Fixture, Fixtures, cube};
+use crate::venue::level::Level;
+
+/// The fixtures have the first indices, then comes the player, and then the crowd.
+pub struct Stage {
+    pub engine: Engine,
+    pub player: Player,
+    pub crowd: Crowd,
+    fixtures: Fixtures,
+    steps: u32,
+}
+
+impl Stage {
+    pub fn new(host: &Host, level: &Level, arguments: &Arguments) -> anyhow::Result<Self> {
+        let mut engine: Engine =
+            Engine::new(&level.mesh, Settings::default(), &host.device, &host.queue)?;
+        let cube: MeshId = engine.add_mesh(&cube()?)?;
+        // The shader takes a fixture's colour from its group.
+        let fixtures: Fixtures = Fixtures::new(level.fixtures.clone(), |fixture: &Fixture| {
+            engine.add(fixture.entity(cube).group(fixture.role as u8))
+        })?;
+
+        let (start, spots): (Vec3, Vec<Vec3>) = find_spots(level, arguments)?;
+        let player: Player = Player::new(&mut engine, start)?;
+        let first: u32 = engine.pose_count();
+        for spot in spots {
+            engine.add(Entity::at(spot))?;
+        }
+        let mut encoder: CommandEncoder = host.encoder();
+        engine.update(&mut encoder)?;
+        host.queue.submit([encoder.finish()]);
+        let crowd: Crowd = Crowd::new(host, &engine, first..engine.pose_count())?;
+        Ok(Self { engine, player, crowd, fixtures, steps: 0 })
+    }
+
+    /// `direction` is where the player wants to go.
+    pub fn step(&mut self, encoder: &mut CommandEncoder, direction: Vec2) -> Result<(), Error> {
+        self.player.catch_up(&mut self.fixtures)?;
+        self.fixtures.advance(|id: EntityId, top: Vec3| {
+            self.engine.place(id, top, Orientation::Angles([0.0; 3]))
+        })?;
+        self.steps = self.steps.wrapping_add(1);
+        self.engine.set_seed(self.steps);
+        self.player.step(&mut self.engine, encoder, direction)?;
+        self.crowd.step(&mut self.engine, encoder)
+    }
+}
+
+/// The player's, which is the nearest to the middle, and the crowd's.
+fn find_spots(level: &Level, arguments: &Arguments) -> anyhow::Result<(Vec3, Vec<Vec3>)> {
+    let mut survey: World = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
+    Fixtures::install(&mut survey, level.fixtures.clone())?;
+    let mut spots: Vec<Vec3> =
+        arguments.venue.spots(&mut survey, level, arguments.actors + 1, &mut Rng::with_seed(0))?;
+    anyhow::ensure!(spots.len() > 1, "only the player fits; try a larger --scale");
+    let mean: Vec3 = spots.iter().map(|&spot: &Vec3| spot / spots.len() as f32).sum();
+    let middle: Vec3 = level.focus.map_or(mean, |(middle, _): (Vec3, f32)| middle);
+    let distance = |place: &usize| -> u32 { spots[*place].distance(middle) as u32 };
+    let nearest: usize = (0..spots.len()).min_by_key(distance).unwrap_or_default();
+    Ok((spots.remove(nearest), spots))
+}

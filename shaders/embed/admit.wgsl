@@ -1,0 +1,76 @@
+// Checks the requests that a host offers, and copies the good ones for the engine's kernels.
+// Counterpart: `src/world/check.rs`.
+
+const MAX_DISPLACEMENT: f32 = 1e12;
+const MIN_RADIUS: f32 = 1e-6;
+const MAX_ASPECT: f32 = 100.01;
+
+const FILTER_FLAGS: u32 = KINDS | IGNORE_LEVEL | IGNORE_CONTENT | IGNORE_PASSENTS | USE_POLYGON | ACTIVATE_TRIGGER;
+
+// The buffer that the other kernels read as `requests`.
+@group(0) @binding(11) var<storage, read_write> admitted: array<Request>;
+
+@compute @workgroup_size(LIGHT)
+fn admit(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < batch.request_count {
+        let offer: Offer = offers[id.x];
+        var result: HullcastResult = HullcastResult();
+        result.entity = offer.entity;
+        result.verdict = verdict_on(offer);
+        results[id.x] = result;
+        if result.verdict == HULLCAST_UNFINISHED {
+            admitted[id.x] = request_of(offer);
+        } else {
+            admitted[id.x].filtering.mode = REFUSED;
+        }
+    }
+}
+
+// A good request is unfinished until it has been reported.
+fn verdict_on(offer: Offer) -> u32 {
+    if ledger != batch.edition {
+        return HULLCAST_SKIPPED;
+    }
+    if !(is_present(offer.entity) || (offer.entity == NONE && !sweeps(offer))) || !(is_present(offer.ignore) || offer.ignore == NONE) {
+        return HULLCAST_NO_ENTITY;
+    }
+    if is_named_twice(offer.entity) {
+        return HULLCAST_NAMED_TWICE;
+    }
+    if sweeps(offer) && is_flat(half_sizes(entities[offer.entity].obb)) {
+        return HULLCAST_FLAT_HULL;
+    }
+    return select(HULLCAST_OUT_OF_RANGE, HULLCAST_UNFINISHED, (offer.flags & ~(FILTER_FLAGS | OWN_FLAGS)) == 0u && is_in_range(offer));
+}
+
+fn is_flat(radii: vec3f) -> bool {
+    return smallest(radii) < MIN_RADIUS || largest(radii) > MAX_ASPECT * smallest(radii);
+}
+
+// By the bits, since a driver may take for granted that no float is NaN.
+fn all_within(values: vec3f, limit: f32) -> bool {
+    return all((bitcast<vec3u>(values) & vec3u(0x7fffffffu)) <= vec3u(bitcast<u32>(limit)));
+}
+
+fn is_up_to(value: f32, limit: f32) -> bool {
+    return all_within(vec3f(value), limit) && tidy(value) >= 0.0;
+}
+
+fn filter_of(offer: Offer, more_flags: u32) -> FilterRecord {
+    return FilterRecord(offer.flags | more_flags, offer.ignore, offer.ignore_groups);
+}
+
+// What all results have in common. `room` is the most contacts that one lists.
+fn done(number: u32, status: u32, passable: u32, room: u32) -> HullcastResult {
+    var result: HullcastResult = results[number];
+    result.verdict = HULLCAST_DONE;
+    result.flags = select(0u, HULLCAST_AT_BOUNDARY, (status & AT_BOUNDARY) != 0u)
+        | select(0u, HULLCAST_INSIDE, (status & IN_PASSABLE) != 0u)
+        | select(0u, HULLCAST_ENTERED, (status & ON_PASSABLE) != 0u)
+        | select(0u, HULLCAST_GROUNDED, (status & GROUNDED) != 0u)
+        | select(0u, HULLCAST_TURNED, (status & TURNED) != 0u);
+    result.content = select(0u, passable, (status & (IN_PASSABLE | ON_PASSABLE)) != 0u);
+    result.first_contact = number * room;
+    result.contact_count = status & CONTACT_COUNT;
+    return result;
+}

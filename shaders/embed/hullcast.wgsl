@@ -1,0 +1,201 @@
+// The records that hullcast shares with a host's shaders. Their layouts and values never change.
+// An entity is named by `EntityId::index`.
+
+// In place of an entity or a triangle: there is none.
+const HULLCAST_NONE: u32 = 0xffffffffu;
+
+// The kinds of entities. Among a request's flags, each ignores that kind.
+const HULLCAST_MODEL: u32 = 1u << 0u;
+const HULLCAST_SPRITE: u32 = 1u << 1u;
+const HULLCAST_MAP: u32 = 1u << 2u;
+const HULLCAST_TERRAIN: u32 = 1u << 3u;
+
+// Where an entity is. 96 bytes, as six rows of four words.
+struct HullcastPose {
+    position: vec3f,
+    // Zero, like all of the record, if no entity has this index.
+    kind: u32,
+    // Where the entity's own axes point, each with half the hull's size along it.
+    x_axis: vec3f,
+    half_x: f32,
+    y_axis: vec3f,
+    half_y: f32,
+    z_axis: vec3f,
+    half_z: f32,
+    // The hull's centre, along the entity's own axes.
+    centre: vec3f,
+    group: u32,
+    // Pan, tilt and roll in degrees.
+    angles: vec3f,
+}
+
+// A direction along the entity's own axes, in the world.
+fn hullcast_turn(pose: HullcastPose, direction: vec3f) -> vec3f {
+    return pose.x_axis * direction.x + pose.y_axis * direction.y + pose.z_axis * direction.z;
+}
+
+// Maps the cube from -1 to 1 onto the entity's box, and so the unit sphere onto its ellipsoid.
+fn hullcast_on_hull(pose: HullcastPose, point: vec3f) -> vec3f {
+    return pose.position + hullcast_turn(pose, pose.centre + point * vec3f(pose.half_x, pose.half_y, pose.half_z));
+}
+
+// Flags for any request, named after the methods of `Filter`.
+const HULLCAST_IGNORE_LEVEL: u32 = 1u << 5u;
+const HULLCAST_IGNORE_CONTENT: u32 = 1u << 6u;
+const HULLCAST_IGNORE_PASSABLE_MODELS: u32 = 1u << 7u;
+const HULLCAST_USE_POLYGONS: u32 = 1u << 8u;
+const HULLCAST_ACTIVATE_TRIGGERS: u32 = 1u << 9u;
+// For traces: as `Trace::obb`, or with HULLCAST_USE_POLYGONS as `Trace::ellipsoid`.
+const HULLCAST_SWEEP_HULL: u32 = 1u << 10u;
+// For moves and rotations.
+const HULLCAST_GLIDE: u32 = 1u << 11u;
+// For moves.
+const HULLCAST_KEEP_HEIGHT: u32 = 1u << 12u;
+// For rotations, at most one of the two.
+const HULLCAST_ABOUT_WORLD: u32 = 1u << 13u;
+const HULLCAST_ABOUT_SELF: u32 = 1u << 14u;
+
+// In place of a step height: the default of `Walk`.
+const HULLCAST_USUAL_STEP: f32 = -1.0;
+
+// The requests mean what the Rust types of their names do. Start from the function beside each,
+// which gives the same defaults.
+
+// 48 bytes.
+struct HullcastMove {
+    relative: vec3f,
+    entity: u32,
+    absolute: vec3f,
+    flags: u32,
+    ignore: u32,
+    ignore_groups: u32,
+    min_up: f32,
+    friction: f32,
+}
+
+fn hullcast_move(entity: u32) -> HullcastMove {
+    return HullcastMove(vec3f(0.0), entity, vec3f(0.0), 0u, HULLCAST_NONE, 0u, -1.0, 0.0);
+}
+
+// 64 bytes.
+struct HullcastWalk {
+    relative: vec3f,
+    entity: u32,
+    absolute: vec3f,
+    flags: u32,
+    ignore: u32,
+    ignore_groups: u32,
+    min_up: f32,
+    fall: f32,
+    step_height: f32,
+}
+
+fn hullcast_walk(entity: u32) -> HullcastWalk {
+    return HullcastWalk(vec3f(0.0), entity, vec3f(0.0), 0u, HULLCAST_NONE, 0u, 0.7, 0.0, HULLCAST_USUAL_STEP);
+}
+
+// 32 bytes.
+struct HullcastRotate {
+    // Pan, tilt and roll in degrees, within a million of zero.
+    angles: vec3f,
+    entity: u32,
+    flags: u32,
+    ignore: u32,
+    ignore_groups: u32,
+}
+
+fn hullcast_rotate(entity: u32, angles: vec3f) -> HullcastRotate {
+    return HullcastRotate(angles, entity, 0u, HULLCAST_NONE, 0u);
+}
+
+// 48 bytes.
+struct HullcastTrace {
+    start: vec3f,
+    // The one that traces. A ray needs none.
+    entity: u32,
+    end: vec3f,
+    flags: u32,
+    ignore: u32,
+    ignore_groups: u32,
+}
+
+fn hullcast_ray(start: vec3f, end: vec3f) -> HullcastTrace {
+    return HullcastTrace(start, HULLCAST_NONE, end, 0u, HULLCAST_NONE, 0u);
+}
+
+// Verdicts. All but HULLCAST_DONE are a `Refusal` in Rust, which explains them.
+const HULLCAST_SKIPPED: u32 = 0u;
+const HULLCAST_DONE: u32 = 1u;
+const HULLCAST_NO_ENTITY: u32 = 2u;
+const HULLCAST_NAMED_TWICE: u32 = 3u;
+const HULLCAST_OUT_OF_RANGE: u32 = 4u;
+const HULLCAST_FLAT_HULL: u32 = 5u;
+const HULLCAST_UNFINISHED: u32 = 6u;
+
+// The flags of a result.
+const HULLCAST_AT_BOUNDARY: u32 = 1u << 0u;
+// The line starts inside `content`, or enters it.
+const HULLCAST_INSIDE: u32 = 1u << 1u;
+const HULLCAST_ENTERED: u32 = 1u << 2u;
+const HULLCAST_GROUNDED: u32 = 1u << 3u;
+const HULLCAST_TURNED: u32 = 1u << 4u;
+
+// What came of any request. 80 bytes. What does not apply is zero; unless the verdict is
+// HULLCAST_DONE, that is all but `entity`.
+struct HullcastResult {
+    // Where the mover is now.
+    position: vec3f,
+    verdict: u32,
+    // A move's bounce, the normal of a walker's ground, or a rotation's angles.
+    vector: vec3f,
+    flags: u32,
+    entity: u32,
+    content: u32,
+    ground_entity: u32,
+    ground_triangle: u32,
+    // Its part of the batch's contacts. A trace that hits has one.
+    first_contact: u32,
+    contact_count: u32,
+    // Its part of the batch's events.
+    first_event: u32,
+    event_count: u32,
+    // How far a move went, or how far along its line a trace hit.
+    distance: f32,
+    // How deep a trace's hull overlaps at its start.
+    depth: f32,
+}
+
+// 32 bytes.
+struct HullcastContact {
+    point: vec3f,
+    // HULLCAST_NONE for the level.
+    entity: u32,
+    normal: vec3f,
+    // HULLCAST_NONE for an entity's box.
+    triangle: u32,
+}
+
+const HULLCAST_BLOCK_EVENT: u32 = 1u << 8u;
+const HULLCAST_ENTITY_EVENT: u32 = 1u << 9u;
+const HULLCAST_IMPACT_EVENT: u32 = 1u << 10u;
+const HULLCAST_PUSH_EVENT: u32 = 1u << 11u;
+const HULLCAST_TRIGGER_EVENT: u32 = 1u << 12u;
+
+// 48 bytes. A trigger's point and normal are zero.
+struct HullcastEvent {
+    point: vec3f,
+    receiver: u32,
+    normal: vec3f,
+    sender: u32,
+    kind: u32,
+    // The number of the request that caused it.
+    request: u32,
+}
+
+// All events of a batch, in the order of its requests. The records start at byte 16.
+struct HullcastEvents {
+    count: u32,
+    // If this is more than the batch has room for, `count` is zero and no result lists any.
+    needed: u32,
+    records: array<HullcastEvent>,
+}

@@ -1,0 +1,33 @@
+// What recorded moves, walks and rotations have in common. The file of each supplies `describe`.
+
+const HAS_CONTACT_EVENTS: bool = true;
+
+@compute @workgroup_size(LIGHT)
+fn count_claims(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < batch.request_count && offers[id.x].entity < batch.entity_count {
+        atomicAdd(&tallies[offers[id.x].entity], 1u);
+    }
+}
+
+fn is_named_twice(entity: u32) -> bool {
+    return atomicLoad(&tallies[entity]) > 1u;
+}
+
+fn sweeps(offer: Offer) -> bool {
+    return true;
+}
+
+// Runs before the commit, while the entities have their old poses.
+@compute @workgroup_size(LIGHT)
+fn report(@builtin(global_invocation_id) id: vec3u) {
+    if is_admitted(id.x) && has_landed(requests[id.x].entity) && (answers[id.x].outcome.status & FINISHED) != 0u {
+        let outcome: Outcome = answers[id.x].outcome;
+        var result: HullcastResult = done(id.x, outcome.status, outcome.passable, LISTED_CONTACTS);
+        result.position = outcome.position;
+        for (var index: u32 = 0u; index < result.contact_count; index++) {
+            listed_contacts[result.first_contact + index] = answers[id.x].contacts[index];
+        }
+        describe(id.x, &result);
+        results[id.x] = result;
+    }
+}

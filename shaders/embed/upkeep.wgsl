@@ -1,0 +1,54 @@
+// Applies what the host changed, and shows it the poses. Counterpart: `src/gpu/recorded/upkeep.rs`.
+
+struct EntityPatch {
+    record: EntityRecord,
+    stance: Stance,
+    entity: u32,
+    @size(28) keeps_pose: u32,
+}
+
+@group(0) @binding(16) var<storage> patches: array<EntityPatch>;
+
+@compute @workgroup_size(LIGHT)
+fn apply_patches(@builtin(global_invocation_id) id: vec3u) {
+    if id.x < batch.request_count && ledger == batch.edition {
+        var change: EntityPatch = patches[id.x];
+        if change.keeps_pose != 0u {
+            change.record.position = entities[change.entity].position;
+            change.record.obb = turned_obb(change.record.obb, change.stance.centre, axes_of(entities[change.entity].obb));
+            change.stance.angles = stances[change.entity].angles;
+        }
+        entities[change.entity] = change.record;
+        stances[change.entity] = change.stance;
+    }
+}
+
+@compute @workgroup_size(1)
+fn close_edition() {
+    if ledger == batch.edition {
+        ledger = batch.next_edition;
+    }
+}
+
+@compute @workgroup_size(LIGHT)
+fn show_poses(@builtin(global_invocation_id) id: vec3u) {
+    if is_present(id.x) {
+        let record: EntityRecord = entities[id.x];
+        let axes: array<Axis, 3> = record.obb.axes;
+        poses[id.x] = HullcastPose(
+            record.position,
+            record.traits & KINDS,
+            axes[0].direction,
+            axes[0].half,
+            axes[1].direction,
+            axes[1].half,
+            axes[2].direction,
+            axes[2].half,
+            stances[id.x].centre,
+            record.traits >> GROUP_SHIFT,
+            stances[id.x].angles,
+        );
+    } else if id.x < batch.entity_count {
+        poses[id.x] = HullcastPose();
+    }
+}

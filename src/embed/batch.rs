@@ -1,0 +1,262 @@
+//! Recording batches, and the buffers that take their results.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use wgpu::{Buffer, BufferBinding, BufferSlice, BufferUsages, CommandEncoder};
+
+use super::answer::{Answer, Listing};
+use super::{Engine, Identity, Request, Worker};
+use crate::gpu::buffers::{Binding, MAX_ROUNDS, create_apart};
+use crate::gpu::recorded::{Job, Offers};
+use crate::operation::Verb;
+use crate::records::{ContactRecord, ListedEvent, ListedEventsHead, ResultRecord};
+use crate::world::check;
+use crate::{EntityId, Error, Fault, Subject};
+
+const MOST_EVENTS: usize = 16_000_000;
+const MOST_ROUNDS: usize = 4096;
+
+/// What a [`Batch`] has room for. A recorded batch cannot be run again, so none of it grows by
+/// itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Capacity {
+    /// The most requests, up to 4 million.
+    pub requests: usize,
+    /// The most events, up to 16 million. A batch that has more takes place all the same, but lists
+    /// none and tells how many it had.
+    pub events: usize,
+    /// Movers that could meet go in different rounds: 1 to 4,096, by default 64. With too few, some
+    /// in a dense heap are [unfinished](super::Refusal::Unfinished). Each costs two dispatches,
+    /// even if nobody is left for it.
+    pub rounds: usize,
+}
+
+impl Capacity {
+    /// Room for this many requests, and as many events.
+    pub fn new(requests: usize) -> Self {
+        Self { requests, events: requests, rounds: MAX_ROUNDS }
+    }
+
+    /// With room for this many events.
+    #[must_use]
+    pub fn events(self, events: usize) -> Self {
+        Self { events, ..self }
+    }
+
+    /// With this many rounds.
+    #[must_use]
+    pub fn rounds(self, rounds: usize) -> Self {
+        Self { rounds, ..self }
+    }
+
+    fn check(&self) -> Result<(), Fault> {
+        check::count("requests", self.requests, check::MAX_ENTITIES)?;
+        check::count("events", self.events, MOST_EVENTS)?;
+        check::number("rounds", self.rounds as f32, 1.0..=MOST_ROUNDS as f32).map(drop)
+    }
+}
+
+/// The buffers that take the results of [`Move`](crate::Move)s, [`Walk`](crate::Walk)s,
+/// [`Rotate`](crate::Rotate)s or [`Trace`](crate::Trace)s.
+///
+/// Record into it again and again; its buffers are never replaced. Each can be read as storage, as
+/// vertices or by a copy.
+#[derive(Debug)]
+pub struct Batch<R> {
+    pub(super) engine: Identity,
+    pub(super) capacity: Capacity,
+    pub(super) contact_room: usize,
+    pub(super) last: Recording,
+    results: Buffer,
+    contacts: Buffer,
+    events: Buffer,
+    request: PhantomData<R>,
+}
+
+/// What it takes to read the results of one recording.
+#[derive(Clone, Debug, Default)]
+pub struct Recording {
+    pub count: usize,
+    pub seed: u32,
+    pub generations: Arc<[u32]>,
+}
+
+impl<R: Request> Batch<R> {
+    /// An `array<HullcastResult>`, in the order of the requests. It starts as all zeros.
+    pub fn results(&self) -> &Buffer {
+        &self.results
+    }
+
+    /// An `array<HullcastContact>`, of which each result names its part.
+    pub fn contacts(&self) -> &Buffer {
+        &self.contacts
+    }
+
+    /// A `HullcastEvents`.
+    pub fn events(&self) -> &Buffer {
+        &self.events
+    }
+
+    /// The bytes in use in those three, for this many requests.
+    pub(super) fn sizes(&self, count: usize) -> [u64; 3] {
+        sizes(count, self.contact_room, self.capacity.events)
+    }
+
+    fn job<'a>(&'a self, offers: Offers<'a>, count: usize) -> Job<'a> {
+        Job {
+            verb: R::VERB,
+            offers,
+            count,
+            request_size: R::SIZE as usize,
+            rounds: self.capacity.rounds,
+            event_capacity: self.capacity.events,
+            results: &self.results,
+            contacts: &self.contacts,
+            events: &self.events,
+        }
+    }
+
+    fn check(&self, engine: &Engine, count: usize) -> Result<(), Error> {
+        engine.identity.check(&self.engine, Subject::Batch)?;
+        check::count("requests", count, self.capacity.requests).map_err(about_batch)
+    }
+}
+
+impl Engine {
+    /// Makes the buffers for batches of one kind of request.
+    ///
+    /// # Errors
+    /// If a capacity is out of range, or too much for the device.
+    pub fn batch<R: Request>(&self, capacity: Capacity) -> Result<Batch<R>, Error> {
+        capacity.check().map_err(about_batch)?;
+        let contact_room: usize = match R::VERB {
+            Verb::Trace | Verb::Rotate => 1,
+            Verb::Move | Verb::Walk => R::VERB.contact_room(&self.world.scene.rules),
+        };
+        let [results, contacts, events]: [u64; 3] =
+            sizes(capacity.requests, contact_room, capacity.events);
+        let create = |binding: Binding, size: u64| -> Result<Buffer, Error> {
+            create_apart(&self.device, binding, size).map_err(Error::Gpu)
+        };
+        Ok(Batch {
+            engine: self.identity.clone(),
+            capacity,
+            contact_room,
+            last: Recording::default(),
+            results: create(Binding::Results, results)?,
+            contacts: create(Binding::ListedContacts, contacts)?,
+            events: create(Binding::ListedEvents, events)?,
+            request: PhantomData,
+        })
+    }
+
+    /// Records a batch of requests from the CPU. The first of each kind compiles its shaders. The
+    /// CPU back end runs the batch now, and records the upload of its results.
+    ///
+    /// # Errors
+    /// If a request is bad, as for a [`World`](crate::World); if there are more than the batch has
+    /// room for; or as for [`Engine::update`]. Then nothing moves, and the encoder is still good.
+    pub fn record<R: Request>(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        batch: &mut Batch<R>,
+        requests: &[R],
+    ) -> Result<(), Error> {
+        batch.check(self, requests.len())?;
+        if let Worker::Gpu(_) = self.worker {
+            let offers: Vec<u8> = R::offers(&mut self.world, requests)?;
+            self.record_job(encoder, &batch.job(Offers::Bytes(&offers), requests.len()))?;
+        } else {
+            self.run_on_cpu(encoder, batch, requests)?;
+        }
+        batch.last = self.recording(requests.len());
+        Ok(())
+    }
+
+    /// Records a batch of the requests that will be in this part of a storage buffer when the
+    /// encoder gets here, [`Request::SIZE`] bytes each. A bad one is marked in its result and does
+    /// nothing, so one for `HULLCAST_NONE` leaves a gap in a batch that moves entities.
+    ///
+    /// # Errors
+    /// If the back end is the CPU; if the slice is not aligned for storage, or does not hold whole
+    /// requests; and as for [`Engine::record`].
+    pub fn record_buffer<R: Request>(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        batch: &mut Batch<R>,
+        requests: BufferSlice,
+    ) -> Result<(), Error> {
+        let count: usize = usize::try_from(requests.size() / R::SIZE).unwrap_or(usize::MAX);
+        batch.check(self, count)?;
+        self.check_buffer(&requests, R::SIZE).map_err(about_batch)?;
+        let offers: Offers =
+            BufferBinding::try_from(requests).map_or(Offers::Bytes(&[]), Offers::Buffer);
+        self.record_job(encoder, &batch.job(offers, count))?;
+        batch.last = self.recording(count);
+        Ok(())
+    }
+
+    fn check_buffer(&self, requests: &BufferSlice, size: u64) -> Result<(), Fault> {
+        let alignment: u32 = self.device.device.limits().min_storage_buffer_offset_alignment;
+        if !requests.buffer().usage().contains(BufferUsages::STORAGE) {
+            Err(Fault::BadBuffer("lacks the usage STORAGE"))
+        } else if !requests.offset().is_multiple_of(alignment.into()) {
+            Err(Fault::BadBuffer("starts at no multiple of min_storage_buffer_offset_alignment"))
+        } else if !requests.size().is_multiple_of(size) {
+            Err(Fault::BadBuffer("ends in the middle of a request"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn record_job(&mut self, encoder: &mut CommandEncoder, job: &Job) -> Result<(), Error> {
+        let Self { world, device, worker: Worker::Gpu(recorder), .. }: &mut Self = self else {
+            let why: String = self.backend().fallback.unwrap_or("it was asked for".to_owned());
+            return Err(Error::Unavailable(format!(
+                "requests in a buffer need the GPU, but the back end is the CPU: {why}"
+            )));
+        };
+        device.guarded(|| recorder.record(device, &world.scene, job, encoder)).map_err(Error::Gpu)
+    }
+
+    fn run_on_cpu<R: Request>(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        batch: &Batch<R>,
+        requests: &[R],
+    ) -> Result<(), Error> {
+        self.update(encoder)?;
+        let answers: Vec<Answer> = R::run(&mut self.world, requests)?;
+        let listing: Listing = Listing::of(&answers, batch.contact_room, batch.capacity.events);
+        if let Self { device, worker: Worker::Cpu(on_cpu), .. } = self {
+            let moved = answers.iter().filter(|_: &&Answer| R::VERB != Verb::Trace);
+            moved
+                .filter_map(|answer: &Answer| answer.entity)
+                .for_each(|id: EntityId| on_cpu.note(id));
+            let targets: [&Buffer; 3] = [&batch.results, &batch.contacts, &batch.events];
+            device
+                .guarded(|| on_cpu.send(device, &listing, targets, encoder))
+                .map_err(Error::Gpu)?;
+        }
+        self.update(encoder)
+    }
+
+    fn recording(&mut self, count: usize) -> Recording {
+        Recording { count, seed: self.world.scene.rules.seed, generations: self.generations() }
+    }
+}
+
+fn sizes(requests: usize, contact_room: usize, events: usize) -> [u64; 3] {
+    [
+        requests * size_of::<ResultRecord>(),
+        requests * contact_room * size_of::<ContactRecord>(),
+        size_of::<ListedEventsHead>() + events * size_of::<ListedEvent>(),
+    ]
+    .map(|size: usize| size as u64)
+}
+
+fn about_batch(fault: Fault) -> Error {
+    fault.of(Subject::Batch)
+}

@@ -1,0 +1,110 @@
+//! What the CPU changes between batches. Each change reaches the device with the next recording.
+
+use super::{Engine, Worker};
+use crate::gpu::recorded::Note;
+use crate::scene::changes::FULL_DETOUR;
+use crate::{Entity, EntityId, Error, Fault, Heights, Mesh, MeshId, Orientation, Subject};
+
+impl Engine {
+    /// As [`World::add`](crate::World::add).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn add(&mut self, entity: Entity) -> Result<EntityId, Error> {
+        let id: EntityId = self.world.add(entity)?;
+        self.generations = None;
+        self.note(id, false, FULL_DETOUR);
+        Ok(id)
+    }
+
+    /// As [`World::remove`](crate::World::remove). A shader knows an entity only by its index,
+    /// which a later one may be given.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn remove(&mut self, id: EntityId) -> Result<(), Error> {
+        self.world.remove(id)?;
+        self.generations = None;
+        self.note(id, false, 0.0);
+        Ok(())
+    }
+
+    /// Puts an entity somewhere, wherever the device has moved it. No collision test is made.
+    ///
+    /// # Errors
+    /// If `id` is stale or a number is out of range.
+    pub fn place(
+        &mut self,
+        id: EntityId,
+        position: impl Into<[f32; 3]>,
+        orientation: impl Into<Orientation>,
+    ) -> Result<(), Error> {
+        self.world.set(id, self.world.entity(id)?.position(position).orientation(orientation))?;
+        self.note(id, false, FULL_DETOUR / self.pose_count() as f32);
+        Ok(())
+    }
+
+    /// Changes anything of an entity but its position and orientation, which stay as the device has
+    /// them.
+    ///
+    /// # Errors
+    /// If `change` alters either, and as for [`World::set`](crate::World::set).
+    pub fn change(
+        &mut self,
+        id: EntityId,
+        change: impl FnOnce(Entity) -> Entity,
+    ) -> Result<(), Error> {
+        let before: Entity = self.world.entity(id)?;
+        let after: Entity = change(before);
+        if (after.position, after.orientation) != (before.position, before.orientation) {
+            return Err(Fault::PoseChanged.of(Subject::Entity));
+        }
+        self.world.set(id, after)?;
+        self.note(id, true, 0.0);
+        Ok(())
+    }
+
+    /// As [`World::add_mesh`](crate::World::add_mesh).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<MeshId, Error> {
+        self.world.add_mesh(mesh)
+    }
+
+    /// As [`World::add_frames`](crate::World::add_frames).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn add_frames(&mut self, frames: &[Mesh]) -> Result<MeshId, Error> {
+        self.world.add_frames(frames)
+    }
+
+    /// As [`World::add_heights`](crate::World::add_heights).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn add_heights(&mut self, heights: &Heights) -> Result<MeshId, Error> {
+        self.world.add_heights(heights)
+    }
+
+    /// As [`World::remove_mesh`](crate::World::remove_mesh).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), Error> {
+        self.world.remove_mesh(id)
+    }
+
+    /// As [`World::set_seed`](crate::World::set_seed), for the batches recorded from now on.
+    pub fn set_seed(&mut self, seed: u32) {
+        self.world.set_seed(seed);
+    }
+
+    fn note(&mut self, id: EntityId, keeps_pose: bool, detour: f32) {
+        match &mut self.worker {
+            Worker::Gpu(recorder) => recorder.note(Note { entity: id.index, keeps_pose }, detour),
+            Worker::Cpu(on_cpu) => on_cpu.note(id),
+        }
+    }
+}

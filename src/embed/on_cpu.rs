@@ -1,0 +1,105 @@
+//! Fills an engine's buffers with what the CPU has worked out.
+
+use std::ops::Range;
+
+use wgpu::{Buffer, CommandEncoder};
+
+use super::answer::Listing;
+use crate::EntityId;
+use crate::gpu::buffers::{Binding, Buffers};
+use crate::gpu::device::Device;
+use crate::gpu::receipt::{Fate, Receipt};
+use crate::gpu::staging::Staging;
+use crate::records::{EntityRecord, GROUP_SHIFT, KINDS, PoseRecord, Stance};
+use crate::scene::Scene;
+
+pub struct OnCpu {
+    pub buffers: Buffers,
+    /// Why `Backend::Auto` has not taken the device.
+    pub fallback: Option<String>,
+    /// Holds all entities whose poses have yet to be sent.
+    changed: Option<Range<usize>>,
+    under_way: Vec<Receipt>,
+}
+
+impl OnCpu {
+    pub fn new(device: &Device, fallback: Option<String>) -> Result<Self, String> {
+        let mut buffers: Buffers = Buffers::new(device);
+        buffers.staging = Some(Staging::new(device)?);
+        Ok(Self { buffers, fallback, changed: None, under_way: Vec::new() })
+    }
+
+    pub fn note(&mut self, id: EntityId) {
+        let span: &mut Range<usize> = self.changed.get_or_insert(id.index()..id.index());
+        *span = span.start.min(id.index())..span.end.max(id.index() + 1);
+    }
+
+    pub fn update(
+        &mut self,
+        device: &Device,
+        scene: &Scene,
+        encoder: &mut CommandEncoder,
+    ) -> Result<(), String> {
+        let (count, edition): (usize, u64) = (scene.entities.records.len(), self.buffers.edition);
+        self.buffers.cancel();
+        self.buffers.reserve(device, Binding::Poses, count * size_of::<PoseRecord>())?;
+        if self.take_losses() || self.buffers.edition != edition {
+            self.changed = Some(0..count);
+        }
+        let Some(span): Option<Range<usize>> = self.changed.clone() else { return Ok(()) };
+        let pose = |entity: usize| -> PoseRecord {
+            pose_of(&scene.entities.records[entity], &scene.entities.stances[entity])
+        };
+        let (buffer, poses): (Buffer, Vec<PoseRecord>) =
+            (self.buffers.get(Binding::Poses).clone(), span.clone().map(pose).collect());
+        let offset: u64 = (span.start * size_of::<PoseRecord>()) as u64;
+        self.buffers.write_to(device, &buffer, offset, bytemuck::cast_slice(&poses))?;
+        self.buffers.flush(encoder);
+
+        let receipt: Receipt = Receipt::default();
+        receipt.attach(encoder);
+        self.under_way.push(receipt);
+        self.changed = None;
+        Ok(())
+    }
+
+    pub fn send(
+        &mut self,
+        device: &Device,
+        listing: &Listing,
+        targets: [&Buffer; 3],
+        encoder: &mut CommandEncoder,
+    ) -> Result<(), String> {
+        for (target, bytes) in targets.into_iter().zip(listing.bytes()) {
+            self.buffers.write_to(device, target, 0, bytes)?;
+        }
+        self.buffers.flush(encoder);
+        Ok(())
+    }
+
+    /// Whether an encoder with poses was dropped.
+    fn take_losses(&mut self) -> bool {
+        let mut is_any_lost: bool = false;
+        self.under_way.retain_mut(|receipt: &mut Receipt| {
+            let fate: Fate = receipt.fate();
+            is_any_lost |= fate == Fate::Dropped;
+            fate == Fate::Open
+        });
+        is_any_lost
+    }
+}
+
+fn pose_of(record: &EntityRecord, stance: &Stance) -> PoseRecord {
+    if record.traits == 0 {
+        return PoseRecord::default();
+    }
+    PoseRecord {
+        position: record.position,
+        kind: record.traits & KINDS,
+        axes: record.obb.axes,
+        centre: stance.centre,
+        group: record.traits >> GROUP_SHIFT,
+        angles: stance.angles,
+        ..PoseRecord::default()
+    }
+}

@@ -1,0 +1,86 @@
+//! Brings the CPU's world up to date with what the device has moved.
+
+use wgpu::{Buffer, CommandEncoder};
+
+use super::{Engine, Identity, POSE_SIZE, Ticket, Worker};
+use crate::gpu::buffers::Binding;
+use crate::gpu::recorded::Edition;
+use crate::math::Axes;
+use crate::records::{Axis, EntityRecord, PoseRecord, Stance};
+use crate::scene::changes::detour_of;
+use crate::shapes::obb::{axes_of, turned_obb};
+use crate::{Entity, Error, Subject, World};
+
+/// All poses at one place in an encoder, for [`Engine::catch_up`].
+#[derive(Debug)]
+pub struct Poses {
+    engine: Identity,
+    reading: u64,
+    edition: Edition,
+    records: Vec<PoseRecord>,
+}
+
+impl Engine {
+    /// Records a copy of all poses, which arrives once the encoder has run.
+    ///
+    /// # Errors
+    /// As for [`Engine::update`].
+    pub fn read_poses(&mut self, encoder: &mut CommandEncoder) -> Result<Ticket<Poses>, Error> {
+        self.update(encoder)?;
+        self.readings += 1;
+        let (edition, count): (Option<Edition>, u32) = match &self.worker {
+            Worker::Gpu(recorder) => (Some(recorder.journal.edition()), self.pose_count()),
+            Worker::Cpu(_) => (None, 0),
+        };
+        let (engine, reading): (Identity, u64) = (self.identity.clone(), self.readings);
+        let open = move |bytes: &[u8]| -> Result<Poses, Error> {
+            let (ledger, records): (&[u8], &[u8]) = bytes.split_at(size_of::<u32>());
+            if edition.is_some_and(|own: Edition| ledger != own.stamp().to_le_bytes()) {
+                return Err(Error::VoidTicket);
+            }
+            let records: Vec<PoseRecord> = bytemuck::cast_slice(records).to_vec();
+            Ok(Poses { engine, reading, edition: edition.unwrap_or_default(), records })
+        };
+        let parts: [(&Buffer, u64); 2] = [
+            (self.buffers().get(Binding::Ledger), size_of::<u32>() as u64),
+            (self.poses(), u64::from(count) * POSE_SIZE),
+        ];
+        self.pool.read(&self.device, encoder, &parts, open)
+    }
+
+    /// Gives [`Engine::world`] these poses, but for the entities that you have added, placed or
+    /// removed since they were recorded. Older poses than it has are ignored.
+    ///
+    /// # Errors
+    /// If they are another engine's.
+    pub fn catch_up(&mut self, poses: &Poses) -> Result<(), Error> {
+        self.identity.check(&poses.engine, Subject::Poses)?;
+        if let Worker::Gpu(recorder) = &self.worker
+            && poses.reading > self.known_reading
+        {
+            self.known_reading = poses.reading;
+            for (index, pose) in poses.records.iter().enumerate() {
+                if pose.kind != 0 && !recorder.journal.is_placed_after(index, poses.edition) {
+                    adopt(&mut self.world, index, pose);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn adopt(world: &mut World, index: usize, pose: &PoseRecord) {
+    let mut entity: Entity = world.descriptions[index];
+    let mut record: EntityRecord = world.scene.entities.records[index];
+    let mut stance: Stance = world.scene.entities.stances[index];
+    let axes: Axes = pose.axes.map(|axis: Axis| axis.direction);
+    if (axes, pose.angles) != (axes_of(&record.obb), stance.angles) {
+        entity = entity.angles(pose.angles.to_array());
+        (record.obb, stance.angles) = (turned_obb(&record.obb, stance.centre, &axes), pose.angles);
+    } else if pose.position == record.position {
+        return;
+    }
+    let detour: f32 = detour_of(&record, pose.position, world.descriptions.len());
+    record.position = pose.position;
+    world.store(index as u32, entity, &record, &stance, detour);
+}

@@ -1,0 +1,126 @@
+//! Remembers what was sent to the device until it has arrived, since a host may drop an encoder.
+//!
+//! Each upkeep makes a new *edition* of the scene out of the one before. The device notes which it
+//! holds, and skips every upkeep and batch that was recorded for another.
+
+use std::collections::VecDeque;
+
+use wgpu::{Buffer, CommandEncoder};
+
+use crate::gpu::receipt::{Fate, Receipt};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub struct Edition(u64);
+
+impl Edition {
+    const UNSENT: Self = Self(u64::MAX);
+
+    /// As the device knows it, which is never zero.
+    pub fn stamp(self) -> u32 {
+        self.0 as u32 | 1 << 31
+    }
+}
+
+/// The CPU has changed an entity.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Note {
+    pub entity: u32,
+    pub keeps_pose: bool,
+}
+
+/// The buffers of the entities and of their stances.
+pub type Tables = [Buffer; 2];
+
+pub struct Entry {
+    pub follows: Edition,
+    pub makes: Edition,
+    /// One for each entity.
+    pub notes: Vec<Note>,
+    /// Those that hold the edition that it follows.
+    pub tables: Tables,
+    receipt: Receipt,
+}
+
+#[derive(Default)]
+pub struct Journal {
+    unsent: Vec<Note>,
+    under_way: VecDeque<Entry>,
+    /// After a loss, the tables that hold the entities. The present ones may be newer, and empty.
+    intact: Option<Tables>,
+    edition: Edition,
+    /// Includes those that were lost, so that none is made twice.
+    editions: u64,
+    /// For each entity, the edition in which the CPU last set its pose.
+    placed: Vec<Edition>,
+}
+
+impl Journal {
+    /// What the device holds once all that was recorded has run.
+    pub fn edition(&self) -> Edition {
+        self.edition
+    }
+
+    pub fn has_news(&self) -> bool {
+        !self.unsent.is_empty()
+    }
+
+    pub fn is_placed_after(&self, entity: usize, edition: Edition) -> bool {
+        self.placed[entity] > edition
+    }
+
+    pub fn note(&mut self, note: Note) {
+        if !note.keeps_pose {
+            self.placed.resize(self.placed.len().max(note.entity as usize + 1), Edition::UNSENT);
+            self.placed[note.entity as usize] = Edition::UNSENT;
+        }
+        self.unsent.push(note);
+    }
+
+    /// Goes back to before the first upkeep that was dropped, and returns whether there was one.
+    pub fn take_back_losses(&mut self) -> bool {
+        while self.under_way.front_mut().map(Entry::fate) == Some(Fate::Done) {
+            self.under_way.pop_front();
+        }
+        let is_dropped = |entry: &mut Entry| -> bool { entry.fate() == Fate::Dropped };
+        let Some(first): Option<usize> = self.under_way.iter_mut().position(is_dropped) else {
+            return false;
+        };
+        for entry in self.under_way.drain(first..).rev() {
+            self.unsent.extend(entry.notes);
+            (self.edition, self.intact) = (entry.follows, Some(entry.tables));
+        }
+        true
+    }
+
+    /// The entry counts as dropped until [`Entry::entrust`] is called.
+    pub fn begin_entry(&mut self, present: Tables) -> &Entry {
+        let mut notes: Vec<Note> = std::mem::take(&mut self.unsent);
+        // No batch lies between two notes, so a new pose outlasts any change that keeps it.
+        notes.sort_unstable();
+        notes.dedup_by_key(|note: &mut Note| note.entity);
+        self.editions += 1;
+        let follows: Edition = std::mem::replace(&mut self.edition, Edition(self.editions));
+        for note in notes.iter().filter(|note: &&Note| !note.keeps_pose) {
+            self.placed[note.entity as usize] = self.edition;
+        }
+        self.under_way.push_back(Entry {
+            follows,
+            makes: self.edition,
+            notes,
+            tables: self.intact.take().unwrap_or(present),
+            receipt: Receipt::default(),
+        });
+        &self.under_way[self.under_way.len() - 1]
+    }
+}
+
+impl Entry {
+    /// The encoder now holds all of this upkeep.
+    pub fn entrust(&self, encoder: &CommandEncoder) {
+        self.receipt.attach(encoder);
+    }
+
+    fn fate(&mut self) -> Fate {
+        self.receipt.fate()
+    }
+}

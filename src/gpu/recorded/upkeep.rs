@@ -1,0 +1,130 @@
+//! Sends what the CPU changed, and leaves alone what the device has moved.
+//! Counterpart: `shaders/embed/upkeep.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+use wgpu::{Buffer, CommandEncoder};
+
+use super::Recorder;
+use super::journal::{Entry, Note, Tables};
+use crate::gpu::buffers::{Batch, Binding, LIGHT};
+use crate::gpu::device::Device;
+use crate::gpu::kernels::{Groups, Plan};
+use crate::gpu::replica::Replica;
+use crate::gpu::shaders::Program;
+use crate::records::{EntityRecord, PoseRecord, Stance};
+use crate::scene::Scene;
+
+/// Keeps the buffer for them small beside a large crowd.
+const PATCHES_AT_A_TIME: usize = 1 << 16;
+
+const UPKEEP: Program = Program::TRACES.embedded();
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct EntityPatch {
+    pub record: EntityRecord,
+    pub stance: Stance,
+    pub entity: u32,
+    pub keeps_pose: u32,
+    _after_keeps_pose: [u32; 6],
+}
+
+impl Recorder {
+    /// Records nothing if nothing has changed. `radii` are those of the next batch's searches.
+    pub fn update(
+        &mut self,
+        device: &Device,
+        scene: &Scene,
+        radii: impl Iterator<Item = f32>,
+        encoder: &mut CommandEncoder,
+    ) -> Result<(), String> {
+        let Self { replica, journal }: &mut Self = self;
+        replica.buffers.cancel();
+        if journal.take_back_losses() {
+            replica.distrust();
+        }
+        let lacks_rays: bool = replica.rays.must_rebuild(device, scene, radii);
+        let is_stale: bool =
+            replica.tree.slot_count() == 0 || replica.geometry.is_stale(&scene.geometry);
+        if !(lacks_rays || is_stale || journal.has_news()) {
+            return Ok(());
+        }
+
+        let entry: &Entry = journal.begin_entry(tables_of(replica));
+        make_room(replica, device, scene, entry, encoder)?;
+        replica.upload_geometry(device, scene)?;
+        if lacks_rays {
+            replica.rays.rebuild(device, &mut replica.buffers, scene, encoder)?;
+        }
+        send_patches(replica, device, scene, entry, encoder)?;
+        entry.entrust(encoder);
+        Ok(())
+    }
+}
+
+pub fn plan_poses(plan: &mut Plan, entity_count: usize) {
+    plan.add_from(UPKEEP, "show_poses", Groups::Count(entity_count.div_ceil(LIGHT).max(1)), &[]);
+}
+
+fn tables_of(replica: &Replica) -> Tables {
+    [Binding::Entities, Binding::Stances].map(|table: Binding| replica.buffers.get(table).clone())
+}
+
+fn make_room(
+    replica: &mut Replica,
+    device: &Device,
+    scene: &Scene,
+    entry: &Entry,
+    encoder: &mut CommandEncoder,
+) -> Result<(), String> {
+    replica.tree.make_room(device, &mut replica.buffers, scene.entities.records.len())?;
+    let poses: usize = replica.tree.slot_count() * size_of::<PoseRecord>();
+    replica.buffers.reserve(device, Binding::Poses, poses)?;
+    let is_replaced = |(old, new): &(&Buffer, Buffer)| -> bool { *old != new };
+    for (old, new) in entry.tables.iter().zip(tables_of(replica)).filter(is_replaced) {
+        encoder.copy_buffer_to_buffer(old, 0, &new, 0, old.size());
+    }
+    Ok(())
+}
+
+fn send_patches(
+    replica: &mut Replica,
+    device: &Device,
+    scene: &Scene,
+    entry: &Entry,
+    encoder: &mut CommandEncoder,
+) -> Result<(), String> {
+    let patch_of = |&Note { entity, keeps_pose }: &Note| -> EntityPatch {
+        EntityPatch {
+            record: scene.entities.records[entity as usize],
+            stance: scene.entities.stances[entity as usize],
+            entity,
+            keeps_pose: keeps_pose.into(),
+            ..EntityPatch::zeroed()
+        }
+    };
+    let mut rest: &[Note] = &entry.notes;
+    loop {
+        let notes: &[Note] =
+            rest.split_off(..rest.len().min(PATCHES_AT_A_TIME)).unwrap_or_default();
+        let patches: Vec<EntityPatch> = notes.iter().map(patch_of).collect();
+        let batch: Batch = Batch {
+            edition: entry.follows.stamp(),
+            next_edition: entry.makes.stamp(),
+            ..replica.batch_of(scene, patches.len(), 0)
+        };
+        replica.buffers.upload(device, Binding::Batch, &[batch])?;
+        replica.buffers.upload(device, Binding::Offers, &patches)?;
+
+        let mut plan: Plan = Plan::default();
+        let each_patch: Groups = Groups::Count(patches.len().div_ceil(LIGHT).max(1));
+        plan.add_from(UPKEEP, "apply_patches", each_patch, &[]);
+        if rest.is_empty() {
+            plan.add_from(UPKEEP, "close_edition", Groups::Count(1), &[]);
+            plan_poses(&mut plan, scene.entities.records.len());
+            replica.tree.plan_filling(&mut plan);
+            return replica.record(device, &[], &plan, encoder);
+        }
+        replica.record(device, &[], &plan, encoder)?;
+    }
+}

@@ -1,0 +1,33 @@
+//! What to ask of an adapter. All of it is optional.
+
+use wgpu::{Adapter, Backend, Features, Limits};
+
+/// The features of `adapter` that make the engine faster. Add them to your own.
+///
+/// For [`Backend::Rt`](crate::Backend::Rt) also ask for `Features::EXPERIMENTAL_RAY_QUERY`. It is
+/// left out here, because wgpu wants an `unsafe` promise for it.
+pub fn features(adapter: &Adapter) -> Features {
+    let mut wanted: Features = Features::SUBGROUP;
+    wanted.set(Features::PASSTHROUGH_SHADERS, adapter.get_info().backend == Backend::Vulkan);
+    wanted & adapter.features()
+}
+
+/// WebGPU's default limits, with the largest buffers that `adapter` has, and with what ray queries
+/// need if it has those. `Limits::or_better_values_from` joins them with your own.
+pub fn limits(adapter: &Adapter) -> Limits {
+    limits_for(adapter, adapter.features().contains(Features::EXPERIMENTAL_RAY_QUERY))
+}
+
+pub fn limits_for(adapter: &Adapter, casts_rays: bool) -> Limits {
+    let offered: Limits = adapter.limits();
+    let mut limits: Limits = Limits {
+        max_buffer_size: offered.max_buffer_size,
+        max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+        ..Limits::default()
+    };
+    if casts_rays {
+        limits.max_storage_buffers_per_shader_stage += 1;
+        limits = limits.using_acceleration_structure_values(offered);
+    }
+    limits
+}

@@ -1,0 +1,58 @@
+//! What a host may rely on: the records' layouts, and which types cross threads.
+
+use hullcast::embed::{self, Batch, Engine, Poses, Request, Ticket};
+use hullcast::{Move, Rotate, Trace, Walk, World};
+
+use crate::scenes::{Dice, HOME, ROOM, assert_same_bits, cpu_world, populate};
+use crate::shaders::layout_of;
+
+tests![the_public_records_never_change, a_world_is_sent_to_a_thread_and_traced_from_many];
+
+fn the_public_records_never_change() {
+    let module = naga::front::wgsl::parse_str(embed::WGSL).unwrap();
+    let travel =
+        "relative 0, entity 12, absolute 16, flags 28, ignore 32, ignore_groups 36, min_up 40";
+    for (name, size, fields) in [
+        (
+            "Pose",
+            embed::POSE_SIZE,
+            "position 0, kind 12, x_axis 16, half_x 28, y_axis 32, half_y 44, z_axis 48, \
+             half_z 60, centre 64, group 76, angles 80",
+        ),
+        ("Move", Move::SIZE, &format!("{travel}, friction 44")),
+        ("Walk", Walk::SIZE, &format!("{travel}, fall 44, step_height 48")),
+        ("Rotate", Rotate::SIZE, "angles 0, entity 12, flags 16, ignore 20, ignore_groups 24"),
+        ("Trace", Trace::SIZE, "start 0, entity 12, end 16, flags 28, ignore 32, ignore_groups 36"),
+        (
+            "Result",
+            80,
+            "position 0, verdict 12, vector 16, flags 28, entity 32, content 36, \
+             ground_entity 40, ground_triangle 44, first_contact 48, contact_count 52, \
+             first_event 56, event_count 60, distance 64, depth 68",
+        ),
+        ("Contact", 32, "point 0, entity 12, normal 16, triangle 28"),
+        ("Event", 48, "point 0, receiver 12, normal 16, sender 28, kind 32, request 36"),
+        ("Events", 64, "count 0, needed 4, records 16"),
+    ] {
+        let (span, members) = layout_of(&module, &format!("Hullcast{name}"));
+        let members: Vec<_> = members.iter().map(|(name, at)| format!("{name} {at}")).collect();
+        assert_eq!((span as u64, members.join(", ").as_str()), (size, fields));
+    }
+}
+
+fn a_world_is_sent_to_a_thread_and_traced_from_many() {
+    fn crosses_threads<T: Send + Sync>() {}
+    crosses_threads::<(World, Engine, Batch<Walk>, Ticket<Poses>)>();
+
+    let mut dice = Dice::new(0, HOME);
+    let mut world = cpu_world(&dice.room());
+    let ids = populate(&mut world, &dice.heap(ROOM, 200));
+    let (moves, traces) = (dice.requests(&ids), [(); 500].map(|()| dice.trace(&ids)));
+    let mover = std::thread::spawn(move || world.move_batch(&moves).map(|_| world));
+    let world = mover.join().unwrap().unwrap();
+    let got = std::thread::scope(|scope| {
+        let threads = [(); 8].map(|()| scope.spawn(|| traces.map(|one| world.trace(one).unwrap())));
+        threads.map(|thread| thread.join().unwrap())
+    });
+    got.iter().for_each(|got| assert_same_bits(got, &world.trace_batch(&traces).unwrap()));
+}

@@ -1,0 +1,13 @@
+//! The engine on a host's device, in the host's encoders and buffers.
+
+mod examples;
+mod frames;
+mod game;
+mod gpu_faults;
+mod host;
+mod layouts;
+
+pub fn tests() -> Vec<libtest_mimic::Trial> {
+    let modules = [examples::tests, frames::tests, game::tests, gpu_faults::tests, layouts::tests];
+    modules.into_iter().flat_map(|tests| tests()).collect()
+}
