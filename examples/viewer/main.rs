@@ -27,7 +27,7 @@ use clap::builder::RangedU64ValueParser;
 use venue::Venue;
 
 /// Walk with W, A, S and D. Drag or use the arrows to look around, and scroll or use + and - to
-/// zoom. F11 shows the hulls.
+/// zoom. F11 shows the hulls, and Esc quits.
 #[derive(Parser)]
 #[command(name = "viewer")]
 struct Arguments {

@@ -98,5 +98,5 @@ fn on_screen(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
 @fragment
 fn lettered(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let ink: f32 = textureLoad(caption, vec2u(pixel.xy), 0).r;
-    return vec4f(vec3f(ink), 0.75 + 0.25 * ink);
+    return vec4f(vec3f(ink), 0.92 + 0.08 * ink);
 }

@@ -11,8 +11,9 @@ use wgpu::{
 };
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
-use winit::event::WindowEvent;
+use winit::event::{KeyEvent, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::{Key, NamedKey};
 use winit::window::{Window, WindowAttributes, WindowId};
 
 use crate::Arguments;
@@ -55,7 +56,11 @@ impl ApplicationHandler for Application {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(screen): Option<&mut Screen> = self.screen.as_mut() else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.end(event_loop, Ok(())),
+            WindowEvent::CloseRequested
+            | WindowEvent::KeyboardInput {
+                event: KeyEvent { logical_key: Key::Named(NamedKey::Escape), .. },
+                ..
+            } => self.end(event_loop, Ok(())),
             WindowEvent::Resized(_) => screen.fit(),
             WindowEvent::RedrawRequested => {
                 if let Err(error) = screen.redraw() {

@@ -29,7 +29,7 @@ pub struct Capacity {
     pub events: usize,
     /// Movers that could meet go in different rounds: 1 to 4,096, by default 64. With too few, some
     /// in a dense heap are [unfinished](super::Refusal::Unfinished). Each costs two dispatches,
-    /// even if nobody is left for it.
+    /// even if nobody is left for it. Very many obstacles can use up 64 at once.
     pub rounds: usize,
 }
 

@@ -24,7 +24,7 @@ use crate::scene::Scene;
 const SPARE_ROUNDS: usize = 3;
 
 const CUT_SHORT: &str =
-    "the driver ended a shader early, as some do when a query meets very many obstacles";
+    "the driver ended a shader early, as some do for a very long walk or very many obstacles";
 
 pub struct Batches {
     pub replica: Replica,

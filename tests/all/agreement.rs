@@ -143,7 +143,7 @@ fn extreme_input_agrees(backend: Backend) {
     for _ in 0..40 {
         let ids = both.add(&[(); 20].map(|()| dice.extreme_entity(mesh)));
         for _ in 0..2 {
-            let batches = dice.extreme_batches(&ids);
+            let mut batches = dice.extreme_batches(&ids);
             assert_same_bits(&batches.run(&mut both.gpu), &batches.run(&mut both.cpu));
         }
         both.change(|world| ids.iter().try_for_each(|&id| world.remove(id)));

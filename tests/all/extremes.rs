@@ -5,7 +5,7 @@ use hullcast::{
     Entity, EntityId, Events, Filter, Hull, Kind, Mesh, MeshId, Move, Rotate, Trace, Walk, World,
 };
 
-use crate::scenes::Dice;
+use crate::scenes::{Dice, unless_cut_short};
 
 #[derive(Default)]
 pub struct Batches {
@@ -16,18 +16,16 @@ pub struct Batches {
 }
 
 impl Batches {
-    /// Returns every result as text.
-    pub fn run(&self, world: &mut World) -> Vec<String> {
+    /// Returns every result as text. The walks are left out, now and later, if they are cut short.
+    pub fn run(&mut self, world: &mut World) -> Vec<String> {
         fn texts<T: std::fmt::Debug>(results: Vec<T>) -> Vec<String> {
             results.iter().map(|result| format!("{result:?}")).collect()
         }
-        [
-            texts(world.trace_batch(&self.traces).unwrap()),
-            texts(world.move_batch(&self.moves).unwrap()),
-            texts(world.walk_batch(&self.walks).unwrap()),
-            texts(world.rotate_batch(&self.rotations).unwrap()),
-        ]
-        .concat()
+        let traced = texts(world.trace_batch(&self.traces).unwrap());
+        let moved = texts(world.move_batch(&self.moves).unwrap());
+        let walked = unless_cut_short(world.walk_batch(&self.walks), world).unwrap_or_default();
+        self.walks.truncate(walked.len());
+        [traced, moved, texts(walked), texts(world.rotate_batch(&self.rotations).unwrap())].concat()
     }
 }
 

@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use hullcast::glam::{Quat, Vec3, vec3};
-use hullcast::{Backend, Entity, EntityId, Heights, Hull, Mesh, Move, Settings, Trace, Up, World};
+use hullcast::{
+    Backend, Entity, EntityId, Error, Heights, Hull, Mesh, Move, Settings, Trace, Up, World,
+};
 
 use crate::reference::Shape;
 
@@ -96,6 +98,18 @@ pub fn assert_same_bits<T: std::fmt::Debug>(got: &[T], want: &[T]) {
     assert_eq!(got.len(), want.len());
     for (index, (got, want)) in got.iter().zip(want).enumerate() {
         assert_eq!(format!("{got:?}"), format!("{want:?}"), "result {index}");
+    }
+}
+
+/// `None` if an old lavapipe has ended the batch's loops, as it does after 65,535 iterations. A long
+/// walk of a thin hull needs more. Any other driver must finish.
+#[track_caller]
+pub fn unless_cut_short<T>(outcome: Result<T, Error>, world: &World) -> Option<T> {
+    let adapter = world.backend_for(usize::MAX).adapter;
+    let cuts_loops = adapter.is_some_and(|it| it.name.contains("llvmpipe") && !it.has_ray_queries);
+    match outcome {
+        Err(error) if cuts_loops && error.to_string().contains("ended a shader early") => None,
+        outcome => Some(outcome.unwrap()),
     }
 }
 

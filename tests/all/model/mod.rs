@@ -11,7 +11,7 @@ use std::fmt::Debug;
 use hullcast::internals::{Request, Rig, set_least_gpu_batch, world_with_rig};
 use hullcast::{Backend, EntityId, Error, MeshId, Settings, Up, World};
 
-use crate::scenes::{Dice, HOME, SITES, assert_same_bits, at_each_site};
+use crate::scenes::{Dice, HOME, SITES, assert_same_bits, at_each_site, unless_cut_short};
 use brute::Choices;
 use draws::Draws;
 use serial::Model;
@@ -206,7 +206,9 @@ impl Game {
         let movers = &ids[..ids.len() / random.choice([1, 1, 2, 12]).unwrap()];
         let drawn: Vec<_> = movers.iter().map(|&id| draw(&mut self.draws, id, ids)).collect();
         let requests: Vec<_> = drawn.iter().map(|drawn| drawn.0).collect();
-        let got = run(&mut self.world, &requests).unwrap();
+        let Some(got) = unless_cut_short(run(&mut self.world, &requests), &self.world) else {
+            return;
+        };
         assert_same_bits(&got, &self.model.batch(&drawn));
         self.log += &format!("{got:?}");
     }
