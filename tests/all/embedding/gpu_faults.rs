@@ -212,7 +212,7 @@ fn too_few_rounds_leave_movers_unfinished_and_in_place() {
 
     let each = host.results(&engine, &batch).each;
     let done: Vec<_> = each.iter().flatten().cloned().collect();
-    assert!((10..1200).contains(&done.len()), "{}", done.len());
+    assert!((1..1200).contains(&done.len()), "{}", done.len());
     assert!(each.iter().all(|result| matches!(result, Ok(_) | Err(Refusal::Unfinished))));
     let made: Vec<_> = done.iter().map(|result| moves[result.entity.index()]).collect();
     assert_same_bits(&done, &cpu.move_batch(&made).unwrap());

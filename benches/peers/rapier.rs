@@ -1,46 +1,51 @@
 //! Rapier's character controller, tuned so that nobody overlaps or sinks.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use hullcast::Mesh;
+use hullcast::glam::Vec3;
 use rapier3d::control::KinematicCharacterController;
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::*;
 
-use crate::Run;
-use crate::work::{Actor, CELL, CELLS, RADIUS, STEPS, Work};
+use crate::board::Run;
+use crate::crowds::{STEPS, run_of};
+use crate::venue::RADIUS;
+use crate::work::Actor;
 
-/// Rapier's tolerances are made for metres.
-const UNIT: f32 = 32.0;
+/// Rapier's and parry's tolerances are made for metres.
+pub const UNIT: f32 = 32.0;
 
-fn in_metres(quants: [f32; 3]) -> Vector {
-    Vector::from_array(quants) / UNIT
+pub fn in_metres(quants: Vec3) -> Vector {
+    Vector::from_array(quants.into()) / UNIT
 }
 
-/// A mesh, because Rapier's controller is faster on that than on a height field.
-fn ground(work: &Work) -> Result<ColliderBuilder> {
-    let side: u32 = CELLS as u32 + 1;
-    let vertex = |(&height, index): (&f32, u32)| -> Vector {
-        in_metres([(index % side) as f32 * CELL, (index / side) as f32 * CELL, height])
+/// Vertices and indices. Even terrain is a mesh, on which Rapier's controller is faster than on a
+/// height field.
+pub fn indexed(level: &Mesh) -> (Vec<Vector>, Vec<[u32; 3]>) {
+    let (mut vertices, mut known): (Vec<Vector>, HashMap<[u32; 3], u32>) = Default::default();
+    let mut index_of = |corner: Vec3| -> u32 {
+        *known.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
+            vertices.push(in_metres(corner));
+            vertices.len() as u32 - 1
+        })
     };
-    let cells = (0..side * (side - 1)).filter(|corner: &u32| corner % side != side - 1);
-    let halves = |corner: u32| {
-        [[corner, corner + 1, corner + side + 1], [corner, corner + side + 1, corner + side]]
-    };
-    Ok(ColliderBuilder::trimesh(
-        work.heights.iter().flatten().zip(0..).map(vertex).collect(),
-        cells.flat_map(halves).collect(),
-    )?)
+    let indices: Vec<[u32; 3]> =
+        level.triangles().iter().map(|corners: &[Vec3; 3]| corners.map(&mut index_of)).collect();
+    (vertices, indices)
 }
 
-pub fn run(work: &Work) -> Result<Run> {
+pub fn glide(level: &Mesh, actors: &[Actor]) -> Result<Run> {
     let mut colliders: ColliderSet = ColliderSet::new();
-    let ground: ColliderHandle = colliders.insert(ground(work)?);
+    let (vertices, indices): (Vec<Vector>, Vec<[u32; 3]>) = indexed(level);
+    let ground: ColliderHandle = colliders.insert(ColliderBuilder::trimesh(vertices, indices)?);
     let ball: Ball = Ball::new(RADIUS / UNIT);
     let add = |actor: &Actor| -> ColliderHandle {
         colliders.insert(ColliderBuilder::ball(ball.radius).translation(in_metres(actor.start)))
     };
-    let handles: Vec<ColliderHandle> = work.actors.iter().map(add).collect();
+    let handles: Vec<ColliderHandle> = actors.iter().map(add).collect();
 
     let bodies: RigidBodySet = RigidBodySet::new();
     let parameters: IntegrationParameters = IntegrationParameters::default();
@@ -64,7 +69,7 @@ pub fn run(work: &Work) -> Result<Run> {
 
     let start: Instant = Instant::now();
     for _ in 0..STEPS {
-        for (&handle, actor) in handles.iter().zip(&work.actors) {
+        for (&handle, actor) in handles.iter().zip(actors) {
             let others: QueryFilter = QueryFilter::new().exclude_collider(handle);
             let queries: QueryPipeline =
                 broad_phase.as_query_pipeline(&DefaultQueryDispatcher, &bodies, &colliders, others);
@@ -87,8 +92,8 @@ pub fn run(work: &Work) -> Result<Run> {
     }
     let time: Duration = start.elapsed();
 
-    let end = |&handle: &ColliderHandle| -> [f32; 3] {
-        (colliders[handle].translation() * UNIT).to_array()
+    let end = |&handle: &ColliderHandle| -> Vec3 {
+        (colliders[handle].translation() * UNIT).to_array().into()
     };
-    Ok(Run { time, ends: handles.iter().map(end).collect() })
+    Ok(run_of(time, STEPS, actors, handles.iter().map(end)))
 }

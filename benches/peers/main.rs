@@ -1,0 +1,70 @@
+//! hullcast's CPU back end beside Rapier and parry, and beside itself under other loads.
+//!
+//! `HULLCAST_LEVEL` names a level file to use in place of the generated scenes. `HULLCAST_SCALE` and
+//! `HULLCAST_UP` are then as the options of `hullcast crowd`.
+
+mod board;
+mod boxes;
+mod crowds;
+mod doors;
+mod queries;
+mod rapier;
+#[path = "../../src/bin/hullcast/venue/mod.rs"]
+#[expect(dead_code, reason = "the command uses the rest")]
+mod venue;
+#[path = "../../src/bin/hullcast/compare/work.rs"]
+mod work;
+
+use anyhow::Result;
+use clap::Parser;
+use fastrand::Rng;
+use hullcast::glam::Vec3;
+use hullcast::{Backend, Mesh, Settings, World};
+
+use board::Board;
+use venue::Venue;
+use venue::level::Level;
+use work::Terrain;
+
+const ACTORS_IN_A_FILE: usize = 500;
+
+#[derive(Parser)]
+struct File {
+    #[command(flatten)]
+    venue: Venue,
+}
+
+fn main() -> Result<()> {
+    let mut board: Board = Board::new();
+    if let Some(venue) = venue_from_environment() {
+        let level: Level = venue.level(0)?;
+        let mut world: World = world_of(&level.mesh, 1)?;
+        let spots: Vec<Vec3> =
+            venue.spots(&mut world, &level, ACTORS_IN_A_FILE, &mut Rng::with_seed(0))?;
+        crowds::in_level(&mut board, &level.mesh, &work::crowd_from(spots));
+        queries::in_level(&mut board, &level.mesh)?;
+    } else {
+        crowds::on_terrain(&mut board)?;
+        queries::in_level(&mut board, &Terrain::for_crowd(0).mesh()?)?;
+        boxes::in_pairs(&mut board)?;
+        doors::in_towns(&mut board);
+    }
+    board.print();
+    Ok(())
+}
+
+/// The arguments are criterion's.
+fn venue_from_environment() -> Option<Venue> {
+    let option = |name: &str| -> Option<String> {
+        let value: String = std::env::var(format!("HULLCAST_{}", name.to_uppercase())).ok()?;
+        Some(format!("--{name}={value}"))
+    };
+    let options = [Some("peers".to_owned()), option("scale"), option("up"), Some(option("level")?)];
+    Some(File::parse_from(options.into_iter().flatten()).venue)
+}
+
+fn world_of(level: &Mesh, threads: usize) -> Result<World> {
+    let mut settings: Settings = Settings::on(Backend::Cpu);
+    settings.threads = threads;
+    Ok(World::with_settings(level, settings)?)
+}

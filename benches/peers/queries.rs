@@ -1,0 +1,107 @@
+//! Rays and sweeps against a level, and loading it. The outcome is the share that hit.
+
+use std::hint::black_box;
+
+use anyhow::{Result, ensure};
+use hullcast::glam::Vec3;
+use hullcast::{Entity, EntityId, Hull, Mesh, Trace, TraceResult, World};
+use parry3d::math::{Pose, Vector};
+use parry3d::query::{Ray, RayCast, ShapeCastOptions, cast_shapes};
+use parry3d::shape::{Ball, TriMesh};
+
+use crate::board::{Board, Run};
+use crate::rapier::{UNIT, in_metres, indexed};
+use crate::venue::RADIUS;
+use crate::{work, world_of};
+
+const QUERIES: usize = 10_000;
+const RAY_LENGTH: f32 = 200.0;
+
+type Shot = (Vec3, Vec3);
+
+pub fn in_level(board: &mut Board, level: &Mesh) -> Result<()> {
+    let shots: Vec<Shot> = work::shots(level, QUERIES)?;
+    ensure!(!shots.is_empty(), "no floor has room for a sphere");
+    let (vertices, indices): (Vec<Vector>, Vec<[u32; 3]>) = indexed(level);
+    let theirs: TriMesh = TriMesh::new(vertices.clone(), indices.clone())?;
+    let mut world: World = world_of(level, 1)?;
+    let traces = |length: f32, make: &dyn Fn(Vec3, Vec3) -> Trace| -> Vec<Trace> {
+        shots.iter().map(|&(from, way): &Shot| make(from, from + way * length)).collect()
+    };
+
+    let rays: Vec<Trace> = traces(RAY_LENGTH, &|from: Vec3, to: Vec3| Trace::ray(from, to));
+    board.contest(
+        "rays",
+        &mut [
+            ("parry", &mut || cast_rays(&theirs, &shots)),
+            ("hullcast", &mut || in_batch(&world, &rays)),
+            ("single calls", &mut || one_by_one(&world, &rays)),
+        ],
+    );
+
+    // They stand aside, and only lend their hulls.
+    let sphere: EntityId = world.add(Entity::at([-9e5; 3]))?;
+    let egg: Hull = Hull::custom([-16.0, -12.0, -16.0], [16.0, 12.0, 16.0]);
+    let egg: EntityId = world.add(Entity::at([-9e5; 3]).hull(egg).angles([30.0, 0.0, 0.0]))?;
+    for length in [8.0, 200.0] {
+        let [spheres, eggs]: [Vec<Trace>; 2] = [sphere, egg].map(|me: EntityId| {
+            traces(length, &|from: Vec3, to: Vec3| Trace::ellipsoid(me, from, to))
+        });
+        board.contest(
+            &format!("sweeps of {length}"),
+            &mut [
+                ("parry", &mut || cast_balls(&theirs, &shots, length)),
+                ("hullcast", &mut || in_batch(&world, &spheres)),
+                ("ellipsoids", &mut || in_batch(&world, &eggs)),
+            ],
+        );
+    }
+
+    let count: usize = level.triangles().len();
+    let load_theirs =
+        || Ok(black_box(TriMesh::new(vertices.clone(), indices.clone())?).num_triangles());
+    let load_ours = || {
+        let mesh: Mesh = Mesh::from_triangles(level.triangles().iter().copied())?;
+        Ok(black_box(world_of(&mesh, 1)?)).map(|_: World| mesh.triangles().len())
+    };
+    board.contest(
+        "loading",
+        &mut [
+            ("parry", &mut || Run::of_queries(count, load_theirs)),
+            ("hullcast", &mut || Run::of_queries(count, load_ours)),
+        ],
+    );
+    Ok(())
+}
+
+pub fn in_batch(world: &World, traces: &[Trace]) -> Result<Run> {
+    Run::of_queries(traces.len(), || {
+        Ok(world.trace_batch(traces)?.iter().filter(|one: &&TraceResult| one.hit.is_some()).count())
+    })
+}
+
+fn one_by_one(world: &World, traces: &[Trace]) -> Result<Run> {
+    let hits =
+        |&trace: &Trace| -> Result<usize> { Ok(black_box(world.trace(trace)?).hit.iter().count()) };
+    Run::of_queries(traces.len(), || traces.iter().map(hits).sum())
+}
+
+fn cast_rays(level: &TriMesh, shots: &[Shot]) -> Result<Run> {
+    let hits = |&&(from, way): &&Shot| -> bool {
+        let ray: Ray = Ray::new(in_metres(from), in_metres(way * RAY_LENGTH));
+        black_box(level.cast_local_ray_and_get_normal(&ray, 1.0, false)).is_some()
+    };
+    Run::of_queries(shots.len(), || Ok(shots.iter().filter(hits).count()))
+}
+
+fn cast_balls(level: &TriMesh, shots: &[Shot], length: f32) -> Result<Run> {
+    let ball: Ball = Ball::new(RADIUS / UNIT);
+    let options: ShapeCastOptions = ShapeCastOptions::with_max_time_of_impact(1.0);
+    let hits = |&(from, way): &Shot| -> Result<usize> {
+        let (start, by): (Pose, Vector) =
+            (Pose::from_translation(in_metres(from)), in_metres(way * length));
+        let hit = cast_shapes(&Pose::IDENTITY, Vector::ZERO, level, &start, by, &ball, options)?;
+        Ok(black_box(hit).iter().count())
+    };
+    Run::of_queries(shots.len(), || shots.iter().map(hits).sum())
+}
