@@ -32,7 +32,9 @@ pub fn trace_with(
 ) -> Result<TraceResult, Error> {
     let (outcome, events): (TraceOutcome, Vec<EventRecord>) =
         answer(&world.trace_record(trace, 0)?);
-    Ok(world.trace_result(trace, &outcome, &events))
+    let mut result: TraceResult = TraceResult::NOTHING;
+    world.read_outcome(trace, &outcome, &events, &mut result);
+    Ok(result)
 }
 
 pub fn set_simd(world: &mut World, level: SimdLevel) {

@@ -47,7 +47,7 @@ pub struct Actor<'a> {
     pub rules: &'a Rules,
 }
 
-pub trait Operation: Pod + Sync {
+pub trait Operation: Pod + Send + Sync {
     const VERB: Verb;
 
     fn entity(&self) -> u32;

@@ -1,12 +1,15 @@
 //! The CPU's tree over the entities.
 
-use super::workers::Workers;
+use super::workers::{LIGHT_TASK, Workers};
 use crate::math::Float3;
 use crate::records::{BRANCHES, EntityRecord, LEAF, Node};
-use crate::scene::tree::{Tiers, order_by_place};
+use crate::scene::tree::{Tiers, bounds_of_points, widest_axis};
 use crate::shapes::bounds::Bounds;
 
 const NODES_PER_TASK: usize = 256;
+
+/// An entity, after its centre.
+type Item = (Float3, u32);
 
 #[derive(Clone)]
 pub struct EntityTree {
@@ -16,6 +19,8 @@ pub struct EntityTree {
     /// Each entity's slot.
     slots: Vec<u32>,
     tiers: Tiers,
+    /// Kept from sort to sort.
+    items: Vec<Item>,
 }
 
 impl EntityTree {
@@ -25,6 +30,7 @@ impl EntityTree {
             order: Vec::new(),
             slots: Vec::new(),
             tiers: Tiers::over(0),
+            items: Vec::new(),
         }
     }
 
@@ -45,17 +51,26 @@ impl EntityTree {
     }
 
     /// All of the tree must be fitted afterwards.
-    pub fn sort(&mut self, records: &[EntityRecord]) {
-        let place = |&entity: &u32| -> (Float3, u32) {
-            let record: &EntityRecord = &records[entity as usize];
-            (record.position + record.obb.offset, entity)
-        };
-        let mut items: Vec<(Float3, u32)> = self.order.iter().map(place).collect();
-        order_by_place(&mut items);
-        for (slot, (_, entity)) in items.into_iter().enumerate() {
+    pub fn sort(&mut self, workers: &Workers, records: &[EntityRecord]) {
+        self.items.resize(self.order.len(), Item::default());
+        workers.for_chunks(&mut self.items, LIGHT_TASK, |first: usize, items: &mut [Item]| {
+            for (item, &entity) in items.iter_mut().zip(&self.order[first..]) {
+                let record: &EntityRecord = &records[entity as usize];
+                *item = (record.position + record.obb.offset, entity);
+            }
+        });
+        order_by_place(workers, &mut self.items);
+        for (slot, &(_, entity)) in self.items.iter().enumerate() {
             self.order[slot] = entity;
             self.slots[entity as usize] = slot as u32;
         }
+    }
+
+    /// Those that it was last fitted with.
+    #[inline]
+    pub fn bounds_of(&self, entity: u32) -> Bounds {
+        let slot: usize = self.slots[entity as usize] as usize;
+        self.nodes[self.tiers.nodes[0].start + slot / BRANCHES].child_bounds(slot % BRANCHES)
     }
 
     pub fn fit_all(&mut self, workers: &Workers, bounds_of: impl Fn(u32) -> Bounds + Sync) {
@@ -73,4 +88,20 @@ impl EntityTree {
     pub fn fit_one(&mut self, entity: u32, bounds: &Bounds) {
         self.tiers.fit_slot(&mut self.nodes, self.slots[entity as usize] as usize, entity, bounds);
     }
+}
+
+/// Orders items so that those under each node of a [`Tiers`] lie close together.
+fn order_by_place(workers: &Workers, items: &mut [Item]) {
+    if items.len() <= BRANCHES {
+        return;
+    }
+    let axis: usize = widest_axis(&bounds_of_points(items.iter().map(|&(at, _): &Item| at)));
+    let subtree: usize = BRANCHES.pow((items.len() - 1).ilog(BRANCHES));
+    let middle: usize = items.len().div_ceil(subtree) / 2 * subtree;
+    items.select_nth_unstable_by(middle, |a: &Item, b: &Item| {
+        a.0.to_array()[axis].total_cmp(&b.0.to_array()[axis])
+    });
+    let workers: &Workers = if items.len() > LIGHT_TASK { workers } else { &Workers::Caller };
+    let (left, right): (&mut [Item], &mut [Item]) = items.split_at_mut(middle);
+    workers.join(|| order_by_place(workers, left), || order_by_place(workers, right));
 }

@@ -1,5 +1,6 @@
 //! The sensors as a request saw them, looked at once its whole batch has landed.
 
+use super::sieve::NoSieve;
 use super::stage::{Events, Stage};
 use super::traversal::traverse_path;
 use crate::math::Float3;
@@ -28,7 +29,7 @@ impl Hindsight<'_> {
 impl Sensors for Hindsight<'_> {
     fn along(&self, path: &Path, mut visit: impl FnMut(u32, &EntityRecord, Float3, &Obb)) {
         let stage: &Stage = &self.stage;
-        traverse_path(stage.simd, self.nodes, path, 1.0, |entity: u32| {
+        traverse_path(stage.simd, self.nodes, (path, &NoSieve), 1.0, |entity: u32| {
             let record: &EntityRecord = stage.record(entity);
             let (position, obb): (Float3, &Obb) = if stage.turn(entity) < stage.turn(self.sight.me)
             {

@@ -57,7 +57,7 @@ impl Index {
         let tree: &mut EntityTree = Arc::make_mut(&mut self.tree);
         let sorts: bool = tree.admit(records.len()) || sort_is_due;
         if sorts {
-            tree.sort(records);
+            tree.sort(workers, records);
         }
         let listed: Option<&[u32]> = self.changes.listed().filter(|_: &&[u32]| !sorts);
         let is_wholesale: bool = listed.is_none();

@@ -1,10 +1,13 @@
 //! The CPU back end: SIMD tests in the trees, and all cores share a batch.
 
 mod entity_tree;
+mod facets;
 mod hindsight;
 mod index;
 mod landing;
+mod neighbours;
 mod schedule;
+mod sieve;
 mod stage;
 mod traversal;
 mod view;
@@ -17,24 +20,25 @@ use fearless_simd::Level;
 
 use crate::answers::Answers;
 use crate::motion::filter::{Sight, tracer_sight};
-use crate::motion::rotate::Pose;
+use crate::motion::rotate::{NO_POSE, Pose};
 use crate::motion::sensors::{Line, Passable, sensor_bounds};
 use crate::motion::trace::{run_trace, traced_delta};
-use crate::operation::Operation;
-use crate::records::{EntityRecord, EventRecord, NONE, SENSOR, Stance, TraceOutcome, TraceRecord};
+use crate::operation::{Operation, Verb};
+use crate::records::{EntityRecord, EventRecord, NONE, SENSOR, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::movers;
 use crate::scene::entities::Entities;
 use crate::shapes::bulk::bulk_bounds;
 use crate::shapes::obb::obb_bounds;
 use entity_tree::EntityTree;
+use facets::Facets;
 use hindsight::Hindsight;
 use index::{Index, SharedIndex};
 use landing::Landing;
 use schedule::{Batch, Job};
 use stage::{Events, Stage};
 use view::View;
-use workers::Workers;
+use workers::{LIGHT_TASK, Workers};
 
 const TRACES_PER_TASK: usize = 256;
 
@@ -45,6 +49,7 @@ pub struct Cpu {
     bulks: SharedIndex,
     /// The passable entities and the triggers.
     sensors: SharedIndex,
+    facets: Facets,
     landings: Vec<Landing>,
     targets: Vec<Pose>,
     jobs: Vec<Job>,
@@ -52,12 +57,13 @@ pub struct Cpu {
 }
 
 impl Cpu {
-    pub fn new(workers: Workers) -> Self {
+    pub fn new(workers: Workers, scene: &Scene) -> Self {
         Self {
             simd: Level::new(),
             workers,
             bulks: SharedIndex::new(),
             sensors: SharedIndex::new(),
+            facets: Facets::of(&scene.geometry),
             landings: Vec::new(),
             targets: Vec::new(),
             jobs: Vec::new(),
@@ -99,7 +105,8 @@ impl Cpu {
         });
 
         let events: Events = Events::new(events);
-        let stage: Stage = Stage { simd: self.simd, scene, landings: &[], targets: &[] };
+        let stage: Stage =
+            Stage { simd: self.simd, scene, facets: &self.facets, landings: &[], targets: &[] };
         let trace = |number: usize, outcome: &mut TraceOutcome| {
             let request: &TraceRecord = &requests[number];
             let sight: Sight = tracer_sight(&request.filtering, request.me, records);
@@ -138,8 +145,13 @@ impl Cpu {
         self.enlist(scene, requests);
         answers.prepare(requests.len(), 1 + O::VERB.contact_room(&scene.rules));
         let records: &[EntityRecord] = &scene.entities.records;
-        let stage: Stage =
-            Stage { simd: self.simd, scene, landings: &self.landings, targets: &self.targets };
+        let stage: Stage = Stage {
+            simd: self.simd,
+            scene,
+            facets: &self.facets,
+            landings: &self.landings,
+            targets: &self.targets,
+        };
 
         let bulks: &mut Index = self.bulks.get_mut();
         bulks.changes.note(movers(requests), records.len(), 0.0);
@@ -153,7 +165,7 @@ impl Cpu {
         answers.places.resize(requests.len(), 0);
         let mut assigned: usize = 0;
         let assign = |request: u32| {
-            self.jobs[assigned].assign(request);
+            self.jobs[assigned] = Job { request, done: false };
             answers.places[request as usize] = assigned as u32;
             assigned += 1;
         };
@@ -165,13 +177,8 @@ impl Cpu {
         }
 
         let events: Events = Events::new(&mut answers.events);
-        let batch: Batch<O> = Batch {
-            stage,
-            nodes: &bulks.tree.nodes,
-            requests,
-            stride: answers.stride,
-            events: &events,
-        };
+        let batch: Batch<O> =
+            Batch { stage, tree: &bulks.tree, requests, stride: answers.stride, events: &events };
         batch.run(&self.workers, &mut self.jobs, &mut answers.rows, &mut self.waiting);
 
         if requests.iter().any(|request: &O| scene.has_sensors_for(request.filtering())) {
@@ -180,7 +187,7 @@ impl Cpu {
             sensors.catch_up(records, requests.len(), &self.workers, |entity: u32| {
                 hindsight::bounds_during_batch(&stage, requests, entity)
             });
-            Batch { nodes: &sensors.tree.nodes, ..batch }.sense(
+            Batch { tree: &sensors.tree, ..batch }.sense(
                 &self.workers,
                 &mut self.jobs,
                 &mut answers.rows,
@@ -193,14 +200,20 @@ impl Cpu {
 
     fn enlist<O: Operation>(&mut self, scene: &Scene, requests: &[O]) {
         self.landings.resize_with(scene.entities.records.len(), || Landing::new(NONE));
-        self.targets.clear();
-        for (request, number) in requests.iter().zip(0..) {
-            let entity: usize = request.entity() as usize;
-            self.landings[entity].request = number;
-            let (record, stance): (&EntityRecord, &Stance) =
-                (&scene.entities.records[entity], &scene.entities.stances[entity]);
-            self.targets.extend(request.aim(&record.obb, stance, scene.rules.up));
+        for (entity, number) in movers(requests).zip(0..) {
+            self.landings[entity as usize].request = number;
         }
+        self.targets.resize(if O::VERB == Verb::Rotate { requests.len() } else { 0 }, NO_POSE);
+        let Entities { records, stances, .. }: &Entities = &scene.entities;
+        let aim = |first: usize, targets: &mut [Pose]| {
+            for (target, request) in targets.iter_mut().zip(&requests[first..]) {
+                let entity: usize = request.entity() as usize;
+                let pose: Option<Pose> =
+                    request.aim(&records[entity].obb, &stances[entity], scene.rules.up);
+                *target = pose.unwrap_or(NO_POSE);
+            }
+        };
+        self.workers.for_chunks(&mut self.targets, LIGHT_TASK, aim);
     }
 }
 

@@ -4,9 +4,10 @@
 //! Each thread takes a compact patch of the crowd and moves all in it who can go. The few who wait
 //! on another patch go in the next round.
 
+use super::entity_tree::EntityTree;
 use super::hindsight::Hindsight;
+use super::neighbours::{GROUP, Neighbours, Surveyor, Vicinity};
 use super::stage::{Events, Stage};
-use super::traversal::traverse_bounds;
 use super::view::View;
 use super::workers::Workers;
 use crate::math::tidy3;
@@ -14,14 +15,10 @@ use crate::motion::filter::{Sight, mover_sight};
 use crate::motion::journey::Journey;
 use crate::motion::sensors::{Line, Passable};
 use crate::operation::{Actor, Operation};
-use crate::records::{ContactRecord, EntityRecord, EventRecord, NONE, Node, Outcome, TURNED};
-use crate::shapes::bounds::Bounds;
+use crate::records::{ContactRecord, EntityRecord, EventRecord, Node, Outcome, TURNED};
 
 /// Movers in a patch.
 const PATCH: usize = 512;
-
-/// With more neighbours than this, a mover asks the tree each time.
-const MAX_NEIGHBOURS: usize = 15;
 
 /// This many movers or fewer simply go in turn.
 const FEW: usize = 32;
@@ -29,30 +26,14 @@ const FEW: usize = 32;
 #[derive(Clone, Copy, Default)]
 pub struct Job {
     pub request: u32,
-    neighbours: [u32; MAX_NEIGHBOURS],
-    /// `None` if they were not listed.
-    neighbour_count: Option<u8>,
-    /// A bit for each neighbour that goes first.
-    earlier: u16,
-    done: bool,
-}
-
-impl Job {
-    #[inline]
-    pub fn assign(&mut self, request: u32) {
-        (self.request, self.neighbour_count, self.done) = (request, None, false);
-    }
-
-    fn neighbours(&self) -> Option<&[u32]> {
-        self.neighbour_count.map(|count: u8| &self.neighbours[..usize::from(count)])
-    }
+    pub done: bool,
 }
 
 #[derive(Clone, Copy)]
 pub struct Batch<'a, 'e, O> {
     pub stage: Stage<'a>,
-    /// A tree that holds each mover's whole reach.
-    pub nodes: &'a [Node],
+    /// It holds each mover's whole reach.
+    pub tree: &'a EntityTree,
     pub requests: &'a [O],
     /// Each job has this many rows, for its outcome and its contacts.
     pub stride: usize,
@@ -68,32 +49,35 @@ impl<O: Operation> Batch<'_, '_, O> {
         rows: &mut [ContactRecord],
         waiting: &mut Vec<u32>,
     ) {
-        waiting.clear();
-        waiting.extend(0..jobs.len() as u32);
-        let mut is_first_round: bool = true;
-        while waiting.len() > FEW {
+        let mut left: usize = jobs.len();
+        while left > FEW {
+            let (before, is_first_round): (usize, bool) = (left, left == jobs.len());
             let run_patch = |patch: &mut [Job], rows: &mut [ContactRecord]| {
                 self.run_patch(patch, rows, is_first_round);
             };
             workers.for_chunks_with_rows((jobs, rows), self.stride, PATCH, run_patch);
-            is_first_round = false;
-            let before: usize = waiting.len();
-            waiting.retain(|&job: &u32| !jobs[job as usize].done);
+            left = jobs.iter().filter(|job: &&Job| !job.done).count();
             // In a heap everyone waits for everyone, and more rounds would only cost time.
-            if waiting.len() > before - before / 8 {
+            if left > before - before / 8 {
                 break;
             }
         }
+        waiting.clear();
+        waiting.reserve(jobs.len());
+        waiting.extend((0..jobs.len() as u32).filter(|&job: &u32| !jobs[job as usize].done));
         waiting
             .sort_unstable_by_key(|&job: &u32| self.stage.turn(self.entity(&jobs[job as usize])));
         let mut journey: Journey = Journey::default();
         for &job in waiting.iter() {
             let own_rows: &mut [ContactRecord] = &mut rows[job as usize * self.stride..];
+            if jobs.len() <= FEW {
+                *Neighbours::within(own_rows) = Neighbours::UNLISTED;
+            }
             self.run_job(&mut jobs[job as usize], own_rows, &mut journey);
         }
     }
 
-    /// Adds what each mover's line senses to its outcome. `nodes` must be the sensors' tree.
+    /// Adds what each mover's line senses to its outcome. `tree` must be the sensors' tree.
     pub fn sense(&self, workers: &Workers, jobs: &mut [Job], rows: &mut [ContactRecord]) {
         let sense_patch = |patch: &mut [Job], rows: &mut [ContactRecord]| {
             for (job, own_rows) in patch.iter().zip(rows.chunks_mut(self.stride)) {
@@ -101,8 +85,11 @@ impl<O: Operation> Batch<'_, '_, O> {
                 let &EntityRecord { position: start, trigger_range: range, .. }: &EntityRecord =
                     self.stage.record(self.entity(job));
                 let line: Line = Line { start, delta: tidy3(outcome.position - start), range };
-                let hindsight: Hindsight =
-                    Hindsight { stage: self.stage, nodes: self.nodes, sight: self.sight(job) };
+                let hindsight: Hindsight = Hindsight {
+                    stage: self.stage,
+                    nodes: &self.tree.nodes,
+                    sight: self.sight(job),
+                };
                 let passable: Passable = hindsight.sense(&line, job.request, self.events);
                 outcome.status |= passable.status;
                 outcome.passable = passable.entity;
@@ -112,20 +99,28 @@ impl<O: Operation> Batch<'_, '_, O> {
     }
 
     fn run_patch(&self, patch: &mut [Job], rows: &mut [ContactRecord], is_first_round: bool) {
+        if is_first_round {
+            let mut vicinity: Vicinity = Vicinity::new();
+            for (group, rows) in patch.chunks(GROUP).zip(rows.chunks_mut(GROUP * self.stride)) {
+                let movers = group.iter().map(|job: &Job| self.entity(job));
+                self.surveyor().gather(movers.clone(), &mut vicinity);
+                for (me, own_rows) in movers.zip(rows.chunks_mut(self.stride)) {
+                    self.surveyor().list(me, &vicinity, Neighbours::within(own_rows));
+                }
+            }
+        }
         let mut journey: Journey = Journey::default();
         // Returns whether the job is done.
         let mut try_job = |index: usize, job: &mut Job| -> bool {
-            if !job.done && self.is_ready(job) {
-                self.run_job(job, &mut rows[index * self.stride..], &mut journey);
+            let own_rows: &mut [ContactRecord] = &mut rows[index * self.stride..];
+            if !job.done && self.is_ready(job, Neighbours::within(own_rows)) {
+                self.run_job(job, own_rows, &mut journey);
             }
             job.done
         };
         let mut waiting: [u16; PATCH] = [0; PATCH];
         let mut count: usize = 0;
         for (index, job) in patch.iter_mut().enumerate() {
-            if is_first_round {
-                self.find_neighbours(job);
-            }
             waiting[count] = index as u16;
             count += usize::from(!try_job(index, job));
         }
@@ -141,73 +136,30 @@ impl<O: Operation> Batch<'_, '_, O> {
     }
 
     fn run_job(&self, job: &mut Job, rows: &mut [ContactRecord], journey: &mut Journey) {
-        let Self { stage, nodes, .. }: Self = *self;
-        let view: View =
-            View { stage, nodes, sight: self.sight(job), neighbours: job.neighbours() };
+        let (stage, neighbours): (Stage, &Neighbours) = (self.stage, Neighbours::within(rows));
+        let (nodes, sight): (&[Node], Sight) = (&self.tree.nodes, self.sight(job));
+        let view: View = View { stage, nodes, sight, neighbours: neighbours.listed() };
         let push = |ContactRecord { point, entity, normal, .. }: ContactRecord| {
             self.events.add(EventRecord { point, receiver: entity, normal, request: job.request });
         };
-        let actor: Actor = stage.actor(view.sight.me);
+        let actor: Actor = stage.actor(sight.me);
         let outcome: Outcome = self.request(job).perform(&view, actor, journey, push);
         rows[0] = bytemuck::cast(outcome);
         for (row, contact) in rows[1..].iter_mut().zip(&journey.contacts) {
             *row = *contact;
         }
-        stage.landings[view.sight.me as usize].land(outcome.position, outcome.status & TURNED != 0);
+        stage.landings[sight.me as usize].land(outcome.position, outcome.status & TURNED != 0);
         job.done = true;
     }
 
-    fn find_neighbours(&self, job: &mut Job) {
-        let me: u32 = self.entity(job);
-        let turn: u32 = self.stage.turn(me);
-        let mut count: usize = 0;
-        job.earlier = 0;
-        self.within_reach(job.request, |entity: u32| {
-            if count < MAX_NEIGHBOURS {
-                job.neighbours[count] = entity;
-                job.earlier |= u16::from(self.goes_before(entity, turn)) << count;
-            }
-            count += usize::from(entity != me);
-            count <= MAX_NEIGHBOURS
-        });
-        job.neighbour_count = (count <= MAX_NEIGHBOURS).then_some(count as u8);
+    #[inline]
+    fn is_ready(&self, job: &Job, neighbours: &mut Neighbours) -> bool {
+        self.surveyor().is_ready(self.entity(job), neighbours)
     }
 
     #[inline]
-    fn is_ready(&self, job: &mut Job) -> bool {
-        if job.neighbour_count.is_none() {
-            let turn: u32 = self.stage.turn(self.entity(job));
-            let mut ready: bool = true;
-            self.within_reach(job.request, |entity: u32| {
-                ready = !self.goes_before(entity, turn) || self.has_landed(entity);
-                ready
-            });
-            return ready;
-        }
-        while job.earlier != 0
-            && self.has_landed(job.neighbours[job.earlier.trailing_zeros() as usize])
-        {
-            job.earlier &= job.earlier - 1;
-        }
-        job.earlier == 0
-    }
-
-    #[inline]
-    fn within_reach(&self, request: u32, visit: impl FnMut(u32) -> bool) {
-        let request: &O = &self.requests[request as usize];
-        let reach: Bounds =
-            request.reach(&self.stage.scene.geometry.pool, self.stage.actor(request.entity()));
-        traverse_bounds(self.stage.simd, self.nodes, &reach, visit);
-    }
-
-    #[inline]
-    fn goes_before(&self, entity: u32, turn: u32) -> bool {
-        (self.stage.request_of(entity) != NONE) & (self.stage.turn(entity) < turn)
-    }
-
-    #[inline]
-    fn has_landed(&self, entity: u32) -> bool {
-        self.stage.landings[entity as usize].position().is_some()
+    fn surveyor(&self) -> Surveyor<'_> {
+        Surveyor { stage: &self.stage, tree: self.tree }
     }
 
     #[inline]

@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use fearless_simd::Level;
 
+use super::facets::Facets;
 use super::landing::Landing;
 use crate::math::Float3;
 use crate::motion::mover::turn_of;
@@ -17,6 +18,7 @@ use crate::shapes::bounds::Bounds;
 pub struct Stage<'a> {
     pub simd: Level,
     pub scene: &'a Scene,
+    pub facets: &'a Facets,
     /// Where this batch's movers have ended so far. Empty in a batch of traces.
     pub landings: &'a [Landing],
     /// The pose that each request aims for. Empty unless they are rotations.

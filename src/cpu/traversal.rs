@@ -1,64 +1,71 @@
 //! Traverses a tree, testing the eight children of a node at once.
 
+use std::hint::select_unpredictable;
+
+use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 
+use super::sieve::Sieve;
 use crate::records::{BRANCHES, LEAF, MAX_TREE_DEPTH, Node};
 use crate::shapes::bounds::{Bounds, Path};
 
-/// Visits the leaves that meet `bounds`, until a visit returns `false`.
+/// Visits the leaves that meet `bounds` and pass the sieve, until a visit returns `false`.
 #[inline]
 pub fn traverse_bounds(
     level: Level,
     nodes: &[Node],
-    bounds: &Bounds,
+    (bounds, sieve): (&Bounds, &impl Sieve),
     visit: impl FnMut(u32) -> bool,
 ) {
-    dispatch!(level, simd => traverse_bounds_with(simd, nodes, bounds, visit));
+    dispatch!(level, simd => traverse_bounds_with(simd, nodes, (bounds, sieve), visit));
 }
 
-/// Visits the leaves that `path` enters by `limit`, nearer ones first. Each visit returns the
-/// limit from then on; so does the traversal.
+/// Visits the leaves that `path` enters by `limit` and that pass the sieve, nearer ones first. Each
+/// visit returns the limit from then on; so does the traversal.
 #[inline]
 pub fn traverse_path(
     level: Level,
     nodes: &[Node],
-    path: &Path,
+    (path, sieve): (&Path, &impl Sieve),
     limit: f32,
     visit: impl FnMut(u32) -> f32,
 ) -> f32 {
-    dispatch!(level, simd => traverse_path_with(simd, nodes, path, limit, visit))
+    dispatch!(level, simd => traverse_path_with(simd, nodes, (path, sieve), limit, visit))
+}
+
+/// A bit for each child of up to eight nodes that meets `bounds`.
+#[inline]
+pub fn children_meeting(level: Level, nodes: &[Node], bounds: &Bounds) -> u64 {
+    dispatch!(level, simd => {
+        let mut all: u64 = 0;
+        for node in nodes.iter().rev() {
+            all = all << BRANCHES | u64::from(lanes_meeting(simd, node, bounds));
+        }
+        all
+    })
 }
 
 #[inline(always)]
 fn traverse_bounds_with<S: Simd>(
     simd: S,
     nodes: &[Node],
-    bounds: &Bounds,
+    (bounds, sieve): (&Bounds, &impl Sieve),
     mut visit: impl FnMut(u32) -> bool,
 ) {
-    let (low, high): ([f32; 3], [f32; 3]) = (bounds.low.to_array(), bounds.high.to_array());
     let mut stack: [(u32, u32); MAX_TREE_DEPTH] = [(0, 0); MAX_TREE_DEPTH];
     let mut depth: usize = 0;
     let mut index: u32 = 0;
     loop {
         let node: &Node = &nodes[index as usize];
-        let mut apart: f32x8<S> = f32x8::splat(simd, -1.0);
-        for axis in 0..3 {
-            let above: f32x8<S> = f32x8::load_array_ref(simd, &node.low[axis]) - high[axis];
-            let below: f32x8<S> = low[axis] - f32x8::load_array_ref(simd, &node.high[axis]);
-            apart = apart.max(above.max(below));
-        }
-        let mut lanes: u32 = apart.simd_le(0.0).to_bitmask() as u32;
+        let mut lanes: u32 = sieve.touched(simd, index, node, lanes_meeting(simd, node, bounds));
         loop {
             if lanes == 0 {
                 let Some(top): Option<usize> = depth.checked_sub(1) else { return };
                 (index, lanes) = stack[top];
                 depth = top;
             }
-            let child: u32 =
-                nodes[index as usize].children[lanes.trailing_zeros() as usize % BRANCHES];
-            lanes &= lanes - 1;
+            let child: u32 = nodes[index as usize].children[take_lane(&mut lanes)];
             if child & LEAF == 0 {
                 stack[depth] = (index, lanes);
                 depth += usize::from(lanes != 0);
@@ -76,57 +83,118 @@ fn traverse_bounds_with<S: Simd>(
 fn traverse_path_with<S: Simd>(
     simd: S,
     nodes: &[Node],
-    path: &Path,
+    (path, sieve): (&Path, &impl Sieve),
     mut limit: f32,
     mut visit: impl FnMut(u32) -> f32,
 ) -> f32 {
     // Children with their entry times. Siblings lie with the nearest on top.
-    let mut stack: [(u32, f32); BRANCHES * MAX_TREE_DEPTH] = [(0, 0.0); BRANCHES * MAX_TREE_DEPTH];
-    let mut height: usize = 1;
-    while height > 0 {
-        height -= 1;
-        let (child, entry): (u32, f32) = stack[height];
-        if entry > limit {
-            continue;
-        }
+    let mut stack: ArrayVec<(u32, f32), { BRANCHES * MAX_TREE_DEPTH }> = ArrayVec::new();
+    let slabs: [Slab<S>; 3] =
+        [slab_of(simd, path, 0), slab_of(simd, path, 1), slab_of(simd, path, 2)];
+    let mut child: u32 = 0;
+    loop {
         if child & LEAF != 0 {
             limit = visit(child & !LEAF);
-            continue;
-        }
-        let node: &Node = &nodes[child as usize];
-        let (entries, mut lanes): ([f32; BRANCHES], u32) = entry_times(simd, node, path, limit);
-        let floor: usize = height;
-        while lanes != 0 {
-            let lane: usize = lanes.trailing_zeros() as usize % BRANCHES;
-            lanes &= lanes - 1;
-            let mut place: usize = height;
-            while place > floor && stack[place - 1].1 < entries[lane] {
-                stack[place] = stack[place - 1];
-                place -= 1;
+        } else {
+            let node: &Node = &nodes[child as usize];
+            let (entry, exit): (f32x8<S>, f32x8<S>) = times_within(simd, node, &slabs, limit);
+            let entry: f32x8<S> = sieve.delayed(simd, child, node, entry);
+            let (entries, mut lanes): ([f32; BRANCHES], u32) =
+                (entry.to_array(), entry.simd_le(exit).to_bitmask() as u32);
+            if lanes != 0 {
+                let take = |lanes: &mut u32| -> (u32, f32) {
+                    let lane: usize = take_lane(lanes);
+                    sieve.expect(node.children[lane]);
+                    (node.children[lane], entries[lane])
+                };
+                let (mut nearest, floor): ((u32, f32), usize) = (take(&mut lanes), stack.len());
+                while lanes != 0 {
+                    let mut other: (u32, f32) = take(&mut lanes);
+                    (nearest, other) = select_unpredictable(
+                        other.1 < nearest.1,
+                        (other, nearest),
+                        (nearest, other),
+                    );
+                    let mut place: usize = stack.len();
+                    stack.push(other);
+                    while place > floor && stack[place - 1].1 < other.1 {
+                        stack.swap(place - 1, place);
+                        place -= 1;
+                    }
+                }
+                child = nearest.0;
+                continue;
             }
-            stack[place] = (node.children[lane], entries[lane]);
-            height += 1;
+        }
+        loop {
+            let Some((next, entry)): Option<(u32, f32)> = stack.pop() else { return limit };
+            if entry <= limit {
+                child = next;
+                break;
+            }
         }
     }
-    limit
 }
 
-/// `entry_time` for each child, and a bit for each that is entered by `limit`.
 #[inline(always)]
-fn entry_times<S: Simd>(simd: S, node: &Node, path: &Path, limit: f32) -> ([f32; BRANCHES], u32) {
-    let mut entry: f32x8<S> = f32x8::splat(simd, 0.0);
-    let mut exit: f32x8<S> = f32x8::splat(simd, limit);
+fn lanes_meeting<S: Simd>(simd: S, node: &Node, bounds: &Bounds) -> u32 {
+    let (low, high): ([f32; 3], [f32; 3]) = (bounds.low.to_array(), bounds.high.to_array());
+    let mut apart: f32x8<S> = f32x8::splat(simd, -1.0);
     for axis in 0..3 {
-        let pace: f32 = path.pace.to_array()[axis];
-        let to_low: f32x8<S> = (f32x8::load_array_ref(simd, &node.low[axis])
-            - path.start.high.to_array()[axis])
-            * pace;
-        let to_high: f32x8<S> = (f32x8::load_array_ref(simd, &node.high[axis])
-            - path.start.low.to_array()[axis])
-            * pace;
-        // Choosing by the sign, not by size, keeps an empty child inside out.
-        entry = entry.max(if pace < 0.0 { to_high } else { to_low });
-        exit = exit.min(if pace < 0.0 { to_low } else { to_high });
+        let above: f32x8<S> = f32x8::load_array_ref(simd, &node.low[axis]) - high[axis];
+        let below: f32x8<S> = low[axis] - f32x8::load_array_ref(simd, &node.high[axis]);
+        apart = apart.max(above.max(below));
     }
-    (entry.to_array(), entry.simd_le(exit).to_bitmask() as u32)
+    apart.simd_le(0.0).to_bitmask() as u32
+}
+
+#[inline(always)]
+fn take_lane(lanes: &mut u32) -> usize {
+    let lane: usize = lanes.trailing_zeros() as usize % BRANCHES;
+    *lanes &= *lanes - 1;
+    lane
+}
+
+/// A path as it meets one pair of a node's rows.
+#[derive(Clone, Copy)]
+struct Slab<S: Simd> {
+    /// The row that it comes to first, and its own side that leads. Then the same for leaving.
+    near: (usize, f32x8<S>),
+    far: (usize, f32x8<S>),
+    pace: f32x8<S>,
+}
+
+#[inline(always)]
+fn slab_of<S: Simd>(simd: S, path: &Path, axis: usize) -> Slab<S> {
+    let pace: f32 = path.pace.to_array()[axis];
+    let low: (usize, f32) = (axis, path.start.high.to_array()[axis]);
+    let high: (usize, f32) = (axis + 3, path.start.low.to_array()[axis]);
+    // Choosing by the sign, not by size, keeps an empty child inside out.
+    let near: (usize, f32) = select_unpredictable(pace < 0.0, high, low);
+    let far: (usize, f32) = select_unpredictable(pace < 0.0, low, high);
+    Slab {
+        near: (near.0, f32x8::splat(simd, near.1)),
+        far: (far.0, f32x8::splat(simd, far.1)),
+        pace: f32x8::splat(simd, pace),
+    }
+}
+
+/// When the path enters each child, as `entry_time` has it, and when it leaves or meets `limit`.
+#[inline(always)]
+fn times_within<S: Simd>(
+    simd: S,
+    node: &Node,
+    slabs: &[Slab<S>; 3],
+    limit: f32,
+) -> (f32x8<S>, f32x8<S>) {
+    let rows: &[[f32; BRANCHES]; 7] = bytemuck::cast_ref(node);
+    let [mut entries, mut exits]: [[f32x8<S>; 3]; 2] = [[f32x8::splat(simd, 0.0); 3]; 2];
+    for (axis, &Slab { near, far, pace }) in slabs.iter().enumerate() {
+        entries[axis] = (f32x8::load_array_ref(simd, &rows[near.0]) - near.1) * pace;
+        exits[axis] = (f32x8::load_array_ref(simd, &rows[far.0]) - far.1) * pace;
+    }
+    (
+        entries[0].max(entries[1]).max(entries[2].max(0.0)),
+        exits[0].min(exits[1]).min(exits[2].min(limit)),
+    )
 }

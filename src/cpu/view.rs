@@ -1,5 +1,6 @@
 //! The scene as the rules of motion see it on the CPU.
 
+use super::sieve::{LevelSieve, NoSieve, Sieve};
 use super::stage::Stage;
 use super::traversal::{traverse_bounds, traverse_path};
 use crate::math::Float3;
@@ -27,14 +28,14 @@ impl View<'_> {
     fn traverse(
         &self,
         nodes: &[Node],
-        path: &Path,
+        (path, sieve): (&Path, &impl Sieve),
         limit: f32,
         mut visit: impl FnMut(u32) -> f32,
     ) -> f32 {
         if limit > 0.0 {
-            return traverse_path(self.stage.simd, nodes, path, limit, visit);
+            return traverse_path(self.stage.simd, nodes, (path, sieve), limit, visit);
         }
-        traverse_bounds(self.stage.simd, nodes, &path.start, |leaf: u32| {
+        traverse_bounds(self.stage.simd, nodes, (&path.start, sieve), |leaf: u32| {
             visit(leaf);
             true
         });
@@ -84,9 +85,9 @@ impl View<'_> {
         let path: Path =
             path_in_mesh(header, &placed, &search.polygons.start, search.delta, search.aspect);
         if header.columns == 0 {
-            return self.traverse(nodes, &path, limit, visit_triangle);
+            return self.traverse(nodes, (&path, &NoSieve), limit, visit_triangle);
         }
-        self.traverse(nodes, &path, limit, |patch: u32| {
+        self.traverse(nodes, (&path, &NoSieve), limit, |patch: u32| {
             for cell in 0..PATCH_SIDE * PATCH_SIDE {
                 let (column, row): (u32, u32) = cell_in_patch(header, patch, cell);
                 if has_cell(header, column, row)
@@ -124,7 +125,9 @@ impl Surroundings for View<'_> {
         let mut limit: f32 = first_limit(search);
         if search.wants_polygons && level_blocks(&self.sight) {
             let nodes: &[Node] = &self.stage.scene.geometry.nodes;
-            limit = self.traverse(nodes, &search.polygons, limit, |triangle: u32| {
+            let sieve: LevelSieve =
+                LevelSieve::new(&self.stage.scene.geometry, self.stage.facets, search);
+            limit = self.traverse(nodes, (&search.polygons, &sieve), limit, |triangle: u32| {
                 visit(Obstacle { entity: NONE, triangle })
             });
         }
@@ -142,8 +145,11 @@ impl Surroundings for View<'_> {
             }
             return;
         }
+        if self.stage.scene.entities.records.is_empty() {
+            return;
+        }
         let start: Bounds = bounds_union(&search.boxes.start, &search.polygons.start);
-        self.traverse(self.nodes, &Path { start, ..search.boxes }, after_level, meet);
+        self.traverse(self.nodes, (&Path { start, ..search.boxes }, &NoSieve), after_level, meet);
     }
 
     fn search_entity(&self, entity: u32, search: &Search, mut visit: impl FnMut(Obstacle) -> f32) {
@@ -160,7 +166,7 @@ impl Surroundings for View<'_> {
         };
         match self.neighbours {
             Some(neighbours) => _ = neighbours.iter().all(|&entity: &u32| meet(entity)),
-            None => traverse_bounds(self.stage.simd, self.nodes, bounds, meet),
+            None => traverse_bounds(self.stage.simd, self.nodes, (bounds, &NoSieve), meet),
         }
     }
 }

@@ -3,6 +3,9 @@
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
+/// Items in one task, for work that takes only nanoseconds for each.
+pub const LIGHT_TASK: usize = 2048;
+
 pub enum Workers {
     /// The calling thread alone.
     Caller,
@@ -61,11 +64,38 @@ impl Workers {
         }
     }
 
+    /// [`Self::for_chunks`] for work that can fail. The error is that of the first chunk that does.
+    pub fn try_for_chunks<T: Send, E: Send>(
+        &self,
+        items: &mut [T],
+        size: usize,
+        work: impl Fn(usize, &mut [T]) -> Result<(), E> + Sync,
+    ) -> Result<(), E> {
+        let error_of = |(index, chunk): (usize, &mut [T])| work(index * size, chunk).err();
+        let error: Option<E> = if self.shares(items.len(), size) {
+            self.install(|| items.par_chunks_mut(size).enumerate().find_map_first(error_of))
+        } else {
+            items.chunks_mut(size).enumerate().find_map(error_of)
+        };
+        error.map_or(Ok(()), Err)
+    }
+
+    pub fn join<T: Send>(
+        &self,
+        a: impl FnOnce() -> T + Send,
+        b: impl FnOnce() -> T + Send,
+    ) -> (T, T) {
+        match self {
+            Self::Caller => (a(), b()),
+            _ => self.install(|| rayon::join(a, b)),
+        }
+    }
+
     fn shares(&self, items: usize, chunk_size: usize) -> bool {
         items > chunk_size && !matches!(self, Self::Caller)
     }
 
-    fn install(&self, work: impl FnOnce() + Send) {
+    fn install<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
         match self {
             Self::Own(pool) => pool.install(work),
             _ => work(),

@@ -9,7 +9,8 @@ use crate::math::Axes;
 use crate::records::{Axis, EntityRecord, PoseRecord, Stance};
 use crate::scene::changes::detour_of;
 use crate::shapes::obb::{axes_of, turned_obb};
-use crate::{Entity, Error, Subject, World};
+use crate::world::description::Description;
+use crate::{Error, Subject, World};
 
 /// All poses at one place in an encoder, for [`Engine::catch_up`].
 #[derive(Debug)]
@@ -70,17 +71,17 @@ impl Engine {
 }
 
 fn adopt(world: &mut World, index: usize, pose: &PoseRecord) {
-    let mut entity: Entity = world.descriptions[index];
+    let mut description: Description = world.descriptions[index];
     let mut record: EntityRecord = world.scene.entities.records[index];
     let mut stance: Stance = world.scene.entities.stances[index];
     let axes: Axes = pose.axes.map(|axis: Axis| axis.direction);
     if (axes, pose.angles) != (axes_of(&record.obb), stance.angles) {
-        entity = entity.angles(pose.angles.to_array());
+        description.turn_to(pose.angles);
         (record.obb, stance.angles) = (turned_obb(&record.obb, stance.centre, &axes), pose.angles);
     } else if pose.position == record.position {
         return;
     }
     let detour: f32 = detour_of(&record, pose.position, world.descriptions.len());
     record.position = pose.position;
-    world.store(index as u32, entity, &record, &stance, detour);
+    world.store(index as u32, description, &record, &stance, detour);
 }

@@ -167,7 +167,8 @@ impl Recordable<TraceResult> for Trace {
     const VERB: Verb = Verb::Trace;
 
     fn offers(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
-        let records: Vec<TraceRecord> = world.trace_records(requests)?;
+        let mut records: Vec<TraceRecord> = vec![TraceRecord::default(); requests.len()];
+        world.check_traces(requests, 0, &mut records)?;
         Ok(bytemuck::cast_slice(&records).to_vec())
     }
 

@@ -124,16 +124,8 @@ pub fn cross3(a: Float3, b: Float3) -> Float3 {
 /// The cross product of two unit vectors, square to both even when they are nearly parallel.
 #[inline]
 pub fn cross_units(a: Float3, b: Float3) -> Float3 {
-    cross3(
-        a,
-        if dot3(a, b) > 0.5 {
-            b - a
-        } else if dot3(a, b) < -0.5 {
-            b + a
-        } else {
-            b
-        },
-    )
+    let cosine: f32 = dot3(a, b);
+    cross3(a, b - a * if cosine.abs() <= 0.5 { 0.0 } else { 1.0_f32.copysign(cosine) })
 }
 
 #[inline]

@@ -1,6 +1,6 @@
 //! What can be in the way, and how a rule asks for it. Twin: `shaders/motion/obstacle.wgsl`.
 
-use crate::math::Float3;
+use crate::math::{Float3, length3};
 use crate::records::{EntityRecord, NONE, Obb, Triangle};
 use crate::shapes::bounds::{Bounds, Path, standing, triangle_bounds};
 use crate::shapes::box_box::box_box;
@@ -44,6 +44,8 @@ pub struct Search {
     pub delta: Float3,
     /// That of the hull's ellipsoid, or one for a line.
     pub aspect: f32,
+    /// Polygons further than this from the middle of their path are not wanted. The shader has none.
+    pub radius: f32,
     /// If not, only entities that are met as boxes are wanted.
     pub wants_polygons: bool,
 }
@@ -59,6 +61,7 @@ pub fn search_around(hull: &Ellipsoid, centre: Float3, spread: Float3) -> Search
         boxes: around(hull.obb.extent),
         delta: Float3::ZERO,
         aspect: hull.aspect,
+        radius: hull.radius * hull.aspect + length3(spread),
         wants_polygons: true,
     }
 }
@@ -175,7 +178,7 @@ pub fn centres_apart(position: Float3, obb: &Obb, origin: Float3, shift: Float3)
 
 /// Triangles are met by the hull's ellipsoid, boxes by its box. The hull's centre is
 /// `origin + shift`.
-#[inline]
+#[inline(always)]
 pub fn separation_from(
     hull: &Ellipsoid,
     solid: Solid,

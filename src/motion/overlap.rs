@@ -127,7 +127,10 @@ pub fn survey<'a>(
     let (middle, half_drop): (Float3, Float3) = ((wish + drop) * half, drop * half);
     let radius: f32 = glide_radius(hull.obb, position, wish * (2.0 * half));
     let spread: Float3 = half_drop.abs() + Float3::splat(radius);
-    let search: Search = search_around(hull, position + (hull.obb.offset + middle), spread);
+    let search: Search = Search {
+        radius: hull.radius * hull.aspect + radius + length3(half_drop),
+        ..search_around(hull, position + (hull.obb.offset + middle), spread)
+    };
 
     let own_step: f32 = obb_step(hull.obb, position);
     shortlist.step = float_step(magnitude(position) + 2.0 * (magnitude(spread) + hull.obb.span));

@@ -22,7 +22,7 @@ pub fn add_plane(planes: &mut Planes, normal: Float3) {
 
 /// The vector nearest to `wish` that enters no plane: itself, along a plane, along a crease, or
 /// zero.
-#[inline]
+#[inline(always)]
 pub fn nearest_free(planes: &Planes, wish: Float3) -> Float3 {
     let normals: &[Float3] = &planes.normals[..planes.added.min(MAX_PLANES)];
     if enters_none(normals, wish, MAX_PLANES, MAX_PLANES) {

@@ -82,7 +82,7 @@ pub const NO_IMPACT: Impact = Impact {
     on_face: false,
 };
 
-#[inline]
+#[inline(always)]
 pub fn leg_search(hull: &Ellipsoid, leg: &Leg) -> Search {
     let centre: Float3 = leg.origin + hull.obb.offset;
     let pace: Float3 = pace_of(leg.delta);
@@ -92,13 +92,14 @@ pub fn leg_search(hull: &Ellipsoid, leg: &Leg) -> Search {
         boxes: Path { start: bounds_around(centre, hull.obb.extent, padding), pace },
         delta: leg.delta,
         aspect: hull.aspect,
+        radius: hull.radius * hull.aspect,
         wants_polygons: true,
     }
 }
 
 /// Sweeps against one more obstacle, keeps the earlier impact, and returns the time left to beat.
 /// `at_start` spares finding the separation at the leg's start again.
-#[inline]
+#[inline(always)]
 pub fn keep_earliest(
     hull: &Ellipsoid,
     leg: &Leg,
@@ -186,8 +187,15 @@ fn is_box_seam(hull: &Ellipsoid, leg: &Leg, solid: Solid, step: f32) -> bool {
     -GRAZE * step <= recess && recess <= CORE * step
 }
 
-/// Advances through `times` until the hull touches, then on to see whether it would sink in.
+/// Whether the leg stays on its side of the plane from `time` on, or runs along it.
 #[inline]
+pub fn stays_clear(apart: &Separation, delta: Float3, time: f32) -> bool {
+    let closing: f32 = -dot3(apart.normal, delta);
+    (closing <= TANGENT * magnitude(delta)) | (apart.gap >= closing * (1.0 - time))
+}
+
+/// Advances through `times` until the hull touches, then on to see whether it would sink in.
+#[inline(always)]
 pub fn sweep(
     hull: &Ellipsoid,
     leg: &Leg,
@@ -217,7 +225,7 @@ pub fn sweep(
         }
         let closing: f32 = -dot3(normal, leg.delta);
         let still_to_close: f32 = closing * (1.0 - time);
-        if closing <= TANGENT * speed || gap >= still_to_close {
+        if stays_clear(&apart, leg.delta, time) {
             return NO_IMPACT;
         }
 
@@ -262,7 +270,7 @@ pub fn sweep(
 }
 
 /// The contact of an impact that happened.
-#[inline]
+#[inline(always)]
 pub fn contact_at(
     world: &impl Surroundings,
     hull: &Ellipsoid,

@@ -37,8 +37,14 @@ pub fn trace_ray(world: &impl Surroundings, start: Float3, delta: Float3) -> Tra
     }
     let ray: Ray = ray_along(start, delta);
     let path: Path = line_path(start, delta, 0.0);
-    let search: Search =
-        Search { polygons: path, boxes: path, delta, aspect: 1.0, wants_polygons: true };
+    let search: Search = Search {
+        polygons: path,
+        boxes: path,
+        delta,
+        aspect: 1.0,
+        radius: 0.0,
+        wants_polygons: true,
+    };
 
     let mut earliest: f32 = HUGE;
     let mut nearest: Obstacle = NO_OBSTACLE;

@@ -3,8 +3,10 @@
 //! Its depth and its building time are bounded for any input. Builders that merge neighbours take
 //! quadratic time on a heap of equal triangles, which exported levels do contain.
 
-use super::tree::widest_spread;
-use crate::math::Float3;
+use glam::{Vec3A, Vec3Swizzles};
+
+use super::tree::{bounds_of_points, widest_axis};
+use crate::math::{Float3, TINY, largest};
 use crate::records::{BRANCHES, LEAF, MAX_TREE_DEPTH, Node};
 use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
 
@@ -76,46 +78,89 @@ fn divide(all: Group, must_balance: bool) -> Vec<Group> {
 
 /// Reorders the items into two parts, neither empty, and returns the length of the first.
 fn split(items: &mut [Item], must_balance: bool) -> usize {
-    let (axis, low, size): (usize, f32, f32) =
-        widest_spread(items.iter().map(|(own, _): &Item| own.low + own.high));
-    let place = |(own, _): &Item| -> f32 { (own.low + own.high).to_array()[axis] };
-    if must_balance || size == 0.0 {
+    let place = |(own, _): &Item| -> Float3 { own.low + own.high };
+    let spread: Bounds = bounds_of_points(items.iter().map(place));
+    let size: Float3 = spread.high - spread.low;
+    if must_balance || largest(size) < TINY {
+        let along = |item: &Item| -> f32 { place(item).to_array()[widest_axis(&spread)] };
         items.select_nth_unstable_by(items.len() / 2, |a: &Item, b: &Item| {
-            place(a).total_cmp(&place(b))
+            along(a).total_cmp(&along(b))
         });
         return items.len() / 2;
     }
 
-    let scale: f32 = BINS as f32 / size;
-    let bin_of = |item: &Item| -> usize { (((place(item) - low) * scale) as usize).min(BINS - 1) };
-    let mut bins: [(Bounds, usize); BINS] = [(NO_BOUNDS, 0); BINS];
+    let scale: Float3 = size.map(|side: f32| if side < TINY { 0.0 } else { BINS as f32 / side });
+    let bins_of = |item: &Item| -> [usize; 3] {
+        ((place(item) - spread.low) * scale)
+            .to_array()
+            .map(|at: f32| at.min((BINS - 1) as f32) as u8 as usize % BINS)
+    };
+    let mut bins: [[Bin; BINS]; 3] = [[EMPTY; BINS]; 3];
     for item in items.iter() {
-        let (bounds, count): &mut (Bounds, usize) = &mut bins[bin_of(item)];
-        (*bounds, *count) = (bounds_union(bounds, &item.0), *count + 1);
+        let own: Bin = Bin {
+            low: Vec3A::from_array(item.0.low.to_array()),
+            high: Vec3A::from_array(item.0.high.to_array()),
+            count: 1,
+        };
+        for (row, bin) in bins.iter_mut().zip(bins_of(item)) {
+            row[bin].add(&own);
+        }
     }
-    let first_right: usize = cheapest_cut(&bins);
+    let cuts: [(f32, usize); 3] = bins.each_ref().map(cheapest_cut);
+    let axis: usize =
+        (0..3).min_by(|&a: &usize, &b: &usize| cuts[a].0.total_cmp(&cuts[b].0)).unwrap_or(0);
     let mut middle: usize = 0;
     for index in 0..items.len() {
-        let goes_left: bool = bin_of(&items[index]) < first_right;
+        let goes_left: bool = bins_of(&items[index])[axis] < cuts[axis].1;
         items.swap(middle, index);
         middle += usize::from(goes_left);
     }
     middle
 }
 
-/// The first bin of the right part. The outermost bins are never empty.
-fn cheapest_cut(bins: &[(Bounds, usize); BINS]) -> usize {
-    let mut costs: [f32; BINS] = [0.0; BINS];
-    let [mut left, mut right]: [(Bounds, usize); 2] = [(NO_BOUNDS, 0); 2];
-    for taken in 1..BINS {
-        for (part, bin, cut) in
-            [(&mut left, taken - 1, taken), (&mut right, BINS - taken, BINS - taken)]
-        {
-            *part = (bounds_union(&part.0, &bins[bin].0), part.1 + bins[bin].1);
-            costs[cut] += area(&part.0) * part.1.div_ceil(BRANCHES) as f32;
+#[derive(Clone, Copy)]
+struct Bin {
+    low: Vec3A,
+    high: Vec3A,
+    count: usize,
+}
+
+const EMPTY: Bin = Bin { low: Vec3A::MAX, high: Vec3A::MIN, count: 0 };
+
+impl Bin {
+    #[inline]
+    fn add(&mut self, other: &Self) {
+        *self = Self {
+            low: self.low.min(other.low),
+            high: self.high.max(other.high),
+            count: self.count + other.count,
+        };
+    }
+
+    #[inline]
+    fn cost(&self) -> f32 {
+        let size: Vec3A = self.high - self.low;
+        if self.count == 0 {
+            f32::INFINITY
+        } else {
+            size.dot(size.yzx()) * self.count.div_ceil(BRANCHES) as f32
         }
     }
-    (1..BINS).min_by(|&a: &usize, &b: &usize| costs[a].total_cmp(&costs[b])).unwrap_or(1)
+}
+
+/// Its cost, and the first bin of its right part.
+fn cheapest_cut(bins: &[Bin; BINS]) -> (f32, usize) {
+    let mut costs: [f32; BINS] = [0.0; BINS];
+    let [mut left, mut right]: [Bin; 2] = [EMPTY; 2];
+    for taken in 1..BINS {
+        left.add(&bins[taken - 1]);
+        right.add(&bins[BINS - taken]);
+        costs[taken] += left.cost();
+        costs[BINS - taken] += right.cost();
+    }
+    let cheaper =
+        |best: (f32, usize), cut: usize| if costs[cut] < best.0 { (costs[cut], cut) } else { best };
+    (1..BINS).fold((f32::INFINITY, 1), cheaper)
 }
 
 fn area(bounds: &Bounds) -> f32 {

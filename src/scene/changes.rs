@@ -5,7 +5,7 @@ use crate::operation::Operation;
 use crate::records::EntityRecord;
 
 /// Once this share of the entities has changed, going through all of them is cheaper.
-const WHOLESALE: usize = 8;
+pub const WHOLESALE: usize = 8;
 
 /// What sorting the entities' tree costs, in visits to a node for each entity.
 const SORT_COST: f32 = 16.0;

@@ -27,14 +27,15 @@ impl Node {
     pub fn leaves(&self) -> impl Iterator<Item = (u32, Bounds)> {
         let is_leaf =
             |&lane: &usize| self.children[lane] != NONE && self.children[lane] & LEAF != 0;
-        (0..BRANCHES).filter(is_leaf).map(|lane: usize| {
-            let corner =
-                |rows: &[[f32; BRANCHES]; 3]| float3(rows[0][lane], rows[1][lane], rows[2][lane]);
-            (
-                self.children[lane] & !LEAF,
-                Bounds { low: corner(&self.low), high: corner(&self.high) },
-            )
-        })
+        let leaf = |lane: usize| (self.children[lane] & !LEAF, self.child_bounds(lane));
+        (0..BRANCHES).filter(is_leaf).map(leaf)
+    }
+
+    #[inline]
+    pub fn child_bounds(&self, lane: usize) -> Bounds {
+        let corner =
+            |rows: &[[f32; BRANCHES]; 3]| float3(rows[0][lane], rows[1][lane], rows[2][lane]);
+        Bounds { low: corner(&self.low), high: corner(&self.high) }
     }
 
     #[inline]
@@ -106,28 +107,14 @@ impl Tiers {
     }
 }
 
-/// Orders items so that those under each node of a [`Tiers`] lie close together.
-pub fn order_by_place(items: &mut [(Float3, u32)]) {
-    if items.len() <= BRANCHES {
-        return;
-    }
-    let axis: usize = widest_spread(items.iter().map(|&(at, _): &(Float3, u32)| at)).0;
-    let subtree: usize = BRANCHES.pow((items.len() - 1).ilog(BRANCHES));
-    let middle: usize = items.len().div_ceil(subtree) / 2 * subtree;
-    items.select_nth_unstable_by(middle, |a: &(Float3, u32), b: &(Float3, u32)| {
-        a.0.to_array()[axis].total_cmp(&b.0.to_array()[axis])
-    });
-    order_by_place(&mut items[..middle]);
-    order_by_place(&mut items[middle..]);
+pub fn bounds_of_points(points: impl Iterator<Item = Float3>) -> Bounds {
+    points.fold(NO_BOUNDS, |all: Bounds, at: Float3| {
+        bounds_union(&all, &Bounds { low: at, high: at })
+    })
 }
 
-/// The axis along which the points spread most, with their lowest coordinate and their spread.
-pub fn widest_spread(points: impl Iterator<Item = Float3>) -> (usize, f32, f32) {
-    let all: Bounds = points.fold(NO_BOUNDS, |all: Bounds, at: Float3| {
-        bounds_union(&all, &Bounds { low: at, high: at })
-    });
-    let size: Float3 = all.high - all.low;
-    let axis: usize =
-        size.to_array().iter().position(|&side: &f32| side == largest(size)).unwrap_or(0);
-    (axis, all.low.to_array()[axis], largest(size))
+#[inline]
+pub fn widest_axis(bounds: &Bounds) -> usize {
+    let size: Float3 = bounds.high - bounds.low;
+    size.to_array().iter().position(|&side: &f32| side == largest(size)).unwrap_or(0)
 }

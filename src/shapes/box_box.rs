@@ -2,7 +2,7 @@
 
 use super::obb::obb_thickness;
 use super::separation::{FACE_MARGIN, PARALLEL, Separation, TOUCHING};
-use crate::math::{Float3, HUGE, NEGLIGIBLE, TINY, cross_units, dot3, max};
+use crate::math::{Float3, HUGE, NEGLIGIBLE, TINY, cross_units, dot3, float3, max};
 use crate::records::{Axis, Obb};
 
 /// The axis with the widest gap so far.
@@ -16,7 +16,7 @@ struct Widest {
 }
 
 /// `apart` leads from the obstacle's centre to the hull's.
-#[inline]
+#[inline(always)]
 pub fn box_box(hull: &Obb, obstacle: &Obb, apart: Float3, step: f32) -> Separation {
     let mut widest: Widest =
         Widest { normal: Float3::ZERO, gap: -HUGE, score: -HUGE, rival: -HUGE };
@@ -55,17 +55,35 @@ pub fn box_gap_along(hull: &Obb, obstacle: &Obb, apart: Float3, normal: Float3) 
 }
 
 fn try_edge_pairs(widest: &mut Widest, hull: &Obb, obstacle: &Obb, apart: Float3, margin: f32) {
+    let mut theirs: [Lanes; 3] = [[0.0; 4]; 3];
+    for (lane, Axis { direction, .. }) in obstacle.axes.iter().enumerate() {
+        [theirs[0][lane], theirs[1][lane], theirs[2][lane]] = direction.to_array();
+    }
     for ours in &hull.axes {
-        for theirs in &obstacle.axes {
-            let across: Float3 = cross_units(ours.direction, theirs.direction);
-            let length_squared: f32 = dot3(across, across);
-            if length_squared > TINY {
-                let axis: Float3 = across * (1.0 / length_squared.sqrt());
-                let reach: f32 = obb_thickness(hull, axis) + obb_thickness(obstacle, axis);
-                try_axis(widest, axis, apart, reach, margin);
-            }
+        let [x, y, z, lengths_squared, reaches]: [Lanes; 5] =
+            axes_across(ours.direction, &theirs, hull, obstacle);
+        for lane in (0..3).filter(|&lane: &usize| lengths_squared[lane] > TINY) {
+            try_axis(widest, float3(x[lane], y[lane], z[lane]), apart, reaches[lane], margin);
         }
     }
+}
+
+/// One number for each of three edges, and a spare.
+type Lanes = [f32; 4];
+
+/// The unit axes square to one edge and each of three others, their squared lengths before, and
+/// the boxes' reach along them. On its own and with no branches, this becomes SIMD code.
+#[inline(never)]
+fn axes_across(ours: Float3, [x, y, z]: &[Lanes; 3], hull: &Obb, obstacle: &Obb) -> [Lanes; 5] {
+    let mut rows: [Lanes; 5] = [[0.0; 4]; 5];
+    for lane in 0..4 {
+        let across: Float3 = cross_units(ours, float3(x[lane], y[lane], z[lane]));
+        rows[3][lane] = dot3(across, across);
+        let axis: Float3 = across * (1.0 / max(rows[3][lane], TINY).sqrt());
+        [rows[0][lane], rows[1][lane], rows[2][lane]] = axis.to_array();
+        rows[4][lane] = obb_thickness(hull, axis) + obb_thickness(obstacle, axis);
+    }
+    rows
 }
 
 #[inline]

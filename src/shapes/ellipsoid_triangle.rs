@@ -12,7 +12,7 @@ use crate::records::Triangle;
 const NEAR_FACE: f32 = 0.9375;
 
 /// The ellipsoid's centre is `origin + shift`, in two parts because their sum would round.
-#[inline]
+#[inline(always)]
 pub fn ellipsoid_triangle(
     hull: &Ellipsoid,
     triangle: &Triangle,

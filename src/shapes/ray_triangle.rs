@@ -22,16 +22,11 @@ pub struct Ray {
 }
 
 /// `delta` must not be zero.
+#[inline]
 pub fn ray_along(start: Float3, delta: Float3) -> Ray {
     let longest: f32 = magnitude(delta);
-    let axis: u32 = if delta.x.abs() == longest {
-        0
-    } else if delta.y.abs() == longest {
-        1
-    } else {
-        2
-    };
-    let turned: Float3 = with_axis_last(delta, axis);
+    let axis: u32 = u32::from(delta.x.abs() != longest) * (1 + u32::from(delta.y.abs() != longest));
+    let turned: Float3 = with_axis_last(&delta, axis);
     let shear: Float3 = float3(turned.x / turned.z, turned.y / turned.z, 1.0 / turned.z);
     Ray { start, delta, axis, shear }
 }
@@ -39,13 +34,13 @@ pub fn ray_along(start: Float3, delta: Float3) -> Ray {
 /// When the line through the ray meets the triangle, or [`HUGE`] if it does not.
 #[inline]
 pub fn ray_triangle(ray: &Ray, triangle: &Triangle) -> f32 {
-    let a: Float3 = sheared(ray, triangle.a);
-    let b: Float3 = sheared(ray, triangle.b);
-    let c: Float3 = sheared(ray, triangle.c);
+    let a: Float3 = sheared(ray, &triangle.a);
+    let b: Float3 = sheared(ray, &triangle.b);
+    let c: Float3 = sheared(ray, &triangle.c);
     let weights: Float3 =
         float3(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
     let area: f32 = weights.x + weights.y + weights.z;
-    if (smallest(weights) < 0.0 && largest(weights) > 0.0) || area.abs() < NEGLIGIBLE {
+    if ((smallest(weights) < 0.0) & (largest(weights) > 0.0)) | (area.abs() < NEGLIGIBLE) {
         return HUGE;
     }
 
@@ -67,16 +62,15 @@ pub fn ray_triangle(ray: &Ray, triangle: &Triangle) -> f32 {
 
 /// The point's distance from the line in x and y, and its time along the line in z.
 #[inline]
-fn sheared(ray: &Ray, point: Float3) -> Float3 {
-    let p: Float3 = with_axis_last(point - ray.start, ray.axis);
+fn sheared(ray: &Ray, point: &Float3) -> Float3 {
+    let p: Float3 = with_axis_last(point, ray.axis) - with_axis_last(&ray.start, ray.axis);
     float3(tidy(p.x - ray.shear.x * p.z), tidy(p.y - ray.shear.y * p.z), ray.shear.z * p.z)
 }
 
+/// Reads it from where it lies, since no branch on the axis could be predicted.
 #[inline]
-fn with_axis_last(v: Float3, axis: u32) -> Float3 {
-    match axis {
-        0 => float3(v.y, v.z, v.x),
-        1 => float3(v.z, v.x, v.y),
-        _ => v,
-    }
+fn with_axis_last(v: &Float3, axis: u32) -> Float3 {
+    let parts: &[f32; 3] = bytemuck::cast_ref(v);
+    let last: usize = axis.min(2) as usize;
+    float3(parts[(last + 1) % 3], parts[(last + 2) % 3], parts[last])
 }

@@ -2,25 +2,28 @@
 
 use smallvec::SmallVec;
 
-use super::events::{add_contact_events, add_recorded_events, sort_events, take_events};
-use super::{Contact, Content, EntityId, Event, Orientation, World, check};
+use super::commit::{Commit, Tables};
+use super::events::{
+    add_contact_events, add_recorded_events, events_from, sort_events, take_events,
+};
+use super::{Contact, Content, EntityId, Event, World, check};
 use crate::answers::Answers;
+use crate::cpu::workers::LIGHT_TASK;
 use crate::motion::mover::turn_of;
-use crate::motion::rotate::pose_at;
 use crate::operation::Operation;
 use crate::records::{
-    CONTACT_COUNT, CORNER, ContactRecord, EntityRecord, EventRecord, NONE, Outcome, Stance, TURNED,
+    CONTACT_COUNT, CORNER, ContactRecord, EntityRecord, EventRecord, NONE, Outcome,
 };
 use crate::scene::Scene;
-use crate::scene::changes::detour_of;
+use crate::scene::entities::Entities;
 use crate::{Error, Fault, Subject};
 
 pub type Contacts = SmallVec<[Contact; CORNER as usize]>;
 
 /// A request that moves an entity, as the user makes it.
-pub trait Request: Copy {
+pub trait Request: Copy + Sync {
     type Record: Operation;
-    type Result;
+    type Result: Clone + Send;
 
     fn subject(number: usize) -> Subject;
 
@@ -57,11 +60,14 @@ impl Report<'_> {
 
     #[inline]
     pub fn contacts(&self) -> Contacts {
-        let mut contacts: Contacts = Contacts::new();
-        for record in self.contact_records() {
-            contacts.push(Contact::new(record, &self.scene.entities));
+        let contact = |record: &ContactRecord| Contact::new(record, &self.scene.entities);
+        match self.contact_records() {
+            many @ [_, _, _, _, ..] => many.iter().map(contact).collect(),
+            few => {
+                let own = |index: usize| few.get(index).map_or_else(Contact::default, contact);
+                Contacts::from_buf_and_len(std::array::from_fn(own), few.len())
+            }
         }
-        contacts
     }
 
     #[inline]
@@ -101,6 +107,25 @@ pub struct Scratch {
     answers: Answers,
 }
 
+/// A bad request's number, and what is wrong with it.
+type Flaw = (usize, Fault);
+
+impl Scratch {
+    /// Notes the places of this many of the batch's records.
+    fn list_movers<O: Operation>(&mut self, count: usize) -> Result<(), Flaw> {
+        let records: &[O] = &bytemuck::cast_slice(&self.words)[..count];
+        for (number, record) in records.iter().enumerate() {
+            let place: &mut u32 = &mut self.request_of[record.entity() as usize];
+            let earlier: usize = std::mem::replace(place, number as u32) as usize;
+            // An entry left from another batch fails to point back, so none needs clearing.
+            if earlier < number && records[earlier].entity() == record.entity() {
+                return Err((number, Fault::MovedTwice(earlier)));
+            }
+        }
+        Ok(())
+    }
+}
+
 impl World {
     pub(super) fn run_one<R: Request>(&mut self, request: R) -> Result<R::Result, Error> {
         self.answer(&[request])?;
@@ -126,33 +151,50 @@ impl World {
         results: &mut Vec<R::Result>,
     ) -> Result<(), Error> {
         self.answer(requests).inspect_err(|_: &Error| results.clear())?;
-        results.truncate(requests.len());
-        results.reserve(requests.len() - results.len());
-        let mut events: &[EventRecord] = &self.scratch.answers.events;
-        for (number, request) in requests.iter().enumerate() {
-            let report: Report =
-                self.report(request.entity(), number, take_events(&mut events, number));
-            match results.get_mut(number) {
-                Some(old) => {
-                    *old = R::result(&report, report.events(std::mem::take(R::events_of(old))))
-                }
-                None => results.push(R::result(&report, report.events(Vec::new()))),
-            }
+        if let Some(first) = requests.first() {
+            results.resize(
+                requests.len(),
+                R::result(&self.report(first.entity(), 0, &[]), Vec::new()),
+            );
         }
+        results.truncate(requests.len());
+        let fill = |first: usize, results: &mut [R::Result]| {
+            let mut events: &[EventRecord] = events_from(&self.scratch.answers.events, first);
+            for (result, number) in results.iter_mut().zip(first..) {
+                let report: Report = self.report(
+                    requests[number].entity(),
+                    number,
+                    take_events(&mut events, number),
+                );
+                *result = R::result(&report, report.events(std::mem::take(R::events_of(result))));
+            }
+        };
+        self.engines.cpu.workers.for_chunks(results, LIGHT_TASK, fill);
         self.apply::<R::Record>();
         Ok(())
     }
 
     /// Checks the requests, and returns their records.
     pub(crate) fn check_all<R: Request>(&mut self, requests: &[R]) -> Result<&[R::Record], Error> {
+        let mut words: Vec<u32> = std::mem::take(&mut self.scratch.words);
+        words.resize(requests.len() * size_of::<R::Record>() / size_of::<u32>(), 0);
+        let check = |first: usize, records: &mut [R::Record]| -> Result<(), Flaw> {
+            for (record, number) in records.iter_mut().zip(first..) {
+                *record =
+                    self.checked(&requests[number]).map_err(|fault: Fault| (number, fault))?;
+            }
+            Ok(())
+        };
+        let verdict: Result<(), Flaw> = self.engines.cpu.workers.try_for_chunks(
+            bytemuck::cast_slice_mut(&mut words),
+            LIGHT_TASK,
+            check,
+        );
+        self.scratch.words = words;
         self.scratch.request_of.resize(self.scene.entities.records.len(), NONE);
-        self.scratch.words.clear();
-        for (number, request) in requests.iter().enumerate() {
-            let record: R::Record =
-                self.checked(request).map_err(|fault: Fault| fault.of(R::subject(number)))?;
-            self.scratch.request_of[record.entity() as usize] = number as u32;
-            self.scratch.words.extend_from_slice(bytemuck::cast_slice(&[record]));
-        }
+        let good: usize = verdict.as_ref().err().map_or(requests.len(), |flaw: &Flaw| flaw.0);
+        (self.scratch.list_movers::<R::Record>(good).and(verdict))
+            .map_err(|(number, fault): Flaw| fault.of(R::subject(number)))?;
         Ok(bytemuck::cast_slice(&self.scratch.words))
     }
 
@@ -169,13 +211,6 @@ impl World {
     fn checked<R: Request>(&self, request: &R) -> Result<R::Record, Fault> {
         let own: &EntityRecord = self.record(request.entity())?;
         check::sweepable(&own.obb)?;
-        // An entry left from another batch fails to point back, so none needs clearing.
-        let entity: u32 = request.entity().index;
-        let earlier: usize = self.scratch.request_of[entity as usize] as usize;
-        let records: &[R::Record] = bytemuck::cast_slice(&self.scratch.words);
-        if records.get(earlier).is_some_and(|other: &R::Record| other.entity() == entity) {
-            return Err(Fault::MovedTwice(earlier));
-        }
         request.record(self, own)
     }
 
@@ -191,23 +226,12 @@ impl World {
     }
 
     fn apply<O: Operation>(&mut self) {
-        let requests: &[O] = bytemuck::cast_slice(&self.scratch.words);
-        let entity_count: usize = self.descriptions.len();
-        let mut detour: f32 = 0.0;
-        for (number, request) in requests.iter().enumerate() {
-            let entity: usize = request.entity() as usize;
-            let record: &mut EntityRecord = &mut self.scene.entities.records[entity];
-            let outcome: &Outcome = self.scratch.answers.of(number).0;
-            detour += detour_of(record, outcome.position, entity_count);
-            record.position = outcome.position;
-            if outcome.status & TURNED != 0 {
-                let stance: &mut Stance = &mut self.scene.entities.stances[entity];
-                stance.angles = outcome.vector;
-                record.obb = pose_at(&record.obb, stance, stance.angles, self.scene.rules.up).obb;
-                self.descriptions[entity].orientation =
-                    Orientation::Angles(stance.angles.to_array());
-            }
-        }
+        let Scratch { words, request_of, answers }: &Scratch = &self.scratch;
+        let (requests, entities): (&[O], &mut Entities) =
+            (bytemuck::cast_slice(words), &mut self.scene.entities);
+        let commit: Commit<O> = Commit { requests, request_of, answers, up: self.scene.rules.up };
+        let tables: Tables = (&mut entities.records, &mut entities.stances, &mut self.descriptions);
+        let detour: f32 = commit.apply(&self.engines.cpu.workers, tables);
         self.engines.note_moved(&self.scene, requests, detour);
     }
 }

@@ -56,7 +56,7 @@ impl Engines {
         };
         let failure: Option<OnceLock<String>> =
             (settings.backend == Backend::Auto).then(OnceLock::new);
-        Ok(Self { cpu: Cpu::new(workers), gpu, gpu_from, failure })
+        Ok(Self { cpu: Cpu::new(workers, scene), gpu, gpu_from, failure })
     }
 
     pub fn info(&self, batch_size: usize) -> BackendInfo {
@@ -75,6 +75,10 @@ impl Engines {
             threads: self.cpu.workers.count(),
             fallback,
         }
+    }
+
+    pub fn takes_gpu(&self, batch_size: usize) -> bool {
+        self.gpu_for(batch_size).is_some()
     }
 
     pub fn trace(
@@ -119,7 +123,7 @@ impl Engines {
 
     /// After [`Self::run`]. A GPU already has the poses that it worked out itself.
     pub fn note_moved<O: Operation>(&mut self, scene: &Scene, requests: &[O], detour: f32) {
-        let news_to_gpu: &[O] = if self.gpu_for(requests.len()).is_some() { &[] } else { requests };
+        let news_to_gpu: &[O] = if self.takes_gpu(requests.len()) { &[] } else { requests };
         self.cpu.note_moved(scene, requests, detour);
         if let Ok(gpu) = &mut self.gpu {
             gpu.changes().note(movers(news_to_gpu), scene.entities.records.len(), detour);

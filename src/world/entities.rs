@@ -1,6 +1,7 @@
 //! Adding, changing and removing entities.
 
 use super::check::{self, MAX_ENTITIES};
+use super::description::Description;
 use super::hull::scaled;
 use super::meshes::StoredMesh;
 use super::{Entity, EntityId, Events, Kind, MeshId, World};
@@ -25,9 +26,9 @@ impl World {
         let (record, stance): (EntityRecord, Stance) =
             self.records_of(&entity).map_err(about_entity)?;
         let index: u32 = self.scene.entities.reserve();
-        self.descriptions.resize(self.scene.entities.records.len(), entity);
+        self.descriptions.resize(self.scene.entities.records.len(), Description::of(&entity));
         self.meshes.change_user(None, entity.mesh);
-        self.store(index, entity, &record, &stance, FULL_DETOUR);
+        self.store(index, Description::of(&entity), &record, &stance, FULL_DETOUR);
         Ok(EntityId { index, generation: self.scene.entities.generation(index) })
     }
 
@@ -48,8 +49,8 @@ impl World {
     /// # Errors
     /// If `id` is stale.
     pub fn entity(&self, id: EntityId) -> Result<Entity, Error> {
-        let position: Float3 = self.record(id).map_err(about_entity)?.position;
-        Ok(self.descriptions[id.index()].position(position.to_array()))
+        let record: &EntityRecord = self.record(id).map_err(about_entity)?;
+        Ok(self.descriptions[id.index()].entity(record))
     }
 
     /// Changes an entity directly. No collision test is made: it may end in an overlap, which its
@@ -71,7 +72,7 @@ impl World {
             self.records_of(&entity).map_err(about_entity)?;
         let detour: f32 = detour_of(before, record.position, self.descriptions.len());
         self.meshes.change_user(self.descriptions[id.index()].mesh, entity.mesh);
-        self.store(id.index, entity, &record, &stance, detour);
+        self.store(id.index, Description::of(&entity), &record, &stance, detour);
         Ok(())
     }
 
@@ -91,13 +92,13 @@ impl World {
     pub(crate) fn store(
         &mut self,
         index: u32,
-        entity: Entity,
+        description: Description,
         record: &EntityRecord,
         stance: &Stance,
         detour: f32,
     ) {
         let traits: u32 = self.scene.entities.records[index as usize].traits | record.traits;
-        self.descriptions[index as usize] = entity;
+        self.descriptions[index as usize] = description;
         self.scene.entities.replace(index, record, stance);
         self.note_changed(index, traits, detour);
     }

@@ -90,6 +90,11 @@ pub fn take_events<'a>(events: &mut &'a [EventRecord], request: usize) -> &'a [E
     events.split_off(..count).unwrap_or_default()
 }
 
+/// Of sorted events, those of this request and of all later ones.
+pub fn events_from(events: &[EventRecord], request: usize) -> &[EventRecord] {
+    &events[events.partition_point(|event: &EventRecord| (event.request as usize) < request)..]
+}
+
 fn is_trigger(event: &EventRecord) -> bool {
     event.normal == Float3::ZERO
 }

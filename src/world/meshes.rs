@@ -1,6 +1,7 @@
 //! The meshes that entities share.
 
 use std::collections::HashMap;
+use std::num::NonZeroU64;
 
 use super::check::{self, MAX_TRIANGLES};
 use super::{Heights, Mesh, World};
@@ -10,7 +11,7 @@ use crate::{Error, Fault, Subject};
 
 /// A handle to a mesh or a height field in a world. Once that is removed, using it is an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MeshId(u64);
+pub struct MeshId(NonZeroU64);
 
 impl std::fmt::Display for MeshId {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -88,7 +89,7 @@ impl World {
         if mesh.users > 0 {
             return Err(about_mesh(Fault::MeshInUse(mesh.users)));
         }
-        self.scene.geometry.remove(id.0);
+        self.scene.geometry.remove(id.0.get());
         self.meshes.stored.remove(&id);
         Ok(())
     }
@@ -97,8 +98,14 @@ impl World {
         let count: usize = self.scene.geometry.slots_in_use + prepared.slots.len();
         check::count("triangles", count, MAX_TRIANGLES).map_err(about_mesh)?;
         let no_gap: Fault = Fault::TooMany { what: "triangles", count, limit: MAX_TRIANGLES };
-        let id: MeshId = MeshId(self.scene.geometry.insert(prepared).ok_or(about_mesh(no_gap))?);
-        let header: u32 = self.scene.geometry.meshes[&id.0].slots.start as u32;
+        let id: MeshId = MeshId(
+            self.scene
+                .geometry
+                .insert(prepared)
+                .and_then(NonZeroU64::new)
+                .ok_or(about_mesh(no_gap))?,
+        );
+        let header: u32 = self.scene.geometry.meshes[&id.0.get()].slots.start as u32;
         self.meshes.stored.insert(id, StoredMesh { header, frames, users: 0 });
         Ok(id)
     }

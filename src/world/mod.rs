@@ -2,7 +2,9 @@
 
 pub(crate) mod batch;
 pub(crate) mod check;
+mod commit;
 mod contact;
+pub(crate) mod description;
 mod engines;
 mod entities;
 mod entity;
@@ -44,6 +46,7 @@ use crate::scene::entities::Entities;
 use crate::scene::geometry::Geometry;
 use crate::{Error, Fault, Subject};
 use batch::Scratch;
+use description::Description;
 use engines::Engines;
 use meshes::Meshes;
 
@@ -52,8 +55,7 @@ pub struct World {
     settings: Settings,
     pub(crate) scene: Scene,
     pub(crate) engines: Engines,
-    /// How each entity was described. The scene has the positions.
-    pub(crate) descriptions: Vec<Entity>,
+    pub(crate) descriptions: Vec<Description>,
     meshes: Meshes,
     scratch: Scratch,
 }

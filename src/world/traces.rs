@@ -1,14 +1,19 @@
 //! Traces: lines and swept hulls that move nothing.
 
 use glam::Vec3;
+use smallvec::{SmallVec, smallvec};
 
-use super::events::{add_recorded_events, sort_events, take_events};
+use super::events::{add_recorded_events, events_from, sort_events, take_events};
 use super::{Contact, Content, EntityId, Event, Filter, World, check, vector};
+use crate::cpu::workers::{LIGHT_TASK, Workers};
 use crate::records::{
     CONTACT_COUNT, EventRecord, NONE, SWEEP_HULL, TraceOutcome, TraceRecord, USE_POLYGON,
 };
 use crate::scene::entities::Entities;
 use crate::{Error, Fault, Subject};
+
+/// On the CPU this many traces are checked, run and read while they are in the cache.
+const PART: usize = 128;
 
 /// A request for the nearest hit between two points.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,16 +86,19 @@ pub struct TraceResult {
     pub events: Vec<Event>,
 }
 
+impl TraceResult {
+    pub(crate) const NOTHING: Self = Self { hit: None, content: None, events: Vec::new() };
+}
+
 impl World {
     /// Runs one trace.
     ///
     /// # Errors
     /// As for [`World::trace_batch`].
     pub fn trace(&self, trace: Trace) -> Result<TraceResult, Error> {
-        let mut outcome: [TraceOutcome; 1] = [TraceOutcome::default()];
-        let request: TraceRecord = self.trace_record(&trace, 0)?;
-        let events: Vec<EventRecord> = self.run_traces(&[request], &mut outcome)?;
-        Ok(self.trace_result(&trace, &outcome[0], &events))
+        let mut result: TraceResult = TraceResult::NOTHING;
+        self.trace_part::<1>(&[trace], 0, std::slice::from_mut(&mut result))?;
+        Ok(result)
     }
 
     /// Runs traces side by side, and returns their results in the same order.
@@ -98,34 +106,73 @@ impl World {
     /// # Errors
     /// If a point is out of range, an entity is stale, `me` is too flat to sweep, or the GPU fails.
     pub fn trace_batch(&self, traces: &[Trace]) -> Result<Vec<TraceResult>, Error> {
-        let requests: Vec<TraceRecord> = self.trace_records(traces)?;
-        let mut outcomes: Vec<TraceOutcome> = vec![TraceOutcome::default(); traces.len()];
-        let events: Vec<EventRecord> = self.run_traces(&requests, &mut outcomes)?;
-        let mut events: &[EventRecord] = &events;
-        let result = |(number, outcome): (usize, &TraceOutcome)| -> TraceResult {
-            self.trace_result(&traces[number], outcome, take_events(&mut events, number))
-        };
-        Ok(outcomes.iter().enumerate().map(result).collect())
+        let mut results: Vec<TraceResult> = Vec::new();
+        self.trace_batch_into(traces, &mut results)?;
+        Ok(results)
     }
 
-    pub(crate) fn trace_records(&self, traces: &[Trace]) -> Result<Vec<TraceRecord>, Error> {
-        let mut records: Vec<TraceRecord> = Vec::with_capacity(traces.len());
-        for (number, trace) in traces.iter().enumerate() {
-            records.push(self.trace_record(trace, number)?);
-        }
-        Ok(records)
-    }
-
-    /// Returns the events, in order.
-    fn run_traces(
+    /// [`World::trace_batch`], reusing the memory of `results`, whose contents it replaces.
+    ///
+    /// # Errors
+    /// As for [`World::trace_batch`]; `results` is then left empty.
+    pub fn trace_batch_into(
         &self,
-        requests: &[TraceRecord],
-        outcomes: &mut [TraceOutcome],
-    ) -> Result<Vec<EventRecord>, Error> {
+        traces: &[Trace],
+        results: &mut Vec<TraceResult>,
+    ) -> Result<(), Error> {
+        results.resize(traces.len(), TraceResult::NOTHING);
+        let run = |first: usize, part: &mut [TraceResult]| -> Result<(), Error> {
+            self.trace_part::<PART>(&traces[first..][..part.len()], first, part)
+        };
+        let size: usize =
+            if self.engines.takes_gpu(traces.len()) { traces.len().max(1) } else { PART };
+        self.engines
+            .cpu
+            .workers
+            .try_for_chunks(results, size, run)
+            .inspect_err(|_: &Error| results.clear())
+    }
+
+    /// `first` is the number of the first trace. Up to `N` of them need no allocation.
+    fn trace_part<const N: usize>(
+        &self,
+        traces: &[Trace],
+        first: usize,
+        results: &mut [TraceResult],
+    ) -> Result<(), Error> {
+        let workers: &Workers = &self.engines.cpu.workers;
+        let mut requests: SmallVec<[TraceRecord; N]> =
+            smallvec![TraceRecord::default(); traces.len()];
+        self.check_traces(traces, first, &mut requests)?;
+
+        let mut outcomes: SmallVec<[TraceOutcome; N]> =
+            smallvec![TraceOutcome::default(); traces.len()];
         let mut events: Vec<EventRecord> = Vec::new();
-        self.engines.trace(&self.scene, requests, outcomes, &mut events)?;
+        self.engines.trace(&self.scene, &requests, &mut outcomes, &mut events)?;
         sort_events(&mut events);
-        Ok(events)
+        workers.for_chunks(results, LIGHT_TASK, |start: usize, results: &mut [TraceResult]| {
+            let mut events: &[EventRecord] = events_from(&events, start);
+            for (result, number) in results.iter_mut().zip(start..) {
+                let own: &[EventRecord] = take_events(&mut events, number);
+                self.read_outcome(&traces[number], &outcomes[number], own, result);
+            }
+        });
+        Ok(())
+    }
+
+    pub(crate) fn check_traces(
+        &self,
+        traces: &[Trace],
+        first: usize,
+        records: &mut [TraceRecord],
+    ) -> Result<(), Error> {
+        let check = |start: usize, records: &mut [TraceRecord]| -> Result<(), Error> {
+            for (record, number) in records.iter_mut().zip(start..) {
+                *record = self.trace_record(&traces[number], first + number)?;
+            }
+            Ok(())
+        };
+        self.engines.cpu.workers.try_for_chunks(records, LIGHT_TASK, check)
     }
 
     #[inline]
@@ -148,23 +195,21 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn trace_result(
+    pub(crate) fn read_outcome(
         &self,
         trace: &Trace,
         outcome: &TraceOutcome,
         recorded: &[EventRecord],
-    ) -> TraceResult {
+        result: &mut TraceResult,
+    ) {
         let entities: &Entities = &self.scene.entities;
-        let mut events: Vec<Event> = Vec::new();
-        add_recorded_events(&mut events, trace.me, recorded, entities);
-        TraceResult {
-            hit: (outcome.status & CONTACT_COUNT != 0).then(|| Hit {
-                distance: outcome.distance,
-                depth: outcome.depth,
-                contact: Contact::new(&outcome.contact, entities),
-            }),
-            content: Content::new(outcome.status, outcome.passable, entities),
-            events,
-        }
+        result.hit = (outcome.status & CONTACT_COUNT != 0).then(|| Hit {
+            distance: outcome.distance,
+            depth: outcome.depth,
+            contact: Contact::new(&outcome.contact, entities),
+        });
+        result.content = Content::new(outcome.status, outcome.passable, entities);
+        result.events.clear();
+        add_recorded_events(&mut result.events, trace.me, recorded, entities);
     }
 }

@@ -1,0 +1,139 @@
+//! Finds the entities within each mover's reach, and tells when those that go first have landed.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::entity_tree::EntityTree;
+use super::sieve::NoSieve;
+use super::stage::Stage;
+use super::traversal::{children_meeting, traverse_bounds};
+use crate::records::{BRANCHES, ContactRecord, NONE, Node};
+use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
+
+/// With more neighbours than this, a mover asks the tree each time.
+const MAX_NEIGHBOURS: usize = 15;
+
+/// Movers that search the tree together.
+pub const GROUP: usize = BRANCHES;
+
+const VICINITY: usize = u64::BITS as usize;
+
+/// Until a mover goes, this lies in the rows that its answer will take.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct Neighbours {
+    entities: [u32; MAX_NEIGHBOURS],
+    /// More than [`MAX_NEIGHBOURS`] if they are not listed.
+    count: u16,
+    /// A bit for each that goes first.
+    earlier: u16,
+}
+
+impl Neighbours {
+    pub const UNLISTED: Self = Self { entities: [0; MAX_NEIGHBOURS], count: u16::MAX, earlier: 0 };
+
+    #[inline]
+    pub fn within(rows: &mut [ContactRecord]) -> &mut Self {
+        let own: &mut [ContactRecord] = &mut rows[..size_of::<Self>() / size_of::<ContactRecord>()];
+        &mut bytemuck::cast_slice_mut(own)[0]
+    }
+
+    #[inline]
+    pub fn listed(&self) -> Option<&[u32]> {
+        self.entities.get(..self.count.into())
+    }
+}
+
+/// The entities near a group of movers.
+pub struct Vicinity {
+    nodes: [Node; VICINITY / BRANCHES],
+    /// More than [`VICINITY`] if they did not fit.
+    count: usize,
+}
+
+impl Vicinity {
+    pub fn new() -> Self {
+        Self { nodes: [Node::EMPTY; VICINITY / BRANCHES], count: 0 }
+    }
+}
+
+pub struct Surveyor<'a> {
+    pub stage: &'a Stage<'a>,
+    /// It holds each mover's whole reach.
+    pub tree: &'a EntityTree,
+}
+
+impl Surveyor<'_> {
+    pub fn gather(
+        &self,
+        movers: impl Iterator<Item = u32>,
+        Vicinity { nodes, count }: &mut Vicinity,
+    ) {
+        let grow = |all: Bounds, mover: u32| bounds_union(&all, &self.tree.bounds_of(mover));
+        *count = 0;
+        self.each_within(&movers.fold(NO_BOUNDS, grow), |entity: u32| {
+            if let Some(node) = nodes.get_mut(*count / BRANCHES) {
+                node.set_child(*count % BRANCHES, entity, &self.tree.bounds_of(entity));
+            }
+            *count += 1;
+            *count <= VICINITY
+        });
+    }
+
+    /// `me` must be one of those for whom the vicinity was gathered.
+    pub fn list(&self, me: u32, vicinity: &Vicinity, found: &mut Neighbours) {
+        let (reach, turn): (Bounds, u32) = (self.tree.bounds_of(me), self.stage.turn(me));
+        let (mut count, mut earlier): (usize, u16) = (0, 0);
+        let mut add = |entity: u32| -> bool {
+            if count < MAX_NEIGHBOURS {
+                found.entities[count] = entity;
+                earlier |= u16::from(self.goes_before(entity, turn)) << count;
+            }
+            count += usize::from(entity != me);
+            count <= MAX_NEIGHBOURS
+        };
+        if let Some(nodes) = vicinity.nodes.get(..vicinity.count.div_ceil(BRANCHES)) {
+            let in_use: u64 = u64::MAX >> (VICINITY - vicinity.count);
+            let mut met: u64 = children_meeting(self.stage.simd, nodes, &reach) & in_use;
+            while met != 0 {
+                let place: usize = met.trailing_zeros() as usize;
+                add(nodes[place / BRANCHES].children[place % BRANCHES]);
+                met &= met - 1;
+            }
+        } else {
+            self.each_within(&reach, add);
+        }
+        (found.count, found.earlier) = (count as u16, earlier);
+    }
+
+    #[inline]
+    pub fn is_ready(&self, me: u32, neighbours: &mut Neighbours) -> bool {
+        if neighbours.listed().is_none() {
+            let (turn, mut ready): (u32, bool) = (self.stage.turn(me), true);
+            self.each_within(&self.tree.bounds_of(me), |entity: u32| {
+                ready = !self.goes_before(entity, turn) || self.has_landed(entity);
+                ready
+            });
+            return ready;
+        }
+        let Neighbours { entities, earlier, .. }: &mut Neighbours = neighbours;
+        while *earlier != 0 && self.has_landed(entities[earlier.trailing_zeros() as usize]) {
+            *earlier &= *earlier - 1;
+        }
+        *earlier == 0
+    }
+
+    #[inline]
+    fn each_within(&self, bounds: &Bounds, visit: impl FnMut(u32) -> bool) {
+        traverse_bounds(self.stage.simd, &self.tree.nodes, (bounds, &NoSieve), visit);
+    }
+
+    #[inline]
+    fn goes_before(&self, entity: u32, turn: u32) -> bool {
+        (self.stage.request_of(entity) != NONE) & (self.stage.turn(entity) < turn)
+    }
+
+    #[inline]
+    fn has_landed(&self, entity: u32) -> bool {
+        self.stage.landings[entity as usize].position().is_some()
+    }
+}

@@ -1,0 +1,211 @@
+//! Rules out, eight at a time, triangles of the level whose bounds are met but which stay out of
+//! reach. Only the CPU does this. It keeps a wide margin, so that no result depends on it.
+
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+
+use super::facets::{Facets, Planes};
+use crate::math::{Float3, float_step, magnitude};
+use crate::motion::obstacle::Search;
+use crate::records::{LEAF, Node};
+use crate::scene::geometry::Geometry;
+use crate::shapes::bounds::{Bounds, PADDING};
+
+/// Float steps. The exact tests reach a few beyond a hull, and the tests here round by a few.
+const MARGIN: f32 = 8.0 * PADDING;
+
+/// Any time past a search's end would do. This one cannot overflow.
+const TOO_LATE: f32 = 2.0;
+
+/// By default nothing is ruled out.
+pub trait Sieve {
+    /// Those of `lanes` that a standing search may touch.
+    #[inline(always)]
+    fn touched<S: Simd>(&self, _: S, _index: u32, _: &Node, lanes: u32) -> u32 {
+        lanes
+    }
+
+    /// Times from `entry` on, before which a moving search does not touch each child.
+    #[inline(always)]
+    fn delayed<S: Simd>(&self, _: S, _index: u32, _: &Node, entry: f32x8<S>) -> f32x8<S> {
+        entry
+    }
+
+    /// This child is likely to be visited soon.
+    #[inline(always)]
+    fn expect(&self, _child: u32) {}
+}
+
+pub struct NoSieve;
+
+impl Sieve for NoSieve {}
+
+/// What searches lies within both a box and a ball about its centre.
+pub struct LevelSieve<'a> {
+    geometry: &'a Geometry,
+    facets: &'a Facets,
+    centre: [f32; 3],
+    extent: [f32; 3],
+    radius: f32,
+    delta: [f32; 3],
+    is_line: bool,
+}
+
+/// How far the search is from a plane that has each child behind it, and how fast that shrinks,
+/// in any one unit.
+struct Approach<S: Simd> {
+    gap: f32x8<S>,
+    closing: f32x8<S>,
+}
+
+impl<S: Simd> Approach<S> {
+    /// When it gets there, if it sets out at `time`.
+    #[inline(always)]
+    fn arrival(self, time: f32x8<S>) -> f32x8<S> {
+        (time + self.gap.max(0.0) / self.closing.max(f32::MIN_POSITIVE)).min(TOO_LATE)
+    }
+}
+
+impl<'a> LevelSieve<'a> {
+    #[inline]
+    pub fn new(geometry: &'a Geometry, facets: &'a Facets, search: &Search) -> Self {
+        let Bounds { low, high }: Bounds = search.polygons.start;
+        let furthest: f32 = magnitude(low.abs().max(high.abs())) + magnitude(search.delta);
+        let margin: f32 = MARGIN * float_step(furthest + facets.size) * search.aspect;
+        Self {
+            geometry,
+            facets,
+            centre: ((low + high) * 0.5).to_array(),
+            extent: ((high - low) * 0.5 + Float3::splat(margin)).to_array(),
+            radius: search.radius + margin,
+            delta: search.delta.to_array(),
+            is_line: search.radius == 0.0,
+        }
+    }
+
+    /// The centre's height over each plane at `time`, and how fast that rises.
+    #[inline(always)]
+    fn over<S: Simd>(&self, simd: S, planes: &Planes, time: f32x8<S>) -> [f32x8<S>; 2] {
+        let mut height: f32x8<S> = -f32x8::load_array_ref(simd, &planes.offset);
+        let mut rise: f32x8<S> = f32x8::splat(simd, 0.0);
+        for axis in 0..3 {
+            let normal: f32x8<S> = f32x8::load_array_ref(simd, &planes.normal[axis]);
+            height = normal.mul_add(self.centre[axis], height);
+            rise = normal.mul_add(self.delta[axis], rise);
+        }
+        [rise.mul_add(time, height), rise]
+    }
+
+    #[inline(always)]
+    fn to_faces<S: Simd>(&self, simd: S, index: u32, time: f32x8<S>) -> Approach<S> {
+        let faces: &Planes = &self.facets.faces[index as usize];
+        let [height, rise]: [f32x8<S>; 2] = self.over(simd, faces, time);
+        let mut thickness: f32x8<S> = f32x8::splat(simd, 0.0);
+        for (normal, extent) in faces.normal.iter().zip(self.extent) {
+            thickness = f32x8::load_array_ref(simd, normal).abs().mul_add(extent, thickness);
+        }
+        Approach {
+            gap: height.abs() - thickness.min(self.radius),
+            closing: height.simd_lt(0.0).select(rise, -rise),
+        }
+    }
+
+    /// To each face's plane, as far as that lies behind the rim that the centre is furthest from.
+    #[inline(always)]
+    fn to_rims<S: Simd>(&self, simd: S, index: u32, time: f32x8<S>) -> Approach<S> {
+        let [height, rise]: [f32x8<S>; 2] =
+            self.over(simd, &self.facets.faces[index as usize], time);
+        let [mut beyond, mut outward]: [f32x8<S>; 2] = [f32x8::splat(simd, 0.0); 2];
+        for rim in &self.facets.rims[index as usize] {
+            let [own, pace]: [f32x8<S>; 2] = self.over(simd, rim, time);
+            (beyond, outward) = (beyond.max(own), own.simd_gt(beyond).select(pace, outward));
+        }
+        self.of_ball(
+            height.mul_add(height, beyond * beyond),
+            -height.mul_add(rise, beyond * outward),
+        )
+    }
+
+    #[inline(always)]
+    fn to_bounds<S: Simd>(&self, simd: S, node: &Node, time: f32x8<S>) -> Approach<S> {
+        let [mut squared, mut closing]: [f32x8<S>; 2] = [f32x8::splat(simd, 0.0); 2];
+        for axis in 0..3 {
+            let at: f32x8<S> = time.mul_add(self.delta[axis], self.centre[axis]);
+            let nearest: f32x8<S> = (at.max(f32x8::load_array_ref(simd, &node.low[axis])))
+                .min(f32x8::load_array_ref(simd, &node.high[axis]));
+            squared = (nearest - at).mul_add(nearest - at, squared);
+            closing = (nearest - at).mul_add(self.delta[axis], closing);
+        }
+        self.of_ball(squared, closing)
+    }
+
+    /// From the square of the way to the nearest point, and that way's product with the search's.
+    #[inline(always)]
+    fn of_ball<S: Simd>(&self, squared: f32x8<S>, closing: f32x8<S>) -> Approach<S> {
+        Approach { gap: squared - squared.sqrt() * self.radius, closing }
+    }
+}
+
+impl Sieve for LevelSieve<'_> {
+    #[inline(always)]
+    fn touched<S: Simd>(&self, simd: S, index: u32, node: &Node, lanes: u32) -> u32 {
+        if !has_triangles(node) {
+            return lanes;
+        }
+        let now: f32x8<S> = f32x8::splat(simd, 0.0);
+        let gap: f32x8<S> =
+            self.to_rims(simd, index, now).gap.max(self.to_bounds(simd, node, now).gap);
+        lanes & gap.simd_le(0.0).to_bitmask() as u32
+    }
+
+    #[inline(always)]
+    fn delayed<S: Simd>(&self, simd: S, index: u32, node: &Node, entry: f32x8<S>) -> f32x8<S> {
+        if !has_triangles(node) {
+            return entry;
+        }
+        let mut time: f32x8<S> = entry.min(TOO_LATE);
+        time = self.to_faces(simd, index, time).arrival(time);
+        // A line in a triangle's own plane may be said to hit it before it has crossed a rim.
+        if self.is_line {
+            return time;
+        }
+        time = self.to_bounds(simd, node, time).arrival(time);
+        if time.simd_le(1.0).any_true() {
+            time = self.to_rims(simd, index, time).arrival(time);
+        }
+        time
+    }
+
+    #[inline(always)]
+    fn expect(&self, child: u32) {
+        let index: usize = (child & !LEAF) as usize;
+        if child & LEAF != 0 {
+            prefetch(&self.geometry.pool, index);
+        } else {
+            prefetch(&self.geometry.nodes, index);
+            prefetch(&self.facets.faces, index);
+        }
+    }
+}
+
+/// As a rule, all of a node's children are triangles or none is.
+#[inline(always)]
+fn has_triangles(node: &Node) -> bool {
+    node.children[0] & LEAF != 0
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+#[expect(unsafe_code)]
+fn prefetch<T>(all: &[T], index: usize) {
+    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+    const CACHE_LINE: usize = 64;
+    let start: *const i8 = all.as_ptr().wrapping_add(index).cast();
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+        // SAFETY: Every x86-64 processor has this instruction, and it is harmless at any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) };
+    }
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+fn prefetch<T>(_: &[T], _: usize) {}
