@@ -40,6 +40,6 @@ pub use glam;
 pub use wgpu;
 pub use world::{
     Backend, BackendInfo, Contact, Content, Entity, EntityId, Event, EventKind, Events, Filter,
-    Ground, Heights, Hit, Hull, Kind, Mesh, MeshId, Move, MoveResult, Orientation, Rotate,
-    RotateResult, Settings, Trace, TraceResult, Up, Walk, WalkResult, World,
+    GpuProfile, Ground, Heights, Hit, Hull, Kind, Mesh, MeshId, Move, MoveResult, Orientation,
+    Rotate, RotateResult, Settings, Trace, TraceResult, Up, Walk, WalkResult, World,
 };

@@ -5,7 +5,7 @@ use crate::operation::Operation;
 use crate::records::{EventRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
-use crate::{Adapter, Backend, Exactness};
+use crate::{Adapter, Backend, Exactness, GpuProfile};
 
 const NOT_BUILT: &str = "hullcast was built without its `gpu` feature";
 
@@ -24,7 +24,7 @@ pub fn test_adapter(_: &Adapter) -> Result<Exactness, String> {
 }
 
 impl Gpu {
-    pub fn open(_: &Scene, _: Backend, _: &Rig) -> Result<Self, String> {
+    pub fn open(_: &Scene, _: Backend, _: usize, _: &Rig) -> Result<Self, String> {
         Err(NOT_BUILT.to_owned())
     }
 
@@ -47,6 +47,14 @@ impl Gpu {
     }
 
     pub fn run(&self, _: &Scene, _: &[impl Operation], _: &mut Answers) -> Result<(), String> {
+        match *self {}
+    }
+
+    pub fn start_profile(&mut self) {
+        match *self {}
+    }
+
+    pub fn end_profile(&mut self) -> Option<GpuProfile> {
         match *self {}
     }
 

@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use anyhow::{Result, ensure};
+use fastrand::Rng;
 use hullcast::glam::Vec3;
 use hullcast::{Entity, EntityId, Hull, Mesh, Trace, TraceResult, World};
 use parry3d::math::{Pose, Vector};
@@ -12,7 +13,8 @@ use parry3d::shape::{Ball, TriMesh};
 use crate::board::{Board, Run};
 use crate::rapier::{UNIT, in_metres, indexed};
 use crate::venue::RADIUS;
-use crate::{work, world_of};
+use crate::work::direction;
+use crate::world_of;
 
 const QUERIES: usize = 10_000;
 const RAY_LENGTH: f32 = 200.0;
@@ -20,7 +22,7 @@ const RAY_LENGTH: f32 = 200.0;
 type Shot = (Vec3, Vec3);
 
 pub fn in_level(board: &mut Board, level: &Mesh) -> Result<()> {
-    let shots: Vec<Shot> = work::shots(level, QUERIES)?;
+    let shots: Vec<Shot> = shots_in(level, QUERIES)?;
     ensure!(!shots.is_empty(), "no floor has room for a sphere");
     let (vertices, indices): (Vec<Vector>, Vec<[u32; 3]>) = indexed(level);
     let theirs: TriMesh = TriMesh::new(vertices.clone(), indices.clone())?;
@@ -104,4 +106,32 @@ fn cast_balls(level: &TriMesh, shots: &[Shot], length: f32) -> Result<Run> {
         Ok(black_box(hit).iter().count())
     };
     Run::of_queries(shots.len(), || shots.iter().map(hits).sum())
+}
+
+/// Up to `count` free starts for a narrow hull, 17 to 33 above a floor, each with a direction.
+fn shots_in(level: &Mesh, count: usize) -> Result<Vec<Shot>> {
+    let mut total: f64 = 0.0;
+    let floor_so_far = |&[a, b, c]: &[Vec3; 3]| -> f64 {
+        let front: Vec3 = (b - a).cross(c - a);
+        total += if front.z > 0.8 * front.length() { f64::from(front.z) } else { 0.0 };
+        total
+    };
+    let areas: Vec<f64> = level.triangles().iter().map(floor_so_far).collect();
+    let mut world: World = world_of(level, 1)?;
+    let probe: EntityId = world.add(Entity::at(Vec3::ZERO))?;
+    let (mut random, mut shots): (Rng, Vec<Shot>) = (Rng::with_seed(2), Vec::new());
+    for _ in 0..100 * count {
+        let share: f64 = random.f64() * total;
+        let floor: usize = areas.partition_point(|&area: &f64| area <= share);
+        let Some(&[a, b, c]): Option<&[Vec3; 3]> = level.triangles().get(floor) else { break };
+        let start: Vec3 = a.lerp(b.lerp(c, random.f32()), random.f32().sqrt())
+            + Vec3::Z * (1.0 + RADIUS * (1.0 + random.f32()));
+        if world.trace(Trace::ellipsoid(probe, start, start))?.hit.is_none() {
+            shots.push((start, direction(&mut random)));
+        }
+        if shots.len() == count {
+            break;
+        }
+    }
+    Ok(shots)
 }

@@ -1,6 +1,7 @@
 //! Turns a batch into submissions, as a rule only one, and reads its results.
 
 use std::ops::Range;
+use std::time::Instant;
 
 use bytemuck::Pod;
 use wgpu::CommandEncoder;
@@ -10,6 +11,7 @@ use super::device::Device;
 use super::events::{self, Harvest};
 use super::kernels::{Groups, Plan};
 use super::parts::{ByTurn, in_parts, longest_part};
+use super::profiler::Profiler;
 use super::rays::{mover_radii, trace_radii};
 use super::replica::Replica;
 use super::shaders::{Needs, Program};
@@ -29,6 +31,7 @@ const CUT_SHORT: &str =
 pub struct Batches {
     pub replica: Replica,
     rounds: usize,
+    profiler: Option<Profiler>,
 }
 
 /// What a submission reports beside its answers.
@@ -39,7 +42,13 @@ struct Tally {
 
 impl Batches {
     pub fn new(device: &Device, scene: &Scene) -> Result<Self, String> {
-        Ok(Self { replica: Replica::new(device, scene)?, rounds: MAX_ROUNDS })
+        Ok(Self { replica: Replica::new(device, scene)?, rounds: MAX_ROUNDS, profiler: None })
+    }
+
+    /// Returns the one before.
+    pub fn set_profiler(&mut self, new: Option<Profiler>) -> Option<Profiler> {
+        self.replica.kernels.stamps = new.as_ref().and_then(|new: &Profiler| new.stamps.clone());
+        std::mem::replace(&mut self.profiler, new)
     }
 
     /// After a failure: what the device holds may be half of an upload or of a batch.
@@ -124,7 +133,16 @@ impl Batches {
         if statuses.any(|status: u32| status & FINISHED == 0) {
             return Err(CUT_SHORT.to_owned());
         }
-        events::collect(device, &mut self.replica.buffers, count, events)
+        self.reading(|buffers: &mut Buffers| events::collect(device, buffers, count, events))
+    }
+
+    fn reading<T>(&mut self, read: impl FnOnce(&mut Buffers) -> T) -> T {
+        let (start, before): (Instant, u64) = (Instant::now(), self.replica.buffers.bytes_read);
+        let value: T = read(&mut self.replica.buffers);
+        if let Some(profiler) = &mut self.profiler {
+            profiler.finish_readback(start, self.replica.buffers.bytes_read - before);
+        }
+        value
     }
 
     /// One lap is the rule. A heap of hundreds needs more, and so do movers that meet very much.
@@ -203,6 +221,7 @@ impl Batches {
         requests: &[T],
     ) -> Result<(), String> {
         let replica: &mut Replica = &mut self.replica;
+        let (start, before): (Instant, u64) = (Instant::now(), replica.buffers.bytes_written);
         replica.tree.upload(device, &mut replica.buffers, &scene.entities)?;
         replica.upload_geometry(device, scene)?;
         let batch: Batch =
@@ -210,7 +229,10 @@ impl Batches {
         let buffers: &mut Buffers = &mut replica.buffers;
         buffers.upload(device, Binding::Batch, &[batch])?;
         buffers.upload(device, Binding::Events, &[0_u32])?;
-        buffers.upload(device, Binding::Requests, requests)
+        buffers.upload(device, Binding::Requests, requests)?;
+        self.profiler.as_mut().map_or(Ok(()), |profiler: &mut Profiler| {
+            profiler.finish_upload(device, start, buffers.bytes_written - before)
+        })
     }
 
     /// Runs the plan and reads the answers. Clearing them first keeps one that was never written
@@ -229,20 +251,25 @@ impl Batches {
             encoder.clear_buffer(self.replica.buffers.get(Binding::Answers), 0, Some(size as u64));
         }
         self.replica.record(device, &[], plan, &mut encoder)?;
+        if let Some(profiler) = &mut self.profiler {
+            profiler.run_kernels(device, encoder, plan.dispatch_count())?;
+            encoder = device.device.create_command_encoder(&Default::default());
+        }
 
         let starts: [(Binding, usize); 3] = [
             (Binding::Answers, size),
             (Binding::Queue, head_size),
             (Binding::Events, size_of::<u32>()),
         ];
-        self.replica.buffers.read_back(device, encoder, &starts, |bytes: &[u8]| {
+        let read = |bytes: &[u8]| -> Tally {
             bytemuck::cast_slice_mut(answers).copy_from_slice(&bytes[..size]);
             let (queue, events): (&[u8], &[u8]) = bytes[size..].split_at(head_size);
             Tally {
                 queue: bytemuck::pod_read_unaligned(queue),
                 events: bytemuck::pod_read_unaligned::<u32>(events) as usize,
             }
-        })
+        };
+        self.reading(|buffers: &mut Buffers| buffers.read_back(device, encoder, &starts, read))
     }
 }
 

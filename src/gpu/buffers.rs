@@ -104,6 +104,8 @@ pub struct Buffers {
     offsets: HashMap<Parameters, u32>,
     /// With this, what is written waits for [`Self::flush`], and not for the next submission.
     pub staging: Option<Staging>,
+    pub bytes_written: u64,
+    pub bytes_read: u64,
 }
 
 impl Buffers {
@@ -114,6 +116,8 @@ impl Buffers {
             edition: 0,
             offsets: HashMap::new(),
             staging: None,
+            bytes_written: 0,
+            bytes_read: 0,
         }
     }
 
@@ -213,7 +217,7 @@ impl Buffers {
             end += size as u64;
         }
         device.queue.submit([encoder.finish()]);
-        device.read(readback, end, read)
+        device.read(readback, end, read).inspect(|_: &T| self.bytes_read += end)
     }
 
     /// Puts some of `records` in their places in a buffer that has room for them.
@@ -236,6 +240,7 @@ impl Buffers {
         offset: u64,
         bytes: &[u8],
     ) -> Result<(), String> {
+        self.bytes_written += bytes.len() as u64;
         match &mut self.staging {
             Some(staging) => staging.write(device, buffer, offset, bytes)?,
             None => device.queue.write_buffer(buffer, offset, bytes),

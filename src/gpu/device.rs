@@ -28,6 +28,8 @@ pub struct Device {
     /// The cheapest that it allows, until the self-test knows better.
     pub exactness: Exactness,
     pub patience: Duration,
+    /// Rewrites the source of each program.
+    pub instrument: fn(String) -> String,
     /// Why it can no longer be used.
     loss: Arc<OnceLock<String>>,
 }
@@ -72,6 +74,7 @@ impl Device {
                 PATIENCE
             },
             adapter,
+            instrument: rig.instrument,
             loss: Arc::default(),
         }
     }
@@ -110,6 +113,17 @@ impl Device {
         type Mapped = Result<(), BufferAsyncError>;
         let (sender, receiver): (Sender<Mapped>, Receiver<Mapped>) = channel();
         buffer.map_async(MapMode::Read, ..size, move |mapped: Mapped| drop(sender.send(mapped)));
+        self.wait()?;
+        receiver.try_recv().map_err(unreadable)?.map_err(unreadable)?;
+        let view: BufferView = buffer.get_mapped_range(..size).map_err(unreadable)?;
+        let value: T = read(&view);
+        drop(view);
+        buffer.unmap();
+        Ok(value)
+    }
+
+    /// For all submitted work.
+    pub fn wait(&self) -> Result<(), String> {
         let wait: PollType =
             PollType::Wait { submission_index: None, timeout: Some(self.patience) };
         if let Err(PollError::Timeout) = self.device.poll(wait) {
@@ -119,12 +133,7 @@ impl Device {
                 self.give_up(format!("the device did not finish within {:?}", self.patience))
             );
         }
-        receiver.try_recv().map_err(unreadable)?.map_err(unreadable)?;
-        let view: BufferView = buffer.get_mapped_range(..size).map_err(unreadable)?;
-        let value: T = read(&view);
-        drop(view);
-        buffer.unmap();
-        Ok(value)
+        Ok(())
     }
 
     fn check_loss(&self) -> Result<(), String> {
@@ -143,6 +152,7 @@ fn request_for(found: &Found, casts_rays: bool, rig: &Rig) -> DeviceDescriptor<'
             Features::empty()
         } else {
             wishes::features(&found.adapter)
+                | (found.adapter.features() & Features::TIMESTAMP_QUERY)
         },
         required_limits: wishes::limits_for(&found.adapter, casts_rays),
         ..Default::default()

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use wgpu::{CommandEncoder, ComputePass, ComputePassDescriptor};
+use wgpu::{
+    CommandEncoder, ComputePass, ComputePassDescriptor, ComputePassTimestampWrites, QuerySet,
+};
 
 use super::buffers::{Binding, Buffers, Guests, Parameters};
 use super::compile::{Kernel, Shader};
@@ -31,6 +33,10 @@ struct Dispatch {
 }
 
 impl Plan {
+    pub fn dispatch_count(&self) -> usize {
+        self.dispatches.len()
+    }
+
     /// Adds a kernel that is the same in all programs.
     pub fn add(&mut self, entry_point: &'static str, groups: Groups, parameters: &[usize]) {
         self.add_from(Program::TRACES, entry_point, groups, parameters);
@@ -52,6 +58,8 @@ impl Plan {
 
 #[derive(Default)]
 pub struct Kernels {
+    /// For the start and the end of each pass.
+    pub stamps: Option<QuerySet>,
     shaders: HashMap<Program, Shader>,
     compiled: HashMap<(Program, &'static str), Kernel>,
 }
@@ -74,7 +82,13 @@ impl Kernels {
         buffers.flush(encoder);
         let mut pass: ComputePass = encoder.begin_compute_pass(&ComputePassDescriptor {
             label: Some("hullcast"),
-            timestamp_writes: None,
+            timestamp_writes: self.stamps.as_ref().map(|query_set: &QuerySet| {
+                ComputePassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: Some(0),
+                    end_of_pass_write_index: Some(1),
+                }
+            }),
         });
         for (&Dispatch { program, entry_point, groups, .. }, offset) in
             plan.dispatches.iter().zip(offsets)
@@ -103,8 +117,10 @@ impl Kernels {
             Entry::Vacant(place) => {
                 let shader: &Shader = match self.shaders.entry(program) {
                     Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(place) => place
-                        .insert(Shader::new(&program.source(device.dialect), device.exactness)?),
+                    Entry::Vacant(place) => place.insert(Shader::new(
+                        &(device.instrument)(program.source(device.dialect)),
+                        device.exactness,
+                    )?),
                 };
                 place.insert(shader.compile(device, entry_point)?)
             }

@@ -15,6 +15,7 @@ pub mod exact;
 mod geometry;
 mod kernels;
 mod parts;
+mod profiler;
 pub mod rays;
 pub mod receipt;
 pub mod recorded;
@@ -36,10 +37,11 @@ use crate::operation::Operation;
 use crate::records::{EventRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
-use crate::{Adapter, AdapterKind, Backend, Exactness};
+use crate::{Adapter, AdapterKind, Backend, Exactness, GpuProfile};
 use adapters::{Found, has_ray_tracing_cores, ranked};
 use batches::Batches;
 use device::Device;
+use profiler::Profiler;
 
 pub fn test_adapter(adapter: &Adapter) -> Result<Exactness, String> {
     let found: Found = (ranked().into_iter())
@@ -49,11 +51,14 @@ pub fn test_adapter(adapter: &Adapter) -> Result<Exactness, String> {
 }
 
 /// The device that a back end runs on, once it has passed its self-test.
-pub fn open_device(backend: Backend, rig: &Rig) -> Result<Device, String> {
+pub fn open_device(backend: Backend, place: usize, rig: &Rig) -> Result<Device, String> {
     let all: Vec<Found> = ranked();
-    let best: &Found = all
-        .first()
-        .ok_or("no graphics adapter was found; a GPU needs a Vulkan, Metal or DirectX 12 driver")?;
+    let best: &Found = all.get(place).ok_or_else(|| match all.len() {
+        0 => {
+            "no graphics adapter was found; a GPU needs a Vulkan, Metal or DirectX 12 driver".into()
+        }
+        count => format!("there is no adapter {place}; the last is number {}", count - 1),
+    })?;
     let Adapter { name, kind, has_ray_queries, .. }: &Adapter = &best.description;
     match backend {
         Backend::Rt if !has_ray_queries => {
@@ -111,8 +116,8 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub fn open(scene: &Scene, backend: Backend, rig: &Rig) -> Result<Self, String> {
-        let device: Device = open_device(backend, rig)?;
+    pub fn open(scene: &Scene, backend: Backend, place: usize, rig: &Rig) -> Result<Self, String> {
+        let device: Device = open_device(backend, place, rig)?;
         let batches: Batches = device.guarded(|| Batches::new(&device, scene))?;
         Ok(Self { device, batches: Mutex::new(batches) })
     }
@@ -151,6 +156,15 @@ impl Gpu {
         self.with_batches(|batches: &mut Batches| {
             batches.run(&self.device, scene, requests, answers)
         })
+    }
+
+    pub fn start_profile(&mut self) {
+        let profiler: Profiler = Profiler::new(&self.device);
+        self.batches().set_profiler(Some(profiler));
+    }
+
+    pub fn end_profile(&mut self) -> Option<GpuProfile> {
+        Some(self.batches().set_profiler(None)?.profile)
     }
 
     pub fn batches(&mut self) -> &mut Batches {

@@ -16,7 +16,7 @@ pub struct Replica {
     pub tree: EntityTree,
     pub geometry: GeometryCopy,
     pub rays: Rays,
-    kernels: Kernels,
+    pub kernels: Kernels,
 }
 
 impl Replica {

@@ -10,6 +10,8 @@ pub struct Rig {
     pub limit: fn(&mut Limits),
     /// Rewrites the source of the self-test, given how it is made exact.
     pub tamper: fn(String, crate::Exactness) -> String,
+    /// Rewrites the source of all else, to count what it does.
+    pub instrument: fn(String) -> String,
 }
 
 impl Default for Rig {
@@ -20,6 +22,7 @@ impl Default for Rig {
             trusts_software: false,
             limit: |_: &mut Limits| {},
             tamper: |source: String, _: crate::Exactness| source,
+            instrument: |source: String| source,
         }
     }
 }

@@ -15,8 +15,8 @@ use crate::scene::changes::movers;
 use crate::{Adapter, Error};
 
 /// [`Backend::Auto`] keeps smaller batches on the CPU, since a GPU's fixed cost would decide them.
-/// It is an estimate, not a measurement.
-const LARGE_BATCH: usize = 20_000;
+/// A thread takes a millisecond for this many rays, the cheapest requests.
+const LARGE_BATCH_PER_THREAD: usize = 3000;
 
 /// Where a batch runs.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,10 +49,11 @@ impl Engines {
             Workers::new(settings.threads).map_err(|error: rayon::ThreadPoolBuildError| {
                 Error::Unavailable(format!("its threads could not start: {error}"))
             })?;
+        let open = || Gpu::open(scene, settings.backend, settings.adapter, rig);
         let (gpu, gpu_from): (Result<Gpu, Option<String>>, usize) = match settings.backend {
             Backend::Cpu => (Err(None), 0),
-            Backend::Auto => (Gpu::open(scene, Backend::Auto, rig).map_err(Some), LARGE_BATCH),
-            named => (Ok(Gpu::open(scene, named, rig).map_err(Error::Unavailable)?), 0),
+            Backend::Auto => (open().map_err(Some), LARGE_BATCH_PER_THREAD * workers.count()),
+            _ => (Ok(open().map_err(Error::Unavailable)?), 0),
         };
         let failure: Option<OnceLock<String>> =
             (settings.backend == Backend::Auto).then(OnceLock::new);

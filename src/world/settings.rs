@@ -21,7 +21,7 @@ pub enum Backend {
     Auto,
     /// SIMD on all cores. It needs no GPU and no driver.
     Cpu,
-    /// Compute shaders, on the adapter that wgpu's environment variables choose. That may be a
+    /// Compute shaders, on the adapter that [`Settings::adapter`] names. That may be a
     /// software driver. If there is none, making the world is an error.
     Gpu,
     /// [`Backend::Gpu`], with ray queries finding the polygons to test. It needs them from Vulkan.
@@ -45,6 +45,9 @@ impl std::fmt::Display for Backend {
 pub struct Settings {
     /// Which processor runs the batches.
     pub backend: Backend,
+    /// The place among [`adapters`](crate::adapters) of the one to use. The default, zero, is the
+    /// best. An embedded engine has its host's.
+    pub adapter: usize,
     /// CPU threads, up to 1,024. Zero, the default, uses rayon's global pool: one for each core.
     pub threads: usize,
     /// The lowest and the highest corner of [`Hull::Narrow`](crate::Hull::Narrow).
@@ -66,6 +69,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             backend: Backend::Auto,
+            adapter: 0,
             threads: 0,
             narrow: [Vec3::splat(-16.0), Vec3::splat(16.0)],
             fat: [Vec3::new(-32.0, -32.0, -16.0), Vec3::splat(32.0)],

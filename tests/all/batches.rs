@@ -9,6 +9,7 @@ use hullcast::{Backend, Entity, Mesh, Move, MoveResult, Settings, Trace, World};
 use crate::scenes::{Dice, HOME, ROOM, assert_same_bits, at_each_site, cpu_world, floor, populate};
 
 tests![
+    the_first_bad_request_is_named_whichever_thread_checks_it,
     a_batch_equals_its_moves_in_turn,
     a_heap_on_one_spot_equals_its_moves_in_turn,
     the_order_of_submission_does_not_matter,
@@ -176,4 +177,27 @@ fn traces_run_from_many_threads() {
     for got in results {
         assert_same_bits(&got, &traces.map(|trace| world.trace(trace).unwrap()));
     }
+}
+
+fn the_first_bad_request_is_named_whichever_thread_checks_it() {
+    let mut settings = Settings::on(Backend::Cpu);
+    settings.threads = 4;
+    let mut world = World::with_settings(&hullcast::Mesh::new(), settings).unwrap();
+    let ids = populate(&mut world, &Dice::new(0, HOME).heap(9000.0, 9000));
+    let good: Vec<_> = ids.iter().map(|&id| Move::new(id)).collect();
+    for (twice, nowhere) in [(8000, 2500), (2500, 8000)] {
+        let mut moves = good.clone();
+        moves[twice] = good[7];
+        for number in [nowhere, 8999] {
+            moves[number] = good[number].absolute([f32::NAN; 3]);
+        }
+        let message = world.move_batch(&moves).unwrap_err().to_string();
+        assert!(message.starts_with("move 2500"), "{message}");
+    }
+    let end = |number| [if number % 2500 == 1300 { f32::NAN } else { 1.0 }; 3];
+    let traces: Vec<_> =
+        (0..9000).map(|number| hullcast::Trace::ray([0.0; 3], end(number))).collect();
+    let mut results = world.trace_batch(&traces[..9]).unwrap();
+    let message = world.trace_batch_into(&traces, &mut results).unwrap_err().to_string();
+    assert!(message.starts_with("trace 1300") && results.is_empty(), "{message}");
 }

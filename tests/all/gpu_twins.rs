@@ -281,7 +281,7 @@ fn differences((_, body, twin): Twin, is_exact: bool) -> usize {
         "{}{probes}fn probe(input: Input) -> Output {{ {body} }}",
         shaders::Program::TRACES.source(Default::default())
     );
-    let gpu = open_device(Backend::Gpu, &Rig::default()).unwrap();
+    let gpu = open_device(Backend::Gpu, 0, &Rig::default()).unwrap();
     let shader = if is_exact {
         Shader::new(&source, gpu.exactness).unwrap_or_else(|error| panic!("{error}"))
     } else {

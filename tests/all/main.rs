@@ -15,6 +15,7 @@ mod bad_input;
 mod batches;
 mod cases;
 mod command_line;
+mod compare;
 mod embedding;
 mod events;
 mod extremes;
@@ -28,6 +29,7 @@ mod hulls;
 mod import;
 mod large;
 mod lines;
+mod memory;
 mod meshes;
 mod model;
 mod moves;
@@ -69,6 +71,7 @@ fn main() {
         batches::tests,
         cases::tests,
         command_line::tests,
+        compare::tests,
         embedding::tests,
         events::tests,
         filters::tests,
@@ -81,7 +84,9 @@ fn main() {
         import::tests,
         large::tests,
         lines::tests,
+        memory::tests,
         meshes::tests,
+        model::grazes::tests,
         model::tests,
         moves::tests,
         queries::tests,

@@ -1,5 +1,6 @@
 //! The `hullcast` command. Results go to standard output, and all else to standard error.
 
+mod compare;
 mod crowd;
 mod options;
 mod run;
@@ -25,6 +26,8 @@ enum Command {
     Crowd(crowd::Arguments),
     /// Run a scene file, and print each result as a line of JSON.
     Run(run::Arguments),
+    /// Time the same work on the CPU and on every GPU, and check that the bits are the same.
+    Compare(compare::Arguments),
     /// List and test the graphics adapters; `--backend gpu` takes the first.
     Adapters,
 }
@@ -33,6 +36,7 @@ fn main() -> ExitCode {
     let outcome: anyhow::Result<()> = match Arguments::parse().command {
         Command::Crowd(arguments) => crowd::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
+        Command::Compare(arguments) => compare::run(&arguments),
         Command::Adapters => list_adapters(),
     };
     match outcome {

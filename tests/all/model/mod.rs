@@ -2,6 +2,7 @@
 
 pub mod brute;
 pub mod draws;
+pub mod grazes;
 mod serial;
 
 use std::cell::RefCell;

@@ -46,7 +46,7 @@ impl Runner {
         let count: u64 = repeat.map_or(1, NonZeroU64::get);
         let repeats: Repeats = Repeats { step: number, count, print: *print, flushes: is_last };
         let trace_into = |world: &mut World, traces: &[Trace], results: &mut Vec<TraceResult>| {
-            world.trace_batch(traces).map(|new: Vec<TraceResult>| *results = new)
+            world.trace_batch_into(traces, results)
         };
         self.run_batch("trace", trace, trace_of, trace_into, repeats)?;
         self.run_batch("move", moves, move_of, World::move_batch_into, repeats)?;

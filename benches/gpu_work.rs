@@ -1,0 +1,67 @@
+//! Counts what a GPU does for the terrain crowd. Counts are the same on any adapter, so a software
+//! driver gives those of a card.
+
+#[path = "../src/bin/hullcast/compare/work.rs"]
+#[expect(dead_code, reason = "the command uses the rest")]
+mod work;
+
+use anyhow::{Context, Result};
+use hullcast::glam::DVec3;
+use hullcast::internals::{Rig, world_with_rig};
+use hullcast::{Backend, Entity, Error, GpuProfile, Move, MoveResult, Settings, World};
+
+use work::Terrain;
+
+const STEPS: usize = 50;
+
+fn main() -> Result<()> {
+    println!("   actors  dispatches  bytes up  bytes down     nodes  triangles     boxes");
+    for actors in [10_000, 100_000, 1_000_000] {
+        let terrain: Terrain = Terrain::for_crowd(actors);
+        let rig: Rig = Rig { instrument, ..Rig::default() };
+        let mut world: World = world_with_rig(&terrain.mesh()?, Settings::on(Backend::Gpu), &rig)?;
+        let mut moves: Vec<Move> = Vec::new();
+        for actor in terrain.crowd(actors) {
+            moves.push(
+                Move::new(world.add(Entity::at(actor.start))?).absolute(actor.displacement).glide(),
+            );
+        }
+        let mut results: Vec<MoveResult> = Vec::new();
+        for _ in 0..STEPS {
+            world.move_batch_into(&moves, &mut results)?;
+        }
+        let (outcome, profile): (Result<(), Error>, Option<GpuProfile>) =
+            world.profile(|world: &mut World| world.move_batch_into(&moves, &mut results));
+        outcome?;
+        let GpuProfile { dispatches, bytes_up, bytes_down, .. }: GpuProfile =
+            profile.context("no profile")?;
+        let counts =
+            results.iter().filter_map(|result: &MoveResult| Some(result.bounce?.as_dvec3()));
+        let mean: DVec3 = counts.clone().sum::<DVec3>() / counts.count() as f64;
+        let [up, down]: [u64; 2] = [bytes_up, bytes_down].map(|bytes: u64| bytes / actors as u64);
+        println!(
+            "{actors:9}{dispatches:12}{up:10}{down:12}{:10.1}{:11.1}{:10.1}",
+            mean.x, mean.y, mean.z
+        );
+    }
+    Ok(())
+}
+
+/// Makes each move report, in place of its bounce, the nodes that it tested, and its exact tests of
+/// triangles and of boxes.
+fn instrument(mut source: String) -> String {
+    for (function, count) in
+        [("fn test_children(", "x"), ("fn ellipsoid_triangle(", "y"), ("fn box_box(", "z")]
+    {
+        let body: usize = source
+            .find(function)
+            .and_then(|at: usize| Some(at + source[at..].find('{')?))
+            .expect(function);
+        source.insert_str(body + 1, &format!("work.{count} += 1.0;"));
+    }
+    let report: &str = "answers[number].outcome = outcome;";
+    source.replace(
+        report,
+        &format!("{report} answers[number].outcome.vector = work; work = vec3f();"),
+    ) + "var<private> work: vec3f;"
+}

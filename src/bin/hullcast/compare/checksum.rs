@@ -1,0 +1,42 @@
+//! A number that depends on every bit of some results.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use hullcast::glam::Vec3;
+use hullcast::{Contact, Hit, MoveResult, TraceResult};
+
+pub trait Checked {
+    fn feed(&self, hasher: &mut DefaultHasher);
+}
+
+pub fn checksum(results: &[impl Checked]) -> u64 {
+    let mut hasher: DefaultHasher = DefaultHasher::new();
+    for result in results {
+        result.feed(&mut hasher);
+    }
+    hasher.finish()
+}
+
+impl Checked for TraceResult {
+    fn feed(&self, hasher: &mut DefaultHasher) {
+        let bits_of =
+            |hit: Hit| (hit.distance.to_bits(), hit.depth.to_bits(), bits_of_contact(&hit.contact));
+        self.hit.map(bits_of).hash(hasher);
+    }
+}
+
+impl Checked for MoveResult {
+    fn feed(&self, hasher: &mut DefaultHasher) {
+        (self.turn, bits(self.position), self.distance.to_bits(), self.bounce.map(bits))
+            .hash(hasher);
+        self.contacts().iter().for_each(|contact: &Contact| bits_of_contact(contact).hash(hasher));
+    }
+}
+
+fn bits_of_contact(contact: &Contact) -> impl Hash + use<> {
+    (bits(contact.point), bits(contact.normal), contact.entity, contact.triangle)
+}
+
+fn bits(vector: Vec3) -> [u32; 3] {
+    vector.to_array().map(f32::to_bits)
+}

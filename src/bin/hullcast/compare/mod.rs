@@ -1,0 +1,131 @@
+//! `hullcast compare`: times the same work on every processor, and checks that the bits agree.
+
+mod chart;
+mod checksum;
+mod contender;
+mod findings;
+mod json;
+mod table;
+mod timing;
+mod track;
+mod work;
+
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, bail};
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use contender::Contender;
+use findings::{Findings, Row};
+use timing::Timing;
+use track::{Task, Track};
+
+const SIZES: [usize; 5] = [100, 1000, 10_000, 100_000, 1_000_000];
+
+/// With the default sizes. The rest of a minute is for compiling shaders, which cannot be foreseen.
+const TIME_FOR_ALL: Duration = Duration::from_secs(40);
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Requests in a batch [default: 100 to 1000000, as far as each processor gets in a minute].
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = RangedU64ValueParser::<usize>::new().range(1..=4_000_000))]
+    sizes: Vec<usize>,
+    /// What to time [default: all].
+    #[arg(long, value_enum, value_name = "WORK,...", value_delimiter = ',')]
+    work: Vec<Task>,
+    /// Print JSON lines in place of the table.
+    #[arg(long)]
+    json: bool,
+    /// Also draw the times into this SVG file.
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
+    let start: Instant = Instant::now();
+    let create = |path: &PathBuf| File::create(path).with_context(|| path.display().to_string());
+    let chart: Option<File> = arguments.chart.as_ref().map(create).transpose()?;
+    let mut findings: Findings = Findings::new(
+        contender::all(),
+        chosen(&arguments.work, &Task::ALL),
+        chosen(&arguments.sizes, &SIZES),
+    );
+    measure(&mut findings, arguments.sizes.is_empty().then(|| start + TIME_FOR_ALL))?;
+
+    if let Some(mut file) = chart {
+        file.write_all(chart::svg(&findings)?.as_bytes())?;
+    }
+    if arguments.json {
+        json::write(&findings, &mut std::io::stdout().lock())?;
+    } else {
+        table::write(&findings, &mut std::io::stdout().lock())?;
+    }
+    match findings.faults().join("; ") {
+        faults if faults.is_empty() => Ok(()),
+        faults => bail!(faults),
+    }
+}
+
+/// In rising order.
+fn chosen<T: Copy + Ord>(given: &[T], default: &[T]) -> Vec<T> {
+    let mut all: Vec<T> = if given.is_empty() { default } else { given }.to_vec();
+    all.sort_unstable();
+    all.dedup();
+    all
+}
+
+fn measure(findings: &mut Findings, deadline: Option<Instant>) -> anyhow::Result<()> {
+    let count: usize = findings.contenders.len();
+    let progress: ProgressBar = ProgressBar::new((count * findings.sizes.len()) as u64)
+        .with_style(ProgressStyle::with_template("{bar:30} {elapsed} {wide_msg}")?)
+        .with_finish(ProgressFinish::AndClear);
+    progress.enable_steady_tick(Duration::from_millis(250));
+    for place in 0..count {
+        progress.set_position((place * findings.sizes.len()) as u64);
+        // The first sets the sizes for all, so it may take more than its share.
+        let shares: u32 = if place == 0 { 2 } else { (count - place) as u32 };
+        let now: Instant = Instant::now();
+        let own_deadline: Option<Instant> =
+            deadline.map(|all: Instant| now + all.saturating_duration_since(now) / shares);
+        if let Err(error) = measure_one(findings, place, own_deadline, &progress) {
+            findings.failures.push((place, format!("{error:#}")));
+        }
+    }
+    Ok(())
+}
+
+fn measure_one(
+    findings: &mut Findings,
+    place: usize,
+    deadline: Option<Instant>,
+    progress: &ProgressBar,
+) -> anyhow::Result<()> {
+    let contender: Contender = findings.contenders[place].clone();
+    let (mut track, mut seconds_each): (Option<Track>, f64) = (None, 0.0);
+    for size in findings.sizes.clone() {
+        let needed: Duration =
+            Duration::from_secs_f64(seconds_each * timing::requests_in_all(size) as f64);
+        let is_late: bool = seconds_each > 0.0
+            && deadline.is_some_and(|end: Instant| Instant::now() + needed > end);
+        if is_late || (place > 0 && findings.reference(findings.tasks[0], size).is_none()) {
+            break;
+        }
+        progress.set_message(format!("{contender}: setting up {size}"));
+        let new: Track = Track::of_size(size, &contender, track.take())?;
+        let track: &mut Track = track.insert(new);
+        seconds_each = 0.0;
+        for task in findings.tasks.clone() {
+            progress.set_message(format!("{contender}: {task} of {size}"));
+            let timing: Timing = track.time(task)?;
+            seconds_each += timing.median.as_secs_f64() / size as f64;
+            findings.rows.push(Row { place, task, size, timing });
+        }
+        progress.inc(1);
+    }
+    Ok(())
+}

@@ -1,0 +1,89 @@
+//! `hullcast compare`, and the profile that it rests on.
+
+use hullcast::glam::Vec3;
+use hullcast::{Backend, Entity, Move, Settings, World};
+
+use crate::program::{assert_refused, command, feed, json_lines, scratch_file, succeed};
+use crate::scenes::{cpu_world, floor, world_on};
+
+tests![
+    without_an_adapter_the_threads_are_compared,
+    every_gpu_is_timed_in_parts_and_judged,
+    bad_options_are_refused_before_any_work,
+    a_gpu_profile_counts_what_was_sent,
+];
+
+fn without_an_adapter_the_threads_are_compared() {
+    let chart = scratch_file("compare.svg", []);
+    let mut compare = command(&["compare", "--sizes", "3000,50", "--chart", &chart]);
+    compare.env("WGPU_ADAPTER_NAME", "no such adapter");
+    let output = feed(compare, "");
+    let table = String::from_utf8(output.stdout).unwrap();
+    assert!(output.status.success());
+    assert_eq!(table.matches("cpu, 1 thread").count(), 8, "{table}");
+    assert!(
+        table.ends_with("No graphics adapter was found.\nAll bits are identical.\n"),
+        "{table}"
+    );
+
+    let chart = std::fs::read_to_string(chart).unwrap();
+    for part in
+        ["<svg", "rays", "ellipsoids", "boxes", "crowd", "cpu, 1 thread", "<circle", "</svg>"]
+    {
+        assert!(chart.contains(part), "{part}");
+    }
+}
+
+fn every_gpu_is_timed_in_parts_and_judged() {
+    let options = ["compare", "--sizes", "200,2500", "--work", "crowd,rays", "--json"];
+    let lines = json_lines(&succeed(&options, ""));
+    for (index, adapter) in hullcast::adapters().into_iter().enumerate() {
+        let own = lines.iter().filter(|line| line["adapter_index"] == index);
+        let (times, verdicts): (Vec<_>, Vec<_>) = own.partition(|line| line["record"] == "time");
+        let back_ends = 1 + usize::from(adapter.has_ray_queries);
+        assert_eq!((times.len(), verdicts.len()), (4 * back_ends, 2 * back_ends));
+        for line in times {
+            assert_eq!(
+                (&line["adapter"], &line["driver"]),
+                (&adapter.name[..].into(), &adapter.driver[..].into())
+            );
+            assert_eq!(line["software"], adapter.kind == hullcast::AdapterKind::Software);
+            assert_eq!(line["identical"], true);
+            for part in ["median_ms", "upload_ms", "readback_ms", "dispatches"] {
+                assert!(line[part].as_f64().unwrap() > 0.0, "{part} of {line}");
+            }
+        }
+        assert!(verdicts.iter().all(|line| line["largest"] == 2500));
+    }
+    assert!(lines.iter().any(|line| line["backend"] == "gpu"));
+}
+
+fn bad_options_are_refused_before_any_work() {
+    for (option, value, cause) in [
+        ("--sizes", "0", "not in 1..=4000000"),
+        ("--work", "ray", "rays"),
+        ("--chart", "no/such/folder.svg", "no/such/folder.svg"),
+    ] {
+        assert_refused(&feed(command(&["compare", option, value]), ""), cause);
+    }
+}
+
+fn a_gpu_profile_counts_what_was_sent() {
+    let profile = |mut world: World| {
+        let add = |n| world.add(Entity::at([40.0 * n as f32, 0.0, 20.0])).unwrap();
+        let moves: Vec<_> = (0..100).map(add).map(|id| Move::new(id).absolute(-Vec3::Z)).collect();
+        world.move_batch(&moves).unwrap();
+        assert_eq!(world.profile(|_| ()).1, None);
+        world.profile(|world| world.move_batch(&moves).unwrap())
+    };
+    let (gpu, cpu) = (profile(world_on(Backend::Gpu, &floor())), profile(cpu_world(&floor())));
+    assert_eq!((gpu.0, None), cpu);
+    // The entities stay on the device.
+    let sent = gpu.1.unwrap();
+    assert_eq!((sent.bytes_up, sent.bytes_down), (100 * 48 + 68, 100 * 128 + 268));
+
+    let mut settings = Settings::on(Backend::Gpu);
+    settings.adapter = hullcast::adapters().len();
+    let error = World::with_settings(&floor(), settings).unwrap_err().to_string();
+    assert!(error.contains("there is no adapter"), "{error}");
+}
