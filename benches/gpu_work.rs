@@ -12,7 +12,7 @@ use hullcast::{Backend, Entity, Error, GpuProfile, Move, MoveResult, Settings, W
 
 use work::Terrain;
 
-const STEPS: usize = 50;
+const STEPS: usize = 30;
 
 fn main() -> Result<()> {
     println!("   actors  dispatches  bytes up  bytes down     nodes  triangles     boxes");

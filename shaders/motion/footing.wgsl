@@ -38,8 +38,8 @@ fn find_footing(hull: Ellipsoid, feeler: Feeler) -> Footing {
     var footing: Footing = NO_FOOTING;
     for (var look: u32 = 0u; look < select(1u, 2u, footing.is_edge); look++) {
         begin_search(search);
-        for (var index: u32 = 0u;; index++) {
-            let obstacle: Obstacle = next_candidate(index, 0.0);
+        for (var index: u32 = 0u;;) {
+            let obstacle: Obstacle = next_candidate(&index, feeler.position, vec3f(0.0), false, 0.0);
             if !is_obstacle(obstacle) {
                 break;
             }

@@ -160,8 +160,9 @@ fn first_impact(hull: Ellipsoid, leg: Leg) -> Impact {
     var earliest: Impact = NO_IMPACT;
     var limit: f32 = 1.0;
     begin_search(search);
-    for (var index: u32 = 0u;; index++) {
-        let obstacle: Obstacle = next_candidate(index, limit);
+    let has_not_moved: bool = all(leg.origin == shortlist.position) && leg.step == obb_step(hull.obb, leg.origin);
+    for (var index: u32 = 0u;;) {
+        let obstacle: Obstacle = next_candidate(&index, leg.origin, leg.delta, has_not_moved, limit);
         if !is_obstacle(obstacle) {
             break;
         }

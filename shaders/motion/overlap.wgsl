@@ -22,23 +22,42 @@ struct Overlaps {
 
 const NO_OVERLAPS: Overlaps = Overlaps(NO_OVERLAP, NO_OVERLAP);
 
+struct Entry {
+    // Its separation from the hull at the shortlist's position.
+    normal: vec3f,
+    gap: f32,
+    obstacle: Obstacle,
+    // It is out of reach while the gap is wider than this.
+    margin: f32,
+    meets_bounds: bool,
+}
+
 struct Shortlist {
-    obstacles: array<Obstacle, SHORTLIST_LENGTH>,
+    entries: array<Entry, SHORTLIST_LENGTH>,
     count: u32,
+    position: vec3f,
     complete: bool,
 }
 
 var<private> shortlist: Shortlist;
 
-// The shortlist's entry with this index, or else the next obstacle of the search that was begun.
-fn next_candidate(index: u32, limit: f32) -> Obstacle {
+// The next entry from `index` on that the hull may touch on its way from `origin` along `delta`, or
+// else the next obstacle of the search that was begun. Skipping here, and not in the caller's loop,
+// lets a wave's threads make their exact tests together.
+fn next_candidate(index: ptr<function, u32>, origin: vec3f, delta: vec3f, has_not_moved: bool, limit: f32) -> Obstacle {
     if !shortlist.complete {
         return next_obstacle(limit);
     }
-    if index < shortlist.count {
-        return shortlist.obstacles[index];
+    var obstacle: Obstacle = NO_OBSTACLE;
+    while *index < shortlist.count && !is_obstacle(obstacle) {
+        let entry: Entry = shortlist.entries[*index];
+        let closest: f32 = entry.gap + dot3(entry.normal, origin - shortlist.position) + min(dot3(entry.normal, delta), 0.0);
+        if closest <= entry.margin && !(has_not_moved && entry.meets_bounds && stays_clear(entry.normal, entry.gap, delta, 0.0)) {
+            obstacle = entry.obstacle;
+        }
+        *index += 1u;
     }
-    return NO_OBSTACLE;
+    return obstacle;
 }
 
 fn glide_radius(obb: Obb, position: vec3f, wish: vec3f) -> f32 {
@@ -49,14 +68,17 @@ fn glide_radius(obb: Obb, position: vec3f, wish: vec3f) -> f32 {
 
 fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, drop: vec3f) -> Overlaps {
     shortlist.count = 0u;
+    shortlist.position = position;
     shortlist.complete = max(magnitude(wish), magnitude(drop)) <= SHORT_MOVE * largest(hull.extent);
     let half: f32 = select(0.0, 0.5, shortlist.complete);
     let middle: vec3f = (wish + drop) * half;
     let half_drop: vec3f = drop * half;
     let radius: f32 = glide_radius(hull.obb, position, wish * (2.0 * half));
-    begin_search(search_around(hull, position + (hull.obb.offset + middle), abs(half_drop) + vec3f(radius)));
+    let spread: vec3f = abs(half_drop) + vec3f(radius);
+    begin_search(search_around(hull, position + (hull.obb.offset + middle), spread));
 
     let own_step: f32 = obb_step(hull.obb, position);
+    let largest_step: f32 = float_step(magnitude(position) + 2.0 * (magnitude(spread) + hull.obb.span));
     var overlaps: Overlaps = NO_OVERLAPS;
     loop {
         let obstacle: Obstacle = next_obstacle(0.0);
@@ -65,6 +87,7 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, drop: vec3f) -> Overlap
         }
         let solid: Solid = solid_of(obstacle);
         let step: f32 = max(own_step, solid_step(solid));
+        let meets_bounds: bool = bounds_meet(own_bounds(hull, solid, position, own_step), solid_bounds(solid));
         let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
         if apart.gap < -0.5 * step {
             if solid.is_box {
@@ -80,7 +103,8 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, drop: vec3f) -> Overlap
         let closest: f32 = apart.gap + dot3(apart.normal, middle) - abs(dot3(apart.normal, half_drop));
         if closest <= radius + 2.0 * PADDING * step * hull.aspect {
             if shortlist.count < SHORTLIST_LENGTH {
-                shortlist.obstacles[shortlist.count] = obstacle;
+                let margin: f32 = PADDING * (4.0 + 2.0 * hull.aspect) * max(step, largest_step);
+                shortlist.entries[shortlist.count] = Entry(apart.normal, apart.gap, obstacle, margin, meets_bounds);
                 shortlist.count++;
             } else {
                 shortlist.complete = false;
@@ -88,6 +112,11 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, drop: vec3f) -> Overlap
         }
     }
     return overlaps;
+}
+
+// Where the path of a leg from `position` starts, among things like `solid`.
+fn own_bounds(hull: Ellipsoid, solid: Solid, position: vec3f, step: f32) -> Bounds {
+    return bounds_around(position + hull.obb.offset, select(hull.extent, hull.obb.extent, solid.is_box), PADDING * step);
 }
 
 fn way_out(normal: vec3f, between: vec3f, wish: vec3f, step: f32) -> vec3f {

@@ -90,6 +90,11 @@ fn is_box_seam(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32) -> bool {
     return -GRAZE * step <= recess && recess <= CORE * step;
 }
 
+fn stays_clear(normal: vec3f, gap: f32, delta: vec3f, time: f32) -> bool {
+    let closing: f32 = -dot3(normal, delta);
+    return closing <= TANGENT * magnitude(delta) || gap >= closing * (1.0 - time);
+}
+
 fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: f32) -> Impact {
     let speed: f32 = magnitude(leg.delta);
     var time: f32 = entry;
@@ -107,7 +112,7 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
         }
         let closing: f32 = -dot3(apart.normal, leg.delta);
         let still_to_close: f32 = closing * (1.0 - time);
-        if closing <= TANGENT * speed || apart.gap >= still_to_close {
+        if stays_clear(apart.normal, apart.gap, leg.delta, time) {
             misses = true;
             break;
         }

@@ -195,7 +195,7 @@ impl Batches {
     fn learn_rounds(&mut self, queue: &QueueHead, planned: usize) {
         let used: usize = queue.lengths.iter().take_while(|&&length: &&u32| length > 0).count();
         let wanted: usize = if used == planned { 2 * used } else { used + SPARE_ROUNDS };
-        self.rounds = wanted.max(self.rounds - 1).min(MAX_ROUNDS);
+        self.rounds = wanted.max(self.rounds * 7 / 8).min(MAX_ROUNDS);
     }
 
     fn prepare_rays(

@@ -236,7 +236,7 @@ fn first_impact(
     shortlist.along(hull, leg.origin, leg.delta, |candidate: &Candidate, apart: &Separation| {
         // Where the bounds meet, a sweep starts from this very separation, and may end there.
         if !(has_not_moved
-            && stays_clear(apart, leg.delta, 0.0)
+            && stays_clear(apart.normal, apart.gap, leg.delta, 0.0)
             && bounds_meet(&path_among(&search, candidate.solid).start, &candidate.bounds))
         {
             keep_earliest(

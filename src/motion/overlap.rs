@@ -74,7 +74,7 @@ struct Entry<'a> {
 
 impl Shortlist<'_> {
     /// Visits each candidate that the hull may touch on its way from `origin` along `delta`, with
-    /// its separation from the hull at `position`. The shader keeps no separations, and visits all.
+    /// its separation from the hull at `position`. The shader keeps only their planes.
     #[inline]
     pub fn along(
         &self,

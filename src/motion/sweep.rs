@@ -189,9 +189,9 @@ fn is_box_seam(hull: &Ellipsoid, leg: &Leg, solid: Solid, step: f32) -> bool {
 
 /// Whether the leg stays on its side of the plane from `time` on, or runs along it.
 #[inline]
-pub fn stays_clear(apart: &Separation, delta: Float3, time: f32) -> bool {
-    let closing: f32 = -dot3(apart.normal, delta);
-    (closing <= TANGENT * magnitude(delta)) | (apart.gap >= closing * (1.0 - time))
+pub fn stays_clear(normal: Float3, gap: f32, delta: Float3, time: f32) -> bool {
+    let closing: f32 = -dot3(normal, delta);
+    (closing <= TANGENT * magnitude(delta)) | (gap >= closing * (1.0 - time))
 }
 
 /// Advances through `times` until the hull touches, then on to see whether it would sink in.
@@ -225,7 +225,7 @@ pub fn sweep(
         }
         let closing: f32 = -dot3(normal, leg.delta);
         let still_to_close: f32 = closing * (1.0 - time);
-        if stays_clear(&apart, leg.delta, time) {
+        if stays_clear(normal, gap, leg.delta, time) {
             return NO_IMPACT;
         }
 

@@ -28,7 +28,7 @@ fn traces_that_barely_touch_follow_the_model() {
             // Lines in a triangle's plane, and along its edges.
             let [a, b, c] = *dice.random.choice(level.triangles()).unwrap();
             for to in [a, b, b.lerp(c, dice.between(-1.0, 2.0))] {
-                check(Trace::ray(a.lerp(b, dice.between(-1.0, 1.0)), to + nudge(dice)));
+                check(Trace::ray(a.lerp(b, dice.between(-1.0, 1.0)), to + nudge(dice)).me(me));
             }
             // Sweeps that end where they touch, or start there and run along the surface.
             let (from, way) = (dice.point(ROOM), dice.direction());

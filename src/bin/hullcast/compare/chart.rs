@@ -61,7 +61,7 @@ fn draw_panel(findings: &Findings, task: Task, panel: &Area) -> Result<()> {
     let mut chart = ChartBuilder::on(panel)
         .caption(task.to_string(), ("sans-serif", 22))
         .margin(14)
-        .margin_right(30)
+        .margin_right(40)
         .x_label_area_size(40)
         .y_label_area_size(66)
         .build_cartesian_2d(decades(&sizes).log_scale(), decades(&times).log_scale())?;

@@ -28,7 +28,7 @@ use track::{Task, Track};
 const SIZES: [usize; 5] = [100, 1000, 10_000, 100_000, 1_000_000];
 
 /// With the default sizes. The rest of a minute is for compiling shaders, which cannot be foreseen.
-const TIME_FOR_ALL: Duration = Duration::from_secs(40);
+const TIME_FOR_ALL: Duration = Duration::from_secs(45);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -88,7 +88,7 @@ fn measure(findings: &mut Findings, deadline: Option<Instant>) -> anyhow::Result
     for place in 0..count {
         progress.set_position((place * findings.sizes.len()) as u64);
         // The first sets the sizes for all, so it may take more than its share.
-        let shares: u32 = if place == 0 { 2 } else { (count - place) as u32 };
+        let shares: u32 = (if place == 0 { count.min(3) } else { count - place }) as u32;
         let now: Instant = Instant::now();
         let own_deadline: Option<Instant> =
             deadline.map(|all: Instant| now + all.saturating_duration_since(now) / shares);
