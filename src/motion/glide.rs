@@ -1,19 +1,18 @@
 //! Sweeping, stopping and gliding on. Twin: `shaders/motion/glide.wgsl`.
 
 use super::journey::{Journey, add_waypoint, drop_idle_contact, known_plane};
-use super::obstacle::{Candidate, Search, Surroundings, path_among};
+use super::obstacle::{Candidate, Search, Surroundings};
 use super::overlap::{Overlaps, Shortlist, is_pinned, slack_of};
 use super::planes::{Planes, add_plane, nearest_free};
 use super::slack::Slack;
 use super::sweep::{
     Impact, Leg, NO_IMPACT, TANGENT, contact_at, keep_earliest, leg_search, search_for_impact,
-    stays_clear,
+    
 };
 use crate::math::{
     Float3, HUGE, TINY, dot3, flatten, magnitude, max, min, normalize3, smallest, tidy3,
 };
 use crate::records::{CORNER, ContactRecord, NONE, WORLD_LIMIT};
-use crate::shapes::bounds::bounds_meet;
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::obb::obb_step;
 use crate::shapes::separation::{Separation, TOUCHING};
@@ -234,20 +233,7 @@ fn first_impact(
         leg.origin == shortlist.position && leg.step == obb_step(hull.obb, leg.origin);
     let mut earliest: Impact = NO_IMPACT;
     shortlist.along(hull, leg.origin, leg.delta, |candidate: &Candidate, apart: &Separation| {
-        // Where the bounds meet, a sweep starts from this very separation, and may end there.
-        if !(has_not_moved
-            && stays_clear(apart.normal, apart.gap, leg.delta, 0.0)
-            && bounds_meet(&path_among(&search, candidate.solid).start, &candidate.bounds))
-        {
-            keep_earliest(
-                hull,
-                leg,
-                &search,
-                candidate,
-                has_not_moved.then_some(apart),
-                &mut earliest,
-            );
-        }
+        keep_earliest(hull, leg, &search, candidate, has_not_moved.then_some(apart), &mut earliest);
     });
     earliest
 }

@@ -13,7 +13,7 @@ use super::obstacle::{
 use super::slack::{CORE, GRAZE, Slack, allowed_depth, is_open_face};
 use crate::math::{Float3, HUGE, dot3, float_step, magnitude, max, min, power_of_two, tidy3};
 use crate::records::{ContactRecord, NONE, Obb, Triangle};
-use crate::shapes::bounds::{PADDING, Path, bounds_around, entry_time, pace_of};
+use crate::shapes::bounds::{PADDING, Path, bounds_around, bounds_meet, entry_time, pace_of};
 use crate::shapes::box_box::box_gap_along;
 use crate::shapes::box_contact::box_contact;
 use crate::shapes::ellipsoid::Ellipsoid;
@@ -109,8 +109,15 @@ pub fn keep_earliest(
     earliest: &mut Impact,
 ) -> f32 {
     let Candidate { obstacle, solid, .. }: Candidate = *candidate;
-    let entry: f32 = entry_time(path_among(search, solid), &candidate.bounds);
-    let limit: f32 = min(earliest.decided, 1.0);
+    let (path, limit): (&Path, f32) = (path_among(search, solid), min(earliest.decided, 1.0));
+    // Two short cuts with the same outcome. A mover's candidates nearly always meet its bounds.
+    let entry: f32 = if leg.is_trace || !bounds_meet(&path.start, &candidate.bounds) {
+        entry_time(path, &candidate.bounds)
+    } else if at_start.is_some_and(|at: &Separation| stays_clear(at.normal, at.gap, leg.delta, 0.0)) {
+        return limit;
+    } else {
+        0.0
+    };
     let step: f32 = max(leg.step, candidate.step);
     if entry <= limit && !is_box_seam(hull, leg, solid, step) {
         let impact: Impact =
@@ -189,7 +196,7 @@ fn is_box_seam(hull: &Ellipsoid, leg: &Leg, solid: Solid, step: f32) -> bool {
 
 /// Whether the leg stays on its side of the plane from `time` on, or runs along it.
 #[inline]
-pub fn stays_clear(normal: Float3, gap: f32, delta: Float3, time: f32) -> bool {
+fn stays_clear(normal: Float3, gap: f32, delta: Float3, time: f32) -> bool {
     let closing: f32 = -dot3(normal, delta);
     (closing <= TANGENT * magnitude(delta)) | (gap >= closing * (1.0 - time))
 }
