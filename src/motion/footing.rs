@@ -122,6 +122,7 @@ fn each_touch(
             hull,
             position,
             Float3::ZERO,
+            false,
             |candidate: &Candidate, apart: &Separation| {
                 let Candidate { obstacle, solid, bounds, .. }: &Candidate = candidate;
                 feel(*obstacle, *solid, bounds, has_not_moved.then_some(apart));

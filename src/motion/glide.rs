@@ -7,7 +7,6 @@ use super::planes::{Planes, add_plane, nearest_free};
 use super::slack::Slack;
 use super::sweep::{
     Impact, Leg, NO_IMPACT, TANGENT, contact_at, keep_earliest, leg_search, search_for_impact,
-    
 };
 use crate::math::{
     Float3, HUGE, TINY, dot3, flatten, magnitude, max, min, normalize3, smallest, tidy3,
@@ -232,9 +231,22 @@ fn first_impact(
     let has_not_moved: bool =
         leg.origin == shortlist.position && leg.step == obb_step(hull.obb, leg.origin);
     let mut earliest: Impact = NO_IMPACT;
-    shortlist.along(hull, leg.origin, leg.delta, |candidate: &Candidate, apart: &Separation| {
-        keep_earliest(hull, leg, &search, candidate, has_not_moved.then_some(apart), &mut earliest);
-    });
+    shortlist.along(
+        hull,
+        leg.origin,
+        leg.delta,
+        has_not_moved,
+        |candidate: &Candidate, apart: &Separation| {
+            keep_earliest(
+                hull,
+                leg,
+                &search,
+                candidate,
+                has_not_moved.then_some(apart),
+                &mut earliest,
+            );
+        },
+    );
     earliest
 }
 

@@ -8,15 +8,16 @@ use super::obstacle::{
     entity_triangle, search_around, separation_from, solid_bounds, solid_step, stored_solid,
 };
 use super::slack::{CORE, Slack};
+use super::sweep::stays_clear;
 use crate::math::{Float3, dot3, float_step, largest, length3, magnitude, max, min, power_of_two};
 use crate::records::{Obb, Triangle};
-use crate::shapes::bounds::{Bounds, PADDING};
+use crate::shapes::bounds::{Bounds, PADDING, bounds_around, bounds_meet};
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::obb::obb_step;
 use crate::shapes::separation::{Separation, TOUCHING};
 
 /// The shader's list is shorter. Results do not depend on the length.
-const SHORTLIST_LENGTH: usize = 96;
+const SHORTLIST_LENGTH: usize = u64::BITS as usize;
 
 /// A move longer than this many hull sizes searches along each leg, not all around.
 const SHORT_MOVE: f32 = 2.0;
@@ -67,7 +68,11 @@ pub struct Shortlist<'a> {
 struct Entry<'a> {
     obstacle: Obstacle,
     solid: Option<Solid<'a>>,
+    /// The place of its triangle, if it has no solid.
+    unstored: u8,
     bounds: Bounds,
+    /// A sweep from the shortlist's position would then start from `apart`.
+    meets_bounds: bool,
     step: f32,
     apart: Separation,
 }
@@ -81,20 +86,29 @@ impl Shortlist<'_> {
         hull: &Ellipsoid,
         origin: Float3,
         delta: Float3,
+        has_not_moved: bool,
         mut visit: impl FnMut(&Candidate, &Separation),
     ) {
         let shift: Float3 = origin - self.position;
         let margin: f32 = PADDING * (4.0 + 2.0 * hull.aspect);
-        let mut unstored: usize = 0;
-        for &Entry { obstacle, solid, bounds, step, ref apart } in &self.entries {
-            unstored += usize::from(solid.is_none());
-            let closest: f32 =
-                apart.gap + dot3(apart.normal, shift) + min(dot3(apart.normal, delta), 0.0);
-            if closest <= margin * max(step, self.step) {
-                let solid: Solid =
-                    solid.unwrap_or_else(|| Solid::Triangle(&self.unstored[unstored - 1]));
-                visit(&Candidate { obstacle, solid, bounds, step }, apart);
-            }
+        // Choosing all first leaves one unpredictable branch, not one for each.
+        let mut chosen: u64 = 0;
+        for &Entry { step, meets_bounds, apart: Separation { normal, gap, .. }, .. } in
+            self.entries.iter().rev()
+        {
+            let closest: f32 = gap + dot3(normal, shift) + min(dot3(normal, delta), 0.0);
+            let is_left_behind: bool =
+                has_not_moved & meets_bounds & stays_clear(normal, gap, delta, 0.0);
+            chosen = chosen << 1
+                | u64::from((closest <= margin * max(step, self.step)) & !is_left_behind);
+        }
+        while chosen != 0 {
+            let &Entry { obstacle, solid, unstored, bounds, step, ref apart, .. }: &Entry =
+                &self.entries[chosen.trailing_zeros() as usize];
+            let solid: Solid =
+                solid.unwrap_or_else(|| Solid::Triangle(&self.unstored[usize::from(unstored)]));
+            visit(&Candidate { obstacle, solid, bounds, step }, apart);
+            chosen &= chosen - 1;
         }
     }
 }
@@ -166,7 +180,18 @@ pub fn survey<'a>(
             apart.gap + dot3(apart.normal, middle) - dot3(apart.normal, half_drop).abs();
         if closest <= radius + 2.0 * PADDING * step * hull.aspect {
             let bounds: Bounds = solid_bounds(solid);
-            let entry: Entry = Entry { obstacle, solid: stored, bounds, step: their_step, apart };
+            let meets_bounds: bool =
+                bounds_meet(&own_bounds(hull, solid, position, own_step), &bounds);
+            let unstored: u8 = shortlist.unstored.len() as u8;
+            let entry: Entry = Entry {
+                obstacle,
+                solid: stored,
+                unstored,
+                bounds,
+                meets_bounds,
+                step: their_step,
+                apart,
+            };
             shortlist.complete &= shortlist.entries.try_push(entry).is_ok();
             if shortlist.complete
                 && let Some(triangle) = &spare
@@ -177,6 +202,14 @@ pub fn survey<'a>(
         0.0
     });
     overlaps
+}
+
+/// Where the path of a leg from `position` starts, among things like `solid`.
+#[inline]
+fn own_bounds(hull: &Ellipsoid, solid: Solid, position: Float3, step: f32) -> Bounds {
+    let extent: Float3 =
+        if matches!(solid, Solid::Box(..)) { hull.obb.extent } else { hull.extent };
+    bounds_around(position + hull.obb.offset, extent, PADDING * step)
 }
 
 /// From the very middle of a box both ways out are as short, so the mover takes the one it wants.

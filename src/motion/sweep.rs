@@ -110,14 +110,9 @@ pub fn keep_earliest(
 ) -> f32 {
     let Candidate { obstacle, solid, .. }: Candidate = *candidate;
     let (path, limit): (&Path, f32) = (path_among(search, solid), min(earliest.decided, 1.0));
-    // Two short cuts with the same outcome. A mover's candidates nearly always meet its bounds.
-    let entry: f32 = if leg.is_trace || !bounds_meet(&path.start, &candidate.bounds) {
-        entry_time(path, &candidate.bounds)
-    } else if at_start.is_some_and(|at: &Separation| stays_clear(at.normal, at.gap, leg.delta, 0.0)) {
-        return limit;
-    } else {
-        0.0
-    };
+    // The same time, without waiting for a division. A mover's candidates nearly always meet it.
+    let has_entered: bool = !leg.is_trace && bounds_meet(&path.start, &candidate.bounds);
+    let entry: f32 = if has_entered { 0.0 } else { entry_time(path, &candidate.bounds) };
     let step: f32 = max(leg.step, candidate.step);
     if entry <= limit && !is_box_seam(hull, leg, solid, step) {
         let impact: Impact =
@@ -196,7 +191,7 @@ fn is_box_seam(hull: &Ellipsoid, leg: &Leg, solid: Solid, step: f32) -> bool {
 
 /// Whether the leg stays on its side of the plane from `time` on, or runs along it.
 #[inline]
-fn stays_clear(normal: Float3, gap: f32, delta: Float3, time: f32) -> bool {
+pub fn stays_clear(normal: Float3, gap: f32, delta: Float3, time: f32) -> bool {
     let closing: f32 = -dot3(normal, delta);
     (closing <= TANGENT * magnitude(delta)) | (gap >= closing * (1.0 - time))
 }
