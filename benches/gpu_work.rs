@@ -1,5 +1,5 @@
-//! Counts what a GPU does for the terrain crowd. Counts are the same on any adapter, so a software
-//! driver gives those of a card.
+//! Counts what a GPU does for the terrain crowd. A software driver does the same work as a card,
+//! but splits a large batch into more parts.
 
 #[path = "../src/bin/hullcast/compare/work.rs"]
 #[expect(dead_code, reason = "the command uses the rest")]
