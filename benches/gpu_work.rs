@@ -22,9 +22,7 @@ fn main() -> Result<()> {
         let mut world: World = world_with_rig(&terrain.mesh()?, Settings::on(Backend::Gpu), &rig)?;
         let mut moves: Vec<Move> = Vec::new();
         for actor in terrain.crowd(actors) {
-            moves.push(
-                Move::new(world.add(Entity::at(actor.start))?).absolute(actor.displacement).glide(),
-            );
+            moves.push(actor.glide(world.add(Entity::at(actor.start))?));
         }
         let mut results: Vec<MoveResult> = Vec::new();
         for _ in 0..STEPS {

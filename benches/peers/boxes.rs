@@ -23,7 +23,7 @@ use crate::world_of;
 const PAIRS: usize = 4096;
 const HALF: Vec3 = vec3(16.0, 12.0, 20.0);
 
-/// The mover starts this far away, and aims at a point within half of that.
+/// The mover starts this far from the other box, and aims at a point no further from it.
 const APART: f32 = 80.0;
 
 struct Pair {

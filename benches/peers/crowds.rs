@@ -107,7 +107,7 @@ fn glide(level: &Mesh, actors: &[Actor], variant: Variant) -> Result<Run> {
     let mut moves: Vec<Move> = Vec::new();
     for actor in actors {
         let entity: Entity = Entity::at(actor.start).hull(variant.hull);
-        moves.push(Move::new(world.add(entity)?).absolute(actor.displacement).glide());
+        moves.push(actor.glide(world.add(entity)?));
     }
     let mut results: Vec<MoveResult> = Vec::new();
     let start: Instant = Instant::now();

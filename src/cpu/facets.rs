@@ -1,7 +1,7 @@
 //! The planes that fence in each triangle of the level, laid out for the sieve.
 
 use crate::math::{Float3, cross3, dot3, magnitude, max, normalize3};
-use crate::records::{BRANCHES, LEAF, NONE, Node, Triangle};
+use crate::records::{BRANCHES, Node, Triangle};
 use crate::scene::geometry::Geometry;
 use crate::shapes::bounds::Bounds;
 
@@ -41,11 +41,8 @@ impl Facets {
 
 fn planes_of(node: &Node, pool: &[Triangle]) -> (Planes, [Planes; 3]) {
     let (mut faces, mut rims): (Planes, [Planes; 3]) = Default::default();
-    for (lane, &child) in node.children.iter().enumerate() {
-        if child == NONE || child & LEAF == 0 {
-            continue;
-        }
-        let Triangle { a, b, c, normal, .. }: Triangle = pool[(child & !LEAF) as usize];
+    for (lane, triangle) in node.leaf_lanes() {
+        let Triangle { a, b, c, normal, .. }: Triangle = pool[triangle as usize];
         faces.set(lane, normal, dot3(normal, a));
         for (rim, edge) in rims.iter_mut().zip([b - a, c - b, a - c]) {
             let out: Float3 = normalize3(cross3(edge, normal));

@@ -38,7 +38,7 @@ use crate::records::{EventRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
 use crate::{Adapter, AdapterKind, Backend, Exactness, GpuProfile};
-use adapters::{Found, has_ray_tracing_cores, ranked};
+use adapters::{Found, describe, has_ray_tracing_cores, ranked};
 use batches::Batches;
 use device::Device;
 use profiler::Profiler;
@@ -90,7 +90,7 @@ pub fn borrow_device(
         self_test::test_device(&mut device, rig)?;
         Ok(device)
     };
-    let adapter: Adapter = Device::borrow(device, queue, false, rig).adapter;
+    let adapter: Adapter = describe(device.adapter_info(), &device.limits(), device.features());
     match backend {
         Backend::Rt if !adapter.has_ray_queries => Err(
             "the device was not opened with ray queries; the gpu back end gives the same results"

@@ -82,7 +82,8 @@ fn split(items: &mut [Item], must_balance: bool) -> usize {
     let spread: Bounds = bounds_of_points(items.iter().map(place));
     let size: Float3 = spread.high - spread.low;
     if must_balance || largest(size) < TINY {
-        let along = |item: &Item| -> f32 { place(item).to_array()[widest_axis(&spread)] };
+        let axis: usize = widest_axis(&spread);
+        let along = |item: &Item| -> f32 { place(item).to_array()[axis] };
         items.select_nth_unstable_by(items.len() / 2, |a: &Item, b: &Item| {
             along(a).total_cmp(&along(b))
         });

@@ -22,13 +22,18 @@ impl Node {
         }
     }
 
+    /// The lane and the number of each child that is a leaf.
+    pub fn leaf_lanes(&self) -> impl Iterator<Item = (usize, u32)> {
+        let leaf = |(lane, &child): (usize, &u32)| -> Option<(usize, u32)> {
+            (child != NONE && child & LEAF != 0).then_some((lane, child & !LEAF))
+        };
+        self.children.iter().enumerate().filter_map(leaf)
+    }
+
     /// Each with its bounds.
     #[cfg(feature = "gpu")]
     pub fn leaves(&self) -> impl Iterator<Item = (u32, Bounds)> {
-        let is_leaf =
-            |&lane: &usize| self.children[lane] != NONE && self.children[lane] & LEAF != 0;
-        let leaf = |lane: usize| (self.children[lane] & !LEAF, self.child_bounds(lane));
-        (0..BRANCHES).filter(is_leaf).map(leaf)
+        self.leaf_lanes().map(|(lane, leaf): (usize, u32)| (leaf, self.child_bounds(lane)))
     }
 
     #[inline]

@@ -151,13 +151,12 @@ impl World {
         results: &mut Vec<R::Result>,
     ) -> Result<(), Error> {
         self.answer(requests).inspect_err(|_: &Error| results.clear())?;
-        if let Some(first) = requests.first() {
-            results.resize(
-                requests.len(),
-                R::result(&self.report(first.entity(), 0, &[]), Vec::new()),
-            );
-        }
         results.truncate(requests.len());
+        if let Some(next) = requests.get(results.len()) {
+            // Any result will do to hold the new places.
+            let report: Report = self.report(next.entity(), results.len(), &[]);
+            results.resize(requests.len(), R::result(&report, Vec::new()));
+        }
         let fill = |first: usize, results: &mut [R::Result]| {
             let mut events: &[EventRecord] = events_from(&self.scratch.answers.events, first);
             for (result, number) in results.iter_mut().zip(first..) {

@@ -26,9 +26,10 @@ impl World {
         let (record, stance): (EntityRecord, Stance) =
             self.records_of(&entity).map_err(about_entity)?;
         let index: u32 = self.scene.entities.reserve();
-        self.descriptions.resize(self.scene.entities.records.len(), Description::of(&entity));
+        let description: Description = Description::of(&entity);
+        self.descriptions.resize(self.scene.entities.records.len(), description);
         self.meshes.change_user(None, entity.mesh);
-        self.store(index, Description::of(&entity), &record, &stance, FULL_DETOUR);
+        self.store(index, description, &record, &stance, FULL_DETOUR);
         Ok(EntityId { index, generation: self.scene.entities.generation(index) })
     }
 

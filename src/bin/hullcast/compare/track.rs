@@ -98,8 +98,7 @@ impl Track {
     }
 
     fn time_moves(&mut self) -> Result<Timing, Error> {
-        let glide =
-            |(&id, actor): (&EntityId, &Actor)| Move::new(id).absolute(actor.displacement).glide();
+        let glide = |(&id, actor): (&EntityId, &Actor)| actor.glide(id);
         let moves: Vec<Move> = self.ids.iter().zip(&self.actors).map(glide).collect();
         time(&mut self.world, &moves, World::move_batch_into)
     }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use hullcast::glam::{Vec2, Vec3, vec2};
-use hullcast::{Error, Heights, Mesh, Up};
+use hullcast::{EntityId, Error, Heights, Mesh, Move, Up};
 
 pub const CELL: f32 = 64.0;
 
@@ -23,6 +23,12 @@ pub struct Actor {
     pub start: Vec3,
     /// The same at every step.
     pub displacement: Vec3,
+}
+
+impl Actor {
+    pub fn glide(&self, id: EntityId) -> Move {
+        Move::new(id).absolute(self.displacement).glide()
+    }
 }
 
 impl Terrain {
