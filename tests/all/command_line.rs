@@ -10,6 +10,7 @@ tests![
     the_crowd_has_its_golden_checksum_on_rt,
     the_crowd_fills_every_storey_and_says_that_fewer_fit,
     a_level_with_no_room_says_what_to_try,
+    a_vast_level_with_little_room_is_not_taken_for_one_with_none,
     pictures_show_the_crowd,
     adapters_lists_the_gpu,
     #[cfg(target_os = "linux")]
@@ -74,11 +75,29 @@ fn the_crowd_fills_every_storey_and_says_that_fewer_fit() {
 }
 
 fn a_level_with_no_room_says_what_to_try() {
-    let level = scratch_file("small.obj", storeys(1));
-    assert_refused(
-        &feed(command(&["crowd", "--level", &level, "--backend", "cpu"]), ""),
-        "try a larger --scale",
-    );
+    let z_up = "v 0 0 0\nv 10 0 0\nv 10 10 0\nv 0 10 0\nf 1 2 3 4\n";
+    let wall = "v 0 0 0\nv 0 10 0\nv 0 0 10\nf 1 2 3\n";
+    for (text, scale, advice) in [
+        (&*storeys(1), "1", "of 10.0 by 10.0 that is 0.0 high; try --scale 32 --up y"),
+        (z_up, "1", "try --scale 32 --up z"),
+        (z_up, "50", "try --scale 50 --up z"),
+        (wall, "1", "try another --scale, or the other --up"),
+        (z_up, "1e6", "10000000"),
+    ] {
+        let level = scratch_file("small.obj", text);
+        let arguments = ["crowd", "--level", &level, "--scale", scale, "--backend", "cpu"];
+        assert_refused(&feed(command(&arguments), ""), advice);
+    }
+}
+
+/// Most of its floor lies just under a roof, so even the finest grid that is tried finds few spots.
+fn a_vast_level_with_little_room_is_not_taken_for_one_with_none() {
+    let floor = "v 0 0 0\nv 0 0 1e5\nv 1e5 0 1e5\nv 1e5 0 0\nf 1 2 3 4\n";
+    let roof = "v 3e3 9 0\nv 3e3 9 1e5\nv 1e5 9 1e5\nv 1e5 9 0\nf 8 7 6 5\n";
+    let cover = "v 0 9 3e3\nv 0 9 1e5\nv 3e3 9 1e5\nv 3e3 9 3e3\nf 12 11 10 9\n";
+    let level = scratch_file("vast.obj", [floor, roof, cover].concat());
+    let report = crowd(&["--level", &level, "--actors", "256", "--steps", "0", "--backend", "cpu"]);
+    assert_eq!(report["actors"], 64);
 }
 
 fn pictures_show_the_crowd() {

@@ -39,6 +39,7 @@ mod ray_queries;
 mod reference;
 mod rotations;
 mod scene_files;
+mod scene_files_as_typed;
 mod scenes;
 mod shaders;
 mod translation;
@@ -93,6 +94,7 @@ fn main() {
         ray_queries::tests,
         rotations::tests,
         scene_files::tests,
+        scene_files_as_typed::tests,
         shaders::tests,
         translation::tests,
         validation::tests,

@@ -55,3 +55,22 @@ pub fn storeys(count: usize) -> String {
     };
     (0..count).map(storey).collect()
 }
+
+/// The same text as editors on several systems save it.
+pub fn encodings(text: &str) -> [Vec<u8>; 5] {
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    [
+        text.replace('\n', "\r\n").into(),
+        text.replace('\n', "\r").into(),
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        marked.into(),
+    ]
+}
+
+/// A file of this many zeros, which takes no room on most disks.
+pub fn hollow_file(name: &str, size: u64) -> String {
+    let path = scratch_file(name, "");
+    std::fs::File::create(&path).unwrap().set_len(size).unwrap();
+    path
+}

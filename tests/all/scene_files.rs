@@ -118,7 +118,7 @@ fn a_bad_scene_names_the_place_and_prints_no_results() {
     );
     refused(
         r#"{"entities": [{"hull": "thin"}], "steps": []}"#,
-        "entities[0].hull: unknown variant `thin`",
+        "entities[0].hull: unknown hull \"thin\" (choose from narrow, fat, mesh)",
     );
     refused(
         r#"{"entities": [{"position": [0, 2e6, 0]}], "steps": []}"#,
@@ -129,9 +129,9 @@ fn a_bad_scene_names_the_place_and_prints_no_results() {
         (json!({"move": {"entity": "a"}, "repeat": 0}), ".repeat: invalid value"),
         (
             json!({"move": {"entity": "a", "mode": ["slide"]}}),
-            ".move.mode[0]: unknown variant `slide`",
+            ".move.mode[0]: unknown mode \"slide\"",
         ),
-        (json!({"move": [{"entity": "a", "speed": 1}]}), ".move[0].speed: unknown field"),
+        (json!({"move": [{"entity": "a", "speed": 1}]}), ".move[0].speed: unknown key"),
         (
             json!({"move": [{"entity": "a"}, {"entity": "b"}]}),
             ": move 1: there is no entity named \"b\"",

@@ -6,7 +6,7 @@ use hullcast::{Backend, Mesh, Settings, World};
 #[derive(Args)]
 pub struct Engine {
     /// Which processor runs the batches; all give the same bits.
-    #[arg(long, value_enum, default_value_t = BackendName::Auto)]
+    #[arg(long, value_enum, ignore_case = true, default_value_t = BackendName::Auto)]
     backend: BackendName,
     /// CPU threads [default: one for each core].
     #[arg(long, value_name = "N")]

@@ -42,7 +42,7 @@ pub fn svg(findings: &Findings) -> Result<String> {
         page.fill(&WHITE)?;
         for ((line, colour), number) in head.iter().zip(0..) {
             let style: TextStyle = FONT.into_font().color(colour);
-            page.draw_text(line, &style, (16, 10 + number * LINE_HEIGHT as i32))?;
+            page.draw_text(&printable(line), &style, (16, 10 + number * LINE_HEIGHT as i32))?;
         }
         let panels: Vec<Area> = page.split_vertically(head_height).1.split_evenly((rows, 2));
         for (panel, &task) in panels.iter().zip(&findings.tasks) {
@@ -51,6 +51,14 @@ pub fn svg(findings: &Findings) -> Result<String> {
         page.present()?;
     }
     Ok(text)
+}
+
+/// Drivers choose their own names. plotters escapes markup, but XML has no way to write these.
+fn printable(text: &str) -> String {
+    text.replace(
+        |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
+        " ",
+    )
 }
 
 fn draw_panel(findings: &Findings, task: Task, panel: &Area) -> Result<()> {
@@ -89,4 +97,17 @@ fn decades(numbers: &[f64]) -> Range<f64> {
     let low: f64 = numbers.iter().copied().reduce(f64::min).unwrap_or(1.0).log10().floor();
     let high: f64 = numbers.iter().copied().fold(1.0, f64::max).log10().ceil().max(low + 1.0);
     10_f64.powf(low)..10_f64.powf(high)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_stay_text() {
+        let mut findings = Findings::new(Vec::new(), Vec::new(), Vec::new());
+        findings.processor = "</text><b>\"R&D\"\0\u{1b}é".to_owned();
+        let chart = svg(&findings).unwrap();
+        assert!(chart.contains("&lt;/text&gt;&lt;b&gt;&quot;R&amp;D&quot;  é"), "{chart}");
+    }
 }

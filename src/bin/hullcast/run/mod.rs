@@ -1,26 +1,28 @@
 //! `hullcast run`: builds the world of a scene file and carries out its steps.
 
+mod limits;
 mod names;
 mod output;
+mod parse;
 mod requests;
 mod scene;
 mod setup;
 mod shapes;
 mod shorthand;
+mod spelling;
 mod steps;
+mod words;
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::Context;
 use clap::Args;
 use hullcast::World;
-use serde_json::de::SliceRead;
 
 use crate::options::Engine;
 use names::Names;
 use output::Output;
-use scene::{Scene, VERSION};
+use scene::Scene;
 use steps::Runner;
 
 #[derive(Args)]
@@ -35,34 +37,13 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let path: &Path = &arguments.scene;
     let is_piped: bool = path == Path::new("-");
     let run_file = || -> anyhow::Result<()> {
-        let mut bytes: Vec<u8> = Vec::new();
-        if is_piped {
-            std::io::stdin().read_to_end(&mut bytes)?;
-        } else {
-            bytes = std::fs::read(path)?;
-        }
-        run_scene(&parse(&bytes)?, path.parent().unwrap_or(Path::new("")), &arguments.engine)
+        let scene: Scene =
+            if is_piped { parse::stream(std::io::stdin())? } else { parse::file(path)? };
+        run_scene(&scene, path.parent().unwrap_or(Path::new("")), &arguments.engine)
     };
     run_file().with_context(|| {
         if is_piped { "standard input".to_owned() } else { path.display().to_string() }
     })
-}
-
-fn parse(bytes: &[u8]) -> anyhow::Result<Scene> {
-    let text: &[u8] = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let mut json: serde_json::Deserializer<SliceRead> = serde_json::Deserializer::from_slice(text);
-    let scene: Scene = match serde_path_to_error::deserialize(&mut json) {
-        Ok(scene) => scene,
-        Err(error) if error.inner().is_data() => bail!("{error}"),
-        Err(error) => bail!("{}", error.inner()),
-    };
-    json.end()?;
-    let version: u32 = scene.version.unwrap_or(VERSION);
-    ensure!(
-        version == VERSION,
-        "version: it is {version}, but this program reads version {VERSION}"
-    );
-    Ok(scene)
 }
 
 fn run_scene(scene: &Scene, folder: &Path, engine: &Engine) -> anyhow::Result<()> {

@@ -5,6 +5,8 @@ use std::collections::HashMap;
 use anyhow::{Context, ensure};
 use hullcast::EntityId;
 
+use super::spelling;
+
 #[derive(Default)]
 pub struct Names {
     ids: HashMap<String, EntityId>,
@@ -26,10 +28,21 @@ impl Names {
     }
 
     pub fn id(&self, name: &str) -> anyhow::Result<EntityId> {
-        self.ids.get(name).copied().with_context(|| format!("there is no entity named {name:?}"))
+        self.ids.get(name).copied().with_context(|| self.why_missing(name))
     }
 
     pub fn name(&self, id: EntityId) -> &str {
         &self.names[id.index()]
+    }
+
+    fn why_missing(&self, name: &str) -> String {
+        let all = self.names.iter().map(String::as_str);
+        if all.clone().any(|known: &str| known == name) {
+            return format!("the entity {name:?} has been removed");
+        }
+        let present = all.filter(|&known: &&str| self.ids.contains_key(known));
+        let hint = |meant: &str| -> String { format!(" (did you mean {meant:?}?)") };
+        let hint: String = spelling::nearest(name, present).map(hint).unwrap_or_default();
+        format!("there is no entity named {name:?}{hint}")
     }
 }

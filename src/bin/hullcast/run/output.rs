@@ -2,12 +2,14 @@
 
 use std::io::Write;
 
+use anyhow::ensure;
 use hullcast::{
     Contact, Content, EntityId, Event, Ground, Hit, MoveResult, RotateResult, TraceResult,
     WalkResult,
 };
 use serde::Serialize;
 
+use super::limits::MAX_HELD_BYTES;
 use super::names::Names;
 use super::scene::Point;
 
@@ -21,6 +23,21 @@ impl Output {
     pub fn add(&mut self, line: &impl Serialize) -> anyhow::Result<()> {
         serde_json::to_writer(&mut self.waiting, line)?;
         self.waiting.push(b'\n');
+        Ok(())
+    }
+
+    pub fn size(&self) -> u64 {
+        self.waiting.len() as u64
+    }
+
+    /// Refuses at once what would fill the memory in the end.
+    pub fn check_room(&self, more: u64) -> anyhow::Result<()> {
+        ensure!(
+            self.size().saturating_add(more) <= MAX_HELD_BYTES,
+            "results wait for the last step, and these would pass the limit of {} GiB; \
+             repeat less, or add \"print\": \"last\"",
+            MAX_HELD_BYTES >> 30
+        );
         Ok(())
     }
 

@@ -3,8 +3,10 @@
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
+use clap::ValueEnum;
 use serde::Deserialize;
 
+use super::limits::{list, some_list};
 use super::shorthand::{Batch, HullEntry};
 use crate::venue::UpAxis;
 
@@ -18,10 +20,11 @@ pub struct Scene {
     pub version: Option<u32>,
     #[serde(default)]
     pub settings: SettingsEntry,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub level: Vec<Geometry>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "list")]
     pub entities: Vec<EntityEntry>,
+    #[serde(deserialize_with = "list")]
     pub steps: Vec<Step>,
 }
 
@@ -36,8 +39,8 @@ pub struct SettingsEntry {
     pub max_collisions: Option<u32>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, ValueEnum)]
+#[value(rename_all = "snake_case")]
 pub enum Preset {
     YUpMetres,
 }
@@ -56,6 +59,7 @@ pub struct Geometry {
     pub cell: Option<f32>,
     /// That of white in a PNG file.
     pub height: Option<f32>,
+    #[serde(default, deserialize_with = "some_list")]
     pub frames: Option<Vec<Geometry>>,
     #[serde(default)]
     pub detail: bool,
@@ -92,8 +96,8 @@ pub struct EntityEntry {
     pub trigger_range: f32,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Default, ValueEnum)]
+#[value(rename_all = "snake_case")]
 pub enum KindName {
     #[default]
     Model,
@@ -102,8 +106,8 @@ pub enum KindName {
     Terrain,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[value(rename_all = "snake_case")]
 pub enum Flag {
     Polygon,
     Passable,
@@ -125,8 +129,8 @@ pub struct Step {
     pub print: Print,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+#[value(rename_all = "snake_case")]
 pub enum Print {
     #[default]
     All,
@@ -200,8 +204,8 @@ pub struct WalkRequest {
 }
 
 /// A mode that means nothing to an operation has no effect on it.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[value(rename_all = "snake_case")]
 pub enum Mode {
     Glide,
     UseBox,

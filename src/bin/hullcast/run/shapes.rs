@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, bail, ensure};
 use hullcast::{Heights, Mesh, MeshId, Up, World, import};
 
+use super::limits::MAX_TRIANGLES;
 use super::scene::Geometry;
 
 enum Shape {
@@ -32,7 +33,7 @@ impl<'a> Shapes<'a> {
     }
 
     pub fn add(&mut self, world: &mut World, geometry: &Geometry) -> anyhow::Result<MeshId> {
-        let key: Option<String> = geometry.file.is_some().then(|| format!("{geometry:?}"));
+        let key: Option<String> = names_a_file(geometry).then(|| format!("{geometry:?}"));
         if let Some(&known) = key.as_ref().and_then(|key: &String| self.files.get(key)) {
             return Ok(known);
         }
@@ -85,15 +86,24 @@ impl<'a> Shapes<'a> {
                 still(Mesh::cuboid(corners.min, corners.max)?)
             }
             (None, None, None, Some(rows), None) => Shape::Heights(Heights::new(rows, cell)?),
-            (None, None, None, None, Some(frames)) => {
-                ensure!(!frames.is_empty(), "frames needs at least one");
-                let frame = |(number, frame): (usize, &Geometry)| {
-                    self.mesh(frame).with_context(|| format!("frames[{number}]"))
-                };
-                Shape::Frames(frames.iter().enumerate().map(frame).collect::<Result<_, _>>()?)
-            }
+            (None, None, None, None, Some(frames)) => Shape::Frames(self.animation(frames)?),
             _ => bail!("geometry needs exactly one of file, triangles, box, heights and frames"),
         })
+    }
+
+    fn animation(&self, frames: &[Geometry]) -> anyhow::Result<Vec<Mesh>> {
+        ensure!(!frames.is_empty(), "frames needs at least one");
+        let mut triangles: usize = 0;
+        let frame = |(number, frame): (usize, &Geometry)| -> anyhow::Result<Mesh> {
+            let mesh: Mesh = self.mesh(frame).with_context(|| format!("frames[{number}]"))?;
+            triangles += mesh.triangles().len();
+            ensure!(
+                triangles <= MAX_TRIANGLES,
+                "the frames together pass the limit of {MAX_TRIANGLES} triangles"
+            );
+            Ok(mesh)
+        };
+        frames.iter().enumerate().map(frame).collect()
     }
 
     fn frames(&self, shape: Shape) -> anyhow::Result<Vec<Mesh>> {
@@ -102,4 +112,8 @@ impl<'a> Shapes<'a> {
             Shape::Heights(heights) => vec![heights.to_mesh(self.up)?],
         })
     }
+}
+
+fn names_a_file(geometry: &Geometry) -> bool {
+    geometry.file.is_some() || geometry.frames.iter().flatten().any(names_a_file)
 }

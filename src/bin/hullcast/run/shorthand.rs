@@ -3,12 +3,15 @@
 
 use std::marker::PhantomData;
 
+use clap::ValueEnum;
 use hullcast::Hull;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::limits;
 use super::scene::Point;
+use super::words::word;
 
 /// One request, or a list of them.
 pub struct Batch<T>(pub Vec<T>);
@@ -33,7 +36,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for BatchVisitor<T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Batch<T>, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(list)).map(Batch)
+        limits::list(SeqAccessDeserializer::new(list)).map(Batch)
     }
 }
 
@@ -44,6 +47,13 @@ impl<'de> Deserialize<'de> for HullEntry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(HullVisitor).map(Self)
     }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum HullName {
+    Narrow,
+    Fat,
+    Mesh,
 }
 
 #[derive(Deserialize)]
@@ -64,12 +74,11 @@ impl<'de> Visitor<'de> for HullVisitor {
     }
 
     fn visit_str<E: Error>(self, name: &str) -> Result<Hull, E> {
-        match name {
-            "narrow" => Ok(Hull::Narrow),
-            "fat" => Ok(Hull::Fat),
-            "mesh" => Ok(Hull::Mesh),
-            _ => Err(E::unknown_variant(name, &["narrow", "fat", "mesh"])),
-        }
+        Ok(match word::<HullName, E>("hull", name)? {
+            HullName::Narrow => Hull::Narrow,
+            HullName::Fat => Hull::Fat,
+            HullName::Mesh => Hull::Mesh,
+        })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Hull, A::Error> {

@@ -76,6 +76,7 @@ impl Runner {
         let mut results: Vec<Answer> = Vec::new();
         for repeat in 1..=repeats.count {
             run(&mut self.world, &requests, &mut results)?;
+            let before: u64 = self.output.size();
             if repeats.print == Print::All || repeat == repeats.count {
                 for result in &results {
                     self.output.add(&result.line(repeats.step, &self.names))?;
@@ -83,6 +84,9 @@ impl Runner {
             }
             if repeats.flushes {
                 self.output.flush()?;
+            } else {
+                let each: u64 = self.output.size() - before;
+                self.output.check_room(each.saturating_mul(repeats.count - repeat))?;
             }
         }
         Ok(())

@@ -2,19 +2,19 @@
 //!
 //! `examples/viewer` includes this folder too, so it uses nothing else of the command.
 
+mod advice;
 pub mod fixtures;
 pub mod level;
 mod placement;
 mod town;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
+use anyhow::bail;
 use clap::{Args, ValueEnum};
 use fastrand::Rng;
 use hullcast::glam::Vec3;
 use hullcast::{Entity, EntityId, Trace, Up, World, import};
-use serde::Deserialize;
 
 use level::Level;
 
@@ -27,7 +27,7 @@ pub struct Venue {
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
     /// The file's up axis.
-    #[arg(long, value_enum, default_value_t = UpAxis::Y, requires = "level")]
+    #[arg(long, value_enum, ignore_case = true, default_value_t = UpAxis::Y, requires = "level")]
     up: UpAxis,
     /// Multiplies the file's coordinates; an actor is 32 wide.
     #[arg(long, value_name = "S", default_value_t = 1.0, requires = "level")]
@@ -38,7 +38,7 @@ impl Venue {
     /// The town grows with the number of actors.
     pub fn level(&self, actors: usize) -> anyhow::Result<Level> {
         Ok(match &self.level {
-            Some(path) => Level::from_file(import::load(path, self.up.into(), Up::Z, self.scale)?)?,
+            Some(path) => load(path, self.up, self.scale)?,
             None => town::town(actors)?,
         })
     }
@@ -51,20 +51,33 @@ impl Venue {
         wanted: usize,
         random: &mut Rng,
     ) -> anyhow::Result<Vec<Vec3>> {
-        let probe: EntityId = world.add(Entity::at(Vec3::ZERO))?;
-        let spots: Vec<Vec3> = placement::find_spots(world, probe, level, wanted, random)?;
-        world.remove(probe)?;
-        ensure!(
-            !spots.is_empty() || wanted == 0,
-            "{}: no floor has room for an actor, which is 32 wide; try a larger --scale, or the other --up",
-            self.level.clone().unwrap_or_default().display()
-        );
-        Ok(spots)
+        let spots: Vec<Vec3> = free_spots(world, level, wanted, random)?;
+        match &self.level {
+            Some(path) if spots.is_empty() && wanted > 0 => {
+                bail!("{}: {}", path.display(), advice::no_room(path, level, self.up, self.scale))
+            }
+            _ => Ok(spots),
+        }
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
+fn load(path: &Path, up: UpAxis, scale: f32) -> anyhow::Result<Level> {
+    Ok(Level::from_file(import::load(path, up.into(), Up::Z, scale)?)?)
+}
+
+fn free_spots(
+    world: &mut World,
+    level: &Level,
+    wanted: usize,
+    random: &mut Rng,
+) -> anyhow::Result<Vec<Vec3>> {
+    let probe: EntityId = world.add(Entity::at(Vec3::ZERO))?;
+    let spots: Vec<Vec3> = placement::find_spots(world, probe, level, wanted, random)?;
+    world.remove(probe)?;
+    Ok(spots)
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
 pub enum UpAxis {
     #[default]
     Y,

@@ -32,17 +32,18 @@ pub fn find_spots(
 
     // A vast level starts with a coarse grid, so that the work depends on the crowd's size.
     let mut spacing: f64 = (area / (4.0 * wanted.max(256) as f64)).sqrt().max(CLOSEST);
+    let mut spots: Vec<Vec3> = Vec::new();
     for _ in 0..4 {
-        let mut spots: Vec<Vec3> = usable(world, probe, level, grid_over(level, &floors, spacing))?;
+        spots = usable(world, probe, level, grid_over(level, &floors, spacing))?;
         if spots.len() >= wanted || spacing == CLOSEST {
-            random.shuffle(&mut spots);
-            spots.truncate(wanted);
-            spots.sort_by(by_column);
-            return Ok(spots);
+            break;
         }
         spacing = (spacing / 2.0).max(CLOSEST);
     }
-    Ok(Vec::new())
+    random.shuffle(&mut spots);
+    spots.truncate(wanted);
+    spots.sort_by(by_column);
+    Ok(spots)
 }
 
 fn by_column(a: &Vec3, b: &Vec3) -> std::cmp::Ordering {
