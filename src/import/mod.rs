@@ -1,17 +1,24 @@
-//! Reads meshes from OBJ, glTF and GLB files, and heights from PNG files. Needs the `import`
+//! Reads meshes from OBJ, glTF, GLB and STL files, and heights from PNG files. Needs the `import`
 //! feature.
+//!
+//! A file gives all of its triangles or an error, and never only some of them.
 
+mod file;
 mod gltf;
 mod obj;
 mod png;
+mod polygon;
+mod stl;
+mod text;
+mod triangles;
 
 use std::path::{Path, PathBuf};
 
-use glam::DVec3;
-
 use crate::{Heights, Mesh, Up};
+use gltf::Poses;
+use triangles::{Conversion, Triangles};
 
-/// Why a file gave nothing.
+/// Why a file gave nothing. Its text names the file, the place in it and the cause.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
 pub struct ImportError {
@@ -19,22 +26,37 @@ pub struct ImportError {
     cause: String,
 }
 
-/// Reads all triangles of an OBJ, glTF or GLB file, told apart by extension, and multiplies their
-/// coordinates by `scale`. They are turned from the file's up axis, which is usually [`Up::Y`], to
-/// the world's.
+/// Reads all triangles of an OBJ, glTF, GLB or STL file, told apart by extension, and multiplies
+/// their coordinates by `scale`. They are turned from the file's up axis, which is usually
+/// [`Up::Y`], to the world's.
 ///
 /// # Errors
-/// If the file cannot be read or holds no triangles, `scale` is zero or not finite, or a scaled
-/// corner is out of range.
+/// If any of the file's triangles cannot be read, it has none or over 50 million, it is larger than
+/// 4 GiB, `scale` is zero or not finite, or a scaled corner lies outside ±1,000,000.
 pub fn load(
     path: impl AsRef<Path>,
     file_up: Up,
     world_up: Up,
     scale: f32,
 ) -> Result<Mesh, ImportError> {
-    let path: &Path = path.as_ref();
-    read_mesh(path, file_up, world_up, scale)
-        .map_err(|cause: String| ImportError { path: path.to_owned(), cause })
+    let conversion: Conversion = Conversion { file_up, world_up, scale };
+    about(path.as_ref(), |path: &Path| Ok(frames(path, conversion, Poses::AsSaved)?.swap_remove(0)))
+}
+
+/// Reads an animated mesh, for [`World::add_frames`](crate::World::add_frames). Frame 0 is what
+/// [`load`] gives, and frame n has morph target n − 1 of a glTF file at full weight. A file without
+/// morph targets has one frame.
+///
+/// # Errors
+/// As for [`load`], where the triangles of all frames count.
+pub fn load_frames(
+    path: impl AsRef<Path>,
+    file_up: Up,
+    world_up: Up,
+    scale: f32,
+) -> Result<Vec<Mesh>, ImportError> {
+    let conversion: Conversion = Conversion { file_up, world_up, scale };
+    about(path.as_ref(), |path: &Path| frames(path, conversion, Poses::AndEachTarget))
 }
 
 /// Reads a grey PNG of any depth, such as 8 or 16 bits, as a map seen from above: each pixel is a
@@ -48,43 +70,32 @@ pub fn load_heights(
     cell: f32,
     height: f32,
 ) -> Result<Heights, ImportError> {
-    let path: &Path = path.as_ref();
-    let heights = || -> Result<Heights, String> {
-        Heights::new(&png::rows(&read(path)?, height)?, cell)
+    about(path.as_ref(), |path: &Path| {
+        Heights::new(&png::rows(&file::read(path)?, height)?, cell)
             .map_err(|error: crate::Error| error.to_string())
-    };
-    heights().map_err(|cause: String| ImportError { path: path.to_owned(), cause })
+    })
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    std::fs::read(path).map_err(|error: std::io::Error| error.to_string())
+fn about<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T, String>) -> Result<T, ImportError> {
+    // A cause may quote the file, which must not steer a terminal.
+    read(path).map_err(|cause: String| ImportError {
+        path: path.to_owned(),
+        cause: cause.replace(char::is_control, " "),
+    })
 }
 
-fn read_mesh(path: &Path, file_up: Up, world_up: Up, scale: f32) -> Result<Mesh, String> {
-    if !scale.is_normal() {
-        return Err(format!("the scale is {scale}, but must be a finite number other than zero"));
-    }
+/// At least one.
+fn frames(path: &Path, conversion: Conversion, poses: Poses) -> Result<Vec<Mesh>, String> {
+    let mut triangles: Triangles = Triangles::new(conversion)?;
     let extension: String = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let triangles: Vec<[DVec3; 3]> = match extension.as_str() {
-        "obj" => obj::triangles(&read(path)?)?,
-        "gltf" | "glb" => gltf::triangles(&read(path)?, path.parent().unwrap_or(Path::new("")))?,
-        _ => return Err("the name must end in .obj, .gltf or .glb".to_owned()),
-    };
-    if triangles.is_empty() {
-        return Err("it holds no triangles".to_owned());
+    match extension.as_str() {
+        "obj" => obj::read(&file::read(path)?, &mut triangles)?,
+        "stl" => stl::read(&file::read(path)?, &mut triangles)?,
+        "gltf" | "glb" => {
+            let folder: &Path = path.parent().unwrap_or(Path::new(""));
+            return gltf::read(&file::read(path)?, folder, poses, &mut triangles);
+        }
+        _ => return Err("the name must end in .obj, .gltf, .glb or .stl".to_owned()),
     }
-    let place = |at: DVec3| -> [f32; 3] {
-        file_up.convert((at * f64::from(scale)).as_vec3(), world_up).to_array()
-    };
-    Mesh::from_triangles(triangles.into_iter().map(|corners: [DVec3; 3]| corners.map(place)))
-        .map_err(|error: crate::Error| error.to_string())
-}
-
-fn corners(vertices: &[DVec3], [a, b, c]: [u32; 3]) -> Result<[DVec3; 3], String> {
-    let vertex = |index: u32| -> Result<DVec3, String> {
-        let missing =
-            || format!("vertex index {index} is out of range for {} vertices", vertices.len());
-        vertices.get(index as usize).copied().ok_or_else(missing)
-    };
-    Ok([vertex(a)?, vertex(b)?, vertex(c)?])
+    Ok(vec![triangles.take_mesh()?])
 }

@@ -1,47 +1,145 @@
-//! Wavefront OBJ. A face of more than three corners becomes a fan.
+//! Wavefront OBJ: its vertices and faces.
+
+use std::borrow::Cow;
+use std::iter::Peekable;
 
 use glam::{DVec3, Vec3};
-use tobj::{LoadError, LoadOptions, Model};
 
-use super::corners;
+use super::polygon;
+use super::text::{self, at_line, quoted};
+use super::triangles::{Triangles, check_count};
 
-pub fn triangles(bytes: &[u8]) -> Result<Vec<[DVec3; 3]>, String> {
-    // Names may be in any encoding, and only the numbers matter.
-    let text: std::borrow::Cow<str> = String::from_utf8_lossy(bytes);
-    let mut text: &[u8] = text.trim_start_matches('\u{feff}').as_bytes();
-    let options: LoadOptions = LoadOptions {
-        triangulate: true,
-        ignore_points: true,
-        ignore_lines: true,
-        ..Default::default()
-    };
-    let length: usize = text.len();
-    let whole: &[u8] = text;
-    let models: Vec<Model> = match tobj::load_obj_buf(&mut text, &options, |_: &std::path::Path| {
-        Err(LoadError::OpenFileFailed)
-    }) {
-        Ok((models, _)) => models,
-        // Indices are checked after their faces were read, so those errors have no line.
-        Err(error @ LoadError::FaceVertexOutOfBounds) => return Err(error.to_string()),
-        Err(error) => {
-            let read: &[u8] = whole[..length - text.len()].trim_ascii_end();
-            return Err(format!(
-                "line {}: {error}",
-                read.split(|&byte: &u8| byte == b'\n').count()
-            ));
-        }
-    };
+struct Face {
+    line: usize,
+    corners: usize,
+}
 
-    let mut triangles: Vec<[DVec3; 3]> = Vec::new();
-    for Model { mesh, .. } in models {
-        let vertices: Vec<DVec3> = mesh
-            .positions
-            .chunks_exact(3)
-            .map(|at: &[f32]| Vec3::from_slice(at).as_dvec3())
-            .collect();
-        for &face in mesh.indices.as_chunks().0 {
-            triangles.push(corners(&vertices, face)?);
-        }
+/// Faces wait for the end of the file, since they may name vertices that come later.
+#[derive(Default)]
+struct Model {
+    vertices: Vec<Vec3>,
+    faces: Vec<Face>,
+    /// The corners of all faces, counted from zero.
+    indices: Vec<u32>,
+}
+
+pub fn read(bytes: &[u8], triangles: &mut Triangles) -> Result<(), String> {
+    let text: Cow<str> = text::decode(bytes)?;
+    let mut model: Model = Model::default();
+    let mut lines = text::lines(&text).peekable();
+    while let Some((line, start)) = lines.next() {
+        let statement: Cow<str> = statement(start, &mut lines);
+        let is_cut_off: bool = lines.peek().is_none() && !text.ends_with(['\n', '\r']);
+        model.take(&statement, line, is_cut_off).map_err(at_line(line))?;
     }
-    Ok(triangles)
+    model.triangulate(triangles)
+}
+
+/// Joins the lines that end in a backslash, and leaves comments out.
+fn statement<'a>(
+    start: &'a str,
+    lines: &mut Peekable<impl Iterator<Item = (usize, &'a str)>>,
+) -> Cow<'a, str> {
+    // A name or a path may end in a backslash too, and must not swallow the next statement.
+    let continues = |&(_, line): &(usize, &str)| !text::words(line).next().is_some_and(is_keyword);
+    let mut statement: Cow<str> = Cow::Borrowed(without_comment(start));
+    while statement.ends_with('\\') {
+        let next: &str = lines.next_if(continues).unwrap_or_default().1;
+        let joined: &mut String = statement.to_mut();
+        joined.pop();
+        joined.extend([" ", without_comment(next)]);
+    }
+    statement
+}
+
+fn without_comment(line: &str) -> &str {
+    match line.split_once('#') {
+        // Old Windows programs write NaN as 1.#QNAN and infinity as 1.#INF, which are not 1.
+        Some((code, rest)) if !(code.ends_with("1.") && rest.starts_with(['I', 'Q', 'S'])) => code,
+        _ => line,
+    }
+    .trim_end()
+}
+
+fn is_keyword(word: &str) -> bool {
+    word.starts_with(char::is_alphabetic)
+        && word.chars().all(|letter: char| letter.is_alphanumeric() || letter == '_')
+}
+
+impl Model {
+    fn take(&mut self, statement: &str, line: usize, is_cut_off: bool) -> Result<(), String> {
+        let mut words = text::words(statement);
+        let Some(keyword): Option<&str> = words.next() else { return Ok(()) };
+        match keyword {
+            "v" | "V" => self.vertices.push(text::point(words)?),
+            "f" | "F" | "fo" => self.take_face(words, line, is_cut_off)?,
+            "surf" => {
+                return Err("a free-form surface cannot be read; export it as polygons".into());
+            }
+            "call" => return Err("`call` cannot be read; export the model as one file".into()),
+            // A lost space must not lose a vertex or a face.
+            _ if matches!(keyword.as_bytes(), [b'v' | b'f', b'0'..=b'9', ..])
+                || !is_keyword(keyword) =>
+            {
+                return Err(format!(
+                    "{} starts no OBJ statement; mend or remove the line",
+                    quoted(keyword)
+                ));
+            }
+            // Materials, groups, normals, lines, points, and what exporters add of their own.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn take_face<'a>(
+        &mut self,
+        words: impl Iterator<Item = &'a str>,
+        line: usize,
+        is_cut_off: bool,
+    ) -> Result<(), String> {
+        let first: usize = self.indices.len();
+        for word in words {
+            self.indices.push(self.index(word)?);
+        }
+        match self.indices.len() - first {
+            0..3 if is_cut_off => {
+                return Err("the file ends within a face; copy or export it again".into());
+            }
+            // Some exporters write loose edges as faces.
+            0..3 => self.indices.truncate(first),
+            corners => self.faces.push(Face { line, corners }),
+        }
+        check_count(self.indices.len() - 2 * self.faces.len())
+    }
+
+    /// From a corner such as `7/2/3`, or `-1` for the latest vertex.
+    fn index(&self, corner: &str) -> Result<u32, String> {
+        let count: usize = self.vertices.len();
+        let index: i64 = match corner.split('/').next().unwrap_or_default().parse::<i64>() {
+            Ok(number @ 1..) => number - 1,
+            Ok(number @ ..=-1) => count as i64 + number,
+            _ => return Err(format!("{} is no vertex index; they count from 1", quoted(corner))),
+        };
+        u32::try_from(index).map_err(|_: std::num::TryFromIntError| missing(&quoted(corner), count))
+    }
+
+    fn triangulate(&self, triangles: &mut Triangles) -> Result<(), String> {
+        let mut indices = self.indices.iter();
+        let mut points: Vec<DVec3> = Vec::new();
+        for &Face { line, corners } in &self.faces {
+            points.clear();
+            for &index in indices.by_ref().take(corners) {
+                let missing =
+                    || at_line(line)(missing(&(u64::from(index) + 1), self.vertices.len()));
+                points.push(self.vertices.get(index as usize).ok_or_else(missing)?.as_dvec3());
+            }
+            polygon::add(&points, triangles).map_err(at_line(line))?;
+        }
+        Ok(())
+    }
+}
+
+fn missing(index: &impl std::fmt::Display, count: usize) -> String {
+    format!("vertex index {index} is out of range for {count} vertices")
 }

@@ -82,7 +82,7 @@ fn a_level_with_no_room_says_what_to_try() {
         (z_up, "1", "try --scale 32 --up z"),
         (z_up, "50", "try --scale 50 --up z"),
         (wall, "1", "try another --scale, or the other --up"),
-        (z_up, "1e6", "10000000"),
+        (z_up, "1e6", "use a smaller scale"),
     ] {
         let level = scratch_file("small.obj", text);
         let arguments = ["crowd", "--level", &level, "--scale", scale, "--backend", "cpu"];

@@ -20,6 +20,7 @@ mod embedding;
 mod events;
 mod extremes;
 mod filters;
+mod fuzz;
 mod glide_controls;
 mod gpu_faults;
 mod gpu_self_test;
@@ -76,6 +77,7 @@ fn main() {
         embedding::tests,
         events::tests,
         filters::tests,
+        fuzz::tests,
         glide_controls::tests,
         gpu_faults::tests,
         gpu_self_test::tests,

@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use png::{BitDepth, ColorType};
 use serde_json::json;
 
-use crate::import::picture;
+use crate::import::heights::picture;
 use crate::program::{assert_refused, command, feed, json_lines, scratch_file, storeys, succeed};
 
 tests![

@@ -18,7 +18,7 @@ tests![
     a_scene_past_a_limit_is_refused,
 ];
 
-pub fn scene() -> Value {
+fn scene() -> Value {
     json!({
         "settings": {"preset": "y_up_metres", "up": "z"},
         "level": [{"box": {"min": [-64, -64, -8], "max": [64, 64, 0]}}],

@@ -1,7 +1,7 @@
 //! Turns a scene's geometry into meshes and height fields.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
 use hullcast::{Heights, Mesh, MeshId, Up, World, import};
@@ -13,6 +13,13 @@ enum Shape {
     /// At least one.
     Frames(Vec<Mesh>),
     Heights(Heights),
+}
+
+/// Of a file's frames.
+#[derive(Clone, Copy)]
+enum Wanted {
+    FirstFrame,
+    AllFrames,
 }
 
 pub struct Shapes<'a> {
@@ -29,7 +36,7 @@ impl<'a> Shapes<'a> {
 
     /// Of an animated mesh, the frame that is hit.
     pub fn mesh(&self, geometry: &Geometry) -> anyhow::Result<Mesh> {
-        Ok(self.frames(self.shape(geometry)?)?.swap_remove(0))
+        Ok(self.frames(self.shape(geometry, Wanted::FirstFrame)?)?.swap_remove(0))
     }
 
     pub fn add(&mut self, world: &mut World, geometry: &Geometry) -> anyhow::Result<MeshId> {
@@ -37,7 +44,7 @@ impl<'a> Shapes<'a> {
         if let Some(&known) = key.as_ref().and_then(|key: &String| self.files.get(key)) {
             return Ok(known);
         }
-        let id: MeshId = match self.shape(geometry)? {
+        let id: MeshId = match self.shape(geometry, Wanted::AllFrames)? {
             Shape::Frames(frames) => world.add_frames(&frames)?,
             Shape::Heights(heights) => world.add_heights(&heights)?,
         };
@@ -45,15 +52,15 @@ impl<'a> Shapes<'a> {
         Ok(id)
     }
 
-    fn shape(&self, geometry: &Geometry) -> anyhow::Result<Shape> {
-        let solid: Shape = self.solid(geometry)?;
+    fn shape(&self, geometry: &Geometry, wanted: Wanted) -> anyhow::Result<Shape> {
+        let solid: Shape = self.solid(geometry, wanted)?;
         if !geometry.detail && !geometry.passable {
             return Ok(solid);
         }
         Ok(Shape::Frames(self.frames(solid)?.into_iter().map(Mesh::passable).collect()))
     }
 
-    fn solid(&self, geometry: &Geometry) -> anyhow::Result<Shape> {
+    fn solid(&self, geometry: &Geometry, wanted: Wanted) -> anyhow::Result<Shape> {
         let Geometry { file, triangles, cuboid, heights, frames, .. }: &Geometry = geometry;
         let Geometry { up, scale, cell, height, .. }: &Geometry = geometry;
         let is_picture: bool = file.as_deref().is_some_and(|file: &Path| {
@@ -62,7 +69,7 @@ impl<'a> Shapes<'a> {
         let is_model_file: bool = file.is_some() && !is_picture;
         ensure!(
             is_model_file || (up.is_none() && scale.is_none()),
-            "up and scale belong to an OBJ, glTF or GLB file"
+            "up and scale belong to an OBJ, glTF, GLB or STL file"
         );
         ensure!(is_picture == height.is_some(), "a PNG file and height go together");
         ensure!(
@@ -76,8 +83,14 @@ impl<'a> Shapes<'a> {
                 Shape::Heights(import::load_heights(self.folder.join(file), cell, height)?)
             }
             (Some(file), None, None, None, None) => {
+                let (path, scale): (PathBuf, f32) = (self.folder.join(file), scale.unwrap_or(1.0));
                 let file_up: Up = up.unwrap_or_default().into();
-                still(import::load(self.folder.join(file), file_up, self.up, scale.unwrap_or(1.0))?)
+                match wanted {
+                    Wanted::FirstFrame => still(import::load(path, file_up, self.up, scale)?),
+                    Wanted::AllFrames => {
+                        Shape::Frames(import::load_frames(path, file_up, self.up, scale)?)
+                    }
+                }
             }
             (None, Some(triangles), None, None, None) => {
                 still(Mesh::from_triangles(triangles.iter().copied())?)

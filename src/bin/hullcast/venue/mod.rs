@@ -23,7 +23,7 @@ pub const RADIUS: f32 = 16.0;
 
 #[derive(Args)]
 pub struct Venue {
-    /// An OBJ, glTF or GLB file [default: a generated town].
+    /// An OBJ, glTF, GLB or STL file [default: a generated town].
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
     /// The file's up axis.

@@ -1,0 +1,87 @@
+//! Opens a glTF or GLB file, and refuses one that needs what cannot be read.
+
+use std::borrow::Cow;
+
+use serde::de::DeserializeOwned;
+use serde_json::de::StrRead;
+
+use super::schema::{Document, Preamble};
+use crate::import::file::word_at;
+use crate::import::text::{self, quoted};
+
+pub const DRACO: &str = "it is compressed with Draco (KHR_draco_mesh_compression), which cannot be \
+                         read; export it without compression, or with meshopt";
+
+const READABLE_EXTENSIONS: [&str; 4] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+    "KHR_mesh_quantization",
+];
+
+/// Extensions with these in their names move no triangle.
+const HARMLESS_TOPICS: [&str; 7] =
+    ["_material", "_texture", "_light", "_animation_", "_audio", "_xmp", "_techniques_"];
+
+/// Nodes, meshes, accessors and the like. Each takes far more room in memory than `{}` in a file.
+const MAX_OBJECTS: usize = 16_000_000;
+
+const HEADER_SIZE: usize = 12;
+
+/// The document, and the buffer that a GLB file has with it.
+pub fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), String> {
+    let (json, blob): (&[u8], Option<&[u8]>) =
+        if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+    let json: Cow<str> = text::decode(json)?;
+    let json: &str = json.trim_end_matches('\0');
+    if json.bytes().filter(|&byte: &u8| byte == b'{').count() > MAX_OBJECTS {
+        return Err(format!("it passes the limit of {MAX_OBJECTS} JSON objects; join its meshes"));
+    }
+    check_version(&parse::<Preamble>(json)?.asset.version)?;
+    let document: Document = parse(json)?;
+    document.extensions_required.iter().try_for_each(|name: &String| check_extension(name))?;
+    Ok((document, blob))
+}
+
+fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
+    let cut_short = || -> String { "it is cut short; copy or export it again".to_owned() };
+    check_version(&word_at(bytes, 4).ok_or_else(cut_short)?.to_string())?;
+    // Each has its length and its kind before it.
+    let chunk =
+        |start: usize| -> Option<&[u8]> { bytes.get(start + 8..)?.get(..word_at(bytes, start)?) };
+    let json: &[u8] = chunk(HEADER_SIZE).ok_or_else(cut_short)?;
+    let next: usize = HEADER_SIZE + 8 + json.len();
+    let has_blob: bool = bytes.get(next + 4..next + 8) == Some(b"BIN\0");
+    Ok((json, has_blob.then(|| chunk(next).ok_or_else(cut_short)).transpose()?))
+}
+
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T, String> {
+    let mut source: serde_json::Deserializer<StrRead> = serde_json::Deserializer::from_str(json);
+    let invalid =
+        |error: &dyn std::error::Error| format!("it is no valid glTF: {:.400}", error.to_string());
+    let value: T = serde_path_to_error::deserialize(&mut source)
+        .map_err(|error: serde_path_to_error::Error<serde_json::Error>| invalid(&error))?;
+    source.end().map_err(|error: serde_json::Error| invalid(&error))?;
+    Ok(value)
+}
+
+fn check_version(version: &str) -> Result<(), String> {
+    if version.split('.').next() != Some("2") {
+        return Err(format!("it is glTF version {}; export it as glTF 2.0", quoted(version)));
+    }
+    Ok(())
+}
+
+fn check_extension(name: &str) -> Result<(), String> {
+    if name == "KHR_draco_mesh_compression" {
+        return Err(DRACO.to_owned());
+    }
+    let is_harmless: bool = HARMLESS_TOPICS.iter().any(|topic: &&str| name.contains(topic));
+    if !is_harmless && !READABLE_EXTENSIONS.contains(&name) {
+        let name: String = quoted(name);
+        return Err(format!(
+            "it needs the extension {name}, which cannot be read; export it without"
+        ));
+    }
+    Ok(())
+}

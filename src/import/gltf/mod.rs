@@ -1,0 +1,173 @@
+//! glTF and GLB: the triangles of the default scene, placed by their nodes. All are counted before
+//! any is made.
+
+mod accessor;
+mod container;
+mod meshopt;
+mod nodes;
+mod schema;
+mod storage;
+mod surface;
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::path::Path;
+use std::rc::Rc;
+
+use glam::DAffine3;
+
+use super::triangles::{Triangles, check_count};
+use crate::Mesh;
+use nodes::{Copies, Hierarchy};
+use schema::{Document, Instancing, Node, find, within};
+use storage::Storage;
+use surface::{Pose, Skeleton, Surface};
+
+/// Which frames are wanted.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Poses {
+    AsSaved,
+    AndEachTarget,
+}
+
+pub fn read(
+    bytes: &[u8],
+    folder: &Path,
+    poses: Poses,
+    triangles: &mut Triangles,
+) -> Result<Vec<Mesh>, String> {
+    let (document, blob): (Document, Option<&[u8]>) = container::open(bytes)?;
+    let storage: Storage = Storage::new(&document, blob, folder);
+    let hierarchy: Hierarchy = Hierarchy::new(&document)?;
+    let parts: Vec<Part> = parts(&storage, &hierarchy)?;
+    let targets: usize = match poses {
+        Poses::AsSaved => 0,
+        Poses::AndEachTarget => {
+            parts.iter().map(|part: &Part| part.shape.targets).max().unwrap_or(0)
+        }
+    };
+    check_count(parts.iter().map(|part: &Part| part.work(targets)).fold(0, usize::saturating_add))?;
+
+    let frame = |target: Option<usize>| -> Result<Mesh, String> {
+        for part in &parts {
+            part.add(target, triangles).map_err(within("node", part.node))?;
+        }
+        triangles.take_mesh()
+    };
+    std::iter::once(None).chain((0..targets).map(Some)).map(frame).collect()
+}
+
+/// A mesh of the file, which many nodes may share.
+struct Shape<'a> {
+    surfaces: Vec<Surface<'a>>,
+    triangles: usize,
+    targets: usize,
+    blend: Rc<[(usize, f64)]>,
+}
+
+impl<'a> Shape<'a> {
+    fn open(storage: &'a Storage, index: usize) -> Result<Self, String> {
+        let mesh: &schema::Mesh = find("mesh", &storage.document.meshes, index)?;
+        let mut surfaces: Vec<Surface> = Vec::new();
+        for primitive in &mesh.primitives {
+            surfaces.extend(Surface::open(storage, primitive).map_err(within("mesh", index))?);
+        }
+        let targets: usize = surfaces.iter().map(Surface::target_count).max().unwrap_or(0);
+        Ok(Self {
+            triangles: surfaces.iter().map(Surface::triangle_count).fold(0, usize::saturating_add),
+            targets,
+            blend: blend(&mesh.weights, targets),
+            surfaces,
+        })
+    }
+}
+
+/// The morph targets that have weight.
+fn blend(weights: &[f64], targets: usize) -> Rc<[(usize, f64)]> {
+    (0..targets)
+        .zip(weights.iter().copied())
+        .filter(|&(_, weight): &(usize, f64)| weight != 0.0)
+        .collect()
+}
+
+/// A node that shows triangles.
+struct Part<'a> {
+    node: usize,
+    shape: Rc<Shape<'a>>,
+    placement: DAffine3,
+    blend: Rc<[(usize, f64)]>,
+    skeleton: Option<Box<Skeleton<'a>>>,
+    copies: Option<Box<Copies<'a>>>,
+}
+
+fn parts<'a>(storage: &'a Storage, hierarchy: &'a Hierarchy) -> Result<Vec<Part<'a>>, String> {
+    let mut shapes: HashMap<usize, Rc<Shape>> = HashMap::new();
+    let mut parts: Vec<Part> = Vec::new();
+    for &node in &hierarchy.shown {
+        let Some(mesh): Option<usize> = storage.document.nodes[node].mesh else { continue };
+        let shape: &Rc<Shape> = match shapes.entry(mesh) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Rc::new(Shape::open(storage, mesh)?)),
+        };
+        if shape.triangles > 0 {
+            parts.push(Part::open(storage, hierarchy, node, shape).map_err(within("node", node))?);
+        }
+    }
+    // One without copies would cost time in each frame, and count for nothing.
+    parts.retain(|part: &Part| part.copy_count() > 0);
+    Ok(parts)
+}
+
+impl<'a> Part<'a> {
+    fn open(
+        storage: &'a Storage,
+        hierarchy: &'a Hierarchy,
+        node: usize,
+        shape: &Rc<Shape<'a>>,
+    ) -> Result<Self, String> {
+        let entry: &Node = &storage.document.nodes[node];
+        let skeleton =
+            |skin: usize| Skeleton::open(storage, skin, &hierarchy.placements).map(Box::new);
+        let copies = |instancing: &Instancing| Copies::open(storage, instancing).map(Box::new);
+        let own_blend = |weights: &[f64]| blend(weights, shape.targets);
+        Ok(Self {
+            node,
+            shape: shape.clone(),
+            placement: hierarchy.placements[node],
+            blend: entry.weights.as_deref().map_or_else(|| shape.blend.clone(), own_blend),
+            skeleton: entry.skin.map(skeleton).transpose()?,
+            copies: entry.extensions.instancing.as_ref().map(copies).transpose()?,
+        })
+    }
+
+    fn copy_count(&self) -> usize {
+        self.copies.as_deref().map_or(1, Copies::count)
+    }
+
+    /// Its triangles in all frames. In a blend they count once for each morph target.
+    fn work(&self, targets: usize) -> usize {
+        let posed: usize = self.shape.targets.min(targets);
+        let passes: usize = posed + (1 + targets - posed) * self.blend.len().max(1);
+        self.shape.triangles.saturating_mul(self.copy_count()).saturating_mul(passes)
+    }
+
+    /// It stays as it was saved if it lacks the target.
+    fn add(&self, target: Option<usize>, triangles: &mut Triangles) -> Result<(), String> {
+        let blend: &[(usize, f64)] = match target {
+            Some(target) if target < self.shape.targets => &[(target, 1.0)],
+            _ => &self.blend,
+        };
+        for copy in 0..self.copy_count() {
+            let placement: DAffine3 = match &self.copies {
+                Some(copies) => self.placement * copies.placement(copy)?,
+                None => self.placement,
+            };
+            let pose: Pose = Pose { blend, placement, skeleton: self.skeleton.as_deref() };
+            self.shape
+                .surfaces
+                .iter()
+                .try_for_each(|surface: &Surface| surface.add(&pose, triangles))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! The bytes of buffers and their views. Each is fetched on first use, so one that only holds
+//! textures or animations may be missing.
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell};
+use std::path::{Path, PathBuf};
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use percent_encoding::percent_decode_str;
+
+use super::meshopt;
+use super::schema::{Document, Meshopt, View, find, within};
+use crate::import::file;
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+pub struct Storage<'a> {
+    pub document: &'a Document,
+    blob: Option<&'a [u8]>,
+    folder: &'a Path,
+    buffers: Vec<OnceCell<Vec<u8>>>,
+    unpacked_views: Vec<OnceCell<Vec<u8>>>,
+    spent: Cell<u64>,
+}
+
+impl<'a> Storage<'a> {
+    pub fn new(document: &'a Document, blob: Option<&'a [u8]>, folder: &'a Path) -> Self {
+        Self {
+            document,
+            blob,
+            folder,
+            buffers: vec![OnceCell::new(); document.buffers.len()],
+            unpacked_views: vec![OnceCell::new(); document.buffer_views.len()],
+            spent: Cell::new(0),
+        }
+    }
+
+    /// Its bytes, and its stride if it has one.
+    pub fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), String> {
+        let view: &View = find("buffer view", &self.document.buffer_views, index)?;
+        let bytes: Result<&[u8], String> = match &view.extensions.meshopt {
+            Some(packed) => once(&self.unpacked_views[index], || self.unpack(packed)),
+            None => self.range(view.buffer, view.byte_offset, view.byte_length),
+        };
+        let stride: Option<usize> = view.byte_stride.filter(|&stride: &usize| stride > 0);
+        Ok((bytes.map_err(within("buffer view", index))?, stride))
+    }
+
+    /// Counts bytes that are read, unpacked or searched against the limit for one file, since a
+    /// small one can name the same data again and again.
+    pub fn spend(&self, bytes: usize) -> Result<(), String> {
+        self.spent.set(self.spent.get().saturating_add(bytes as u64));
+        file::check_size(self.spent.get())
+    }
+
+    fn unpack(&self, packed: &Meshopt) -> Result<Vec<u8>, String> {
+        self.spend(packed.count.saturating_mul(packed.byte_stride))?;
+        meshopt::unpack(packed, self.range(packed.buffer, packed.byte_offset, packed.byte_length)?)
+    }
+
+    fn range(&self, index: usize, offset: usize, length: usize) -> Result<&[u8], String> {
+        let buffer: &[u8] = match &find("buffer", &self.document.buffers, index)?.uri {
+            Some(uri) => once(&self.buffers[index], || self.fetch(uri)),
+            None => self.blob.filter(|_: &&[u8]| index == 0).ok_or_else(|| "it has no data".into()),
+        }
+        .map_err(within("buffer", index))?;
+        buffer.get(offset..offset.saturating_add(length)).ok_or_else(|| {
+            let size: usize = buffer.len();
+            format!(
+                "it runs past the {size} bytes of buffer {index}; copy or export the model again"
+            )
+        })
+    }
+
+    fn fetch(&self, uri: &str) -> Result<Vec<u8>, String> {
+        let bytes: Vec<u8> = match uri.strip_prefix("data:") {
+            Some(data) => embedded(data)?,
+            None if uri.contains("://") => {
+                return Err(format!("{uri:?} is no file name; export the model as one GLB file"));
+            }
+            None => {
+                let path: PathBuf = self.path_of(uri);
+                file::read(&path).map_err(|cause: String| {
+                    format!("{path:?}: {cause}; keep it with the model, or export one GLB file")
+                })?
+            }
+        };
+        self.spend(bytes.len())?;
+        Ok(bytes)
+    }
+
+    /// Some exporters escape nothing, or part folders as Windows does.
+    fn path_of(&self, uri: &str) -> PathBuf {
+        let name: Cow<str> = percent_decode_str(uri).decode_utf8_lossy();
+        let paths: [PathBuf; 3] =
+            [&name, uri, &name.replace('\\', "/")].map(|name: &str| self.folder.join(name));
+        paths.iter().find(|path: &&PathBuf| path.exists()).unwrap_or(&paths[0]).clone()
+    }
+}
+
+fn embedded(uri: &str) -> Result<Vec<u8>, String> {
+    let (kind, data): (&str, &str) = uri.split_once(',').ok_or("its data URI has no comma")?;
+    let data: Cow<[u8]> = percent_decode_str(data).into();
+    if !kind.ends_with(";base64") {
+        return Ok(data.into_owned());
+    }
+    BASE64
+        .decode(data)
+        .map_err(|error: base64::DecodeError| format!("its data URI is damaged: {error}"))
+}
+
+fn once(
+    cell: &OnceCell<Vec<u8>>,
+    make: impl FnOnce() -> Result<Vec<u8>, String>,
+) -> Result<&[u8], String> {
+    if let Some(bytes) = cell.get() {
+        return Ok(bytes);
+    }
+    let bytes: Vec<u8> = make()?;
+    Ok(cell.get_or_init(|| bytes))
+}

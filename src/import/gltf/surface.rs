@@ -1,0 +1,166 @@
+//! The triangles of one primitive, in any pose.
+
+use glam::{DAffine3, DVec3};
+
+use super::accessor::Accessor;
+use super::container::DRACO;
+use super::nodes::affine;
+use super::schema::{self, Attributes, Primitive, Target, find};
+use super::storage::Storage;
+use crate::import::triangles::Triangles;
+
+const MAX_TARGETS: usize = 4096;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Topology {
+    List,
+    Strip,
+    Fan,
+}
+
+/// The joints of a skinned mesh, as the nodes stand in the file.
+pub struct Skeleton<'a> {
+    joints: &'a [usize],
+    inverse_binds: Option<Accessor<'a, 16>>,
+    placements: &'a [DAffine3],
+}
+
+impl<'a> Skeleton<'a> {
+    pub fn open(
+        storage: &'a Storage,
+        skin: usize,
+        placements: &'a [DAffine3],
+    ) -> Result<Self, String> {
+        let skin: &schema::Skin = find("skin", &storage.document.skins, skin)?;
+        let inverse_binds: Option<Accessor<16>> =
+            Accessor::open_any(storage, skin.inverse_bind_matrices)?;
+        Ok(Self { joints: &skin.joints, inverse_binds, placements })
+    }
+
+    fn carry(&self, joint: usize, mut point: DVec3) -> Result<DVec3, String> {
+        let node: usize = *find("joint", self.joints, joint)?;
+        if let Some(inverse_binds) = &self.inverse_binds {
+            point = affine(&inverse_binds.get(joint)?).transform_point3(point);
+        }
+        Ok(find("node", self.placements, node)?.transform_point3(point))
+    }
+}
+
+pub struct Pose<'a> {
+    /// Morph targets, each with its weight.
+    pub blend: &'a [(usize, f64)],
+    pub placement: DAffine3,
+    /// Places the vertices that have joints, in place of `placement`.
+    pub skeleton: Option<&'a Skeleton<'a>>,
+}
+
+pub struct Surface<'a> {
+    topology: Topology,
+    positions: Accessor<'a, 3>,
+    indices: Option<Accessor<'a, 1>>,
+    /// A target may alter nothing but normals.
+    targets: Vec<Option<Accessor<'a, 3>>>,
+    /// Joints and their weights, four at a time.
+    influences: Vec<[Accessor<'a, 4>; 2]>,
+}
+
+impl<'a> Surface<'a> {
+    /// Nothing, if it has no triangles.
+    pub fn open(storage: &'a Storage, primitive: &Primitive) -> Result<Option<Self>, String> {
+        let topology: Topology = match primitive.mode {
+            Some(0..=3) => return Ok(None),
+            Some(4) | None => Topology::List,
+            Some(5) => Topology::Strip,
+            Some(6) => Topology::Fan,
+            Some(mode) => return Err(format!("{mode} is no primitive mode")),
+        };
+        let Attributes { position, joints_0, weights_0, joints_1, weights_1 }: Attributes =
+            primitive.attributes;
+        let positions: Accessor<3> =
+            Accessor::open(storage, position.ok_or("a primitive has no POSITION")?)?;
+        let indices: Option<Accessor<1>> =
+            Accessor::open_any(storage, primitive.indices)?.map(Accessor::whole).transpose()?;
+        if !positions.has_data() || !indices.as_ref().is_none_or(Accessor::has_data) {
+            let cause: &str = "a primitive's accessors have no data; export it without compression";
+            return Err(if primitive.extensions.draco.is_some() { DRACO } else { cause }.to_owned());
+        }
+        if primitive.targets.len() > MAX_TARGETS {
+            return Err(format!("it passes the limit of {MAX_TARGETS} morph targets"));
+        }
+        let target = |target: &Target| Accessor::open_any(storage, target.position);
+        let influence = |(joints, weights): (usize, usize)| -> Result<[Accessor<4>; 2], String> {
+            Ok([Accessor::open(storage, joints)?.whole()?, Accessor::open(storage, weights)?])
+        };
+        let influences = joints_0.zip(weights_0).into_iter().chain(joints_1.zip(weights_1));
+        let surface: Self = Self {
+            topology,
+            positions,
+            indices,
+            targets: primitive.targets.iter().map(target).collect::<Result<_, _>>()?,
+            influences: influences.map(influence).collect::<Result<_, _>>()?,
+        };
+        Ok((surface.triangle_count() > 0).then_some(surface))
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        let corners: usize = self
+            .indices
+            .as_ref()
+            .map_or(self.positions.count, |indices: &Accessor<1>| indices.count);
+        if self.topology == Topology::List { corners / 3 } else { corners.saturating_sub(2) }
+    }
+
+    pub fn target_count(&self) -> usize {
+        self.targets.len()
+    }
+
+    pub fn add(&self, pose: &Pose, triangles: &mut Triangles) -> Result<(), String> {
+        let is_mirrored: bool = pose.placement.matrix3.determinant() < 0.0;
+        for number in 0..self.triangle_count() {
+            let [a, b, c]: [usize; 3] = match self.topology {
+                Topology::List => [3 * number, 3 * number + 1, 3 * number + 2],
+                Topology::Strip if number % 2 == 1 => [number, number + 2, number + 1],
+                Topology::Strip => [number, number + 1, number + 2],
+                Topology::Fan => [0, number + 1, number + 2],
+            };
+            let [b, c]: [usize; 2] = if is_mirrored { [c, b] } else { [b, c] };
+            triangles.add([self.corner(a, pose)?, self.corner(b, pose)?, self.corner(c, pose)?])?;
+        }
+        Ok(())
+    }
+
+    fn corner(&self, place: usize, pose: &Pose) -> Result<DVec3, String> {
+        let vertex: usize = match &self.indices {
+            Some(indices) => indices.get(place)?[0] as usize,
+            None => place,
+        };
+        let mut point: DVec3 = self.positions.get(vertex)?.into();
+        for &(target, weight) in pose.blend {
+            if let Some(Some(offsets)) = self.targets.get(target) {
+                point += weight * DVec3::from(offsets.get(vertex)?);
+            }
+        }
+        let skinned = |skeleton: &Skeleton| self.skinned(vertex, point, skeleton);
+        let skinned: Option<DVec3> = pose.skeleton.map(skinned).transpose()?.flatten();
+        Ok(skinned.unwrap_or_else(|| pose.placement.transform_point3(point)))
+    }
+
+    /// Nothing, if no joint has weight.
+    fn skinned(
+        &self,
+        vertex: usize,
+        point: DVec3,
+        skeleton: &Skeleton,
+    ) -> Result<Option<DVec3>, String> {
+        let (mut sum, mut total): (DVec3, f64) = (DVec3::ZERO, 0.0);
+        for [joints, weights] in &self.influences {
+            for (joint, weight) in joints.get(vertex)?.into_iter().zip(weights.get(vertex)?) {
+                if weight != 0.0 {
+                    sum += weight * skeleton.carry(joint as usize, point)?;
+                    total += weight;
+                }
+            }
+        }
+        Ok((total != 0.0).then(|| sum / total))
+    }
+}

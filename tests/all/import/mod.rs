@@ -1,0 +1,63 @@
+//! Level files give the triangles that they describe, or an error that says why not.
+
+mod any_format;
+mod gltf;
+mod gltf_faults;
+pub mod heights;
+pub mod model;
+mod obj;
+pub mod stl;
+
+use hullcast::import::load;
+use hullcast::{Mesh, Up};
+
+use crate::program::scratch_file;
+
+pub type Triangle = [[f32; 3]; 3];
+
+const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [0.0, 1.0, 0.0]];
+
+pub fn tests() -> Vec<libtest_mimic::Trial> {
+    let modules = [
+        any_format::tests,
+        gltf::tests,
+        gltf_faults::tests,
+        heights::tests,
+        obj::tests,
+        stl::tests,
+    ];
+    modules.into_iter().flat_map(|tests| tests()).collect()
+}
+
+fn of_square(faces: &[[usize; 3]]) -> Vec<Triangle> {
+    faces.iter().map(|face| face.map(|corner| SQUARE[corner])).collect()
+}
+
+fn square() -> Vec<Triangle> {
+    of_square(&[[0, 1, 2], [0, 2, 3]])
+}
+
+fn corners(mesh: &Mesh) -> Vec<Triangle> {
+    mesh.triangles().iter().map(|corners| corners.map(Into::into)).collect()
+}
+
+/// Tests run side by side, so each thread has its own file of a name.
+fn own_file(name: &str, contents: impl AsRef<[u8]>) -> String {
+    scratch_file(&format!("{:?}-{name}", std::thread::current().id()), contents)
+}
+
+#[track_caller]
+fn triangles(name: &str, contents: impl AsRef<[u8]>) -> Vec<Triangle> {
+    corners(&load(own_file(name, contents), Up::Z, Up::Z, 1.0).unwrap())
+}
+
+#[track_caller]
+fn refused(name: &str, contents: impl AsRef<[u8]>, cause: &str) {
+    refused_at(&own_file(name, contents), 1.0, cause);
+}
+
+#[track_caller]
+fn refused_at(path: &str, scale: f32, cause: &str) {
+    let message = load(path, Up::Z, Up::Z, scale).unwrap_err().to_string();
+    assert!(message.starts_with(path) && message.contains(cause), "{message}");
+}
