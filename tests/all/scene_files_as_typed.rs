@@ -106,6 +106,7 @@ fn slips_of_syntax_name_their_place() {
     for (entity, cause) in [
         (r#"{"position": [0,5, 0, 0]}"#, "entities[0].position: the list must end after three"),
         (r#"{"position": [0, 0]}"#, "entities[0].position: invalid length 2"),
+        ("// a guard", "expected value (JSON has no comments, NaN or single quotes) at line 2"),
         (r#"{"name": "a",}"#, "entities[0]: trailing comma at line 2"),
         (r#"{"group": 1, "group": 2}"#, "entities[0]: duplicate field `group` at line 2"),
     ] {

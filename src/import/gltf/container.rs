@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
 use serde_json::de::StrRead;
 
 use super::schema::{Document, Preamble};
@@ -38,7 +40,7 @@ pub fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), String> {
         return Err(format!("it passes the limit of {MAX_OBJECTS} JSON objects; join its meshes"));
     }
     check_version(&parse::<Preamble>(json)?.asset.version)?;
-    let document: Document = parse(json)?;
+    let document: Document = document(json)?;
     document.extensions_required.iter().try_for_each(|name: &String| check_extension(name))?;
     Ok((document, blob))
 }
@@ -55,14 +57,43 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
     Ok((json, has_blob.then(|| chunk(next).ok_or_else(cut_short)).transpose()?))
 }
 
+/// The format lets an integer be written as `3.0`. Few files do, so only they pay for a tree.
+fn document(json: &str) -> Result<Document, String> {
+    parse(json).or_else(|cause: String| {
+        let Ok(mut tree): Result<Value, String> = parse(json) else { return Err(cause) };
+        make_whole(&mut tree);
+        typed(tree)
+    })
+}
+
+fn make_whole(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(make_whole),
+        Value::Object(fields) => fields.values_mut().for_each(make_whole),
+        Value::Number(number) => {
+            if let Some(whole) =
+                number.as_f64().filter(|&real: &f64| real == f64::from(real as u32))
+            {
+                *value = (whole as u32).into();
+            }
+        }
+        _ => {}
+    }
+}
+
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T, String> {
     let mut source: serde_json::Deserializer<StrRead> = serde_json::Deserializer::from_str(json);
-    let invalid =
-        |error: &dyn std::error::Error| format!("it is no valid glTF: {:.400}", error.to_string());
-    let value: T = serde_path_to_error::deserialize(&mut source)
-        .map_err(|error: serde_path_to_error::Error<serde_json::Error>| invalid(&error))?;
-    source.end().map_err(|error: serde_json::Error| invalid(&error))?;
+    let value: T = typed(&mut source)?;
+    source.end().map_err(invalid)?;
     Ok(value)
+}
+
+fn typed<'de, T: Deserialize<'de>>(source: impl Deserializer<'de>) -> Result<T, String> {
+    serde_path_to_error::deserialize(source).map_err(invalid)
+}
+
+fn invalid(error: impl ToString) -> String {
+    format!("it is no valid glTF: {:.400}", error.to_string())
 }
 
 fn check_version(version: &str) -> Result<(), String> {

@@ -6,12 +6,13 @@ use hullcast::import::load_frames;
 use serde_json::json;
 
 use super::model::{F32, I8, I16, Model, U8, U16, U32};
-use super::{SQUARE, Triangle, corners, of_square, own_file, square, triangles};
+use super::{SQUARE, Triangle, corners, of_square, own_file, refused, square, triangles};
 use crate::program::{encodings, json_lines, scratch_file, succeed};
 
 tests![
     buffers_may_lie_anywhere,
     each_encoding_gives_the_same,
+    integers_may_have_a_point,
     nodes_place_their_meshes_and_mirrors_keep_the_front,
     nodes_may_be_nested_to_any_depth,
     only_the_default_scene_counts,
@@ -64,6 +65,12 @@ fn each_encoding_gives_the_same() {
     for bytes in encodings(&Model::square().gltf()) {
         assert_eq!(triangles("encoded.gltf", bytes), square());
     }
+}
+
+fn integers_may_have_a_point() {
+    let text = Model::square().gltf().replace(": 0", ": 0.0").replace("5126", "5.126e3");
+    assert_eq!(triangles("points.gltf", &text), square());
+    refused("points.gltf", text.replace("5.126e3", "5.5"), "accessors[0].componentType: invalid");
 }
 
 fn nodes_place_their_meshes_and_mirrors_keep_the_front() {

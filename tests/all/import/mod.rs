@@ -43,17 +43,25 @@ fn corners(mesh: &Mesh) -> Vec<Triangle> {
 
 /// Tests run side by side, so each thread has its own file of a name.
 fn own_file(name: &str, contents: impl AsRef<[u8]>) -> String {
-    scratch_file(&format!("{:?}-{name}", std::thread::current().id()), contents)
+    scratch_file(
+        &format!("{}-{:?}-{name}", std::process::id(), std::thread::current().id()),
+        contents,
+    )
 }
 
 #[track_caller]
 fn triangles(name: &str, contents: impl AsRef<[u8]>) -> Vec<Triangle> {
-    corners(&load(own_file(name, contents), Up::Z, Up::Z, 1.0).unwrap())
+    let path = own_file(name, contents);
+    let mesh = load(&path, Up::Z, Up::Z, 1.0).unwrap();
+    std::fs::remove_file(path).unwrap();
+    corners(&mesh)
 }
 
 #[track_caller]
 fn refused(name: &str, contents: impl AsRef<[u8]>, cause: &str) {
-    refused_at(&own_file(name, contents), 1.0, cause);
+    let path = own_file(name, contents);
+    refused_at(&path, 1.0, cause);
+    std::fs::remove_file(path).unwrap();
 }
 
 #[track_caller]

@@ -65,6 +65,9 @@ fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Erro
         "recursion limit exceeded" => return anyhow!("nesting passes the limit of 127{place}"),
         // Within a document, only a list of fixed length has these.
         "trailing characters" => "the list must end after three (decimals take a point)".to_owned(),
+        cause @ ("expected value" | "key must be a string") => {
+            format!("{cause} (JSON has no comments, NaN or single quotes)")
+        }
         cause => unknown_key(cause).unwrap_or_else(|| cause.to_owned()),
     };
     let path: String = error.path().to_string().replace(char::is_control, " ");
