@@ -1,6 +1,6 @@
 //! What can go wrong. After any error the world is as it was before the call.
 
-use crate::{EntityId, MeshId};
+use crate::{ConvexId, EntityId, MeshId};
 
 /// Why a call did nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -36,6 +36,8 @@ pub enum Subject {
     Mesh,
     /// This triangle of a mesh.
     Triangle(usize),
+    /// A convex hull.
+    Convex,
     /// The entity being added, changed or read.
     Entity,
     /// This move of a batch.
@@ -46,6 +48,8 @@ pub enum Subject {
     Rotation(usize),
     /// This trace of a batch.
     Trace(usize),
+    /// A query for the contacts of bodies.
+    ContactQuery,
     /// An embedded engine's batch as a whole.
     Batch,
     /// The poses that an embedded engine is to catch up with.
@@ -58,11 +62,13 @@ impl std::fmt::Display for Subject {
             Self::Settings => write!(out, "settings"),
             Self::Mesh => write!(out, "mesh"),
             Self::Triangle(index) => write!(out, "triangle {index}"),
+            Self::Convex => write!(out, "convex hull"),
             Self::Entity => write!(out, "entity"),
             Self::Move(index) => write!(out, "move {index}"),
             Self::Walk(index) => write!(out, "walk {index}"),
             Self::Rotation(index) => write!(out, "rotation {index}"),
             Self::Trace(index) => write!(out, "trace {index}"),
+            Self::ContactQuery => write!(out, "contact query"),
             Self::Batch => write!(out, "batch"),
             Self::Poses => write!(out, "poses"),
         }
@@ -130,9 +136,21 @@ pub enum Fault {
     /// The mesh was removed, or belongs to another world.
     #[error("{0} is not in this world; it may have been removed")]
     StaleMesh(MeshId),
-    /// A mesh cannot be removed while this many entities have it.
+    /// The convex hull was removed, or belongs to another world.
+    #[error("{0} is not in this world; it may have been removed")]
+    StaleConvex(ConvexId),
+    /// The points of a convex hull enclose no volume.
+    #[error("the points are flat: it takes at least four that are not in one plane")]
+    FlatConvex,
+    /// A convex hull has too many faces.
+    #[error("it has more than the limit of 256 faces; give fewer points")]
+    TooManyFaces,
+    /// An entity that has no shape is to be swept by it, or to take its hull from it.
+    #[error("the entity has no shape")]
+    NoShape,
+    /// A mesh or a convex hull cannot be removed while this many entities have it.
     #[error("{0} entities still have it")]
-    MeshInUse(usize),
+    InUse(usize),
     /// A hull is to be taken from the mesh of an entity that has none.
     #[error("the hull is to come from the mesh, but there is no mesh")]
     NoMesh,

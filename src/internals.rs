@@ -3,6 +3,7 @@
 
 pub use fearless_simd::Level as SimdLevel;
 
+pub use crate::bodies::{contacts, shape_sweep};
 pub use crate::math::*;
 pub use crate::motion::*;
 pub use crate::operation::{Actor, Operation, Verb};
@@ -15,7 +16,8 @@ pub use crate::world::batch::{Report, Request};
 
 #[cfg(feature = "gpu")]
 pub use crate::gpu::{
-    Rig, buffers, compile, device::Device, exact, open_device, rays, recorded, shaders,
+    Rig, buffers, compile, contacts::ContactJob, device::Device, exact, open_device, rays,
+    recorded, shaders,
 };
 
 use crate::{Error, Trace, TraceResult, World};

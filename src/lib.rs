@@ -2,7 +2,10 @@
 //! rays, in batches, with the same bits on the GPU and the CPU.
 //!
 //! Build a [`World`] from a [`Mesh`], add each [`Entity`], and hand it batches of [`Move`]s,
-//! [`Walk`]s, [`Rotate`]s and [`Trace`]s. Space is right-handed, with x forward and z up, or y up
+//! [`Walk`]s, [`Rotate`]s and [`Trace`]s. Entities with a [`Shape`] are bodies, whose contacts a
+//! [`ContactQuery`] finds for your solver.
+//!
+//! Space is right-handed, with x forward and z up, or y up
 //! with [`Settings::y_up_metres`]. To run the batches on a renderer's own device, see `embed`.
 //!
 //! ```
@@ -13,6 +16,7 @@
 
 mod adapter;
 mod answers;
+mod bodies;
 mod cpu;
 #[cfg(feature = "gpu")]
 pub mod embed;
@@ -39,7 +43,8 @@ pub use glam;
 #[cfg(feature = "gpu")]
 pub use wgpu;
 pub use world::{
-    Backend, BackendInfo, Contact, Content, Entity, EntityId, Event, EventKind, Events, Filter,
-    GpuProfile, Ground, Heights, Hit, Hull, Kind, Mesh, MeshId, Move, MoveResult, Orientation,
-    Rotate, RotateResult, Settings, Trace, TraceResult, Up, Walk, WalkResult, World,
+    Backend, BackendInfo, Contact, ContactQuery, ContactResult, Content, Convex, ConvexId, Entity,
+    EntityId, Event, EventKind, Events, Filter, GpuProfile, Ground, Heights, Hit, Hull, Kind,
+    Manifold, ManifoldPoint, Mesh, MeshId, Move, MoveResult, Orientation, Rotate, RotateResult,
+    Settings, Shape, Trace, TraceResult, Up, Walk, WalkResult, World,
 };

@@ -2,7 +2,7 @@
 
 use crate::answers::Answers;
 use crate::operation::Operation;
-use crate::records::{EventRecord, TraceOutcome, TraceRecord};
+use crate::records::{EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
 use crate::{Adapter, Backend, Exactness, GpuProfile};
@@ -42,6 +42,15 @@ impl Gpu {
         _: &[TraceRecord],
         _: &mut [TraceOutcome],
         _: &mut Vec<EventRecord>,
+    ) -> Result<(), String> {
+        match *self {}
+    }
+
+    pub fn find_contacts(
+        &self,
+        _: &Scene,
+        _: &QueryRecord,
+        _: &mut Vec<ManifoldRecord>,
     ) -> Result<(), String> {
         match *self {}
     }

@@ -37,7 +37,11 @@ fn verdict_on(offer: Offer) -> u32 {
     if is_named_twice(offer.entity) {
         return HULLCAST_NAMED_TWICE;
     }
-    if sweeps(offer) && is_flat(half_sizes(entities[offer.entity].obb)) {
+    if (offer.flags & OWN_FLAGS & USE_SHAPE) != 0u {
+        if (entities[offer.entity].traits & BODY) == 0u {
+            return HULLCAST_NO_SHAPE;
+        }
+    } else if sweeps(offer) && is_flat(half_sizes(entities[offer.entity].obb)) {
         return HULLCAST_FLAT_HULL;
     }
     return select(HULLCAST_OUT_OF_RANGE, HULLCAST_UNFINISHED, (offer.flags & ~(FILTER_FLAGS | OWN_FLAGS)) == 0u && is_in_range(offer));

@@ -4,8 +4,6 @@
 // its rank along its chain. The tallies hold the chains' heads, then their links, and then a sum for
 // each workgroup of requests. A head or a link is one more than an index, or zero at the end.
 
-var<workgroup> partial_sums: array<u32, LIGHT>;
-
 @compute @workgroup_size(LIGHT)
 fn chain_events(@builtin(global_invocation_id) id: vec3u) {
     if is_chained(id.x) {
@@ -42,29 +40,18 @@ fn count_events(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocat
     }
 }
 
-// One workgroup replaces each sum by that of all before it.
 @compute @workgroup_size(LIGHT)
 fn sum_events(@builtin(local_invocation_index) thread: u32) {
-    let groups: u32 = (batch.request_count + LIGHT - 1u) / LIGHT;
-    var total: u32 = 0u;
-    for (var first: u32 = 0u; first < groups; first += LIGHT) {
-        let is_group: bool = first + thread < groups;
-        var own: u32 = 0u;
-        if is_group {
-            own = atomicLoad(&tallies[sum_place(first + thread)]);
-        }
-        let end: u32 = total + sum_up_to(thread, own);
-        if is_group {
-            atomicStore(&tallies[sum_place(first + thread)], end - own);
-        }
-        total += workgroupUniformLoad(&partial_sums[LIGHT - 1u]);
-    }
+    let total: u32 = sum_tallies(thread, sum_place(0u), (batch.request_count + LIGHT - 1u) / LIGHT);
     if thread == 0u {
         let found: u32 = atomicLoad(&events.count);
-        let needed: u32 = total + select(0u, found, found > batch.event_capacity);
-        listed_events.needed = needed;
-        listed_events.count = select(0u, needed, needed <= batch.event_capacity);
+        set_event_count(total + select(0u, found, found > batch.event_capacity));
     }
+}
+
+fn set_event_count(needed: u32) {
+    listed_events.needed = needed;
+    listed_events.count = select(0u, needed, needed <= batch.event_capacity);
 }
 
 @compute @workgroup_size(LIGHT)
@@ -154,19 +141,4 @@ fn go_through_contacts(number: u32, lists_them: bool) -> u32 {
         }
     }
     return count;
-}
-
-// The sum of `own` over this thread and those before it.
-fn sum_up_to(thread: u32, own: u32) -> u32 {
-    var sum: u32 = own;
-    partial_sums[thread] = sum;
-    for (var back: u32 = 1u; back < LIGHT; back *= 2u) {
-        workgroupBarrier();
-        if thread >= back {
-            sum += partial_sums[thread - back];
-        }
-        workgroupBarrier();
-        partial_sums[thread] = sum;
-    }
-    return sum;
 }

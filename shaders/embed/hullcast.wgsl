@@ -54,6 +54,8 @@ const HULLCAST_KEEP_HEIGHT: u32 = 1u << 12u;
 // For rotations, at most one of the two.
 const HULLCAST_ABOUT_WORLD: u32 = 1u << 13u;
 const HULLCAST_ABOUT_SELF: u32 = 1u << 14u;
+// For traces, in place of HULLCAST_SWEEP_HULL: as `Trace::shape`.
+const HULLCAST_SWEEP_SHAPE: u32 = 1u << 15u;
 
 // In place of a step height: the default of `Walk`.
 const HULLCAST_USUAL_STEP: f32 = -1.0;
@@ -131,6 +133,7 @@ const HULLCAST_NAMED_TWICE: u32 = 3u;
 const HULLCAST_OUT_OF_RANGE: u32 = 4u;
 const HULLCAST_FLAT_HULL: u32 = 5u;
 const HULLCAST_UNFINISHED: u32 = 6u;
+const HULLCAST_NO_SHAPE: u32 = 7u;
 
 // The flags of a result.
 const HULLCAST_AT_BOUNDARY: u32 = 1u << 0u;
@@ -171,7 +174,7 @@ struct HullcastContact {
     // HULLCAST_NONE for the level.
     entity: u32,
     normal: vec3f,
-    // HULLCAST_NONE for an entity's box.
+    // HULLCAST_NONE for an entity's box or shape.
     triangle: u32,
 }
 
@@ -180,6 +183,7 @@ const HULLCAST_ENTITY_EVENT: u32 = 1u << 9u;
 const HULLCAST_IMPACT_EVENT: u32 = 1u << 10u;
 const HULLCAST_PUSH_EVENT: u32 = 1u << 11u;
 const HULLCAST_TRIGGER_EVENT: u32 = 1u << 12u;
+const HULLCAST_FRICTION_EVENT: u32 = 1u << 13u;
 
 // 48 bytes. A trigger's point and normal are zero.
 struct HullcastEvent {
@@ -188,7 +192,7 @@ struct HullcastEvent {
     normal: vec3f,
     sender: u32,
     kind: u32,
-    // The number of the request that caused it.
+    // The number of the request, or of the manifold, that caused it.
     request: u32,
 }
 
@@ -198,4 +202,34 @@ struct HullcastEvents {
     // If this is more than the batch has room for, `count` is zero and no result lists any.
     needed: u32,
     records: array<HullcastEvent>,
+}
+
+struct HullcastManifoldPoint {
+    position: vec3f,
+    depth: f32,
+}
+
+// As `Manifold`. 112 bytes. Points and ids past the count are zero.
+struct HullcastManifold {
+    normal: vec3f,
+    point_count: u32,
+    a: u32,
+    // HULLCAST_NONE for the level.
+    b: u32,
+    // Counts the manifolds of one pair, from zero.
+    rank: u32,
+    // One for the pair's first manifold that is not merely within the margin, and otherwise zero.
+    is_first_touch: u32,
+    ids: array<u32, 4>,
+    points: array<HullcastManifoldPoint, 4>,
+}
+
+// All manifolds of a query, by `a` and then by `b`, with the level first. The records start at byte 16.
+struct HullcastManifolds {
+    count: u32,
+    // If this is more than the batch has room for, `count` is zero and there are no events.
+    needed: u32,
+    // HULLCAST_DONE, HULLCAST_SKIPPED or HULLCAST_UNFINISHED. All else is zero unless it is done.
+    verdict: u32,
+    records: array<HullcastManifold>,
 }

@@ -2,7 +2,7 @@
 
 alias Offer = HullcastTrace;
 
-const OWN_FLAGS: u32 = SWEEP_HULL;
+const OWN_FLAGS: u32 = SWEEP_HULL | USE_SHAPE;
 const HAS_CONTACT_EVENTS: bool = false;
 
 fn is_named_twice(entity: u32) -> bool {
@@ -10,11 +10,11 @@ fn is_named_twice(entity: u32) -> bool {
 }
 
 fn sweeps(offer: Offer) -> bool {
-    return (offer.flags & SWEEP_HULL) != 0u;
+    return (offer.flags & OWN_FLAGS) != 0u;
 }
 
 fn is_in_range(offer: Offer) -> bool {
-    return all_within(offer.start, WORLD_LIMIT) && all_within(offer.end, WORLD_LIMIT);
+    return all_within(offer.start, WORLD_LIMIT) && all_within(offer.end, WORLD_LIMIT) && (offer.flags & OWN_FLAGS) != OWN_FLAGS;
 }
 
 fn request_of(offer: Offer) -> Request {

@@ -49,3 +49,8 @@ fn tidy3(v: vec3f) -> vec3f {
 fn divide3(a: vec3f, b: vec3f) -> vec3f {
     return vec3f(divide(a.x, b.x), divide(a.y, b.y), divide(a.z, b.z));
 }
+
+fn square_to(v: vec3f) -> vec3f {
+    let across: vec3f = select(vec3f(0.0, v.z, -v.y), vec3f(-v.z, 0.0, v.x), abs(v.x) > 0.75);
+    return tidy3(across * divide(1.0, length3(across)));
+}

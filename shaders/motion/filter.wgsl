@@ -41,6 +41,10 @@ fn is_pushed(sight: Sight, entity: u32, traits: u32, push: f32) -> bool {
     return is_seen(sight, entity, traits) && (traits & PUSH_EVENT) != 0u && push < sight.push;
 }
 
+fn is_met_as_shape(sight: Sight, traits: u32) -> bool {
+    return (sight.mode & USE_SHAPE) != 0u && (traits & BODY) != 0u;
+}
+
 fn is_met_as_polygons(sight: Sight, traits: u32) -> bool {
     return ((traits & POLYGON) | (sight.mode & USE_POLYGON)) != 0u;
 }

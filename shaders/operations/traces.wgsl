@@ -1,11 +1,11 @@
-// A batch of traces.
+// A batch of traces, but for the sweeps of shapes.
 
 alias Request = TraceRecord;
 alias Answer = TraceOutcome;
 
 @compute @workgroup_size(HEAVY)
 fn trace_all(@builtin(global_invocation_id) id: vec3u) {
-    if is_admitted(id.x) {
+    if is_admitted(id.x) && (requests[id.x].filtering.mode & USE_SHAPE) == 0u {
         let request: TraceRecord = requests[id.x];
         view = View(tracer_sight(request.filtering, request.me), 0u, NONE);
         let outcome: TraceOutcome = run_trace(request);

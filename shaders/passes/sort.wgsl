@@ -1,5 +1,5 @@
-// Sorts the slots along a Morton curve, by a bitonic network. The order affects speed alone.
-// There is a power of two of them, and at least one block.
+// Sorts the slots along a Morton curve, by a bitonic network. That order affects speed alone.
+// There is a power of two of them, and at least one block. The keys of manifolds are merged here too.
 
 const BLOCK: u32 = 2u * LIGHT;
 

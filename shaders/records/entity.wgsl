@@ -9,6 +9,11 @@ const PASSABLE: u32 = 1u << 4u;
 const POLYGON: u32 = 1u << 5u;
 const PUSH_EVENT: u32 = 1u << 11u;
 const TRIGGER_EVENT: u32 = 1u << 12u;
+const SPHERE: u32 = 1u << 14u;
+const CAPSULE: u32 = 1u << 15u;
+const CUBOID: u32 = 1u << 16u;
+const CONVEX: u32 = 1u << 17u;
+const BODY: u32 = SPHERE | CAPSULE | CUBOID | CONVEX;
 const GROUP_SHIFT: u32 = 27u;
 
 struct Axis {
@@ -20,6 +25,7 @@ struct Obb {
     offset: vec3f,
     span: f32,
     extent: vec3f,
+    shape: u32,
     axes: array<Axis, 3>,
 }
 
@@ -31,6 +37,7 @@ struct EntityRecord {
     mesh: u32,
     push: f32,
     trigger_range: f32,
+    shape: vec2u,
 }
 
 struct Stance {

@@ -10,6 +10,7 @@ const GLIDE: u32 = 1u << 11u;
 const KEEP_HEIGHT: u32 = 1u << 12u;
 const ABOUT_WORLD: u32 = 1u << 13u;
 const ABOUT_SELF: u32 = 1u << 14u;
+const USE_SHAPE: u32 = 1u << 15u;
 
 struct Rules {
     up: vec3f,

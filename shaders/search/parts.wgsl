@@ -30,7 +30,9 @@ fn begin_parts(entity: u32, search: Search, limit: f32) {
     parts = Parts(entity, NOTHING, 0u, 0u);
     let placed: PlacedMesh = placed_mesh(entity, position_of(entity), obb_of(entity));
     let bounds: Bounds = obb_bounds(placed.obb, placed.position);
-    if !MEETS_POLYGONS || !is_met_as_polygons(view.sight, entities[entity].traits) {
+    if MEETS_SHAPES && is_met_as_shape(view.sight, entities[entity].traits) {
+        parts.left = THE_BOX;
+    } else if !MEETS_POLYGONS || !is_met_as_polygons(view.sight, entities[entity].traits) {
         parts.left = select(NOTHING, THE_BOX, limit > 0.0 || bounds_meet(search.boxes.start, bounds));
     } else if search.wants_polygons && placed.mesh == NONE {
         parts.left = select(NOTHING, FACES, entry_time(search.polygons, bounds) <= limit);

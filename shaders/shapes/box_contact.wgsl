@@ -1,6 +1,6 @@
 // Where two boxes touch. Twin: `src/shapes/box_contact.rs`.
 
-struct Patch {
+struct Clipped {
     sum: vec3f,
     count: f32,
 }
@@ -15,8 +15,8 @@ fn box_contact(hull: Obb, obstacle: Obb, apart: vec3f, normal: vec3f, slop: f32)
     if largest(abs(to_local(hull, nearest - apart)) - half_sizes(hull)) <= slop {
         return nearest;
     }
-    let ours: Patch = clip_face(hull, obstacle, apart, -normal, slop);
-    let theirs: Patch = clip_face(obstacle, hull, -apart, normal, slop);
+    let ours: Clipped = clip_face(hull, obstacle, apart, -normal, slop);
+    let theirs: Clipped = clip_face(obstacle, hull, -apart, normal, slop);
     let count: f32 = ours.count + theirs.count;
     if count == 0.0 {
         return nearest;
@@ -43,10 +43,10 @@ fn facing_side(obb: Obb, direction: vec3f) -> Side {
     return Side(axis, select(1.0, -1.0, dot3(local, face_signs(axis, 1.0, 0.0, 0.0)) < 0.0));
 }
 
-fn clip_face(owner: Obb, other: Obb, centre: vec3f, direction: vec3f, slop: f32) -> Patch {
+fn clip_face(owner: Obb, other: Obb, centre: vec3f, direction: vec3f, slop: f32) -> Clipped {
     let side: Side = facing_side(owner, direction);
     let room: vec3f = half_sizes(other) + vec3f(slop);
-    var clipped: Patch = Patch(vec3f(0.0), 0.0);
+    var clipped: Clipped = Clipped(vec3f(0.0), 0.0);
     var uv: vec2f = vec2f(1.0);
     for (var index: u32 = 0u; index < 4u; index++) {
         let corner: vec3f = face_signs(side.axis, side.sign, uv.x, uv.y) * half_sizes(owner);

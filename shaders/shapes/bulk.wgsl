@@ -1,7 +1,11 @@
-// All of an entity that can be met: its hull and its mesh. Twin: `src/shapes/bulk.rs`.
+// All of an entity that can be met: its hull, mesh and shape. Twin: `src/shapes/bulk.rs`.
 
 fn bulk_bounds(entity: EntityRecord) -> Bounds {
-    return with_mesh(entity, entity.obb, obb_bounds(entity.obb, entity.position), vec3f(0.0), vec3f(0.0));
+    var hull: Bounds = obb_bounds(entity.obb, entity.position);
+    if (entity.traits & BODY) != 0u {
+        hull = bounds_union(hull, body_bounds(entity));
+    }
+    return with_mesh(entity, entity.obb, hull, vec3f(0.0), vec3f(0.0));
 }
 
 fn roaming_bounds(entity: EntityRecord, obb: Obb, shift: vec3f, spread: vec3f) -> Bounds {

@@ -1,5 +1,6 @@
 //! The CPU back end: SIMD tests in the trees, and all cores share a batch.
 
+mod contacts;
 mod entity_tree;
 mod facets;
 mod hindsight;
@@ -19,12 +20,15 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use crate::answers::Answers;
+use crate::bodies::shape_sweep::trace_shape;
 use crate::motion::filter::{Sight, tracer_sight};
 use crate::motion::rotate::{NO_POSE, Pose};
 use crate::motion::sensors::{Line, Passable, sensor_bounds};
 use crate::motion::trace::{run_trace, traced_delta};
 use crate::operation::{Operation, Verb};
-use crate::records::{EntityRecord, EventRecord, NONE, SENSOR, TraceOutcome, TraceRecord};
+use crate::records::{
+    EntityRecord, EventRecord, NONE, SENSOR, TraceOutcome, TraceRecord, USE_SHAPE,
+};
 use crate::scene::Scene;
 use crate::scene::changes::movers;
 use crate::scene::entities::Entities;
@@ -45,7 +49,7 @@ const TRACES_PER_TASK: usize = 256;
 pub struct Cpu {
     pub simd: Level,
     pub workers: Workers,
-    /// All entities, by their hulls and meshes.
+    /// All entities, by their hulls, meshes and shapes.
     bulks: SharedIndex,
     /// The passable entities and the triggers.
     sensors: SharedIndex,
@@ -93,10 +97,7 @@ impl Cpu {
         events: &mut Vec<EventRecord>,
     ) {
         let records: &[EntityRecord] = &scene.entities.records;
-        let bulks: Arc<EntityTree> =
-            self.bulks.current(records, requests.len(), |record: &EntityRecord| {
-                bulk_bounds(&scene.geometry.pool, record)
-            });
+        let bulks: Arc<EntityTree> = self.current_bulks(scene, requests.len());
         let senses = |request: &TraceRecord| -> bool { scene.has_sensors_for(&request.filtering) };
         let sensors: Option<Arc<EntityTree>> = requests.iter().any(senses).then(|| {
             self.sensors.current(records, requests.len(), |record: &EntityRecord| {
@@ -105,30 +106,30 @@ impl Cpu {
         });
 
         let events: Events = Events::new(events);
-        let stage: Stage =
-            Stage { simd: self.simd, scene, facets: &self.facets, landings: &[], targets: &[] };
-        let trace = |number: usize, outcome: &mut TraceOutcome| {
-            let request: &TraceRecord = &requests[number];
-            let sight: Sight = tracer_sight(&request.filtering, request.me, records);
-            *outcome =
-                run_trace(&View { stage, nodes: &bulks.nodes, sight, neighbours: None }, request);
-            if let Some(sensors) = &sensors
-                && senses(request)
-            {
-                let range: f32 = records
-                    .get(request.me as usize)
-                    .map_or(0.0, |me: &EntityRecord| me.trigger_range);
-                let line: Line =
-                    Line { start: request.start, delta: traced_delta(request, outcome), range };
-                let passable: Passable = Hindsight { stage, nodes: &sensors.nodes, sight }.sense(
-                    &line,
-                    number as u32,
-                    &events,
-                );
-                (outcome.status, outcome.passable) =
-                    (outcome.status | passable.status, passable.entity);
-            }
-        };
+        let stage: Stage = self.still_stage(scene);
+        let trace =
+            |number: usize, outcome: &mut TraceOutcome| {
+                let request: &TraceRecord = &requests[number];
+                let sight: Sight = tracer_sight(&request.filtering, request.me, records);
+                let view: View = View { stage, nodes: &bulks.nodes, sight, neighbours: None };
+                *outcome = match request.filtering.mode & USE_SHAPE {
+                    0 => run_trace(&view, request),
+                    _ => trace_shape(&view, request),
+                };
+                if let Some(sensors) = &sensors
+                    && senses(request)
+                {
+                    let range: f32 = records
+                        .get(request.me as usize)
+                        .map_or(0.0, |me: &EntityRecord| me.trigger_range);
+                    let line: Line =
+                        Line { start: request.start, delta: traced_delta(request, outcome), range };
+                    let passable: Passable = Hindsight { stage, nodes: &sensors.nodes, sight }
+                        .sense(&line, number as u32, &events);
+                    (outcome.status, outcome.passable) =
+                        (outcome.status | passable.status, passable.entity);
+                }
+            };
         self.workers.for_chunks(
             outcomes,
             TRACES_PER_TASK,
@@ -138,6 +139,17 @@ impl Cpu {
                 });
             },
         );
+    }
+
+    fn current_bulks(&self, scene: &Scene, queries: usize) -> Arc<EntityTree> {
+        self.bulks.current(&scene.entities.records, queries, |record: &EntityRecord| {
+            bulk_bounds(&scene.geometry.pool, record)
+        })
+    }
+
+    /// For a batch that moves nothing.
+    fn still_stage<'a>(&'a self, scene: &'a Scene) -> Stage<'a> {
+        Stage { simd: self.simd, scene, facets: &self.facets, landings: &[], targets: &[] }
     }
 
     /// Works out the requests. The caller applies them to the scene, and then notes them as moved.

@@ -4,7 +4,9 @@ use super::sieve::{LevelSieve, NoSieve, Sieve};
 use super::stage::Stage;
 use super::traversal::{traverse_bounds, traverse_path};
 use crate::math::Float3;
-use crate::motion::filter::{Sight, entity_blocks, is_met_as_polygons, is_pushed, level_blocks};
+use crate::motion::filter::{
+    Sight, entity_blocks, is_met_as_polygons, is_met_as_shape, is_pushed, level_blocks,
+};
 use crate::motion::obstacle::{BOX_FACE, Obstacle, Search, Surroundings, placed_mesh};
 use crate::records::{EntityRecord, MeshHeader, NONE, Node, Obb, Triangle};
 use crate::shapes::bounds::{Bounds, Path, bounds_meet, bounds_union, entry_time};
@@ -50,7 +52,11 @@ impl View<'_> {
         limit: f32,
         visit: &mut impl FnMut(Obstacle) -> f32,
     ) -> f32 {
-        if is_met_as_polygons(&self.sight, self.record(entity).traits) {
+        let traits: u32 = self.record(entity).traits;
+        if is_met_as_shape(&self.sight, traits) {
+            return visit(Obstacle { entity, triangle: NONE });
+        }
+        if is_met_as_polygons(&self.sight, traits) {
             return self.visit_polygons(entity, search, limit, visit);
         }
         let (position, obb): (Float3, &Obb) = self.placed(entity);

@@ -7,8 +7,8 @@ use super::batch::Recording;
 use crate::math::Float3;
 use crate::motion::mover::turn_of;
 use crate::records::{
-    BLOCK_EVENT, ContactRecord, DONE, ENTITY_EVENT, HAS_ENTERED, HAS_TURNED, IMPACT_EVENT,
-    IS_AT_BOUNDARY, IS_GROUNDED, IS_INSIDE, ListedEvent, ListedEventsHead, NONE, PUSH_EVENT,
+    BLOCK_EVENT, ContactRecord, DONE, ENTITY_EVENT, FRICTION_EVENT, HAS_ENTERED, HAS_TURNED,
+    IMPACT_EVENT, IS_AT_BOUNDARY, IS_GROUNDED, IS_INSIDE, ListHead, ListedEvent, NONE, PUSH_EVENT,
     ResultRecord, TRIGGER_EVENT,
 };
 use crate::world::batch::Contacts;
@@ -57,13 +57,7 @@ impl Listing {
             contacts.resize(results.len() * contact_room, ContactRecord::default());
             events.extend(listed.iter().map(|event: &Event| event_record(event, number)));
         }
-        let head: ListedEventsHead = ListedEventsHead {
-            count: events.len() as u32,
-            needed: needed as u32,
-            ..ListedEventsHead::default()
-        };
-        let events: Vec<u8> = [bytemuck::bytes_of(&head), bytemuck::cast_slice(&events)].concat();
-        Self { results, contacts, events }
+        Self { results, contacts, events: listed_events(&events, needed) }
     }
 
     pub fn bytes(&self) -> [&[u8]; 3] {
@@ -103,7 +97,7 @@ fn contact_record(contact: &Contact) -> ContactRecord {
     }
 }
 
-fn event_record(event: &Event, request: u32) -> ListedEvent {
+pub fn event_record(event: &Event, request: u32) -> ListedEvent {
     ListedEvent {
         point: plain(event.point.unwrap_or_default()),
         receiver: event.receiver.index,
@@ -115,6 +109,7 @@ fn event_record(event: &Event, request: u32) -> ListedEvent {
             EventKind::Impact => IMPACT_EVENT,
             EventKind::Push => PUSH_EVENT,
             EventKind::Trigger => TRIGGER_EVENT,
+            EventKind::Friction => FRICTION_EVENT,
         },
         request,
         ..ListedEvent::default()
@@ -165,7 +160,10 @@ impl Reader<'_> {
                 triangle: triangle_of(record.ground_triangle),
             }),
             contacts: contacts.iter().map(|one: &ContactRecord| self.contact(one)).collect(),
-            events: events.iter().filter_map(|one: &ListedEvent| self.event(one)).collect(),
+            events: events
+                .iter()
+                .filter_map(|one: &ListedEvent| listed_event(one, &self.recording.generations))
+                .collect(),
             distance: record.distance,
             depth: record.depth,
         })
@@ -180,27 +178,31 @@ impl Reader<'_> {
         }
     }
 
-    fn event(&self, record: &ListedEvent) -> Option<Event> {
-        let touches: bool = record.kind != TRIGGER_EVENT;
-        Some(Event {
-            kind: match record.kind {
-                BLOCK_EVENT => EventKind::Block,
-                ENTITY_EVENT => EventKind::Entity,
-                IMPACT_EVENT => EventKind::Impact,
-                PUSH_EVENT => EventKind::Push,
-                _ => EventKind::Trigger,
-            },
-            receiver: self.id(record.receiver)?,
-            sender: self.id(record.sender),
-            point: touches.then(|| rich(record.point)),
-            normal: touches.then(|| rich(record.normal)),
-        })
-    }
-
-    /// The entity that had this index at the time.
     fn id(&self, index: u32) -> Option<EntityId> {
-        Some(EntityId { index, generation: *self.recording.generations.get(index as usize)? })
+        EntityId::among(index, &self.recording.generations)
     }
+}
+
+pub fn listed_events(events: &[ListedEvent], needed: usize) -> Vec<u8> {
+    ListHead::new(events.len(), needed).before(events)
+}
+
+pub fn listed_event(record: &ListedEvent, generations: &[u32]) -> Option<Event> {
+    let touches: bool = record.kind != TRIGGER_EVENT;
+    Some(Event {
+        kind: match record.kind {
+            BLOCK_EVENT => EventKind::Block,
+            ENTITY_EVENT => EventKind::Entity,
+            IMPACT_EVENT => EventKind::Impact,
+            PUSH_EVENT => EventKind::Push,
+            FRICTION_EVENT => EventKind::Friction,
+            _ => EventKind::Trigger,
+        },
+        receiver: EntityId::among(record.receiver, generations)?,
+        sender: EntityId::among(record.sender, generations),
+        point: touches.then(|| rich(record.point)),
+        normal: touches.then(|| rich(record.normal)),
+    })
 }
 
 /// The host can write to the buffers, so no index in them is trusted.

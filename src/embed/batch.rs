@@ -10,11 +10,11 @@ use super::{Engine, Identity, Request, Worker};
 use crate::gpu::buffers::{Binding, MAX_ROUNDS, create_apart};
 use crate::gpu::recorded::{Job, Offers};
 use crate::operation::Verb;
-use crate::records::{ContactRecord, ListedEvent, ListedEventsHead, ResultRecord};
+use crate::records::{ContactRecord, ListHead, ListedEvent, ResultRecord};
 use crate::world::check;
 use crate::{EntityId, Error, Fault, Subject};
 
-const MOST_EVENTS: usize = 16_000_000;
+pub const MOST_EVENTS: usize = 16_000_000;
 const MOST_ROUNDS: usize = 4096;
 
 /// What a [`Batch`] has room for. A recorded batch cannot be run again, so none of it grows by
@@ -237,7 +237,7 @@ impl Engine {
                 .for_each(|id: EntityId| on_cpu.note(id));
             let targets: [&Buffer; 3] = [&batch.results, &batch.contacts, &batch.events];
             device
-                .guarded(|| on_cpu.send(device, &listing, targets, encoder))
+                .guarded(|| on_cpu.send(device, targets.into_iter().zip(listing.bytes()), encoder))
                 .map_err(Error::Gpu)?;
         }
         self.update(encoder)
@@ -252,11 +252,11 @@ fn sizes(requests: usize, contact_room: usize, events: usize) -> [u64; 3] {
     [
         requests * size_of::<ResultRecord>(),
         requests * contact_room * size_of::<ContactRecord>(),
-        size_of::<ListedEventsHead>() + events * size_of::<ListedEvent>(),
+        size_of::<ListHead>() + events * size_of::<ListedEvent>(),
     ]
     .map(|size: usize| size as u64)
 }
 
-fn about_batch(fault: Fault) -> Error {
+pub fn about_batch(fault: Fault) -> Error {
     fault.of(Subject::Batch)
 }

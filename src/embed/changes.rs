@@ -3,7 +3,9 @@
 use super::{Engine, Worker};
 use crate::gpu::recorded::Note;
 use crate::scene::changes::FULL_DETOUR;
-use crate::{Entity, EntityId, Error, Fault, Heights, Mesh, MeshId, Orientation, Subject};
+use crate::{
+    Convex, ConvexId, Entity, EntityId, Error, Fault, Heights, Mesh, MeshId, Orientation, Subject,
+};
 
 impl Engine {
     /// As [`World::add`](crate::World::add).
@@ -94,6 +96,22 @@ impl Engine {
     /// The same.
     pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), Error> {
         self.world.remove_mesh(id)
+    }
+
+    /// As [`World::add_convex`](crate::World::add_convex).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn add_convex(&mut self, convex: &Convex) -> Result<ConvexId, Error> {
+        self.world.add_convex(convex)
+    }
+
+    /// As [`World::remove_convex`](crate::World::remove_convex).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn remove_convex(&mut self, id: ConvexId) -> Result<(), Error> {
+        self.world.remove_convex(id)
     }
 
     /// As [`World::set_seed`](crate::World::set_seed), for the batches recorded from now on.

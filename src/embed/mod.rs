@@ -11,6 +11,7 @@
 mod answer;
 mod batch;
 mod changes;
+mod contacts;
 mod on_cpu;
 mod poses;
 mod requests;
@@ -24,6 +25,7 @@ use wgpu::{Buffer, CommandEncoder, Queue};
 
 pub use crate::gpu::wishes::{features, limits};
 pub use batch::{Batch, Capacity};
+pub use contacts::{ContactBatch, ContactResults};
 pub use poses::Poses;
 pub use requests::Request;
 pub use results::{Refusal, Results};

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use wgpu::{Buffer, CommandEncoder};
 
-use super::answer::Listing;
 use crate::EntityId;
 use crate::gpu::buffers::{Binding, Buffers};
 use crate::gpu::device::Device;
@@ -63,14 +62,13 @@ impl OnCpu {
         Ok(())
     }
 
-    pub fn send(
+    pub fn send<'a>(
         &mut self,
         device: &Device,
-        listing: &Listing,
-        targets: [&Buffer; 3],
+        parts: impl IntoIterator<Item = (&'a Buffer, &'a [u8])>,
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
-        for (target, bytes) in targets.into_iter().zip(listing.bytes()) {
+        for (target, bytes) in parts {
             self.buffers.write_to(device, target, 0, bytes)?;
         }
         self.buffers.flush(encoder);

@@ -6,7 +6,8 @@ use super::answer::{Answer, Reader};
 use super::batch::Recording;
 use super::{Batch, Engine, Request, Ticket};
 use crate::records::{
-    FLAT_HULL, ListedEventsHead, NAMED_TWICE, NO_ENTITY, OUT_OF_RANGE, ResultRecord, SKIPPED,
+    FLAT_HULL, ListHead, ListedEvent, NAMED_TWICE, NO_ENTITY, NO_SHAPE, OUT_OF_RANGE, ResultRecord,
+    SKIPPED,
 };
 use crate::{Error, Subject};
 
@@ -26,6 +27,9 @@ pub enum Refusal {
     /// Its hull has a radius under 0.000001, or radii beyond 100:1.
     #[error("its hull is too flat to sweep")]
     FlatHull,
+    /// It sweeps the shape of an entity that has none.
+    #[error("its entity has no shape")]
+    NoShape,
     /// The batch ran out of [rounds](super::Capacity::rounds) before its turn, or the driver cut
     /// its shader short. If that struck only its search for content and triggers, it has moved.
     #[error("it was not finished; the batch may need more rounds")]
@@ -44,6 +48,7 @@ impl Refusal {
             NAMED_TWICE => Self::NamedTwice,
             OUT_OF_RANGE => Self::OutOfRange,
             FLAT_HULL => Self::FlatHull,
+            NO_SHAPE => Self::NoShape,
             _ => Self::Unfinished,
         }
     }
@@ -76,21 +81,16 @@ impl Engine {
         let open = move |bytes: &[u8]| -> Result<Results<R::Result>, Error> {
             let (results, rest): (&[u8], &[u8]) = bytes.split_at(results as usize);
             let (contacts, rest): (&[u8], &[u8]) = rest.split_at(contacts as usize);
-            let (head, events): (&[u8], &[u8]) = rest.split_at(size_of::<ListedEventsHead>());
-            let reader: Reader = Reader {
-                recording: &recording,
-                contacts: bytemuck::cast_slice(contacts),
-                events: bytemuck::cast_slice(events),
-            };
+            let (head, events): (ListHead, &[ListedEvent]) = ListHead::split(rest);
+            let reader: Reader =
+                Reader { recording: &recording, contacts: bytemuck::cast_slice(contacts), events };
             let read = |record: &ResultRecord| -> Result<R::Result, Refusal> {
                 let answer: Answer = reader.answer(record)?;
                 R::result(answer).ok_or(Refusal::NoEntity)
             };
-            let ListedEventsHead { count, needed, .. }: ListedEventsHead =
-                bytemuck::pod_read_unaligned(head);
             Ok(Results {
                 each: bytemuck::cast_slice(results).iter().map(read).collect(),
-                event_overflow: (needed > count).then_some(needed as usize),
+                event_overflow: head.overflow(),
             })
         };
         let parts: [(&Buffer, u64); 3] =

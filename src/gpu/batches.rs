@@ -8,8 +8,8 @@ use wgpu::CommandEncoder;
 
 use super::buffers::{Batch, Binding, Buffers, HEAVY, LIGHT, MAX_ROUNDS, QueueHead};
 use super::device::Device;
-use super::events::{self, Harvest};
 use super::kernels::{Groups, Plan};
+use super::lists::{EVENTS, Harvest};
 use super::parts::{ByTurn, in_parts, longest_part};
 use super::profiler::Profiler;
 use super::rays::{mover_radii, trace_radii};
@@ -19,13 +19,14 @@ use crate::answers::Answers;
 use crate::operation::Operation;
 use crate::records::{
     ContactRecord, EventRecord, FINISHED, Outcome, TraceOutcome, TraceRecord, USE_POLYGON,
+    USE_SHAPE,
 };
 use crate::scene::Scene;
 
 /// Rounds planned beyond those that the last batch used. An empty round costs two dispatches.
 const SPARE_ROUNDS: usize = 3;
 
-const CUT_SHORT: &str =
+pub const CUT_SHORT: &str =
     "the driver ended a shader early, as some do for a very long walk or very many obstacles";
 
 pub struct Batches {
@@ -35,7 +36,7 @@ pub struct Batches {
 }
 
 /// What a submission reports beside its answers.
-struct Tally {
+pub struct Tally {
     queue: QueueHead,
     events: usize,
 }
@@ -68,13 +69,21 @@ impl Batches {
         self.prepare_rays(device, scene, trace_radii(scene, requests))?;
         let senses: bool =
             requests.iter().any(|request: &TraceRecord| scene.has_sensors_for(&request.filtering));
+        let sweeps_shape = |request: &&TraceRecord| request.filtering.mode & USE_SHAPE != 0;
+        let shapes: usize = requests.iter().filter(sweeps_shape).count();
         let longest: usize =
             longest_part(device, size_of::<TraceRecord>().max(size_of::<TraceOutcome>()));
         let run_part = |part: Range<usize>, events: &mut Vec<EventRecord>| {
-            self.upload(device, scene, &requests[part.clone()])?;
+            self.upload(device, scene, &requests[part.clone()], part.len())?;
             let mut plan: Plan = Plan::default();
             self.replica.tree.plan_upkeep(&mut plan, part.len(), scene.entities.records.len());
-            plan.add("trace_all", Groups::Count(part.len().div_ceil(HEAVY)), &[]);
+            let each_request: Groups = Groups::Count(part.len().div_ceil(HEAVY));
+            if shapes < requests.len() {
+                plan.add("trace_all", each_request, &[]);
+            }
+            if shapes > 0 {
+                plan.add_from(Program::BODIES, "sweep_all", each_request, &[]);
+            }
             if senses {
                 self.replica.tree.plan_sensing(&mut plan, Program::TRACES, part.len());
             }
@@ -110,7 +119,7 @@ impl Batches {
                 let sort = || -> ByTurn<O> { ByTurn::new(requests, scene.rules.seed) };
                 &by_turn.get_or_insert_with(sort).requests[part]
             };
-            self.upload(device, scene, own)?;
+            self.upload(device, scene, own, own.len())?;
             let count: usize = self.run_laps(device, scene, program, senses, rows)?;
             let status =
                 |row: &ContactRecord| -> u32 { bytemuck::cast_ref::<_, Outcome>(row).status };
@@ -133,10 +142,10 @@ impl Batches {
         if statuses.any(|status: u32| status & FINISHED == 0) {
             return Err(CUT_SHORT.to_owned());
         }
-        self.reading(|buffers: &mut Buffers| events::collect(device, buffers, count, events))
+        self.reading(|buffers: &mut Buffers| EVENTS.collect(device, buffers, count, events))
     }
 
-    fn reading<T>(&mut self, read: impl FnOnce(&mut Buffers) -> T) -> T {
+    pub fn reading<T>(&mut self, read: impl FnOnce(&mut Buffers) -> T) -> T {
         let (start, before): (Instant, u64) = (Instant::now(), self.replica.buffers.bytes_read);
         let value: T = read(&mut self.replica.buffers);
         if let Some(profiler) = &mut self.profiler {
@@ -198,7 +207,7 @@ impl Batches {
         self.rounds = wanted.max(self.rounds * 7 / 8).min(MAX_ROUNDS);
     }
 
-    fn prepare_rays(
+    pub fn prepare_rays(
         &mut self,
         device: &Device,
         scene: &Scene,
@@ -214,18 +223,18 @@ impl Batches {
         Ok(())
     }
 
-    fn upload<T: Pod>(
+    pub fn upload<T: Pod>(
         &mut self,
         device: &Device,
         scene: &Scene,
         requests: &[T],
+        threads: usize,
     ) -> Result<(), String> {
         let replica: &mut Replica = &mut self.replica;
         let (start, before): (Instant, u64) = (Instant::now(), replica.buffers.bytes_written);
         replica.tree.upload(device, &mut replica.buffers, &scene.entities)?;
         replica.upload_geometry(device, scene)?;
-        let batch: Batch =
-            replica.batch_of(scene, requests.len(), events::capacity(&replica.buffers));
+        let batch: Batch = replica.batch_of(scene, threads, EVENTS.capacity(&replica.buffers));
         let buffers: &mut Buffers = &mut replica.buffers;
         buffers.upload(device, Binding::Batch, &[batch])?;
         buffers.upload(device, Binding::Events, &[0_u32])?;
@@ -237,7 +246,7 @@ impl Batches {
 
     /// Runs the plan and reads the answers. Clearing them first keeps one that was never written
     /// from passing as finished.
-    fn submit<T: Pod>(
+    pub fn submit<T: Pod>(
         &mut self,
         device: &Device,
         plan: &Plan,

@@ -21,8 +21,8 @@ pub const MAX_ROUNDS: usize = 64;
 pub const MOVER_SIZE: usize = 112;
 pub const SLOT_SIZE: usize = 12;
 
-/// The count of events, and the padding before the first of them.
-pub const EVENTS_HEAD: usize = 16;
+/// The counts before the first record of a list of events or manifolds.
+pub const LIST_HEAD: usize = 16;
 
 /// What one dispatch is told. There are only a few hundred different ones.
 pub type Parameters = [u32; 4];

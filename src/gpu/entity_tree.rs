@@ -67,7 +67,7 @@ impl EntityTree {
         buffers: &mut Buffers,
         entity_count: usize,
     ) -> Result<(), String> {
-        let slots: usize = entity_count.next_power_of_two().max(BLOCK);
+        let slots: usize = sortable_count(entity_count);
         if slots <= self.slot_count {
             return Ok(());
         }
@@ -147,14 +147,24 @@ impl EntityTree {
     }
 
     fn plan_sort(&self, plan: &mut Plan) {
-        let each_block: Groups = Groups::Count(self.slot_count / BLOCK);
         self.plan_fit(plan, false);
         plan.add("make_keys", self.each_slot(), &[]);
-        for run in BLOCK.ilog2()..=self.slot_count.ilog2() {
-            for stride in (BLOCK.ilog2()..run).rev() {
-                plan.add("merge_far", each_block, &[1 << run, 1 << stride]);
-            }
-            plan.add("merge_near", each_block, &[1 << run]);
+        plan_merges(plan, self.slot_count);
+    }
+}
+
+/// The fewest slots that can be sorted and hold this many.
+pub fn sortable_count(count: usize) -> usize {
+    count.next_power_of_two().max(BLOCK)
+}
+
+/// Sorts the slots by their keys.
+pub fn plan_merges(plan: &mut Plan, slot_count: usize) {
+    let each_block: Groups = Groups::Count(slot_count / BLOCK);
+    for run in BLOCK.ilog2()..=slot_count.ilog2() {
+        for stride in (BLOCK.ilog2()..run).rev() {
+            plan.add("merge_far", each_block, &[1 << run, 1 << stride]);
         }
+        plan.add("merge_near", each_block, &[1 << run]);
     }
 }

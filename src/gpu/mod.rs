@@ -8,12 +8,13 @@ mod adapters;
 mod batches;
 pub mod buffers;
 pub mod compile;
+pub mod contacts;
 pub mod device;
 mod entity_tree;
-mod events;
 pub mod exact;
 mod geometry;
 mod kernels;
+mod lists;
 mod parts;
 mod profiler;
 pub mod rays;
@@ -34,7 +35,7 @@ pub use rig::Rig;
 
 use crate::answers::Answers;
 use crate::operation::Operation;
-use crate::records::{EventRecord, TraceOutcome, TraceRecord};
+use crate::records::{EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
 use crate::{Adapter, AdapterKind, Backend, Exactness, GpuProfile};
@@ -143,6 +144,17 @@ impl Gpu {
     ) -> Result<(), String> {
         self.with_batches(|batches: &mut Batches| {
             batches.trace(&self.device, scene, requests, outcomes, events)
+        })
+    }
+
+    pub fn find_contacts(
+        &self,
+        scene: &Scene,
+        query: &QueryRecord,
+        found: &mut Vec<ManifoldRecord>,
+    ) -> Result<(), String> {
+        self.with_batches(|batches: &mut Batches| {
+            batches.find_contacts(&self.device, scene, query, found)
         })
     }
 

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::buffers::{Binding, HEAVY, QueueHead, size_limit};
 use super::device::Device;
-use super::events::Harvest;
+use super::lists::Harvest;
 use crate::AdapterKind;
 use crate::motion::mover::turn_of;
 use crate::operation::Operation;
@@ -50,7 +50,7 @@ pub fn in_parts(
             Harvest::RunAgain => {}
             Harvest::TooMany(limit) if part.len() == 1 => {
                 return Err(format!(
-                    "one request has more events than the {limit} that a buffer holds"
+                    "one request has more events or contacts than the {limit} that a buffer holds"
                 ));
             }
             Harvest::TooMany(_) => length = part.len() / 2,

@@ -21,6 +21,7 @@ const COMMON: &str = join_shaders![
     "records/geometry",
     "records/outcomes",
     "records/requests",
+    "shapes/body",
     "shapes/bounds",
     "shapes/box_box",
     "shapes/box_contact",
@@ -61,11 +62,31 @@ const COMMON: &str = join_shaders![
     "passes/sort",
 ];
 
+const BODIES: &str = join_shaders![
+    "records/bodies",
+    "bodies/clip",
+    "bodies/contacts",
+    "bodies/core",
+    "bodies/features",
+    "bodies/ghosts",
+    "bodies/manifolds",
+    "bodies/nearness",
+    "bodies/outline",
+    "bodies/shape_sweep",
+    "operations/bodies",
+];
+
 /// What a host includes in its own shaders.
 pub const DECLARATIONS: &str = join_shaders!["embed/hullcast"];
 
-const EMBEDDED: &str =
-    join_shaders!["embed/hullcast", "embed/admit", "embed/buffers", "embed/events", "embed/upkeep"];
+const EMBEDDED: &str = join_shaders![
+    "embed/hullcast",
+    "embed/admit",
+    "embed/buffers",
+    "embed/events",
+    "embed/sums",
+    "embed/upkeep"
+];
 
 const ENABLE_RAYS: &str = "enable wgpu_ray_query;\n";
 
@@ -96,6 +117,8 @@ pub enum Needs {
     Polygons,
     /// Also a mover's trail, for push events.
     Trails,
+    /// For traces: also the shapes of bodies, and the kernels that sweep them and find their contacts.
+    Shapes,
 }
 
 /// What a module is made for.
@@ -112,13 +135,17 @@ impl Program {
     /// The kernels that are the same for all operations are taken from this one too.
     pub const TRACES: Self = Self::new(Verb::Trace, CORNER as usize, Needs::Polygons);
 
+    pub const BODIES: Self = Self { needs: Needs::Shapes, ..Self::TRACES };
+
     pub const fn new(verb: Verb, contact_room: usize, needs: Needs) -> Self {
         Self { verb, contact_room, needs, is_embedded: false }
     }
 
-    /// Its embedding kernels, which are the same for all needs.
+    /// Its embedding kernels, which are the same for all needs of movers.
     pub const fn embedded(self) -> Self {
-        Self { needs: Needs::Polygons, is_embedded: true, ..self }
+        let needs: Needs =
+            if matches!(self.needs, Needs::Shapes) { Needs::Shapes } else { Needs::Polygons };
+        Self { needs, is_embedded: true, ..self }
     }
 
     pub fn source(self, dialect: Dialect) -> String {
@@ -138,9 +165,11 @@ impl Program {
             false => join_shaders!["passes/claim_by_thread"],
         };
         let constants: String = format!(
-            "const MAX_CONTACTS: u32 = {contact_room}u; const MEETS_POLYGONS: bool = {}; const KEEPS_TRAIL: bool = {};\n",
+            "const MAX_CONTACTS: u32 = {contact_room}u; const MEETS_POLYGONS: bool = {}; \
+             const KEEPS_TRAIL: bool = {}; const MEETS_SHAPES: bool = {};\n",
             needs >= Needs::Polygons,
-            needs >= Needs::Trails,
+            needs == Needs::Trails,
+            needs == Needs::Shapes,
         );
         let hosted: &str = match verb {
             Verb::Trace => join_shaders!["embed/traces"],
@@ -148,8 +177,14 @@ impl Program {
             Verb::Walk => join_shaders!["embed/walks", "embed/movers"],
             Verb::Rotate => join_shaders!["embed/rotations", "embed/movers"],
         };
-        let embedding: &[&str] = if is_embedded { &[EMBEDDED, hosted] } else { &[] };
-        [&[enable, &constants, MATH, COMMON, leaves, claim, own], embedding].concat().concat()
+        let (bodies, manifolds): (&str, &str) = match needs {
+            Needs::Shapes => (BODIES, join_shaders!["embed/manifolds"]),
+            _ => ("", ""),
+        };
+        let embedding: &[&str] = if is_embedded { &[EMBEDDED, hosted, manifolds] } else { &[] };
+        [&[enable, &constants, MATH, COMMON, leaves, claim, own, bodies], embedding]
+            .concat()
+            .concat()
     }
 
     /// The size of an answer to a move, a walk or a rotation, counted in contacts.

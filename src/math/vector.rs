@@ -171,3 +171,11 @@ pub fn magnitude(v: Float3) -> f32 {
 pub fn tidy3(v: Float3) -> Float3 {
     v.map(tidy)
 }
+
+/// A unit vector that is square to the unit vector `v`, and seldom jumps as that turns.
+#[inline]
+pub fn square_to(v: Float3) -> Float3 {
+    let across: Float3 =
+        if v.x.abs() > 0.75 { float3(-v.z, 0.0, v.x) } else { float3(0.0, v.z, -v.y) };
+    tidy3(across * (1.0 / length3(across)))
+}

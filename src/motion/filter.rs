@@ -1,8 +1,8 @@
 //! Which things a request sees, and how. Twin: `shaders/motion/filter.wgsl`.
 
 use crate::records::{
-    EntityRecord, FilterRecord, GROUP_SHIFT, IGNORE_LEVEL, KINDS, NONE, PASSABLE, POLYGON,
-    PUSH_EVENT, USE_POLYGON,
+    BODY, EntityRecord, FilterRecord, GROUP_SHIFT, IGNORE_LEVEL, KINDS, NONE, PASSABLE, POLYGON,
+    PUSH_EVENT, USE_POLYGON, USE_SHAPE,
 };
 
 /// A request's filter, with what it takes from the entity that moves or traces.
@@ -57,6 +57,12 @@ pub fn entity_blocks(sight: &Sight, entity: u32, traits: u32, push: f32) -> bool
 #[inline]
 pub fn is_pushed(sight: &Sight, entity: u32, traits: u32, push: f32) -> bool {
     is_seen(sight, entity, traits) && traits & PUSH_EVENT != 0 && push < sight.push
+}
+
+/// This goes before [`is_met_as_polygons`].
+#[inline]
+pub fn is_met_as_shape(sight: &Sight, traits: u32) -> bool {
+    sight.mode & USE_SHAPE != 0 && traits & BODY != 0
 }
 
 #[inline]

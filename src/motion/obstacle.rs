@@ -13,12 +13,12 @@ use crate::shapes::separation::Separation;
 /// Marks a triangle of an entity's box. Those are not the user's, so contacts do not name them.
 pub const BOX_FACE: u32 = 1 << 31;
 
-/// An entity's box, or a triangle of the level, of an entity's mesh or of its box.
+/// An entity's box or shape, or a triangle of the level, of an entity's mesh or of its box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Obstacle {
     /// [`NONE`] for the level.
     pub entity: u32,
-    /// [`NONE`] for a box.
+    /// [`NONE`] for a box or a shape.
     pub triangle: u32,
 }
 

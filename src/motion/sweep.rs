@@ -34,7 +34,7 @@ const STEEP: f32 = power_of_two(-6);
 const SHARP: f32 = 64.0;
 
 /// A graze needs about one advance for each bit of a float. After these the hull stops short.
-const MAX_ADVANCES: u32 = 64;
+pub const MAX_ADVANCES: u32 = 64;
 
 /// One straight stretch of a move, or a trace.
 #[derive(Clone, Copy, Debug)]
@@ -148,7 +148,7 @@ pub fn search_for_impact(world: &impl Surroundings, hull: &Ellipsoid, leg: &Leg)
 }
 
 #[inline]
-fn is_earlier(a: &Impact, b: &Impact) -> bool {
+pub fn is_earlier(a: &Impact, b: &Impact) -> bool {
     if a.decided != b.decided {
         return a.decided < b.decided;
     }

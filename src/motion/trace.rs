@@ -90,11 +90,11 @@ fn trace_hull(world: &impl Surroundings, request: &TraceRecord, delta: Float3) -
     trace_hit(contact_at(world, &hull, &leg, &impact), length3(delta) * impact.time, depth)
 }
 
-fn trace_miss() -> TraceOutcome {
+pub fn trace_miss() -> TraceOutcome {
     TraceOutcome { status: FINISHED, ..TraceOutcome::default() }
 }
 
-fn trace_hit(contact: ContactRecord, distance: f32, depth: f32) -> TraceOutcome {
+pub fn trace_hit(contact: ContactRecord, distance: f32, depth: f32) -> TraceOutcome {
     TraceOutcome {
         contact,
         distance: tidy(distance),

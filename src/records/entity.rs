@@ -21,6 +21,18 @@ pub const IMPACT_EVENT: u32 = 1 << 10;
 pub const PUSH_EVENT: u32 = 1 << 11;
 /// Set only with a trigger range.
 pub const TRIGGER_EVENT: u32 = 1 << 12;
+pub const FRICTION_EVENT: u32 = 1 << 13;
+
+// Its shape, if it is a body, with the three words that describe it.
+/// The radius.
+pub const SPHERE: u32 = 1 << 14;
+/// The radius, and half the length of its axis along y and along z.
+pub const CAPSULE: u32 = 1 << 15;
+/// The half sizes.
+pub const CUBOID: u32 = 1 << 16;
+/// Its place in the pool, and the two halves of its key.
+pub const CONVEX: u32 = 1 << 17;
+pub const BODY: u32 = SPHERE | CAPSULE | CUBOID | CONVEX;
 
 /// Makes it a *sensor*: something that a line reports without being stopped.
 pub const SENSOR: u32 = PASSABLE | TRIGGER_EVENT;
@@ -46,7 +58,8 @@ pub struct Obb {
     pub span: f32,
     /// Half the size along the world's axes.
     pub extent: Float3,
-    pub _after_extent: u32,
+    /// The last word of the entity's shape, for which its record has no other room.
+    pub shape: u32,
     pub axes: [Axis; 3],
 }
 
@@ -61,7 +74,8 @@ pub struct EntityRecord {
     pub mesh: u32,
     pub push: f32,
     pub trigger_range: f32,
-    pub _after_trigger_range: [u32; 2],
+    /// The first two words of its shape.
+    pub shape: [u32; 2],
 }
 
 /// What only a rotation needs to know of an entity.

@@ -12,6 +12,7 @@ pub const NO_ENTITY: u32 = 2;
 pub const NAMED_TWICE: u32 = 3;
 pub const OUT_OF_RANGE: u32 = 4;
 pub const FLAT_HULL: u32 = 5;
+pub const NO_SHAPE: u32 = 7;
 
 // The bits of `ResultRecord::flags`.
 pub const IS_AT_BOUNDARY: u32 = 1 << 0;
@@ -55,12 +56,36 @@ pub struct ResultRecord {
     pub _after_depth: [u32; 2],
 }
 
+/// What comes before the records of a list of events or manifolds.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-pub struct ListedEventsHead {
+pub struct ListHead {
     pub count: u32,
     pub needed: u32,
-    pub _after_needed: [u32; 2],
+    /// Zero for events.
+    pub verdict: u32,
+    pub _after_verdict: u32,
+}
+
+impl ListHead {
+    pub fn new(count: usize, needed: usize) -> Self {
+        Self { count: count as u32, needed: needed as u32, ..Self::default() }
+    }
+
+    pub fn before(&self, records: &[impl Pod]) -> Vec<u8> {
+        [bytemuck::bytes_of(self), bytemuck::cast_slice(records)].concat()
+    }
+
+    /// The host can write to the buffers, so the count is not trusted.
+    pub fn split<T: Pod>(bytes: &[u8]) -> (Self, &[T]) {
+        let (head, records): (&[u8], &[u8]) = bytes.split_at(size_of::<Self>());
+        let head: Self = bytemuck::pod_read_unaligned(head);
+        (head, bytemuck::cast_slice(records).get(..head.count as usize).unwrap_or_default())
+    }
+
+    pub fn overflow(&self) -> Option<usize> {
+        (self.needed > self.count).then_some(self.needed as usize)
+    }
 }
 
 #[repr(C)]

@@ -1,5 +1,6 @@
 //! Plain data that both processors read. Each file has a twin in `shaders`.
 
+mod bodies;
 mod entity;
 mod geometry;
 #[cfg(feature = "gpu")]
@@ -7,6 +8,7 @@ mod hosted;
 mod outcomes;
 mod requests;
 
+pub use bodies::*;
 pub use entity::*;
 pub use geometry::*;
 #[cfg(feature = "gpu")]

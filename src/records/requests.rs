@@ -19,6 +19,8 @@ pub const KEEP_HEIGHT: u32 = 1 << 12;
 pub const ABOUT_WORLD: u32 = 1 << 13;
 /// A rotation is composed about the entity's own axes.
 pub const ABOUT_SELF: u32 = 1 << 14;
+/// The shape of `me` is what meets things, and bodies are met by theirs.
+pub const USE_SHAPE: u32 = 1 << 15;
 
 /// What holds for all requests of a batch.
 #[repr(C)]

@@ -2,8 +2,8 @@
 
 use crate::math::{Axes, Float3, length3, min, tidy3};
 use crate::records::{
-    BLOCK_EVENT, ENTITY_EVENT, EntityRecord, IMPACT_EVENT, Obb, PASSABLE, POLYGON, PUSH_EVENT,
-    Stance, TRIGGER_EVENT,
+    BLOCK_EVENT, BODY, ENTITY_EVENT, EntityRecord, IMPACT_EVENT, Obb, PASSABLE, POLYGON,
+    PUSH_EVENT, Stance, TRIGGER_EVENT,
 };
 use crate::shapes::bounds::Bounds;
 use crate::shapes::obb::turned_obb;
@@ -23,6 +23,7 @@ pub struct Census {
     pub passables: usize,
     pub triggers: usize,
     pub polygons: usize,
+    pub bodies: usize,
     pub contact_receivers: usize,
     push_receivers: usize,
     /// Among all that have received push events since none did.
@@ -45,6 +46,7 @@ impl Census {
         }
         recount(&mut self.passables, PASSABLE);
         recount(&mut self.polygons, POLYGON);
+        recount(&mut self.bodies, BODY);
         recount(&mut self.triggers, TRIGGER_EVENT);
         recount(&mut self.contact_receivers, BLOCK_EVENT | ENTITY_EVENT | IMPACT_EVENT);
         recount(&mut self.push_receivers, PUSH_EVENT);

@@ -2,8 +2,10 @@
 
 mod area_tree;
 pub mod changes;
+mod convex;
 pub mod entities;
 pub mod geometry;
+pub mod polyhedron;
 pub mod prepared;
 pub mod tree;
 

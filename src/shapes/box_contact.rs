@@ -6,7 +6,7 @@ use crate::math::{Float3, dot3, largest, max, min, smallest};
 use crate::records::Obb;
 
 /// Midpoints of the edges of one box that lie in the other, relative to that other's centre.
-struct Patch {
+struct Clipped {
     sum: Float3,
     count: f32,
 }
@@ -18,8 +18,8 @@ pub fn box_contact(hull: &Obb, obstacle: &Obb, apart: Float3, normal: Float3, sl
     if largest(to_local(hull, nearest - apart).abs() - half_sizes(hull)) <= slop {
         return nearest;
     }
-    let ours: Patch = clip_face(hull, obstacle, apart, -normal, slop);
-    let theirs: Patch = clip_face(obstacle, hull, -apart, normal, slop);
+    let ours: Clipped = clip_face(hull, obstacle, apart, -normal, slop);
+    let theirs: Clipped = clip_face(obstacle, hull, -apart, normal, slop);
     let count: f32 = ours.count + theirs.count;
     if count == 0.0 {
         return nearest;
@@ -53,10 +53,10 @@ fn facing_side(obb: &Obb, direction: Float3) -> (u32, f32) {
 }
 
 /// Clips to `other` the edges of that face of `owner`, at `centre`, which looks along `direction`.
-fn clip_face(owner: &Obb, other: &Obb, centre: Float3, direction: Float3, slop: f32) -> Patch {
+fn clip_face(owner: &Obb, other: &Obb, centre: Float3, direction: Float3, slop: f32) -> Clipped {
     let (axis, side): (u32, f32) = facing_side(owner, direction);
     let room: Float3 = half_sizes(other) + Float3::splat(slop);
-    let mut patch: Patch = Patch { sum: Float3::ZERO, count: 0.0 };
+    let mut patch: Clipped = Clipped { sum: Float3::ZERO, count: 0.0 };
     let (mut u, mut v): (f32, f32) = (1.0, 1.0);
     for _ in 0..4 {
         let corner: Float3 = face_signs(axis, side, u, v) * half_sizes(owner);

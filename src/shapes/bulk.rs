@@ -1,17 +1,21 @@
-//! All of an entity that can be met: its hull and its mesh. Twin: `shaders/shapes/bulk.wgsl`.
+//! All of an entity that can be met: its hull, mesh and shape. Twin: `shaders/shapes/bulk.wgsl`.
 
+use super::body::body_bounds;
 use super::bounds::{Bounds, NO_BOUNDS, bounds_around, bounds_union};
 use super::mesh::{PlacedMesh, mesh_bounds, mesh_header};
 use super::obb::obb_bounds;
 use crate::math::Float3;
-use crate::records::{EntityRecord, NONE, Obb, Triangle};
+use crate::records::{BODY, EntityRecord, NONE, Obb, Triangle};
 
 #[inline]
 pub fn bulk_bounds(pool: &[Triangle], entity: &EntityRecord) -> Bounds {
     if entity.traits == 0 {
         return NO_BOUNDS;
     }
-    let hull: Bounds = obb_bounds(&entity.obb, entity.position);
+    let mut hull: Bounds = obb_bounds(&entity.obb, entity.position);
+    if entity.traits & BODY != 0 {
+        hull = bounds_union(&hull, &body_bounds(pool, entity));
+    }
     with_mesh(pool, entity, &entity.obb, hull, Float3::ZERO, Float3::ZERO)
 }
 

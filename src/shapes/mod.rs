@@ -1,5 +1,6 @@
 //! Geometry of single shapes and of pairs. Each file has a twin in `shaders/shapes`.
 
+pub mod body;
 pub mod bounds;
 pub mod box_box;
 pub mod box_contact;

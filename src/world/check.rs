@@ -14,12 +14,14 @@ pub const MAX_TRIANGLES: usize = 50_000_000;
 pub const MAX_HEIGHTS: usize = 70_000_000;
 pub const MAX_HEIGHTS_IN_LINE: usize = 1_000_000;
 pub const MAX_ENTITIES: usize = 4_000_000;
+pub const MAX_CONVEX_POINTS: usize = 1_000_000;
+pub const MAX_CONVEX_FACES: usize = 256;
 pub const MAX_THREADS: usize = 1024;
 
 /// Far beyond the coordinate range, since a move may aim past it; its square is still finite.
 pub const MAX_DISPLACEMENT: f32 = 1e12;
 
-const MIN_RADIUS: f32 = 1e-6;
+pub const MIN_RADIUS: f32 = 1e-6;
 const MIN_SCALE: f32 = 1e-6;
 
 /// 100:1, and a little for the rounding of radii that were meant to be just that.

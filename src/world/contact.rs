@@ -16,7 +16,7 @@ pub struct Contact {
     pub normal: Vec3,
     /// The entity, or `None` for the level.
     pub entity: Option<EntityId>,
-    /// The triangle's place in its mesh, or `None` for an entity's box.
+    /// The triangle's place in its mesh, or `None` for an entity's box or shape.
     pub triangle: Option<u32>,
 }
 

@@ -2,7 +2,7 @@
 
 use glam::Quat;
 
-use super::{Entity, Events, Hull, Kind, MeshId, Orientation};
+use super::{Entity, Events, Hull, Kind, MeshId, Orientation, Shape};
 use crate::math::Float3;
 use crate::records::{EntityRecord, GROUP_SHIFT, PASSABLE};
 
@@ -44,6 +44,7 @@ impl Description {
             },
             hull,
             mesh,
+            shape: Shape::of(record),
             scale: record.scale.to_array().into(),
             polygon,
             passable: record.traits & PASSABLE != 0,

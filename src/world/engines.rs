@@ -9,7 +9,7 @@ use crate::cpu::Cpu;
 use crate::cpu::workers::Workers;
 use crate::gpu::{Gpu, Rig};
 use crate::operation::Operation;
-use crate::records::{EventRecord, TraceOutcome, TraceRecord};
+use crate::records::{EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord};
 use crate::scene::Scene;
 use crate::scene::changes::movers;
 use crate::{Adapter, Error};
@@ -95,6 +95,23 @@ impl Engines {
         {
             events.clear();
             self.cpu.trace(scene, requests, outcomes, events);
+        }
+        Ok(())
+    }
+
+    /// Adds them in any order.
+    pub fn find_contacts(
+        &self,
+        scene: &Scene,
+        query: &QueryRecord,
+        found: &mut Vec<ManifoldRecord>,
+    ) -> Result<(), Error> {
+        let bodies: usize = scene.entities.census.bodies;
+        if bodies > 0
+            && !self.try_gpu(bodies, |gpu: &Gpu| gpu.find_contacts(scene, query, found))?
+        {
+            found.clear();
+            self.cpu.find_contacts(scene, query, found);
         }
         Ok(())
     }

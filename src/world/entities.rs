@@ -3,10 +3,13 @@
 use super::check::{self, MAX_ENTITIES};
 use super::description::Description;
 use super::hull::scaled;
-use super::meshes::StoredMesh;
-use super::{Entity, EntityId, Events, Kind, MeshId, World};
+use super::meshes::{Handle, Handles, StoredMesh};
+use super::shape::PackedShape;
+use super::{Entity, EntityId, Events, Kind, MeshId, Shape, World};
 use crate::math::{Axes, Float3};
-use crate::records::{EntityRecord, GROUP_SHIFT, NONE, PASSABLE, POLYGON, Stance, WORLD_LIMIT};
+use crate::records::{
+    EntityRecord, GROUP_SHIFT, NONE, Obb, PASSABLE, POLYGON, Stance, WORLD_LIMIT,
+};
 use crate::scene::changes::{FULL_DETOUR, detour_of};
 use crate::scene::entities::{hull_centre, turned_hull};
 use crate::shapes::bounds::Bounds;
@@ -19,8 +22,8 @@ impl World {
     /// Adds an entity. No collision test is made: it may start in an overlap.
     ///
     /// # Errors
-    /// If a number is out of range, the hull is inverted or needs a frame that is not there, the
-    /// mesh is stale, or the world has 4 million entities.
+    /// If a number is out of range, the hull is inverted or needs a frame or a shape that is not
+    /// there, a handle is stale, or the world has 4 million entities.
     pub fn add(&mut self, entity: Entity) -> Result<EntityId, Error> {
         check::count("entities", self.entity_count() + 1, MAX_ENTITIES).map_err(about_entity)?;
         let (record, stance): (EntityRecord, Stance) =
@@ -28,7 +31,7 @@ impl World {
         let index: u32 = self.scene.entities.reserve();
         let description: Description = Description::of(&entity);
         self.descriptions.resize(self.scene.entities.records.len(), description);
-        self.meshes.change_user(None, entity.mesh);
+        self.meshes.change_user([None; 2], Handle::all_of(entity.mesh, entity.shape));
         self.store(index, description, &record, &stance, FULL_DETOUR);
         Ok(EntityId { index, generation: self.scene.entities.generation(index) })
     }
@@ -39,7 +42,7 @@ impl World {
     /// If `id` is stale.
     pub fn remove(&mut self, id: EntityId) -> Result<(), Error> {
         let traits: u32 = self.record(id).map_err(about_entity)?.traits;
-        self.meshes.change_user(self.descriptions[id.index()].mesh, None);
+        self.meshes.change_user(self.handles_of(id), [None; 2]);
         self.scene.entities.remove(id.index);
         self.note_changed(id.index, traits, 0.0);
         Ok(())
@@ -72,7 +75,7 @@ impl World {
         let (record, stance): (EntityRecord, Stance) =
             self.records_of(&entity).map_err(about_entity)?;
         let detour: f32 = detour_of(before, record.position, self.descriptions.len());
-        self.meshes.change_user(self.descriptions[id.index()].mesh, entity.mesh);
+        self.meshes.change_user(self.handles_of(id), Handle::all_of(entity.mesh, entity.shape));
         self.store(id.index, Description::of(&entity), &record, &stance, detour);
         Ok(())
     }
@@ -104,6 +107,11 @@ impl World {
         self.note_changed(index, traits, detour);
     }
 
+    fn handles_of(&self, id: EntityId) -> Handles {
+        let shape: Option<Shape> = Shape::of(&self.scene.entities.records[id.index()]);
+        Handle::all_of(self.descriptions[id.index()].mesh, shape)
+    }
+
     fn note_changed(&mut self, index: u32, traits: u32, detour: f32) {
         self.scene.rules.lowest_push = self.scene.entities.census.lowest_push();
         self.engines.note_changed(index, traits, self.descriptions.len(), detour);
@@ -113,23 +121,28 @@ impl World {
         let position: Float3 = check::point("position", entity.position)?;
         let scale: Float3 = check::scale(entity.scale)?;
         let mesh: Option<&StoredMesh> =
-            entity.mesh.map(|id: MeshId| self.meshes.get(id)).transpose()?;
+            entity.mesh.map(|id: MeshId| self.meshes.get(Handle::Mesh(id))).transpose()?;
         let frames: &[Bounds] = mesh.map_or(&[], |mesh: &StoredMesh| &mesh.frames);
         frames.first().map(|hit: &Bounds| scaled(hit, scale)).transpose()?;
-        let hull: Bounds = entity.hull.corners(&self.settings, frames, scale)?;
+        let shape: Option<PackedShape> =
+            entity.shape.map(|shape: Shape| shape.packed(self)).transpose()?;
+        let (shape_bit, [first, second, third]): (u32, [u32; 3]) =
+            shape.map_or((0, [0; 3]), |shape: PackedShape| (shape.bit, shape.words));
+        let around_shape: Option<Bounds> = shape.map(|shape: PackedShape| shape.bounds);
+        let hull: Bounds = entity.hull.corners(&self.settings, (frames, scale), around_shape)?;
         let (angles, axes): (Float3, Axes) = entity.orientation.resolve(self.scene.rules.up)?;
         let trigger_range: f32 =
             check::number("trigger_range", entity.trigger_range, 0.0..=MAX_TRIGGER_RANGE)?;
         check::number("group", entity.group.into(), 0.0..=31.0)?;
         let record: EntityRecord = EntityRecord {
             position,
-            traits: traits_of(entity, trigger_range),
-            obb: turned_hull(&hull, &axes),
+            traits: traits_of(entity, trigger_range) | shape_bit,
+            obb: Obb { shape: third, ..turned_hull(&hull, &axes) },
             scale,
             mesh: mesh.map_or(NONE, |mesh: &StoredMesh| mesh.header),
             push: check::number("push", entity.push, f32::MIN..=f32::MAX)?,
             trigger_range,
-            ..EntityRecord::default()
+            shape: [first, second],
         };
         Ok((record, Stance { angles, centre: hull_centre(&hull), ..Stance::default() }))
     }
@@ -137,7 +150,9 @@ impl World {
 
 fn traits_of(entity: &Entity, trigger_range: f32) -> u32 {
     let bit = |is_set: bool, bit: u32| -> u32 { if is_set { bit } else { 0 } };
-    let idle: Events = if trigger_range > 0.0 { Events::empty() } else { Events::TRIGGER };
+    let mut idle: Events = Events::empty();
+    idle.set(Events::TRIGGER, trigger_range == 0.0);
+    idle.set(Events::FRICTION, entity.shape.is_none());
     entity.kind.bit()
         | bit(entity.passable, PASSABLE)
         | bit(entity.polygon || matches!(entity.kind, Kind::Map | Kind::Terrain), POLYGON)

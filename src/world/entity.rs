@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Events, Hull, MeshId, Orientation, vector};
+use super::{Events, Hull, MeshId, Orientation, Shape, vector};
 use crate::records::{MAP, MODEL, NONE, SPRITE, TERRAIN};
 use crate::scene::entities::Entities;
 
@@ -18,6 +18,12 @@ impl EntityId {
     /// added, and the number of a removed one is given out again.
     pub fn index(self) -> usize {
         self.index as usize
+    }
+
+    /// The one that had this index when these were the generations.
+    #[inline]
+    pub(crate) fn among(index: u32, generations: &[u32]) -> Option<Self> {
+        Some(Self { index, generation: *generations.get(index as usize)? })
     }
 
     /// The present tenant of a slot, or `None` for [`NONE`].
@@ -73,6 +79,8 @@ pub struct Entity {
     pub hull: Hull,
     /// Its polygons. Without a mesh they are the faces of its box.
     pub mesh: Option<MeshId>,
+    /// Makes it a physics body. Movers still meet it by its hull.
+    pub shape: Option<Shape>,
     /// Stretches the mesh along the entity's own axes. A negative factor mirrors it.
     pub scale: Vec3,
     /// Movers meet its polygons, even if it is a model or a sprite.
@@ -110,6 +118,7 @@ impl Entity {
             orientation: Orientation::Angles([0.0; 3]),
             hull: if is_scenery && mesh.is_some() { Hull::Mesh } else { Hull::Narrow },
             mesh,
+            shape: None,
             scale: Vec3::ONE,
             polygon: false,
             passable: false,
@@ -142,6 +151,13 @@ impl Entity {
     #[must_use]
     pub fn hull(self, hull: Hull) -> Self {
         Self { hull, ..self }
+    }
+
+    /// As a body with this shape. If it has the narrow hull, it gets [`Hull::Shape`] instead.
+    #[must_use]
+    pub fn shape(self, shape: Shape) -> Self {
+        let hull: Hull = if self.hull == Hull::Narrow { Hull::Shape } else { self.hull };
+        Self { shape: Some(shape), hull, ..self }
     }
 
     /// With its mesh scaled.

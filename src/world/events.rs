@@ -5,7 +5,8 @@ use glam::Vec3;
 use super::EntityId;
 use crate::math::Float3;
 use crate::records::{
-    BLOCK_EVENT, ContactRecord, ENTITY_EVENT, EventRecord, IMPACT_EVENT, PUSH_EVENT, TRIGGER_EVENT,
+    BLOCK_EVENT, ContactRecord, ENTITY_EVENT, EventRecord, FRICTION_EVENT, IMPACT_EVENT,
+    PUSH_EVENT, TRIGGER_EVENT,
 };
 use crate::scene::entities::Entities;
 
@@ -23,6 +24,8 @@ bitflags::bitflags! {
         const PUSH = PUSH_EVENT;
         /// [`EventKind::Trigger`].
         const TRIGGER = TRIGGER_EVENT;
+        /// [`EventKind::Friction`].
+        const FRICTION = FRICTION_EVENT;
     }
 }
 
@@ -40,6 +43,8 @@ pub enum EventKind {
     Push,
     /// The sender's line came within the sum of their trigger ranges.
     Trigger,
+    /// It is a body, and touches the sender or the level.
+    Friction,
 }
 
 impl std::fmt::Display for EventKind {
@@ -50,6 +55,7 @@ impl std::fmt::Display for EventKind {
             Self::Impact => "impact",
             Self::Push => "push",
             Self::Trigger => "trigger",
+            Self::Friction => "friction",
         })
     }
 }
@@ -69,7 +75,8 @@ pub struct Event {
     pub sender: Option<EntityId>,
     /// Where the two first touched. A trigger has none.
     pub point: Option<Vec3>,
-    /// The unit vector that separates them there, toward the one that moved.
+    /// The unit vector that separates them there, toward the one that moved. For friction, toward
+    /// the receiver.
     pub normal: Option<Vec3>,
 }
 

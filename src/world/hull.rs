@@ -28,6 +28,8 @@ pub enum Hull {
     Mesh,
     /// The bounds of this frame of the mesh, scaled. Frame 0 is [`Hull::Mesh`].
     Frame(usize),
+    /// The bounds of the entity's [`Shape`](super::Shape).
+    Shape,
 }
 
 impl Hull {
@@ -40,8 +42,8 @@ impl Hull {
     pub(super) fn corners(
         self,
         settings: &Settings,
-        frames: &[Bounds],
-        scale: Float3,
+        (frames, scale): (&[Bounds], Float3),
+        around_shape: Option<Bounds>,
     ) -> Result<Bounds, Fault> {
         let of_frame = |frame: usize| -> Result<Bounds, Fault> {
             match frames.get(frame) {
@@ -56,6 +58,7 @@ impl Hull {
             Self::Custom { min, max } => check::corners(min, max),
             Self::Mesh => of_frame(0),
             Self::Frame(frame) => of_frame(frame),
+            Self::Shape => around_shape.ok_or(Fault::NoShape),
         }
     }
 }

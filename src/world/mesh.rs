@@ -111,6 +111,10 @@ impl Mesh {
         &self.triangles
     }
 
+    pub(super) fn unchecked(triangles: Vec<[Vec3; 3]>) -> Self {
+        Self { triangles, passable: Vec::new() }
+    }
+
     pub(super) fn as_level(&self) -> Prepared {
         Prepared::level(self.records(), &self.passable)
     }

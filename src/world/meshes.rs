@@ -1,10 +1,11 @@
-//! The meshes that entities share.
+//! The meshes and convex hulls that entities share.
 
 use std::collections::HashMap;
 use std::num::NonZeroU64;
 
 use super::check::{self, MAX_TRIANGLES};
-use super::{Heights, Mesh, World};
+use super::{ConvexId, Heights, Mesh, Shape, World};
+use crate::scene::geometry::Geometry;
 use crate::scene::prepared::Prepared;
 use crate::shapes::bounds::Bounds;
 use crate::{Error, Fault, Subject};
@@ -19,6 +20,31 @@ impl std::fmt::Display for MeshId {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Handle {
+    Mesh(MeshId),
+    Convex(ConvexId),
+}
+
+/// What an entity has of each kind.
+pub type Handles = [Option<Handle>; 2];
+
+impl Handle {
+    pub fn all_of(mesh: Option<MeshId>, shape: Option<Shape>) -> Handles {
+        let convex: Option<ConvexId> = match shape {
+            Some(Shape::Convex(id)) => Some(id),
+            _ => None,
+        };
+        [mesh.map(Self::Mesh), convex.map(Self::Convex)]
+    }
+
+    /// Among the geometry's meshes.
+    fn key(self) -> u64 {
+        let (Self::Mesh(MeshId(key)) | Self::Convex(ConvexId(key))): Self = self;
+        key.get()
+    }
+}
+
 pub struct StoredMesh {
     /// The place of its header in the pool.
     pub header: u32,
@@ -29,24 +55,33 @@ pub struct StoredMesh {
 
 #[derive(Default)]
 pub struct Meshes {
-    stored: HashMap<MeshId, StoredMesh>,
+    stored: HashMap<Handle, StoredMesh>,
 }
 
 impl Meshes {
-    pub fn get(&self, id: MeshId) -> Result<&StoredMesh, Fault> {
-        self.stored.get(&id).ok_or(Fault::StaleMesh(id))
+    pub fn get(&self, handle: Handle) -> Result<&StoredMesh, Fault> {
+        self.stored.get(&handle).ok_or(match handle {
+            Handle::Mesh(id) => Fault::StaleMesh(id),
+            Handle::Convex(id) => Fault::StaleConvex(id),
+        })
     }
 
-    /// An entity gives up one mesh for another.
-    pub fn change_user(&mut self, old: Option<MeshId>, new: Option<MeshId>) {
+    pub fn insert(&mut self, handle: Handle, geometry: &Geometry, frames: Vec<Bounds>) {
+        let header: u32 = geometry.meshes[&handle.key()].slots.start as u32;
+        self.stored.insert(handle, StoredMesh { header, frames, users: 0 });
+    }
+
+    /// An entity gives up some for others.
+    pub fn change_user(&mut self, old: Handles, new: Handles) {
         if old == new {
             return;
         }
-        if let Some(mesh) = old.and_then(|id: MeshId| self.stored.get_mut(&id)) {
-            mesh.users -= 1;
-        }
-        if let Some(mesh) = new.and_then(|id: MeshId| self.stored.get_mut(&id)) {
-            mesh.users += 1;
+        for (handles, change) in [(old, -1), (new, 1)] {
+            for handle in handles.into_iter().flatten() {
+                self.stored.entry(handle).and_modify(|mesh: &mut StoredMesh| {
+                    mesh.users = mesh.users.wrapping_add_signed(change);
+                });
+            }
         }
     }
 }
@@ -85,29 +120,29 @@ impl World {
     /// # Errors
     /// If `id` is stale, or an entity still has it.
     pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), Error> {
-        let mesh: &StoredMesh = self.meshes.get(id).map_err(about_mesh)?;
-        if mesh.users > 0 {
-            return Err(about_mesh(Fault::MeshInUse(mesh.users)));
-        }
-        self.scene.geometry.remove(id.0.get());
-        self.meshes.stored.remove(&id);
-        Ok(())
+        self.free_geometry(Handle::Mesh(id)).map_err(about_mesh)
     }
 
     fn store_mesh(&mut self, prepared: &Prepared, frames: Vec<Bounds>) -> Result<MeshId, Error> {
-        let count: usize = self.scene.geometry.slots_in_use + prepared.slots.len();
-        check::count("triangles", count, MAX_TRIANGLES).map_err(about_mesh)?;
-        let no_gap: Fault = Fault::TooMany { what: "triangles", count, limit: MAX_TRIANGLES };
-        let id: MeshId = MeshId(
-            self.scene
-                .geometry
-                .insert(prepared)
-                .and_then(NonZeroU64::new)
-                .ok_or(about_mesh(no_gap))?,
-        );
-        let header: u32 = self.scene.geometry.meshes[&id.0.get()].slots.start as u32;
-        self.meshes.stored.insert(id, StoredMesh { header, frames, users: 0 });
+        let id: MeshId = MeshId(self.store_geometry(prepared).map_err(about_mesh)?);
+        self.meshes.insert(Handle::Mesh(id), &self.scene.geometry, frames);
         Ok(id)
+    }
+
+    pub(super) fn store_geometry(&mut self, prepared: &Prepared) -> Result<NonZeroU64, Fault> {
+        let count: usize = self.scene.geometry.slots_in_use + prepared.slots.len();
+        check::count("triangles", count, MAX_TRIANGLES)?;
+        let no_gap: Fault = Fault::TooMany { what: "triangles", count, limit: MAX_TRIANGLES };
+        self.scene.geometry.insert(prepared).and_then(NonZeroU64::new).ok_or(no_gap)
+    }
+
+    pub(super) fn free_geometry(&mut self, handle: Handle) -> Result<(), Fault> {
+        if let users @ 1.. = self.meshes.get(handle)?.users {
+            return Err(Fault::InUse(users));
+        }
+        self.scene.geometry.remove(handle.key());
+        self.meshes.stored.remove(&handle);
+        Ok(())
     }
 }
 

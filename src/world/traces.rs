@@ -7,7 +7,8 @@ use super::events::{add_recorded_events, events_from, sort_events, take_events};
 use super::{Contact, Content, EntityId, Event, Filter, World, check, vector};
 use crate::cpu::workers::{LIGHT_TASK, Workers};
 use crate::records::{
-    CONTACT_COUNT, EventRecord, NONE, SWEEP_HULL, TraceOutcome, TraceRecord, USE_POLYGON,
+    BODY, CONTACT_COUNT, EventRecord, NONE, SWEEP_HULL, TraceOutcome, TraceRecord, USE_POLYGON,
+    USE_SHAPE,
 };
 use crate::scene::entities::Entities;
 use crate::{Error, Fault, Subject};
@@ -48,7 +49,13 @@ impl Trace {
         Self { mode: SWEEP_HULL, ..Self::ray(from, to).me(me) }
     }
 
-    /// Names the entity that traces. It is never hit, its hull is the one that is swept, and
+    /// The shape of the body `me`, whose origin follows the line. It meets bodies by their shapes,
+    /// other models and sprites by their boxes, and all else as polygons.
+    pub fn shape(me: EntityId, from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> Self {
+        Self { mode: USE_SHAPE, ..Self::ray(from, to).me(me) }
+    }
+
+    /// Names the entity that traces. It is never hit, its hull or shape is the one swept, and
     /// entities with a lower push do not block it.
     #[must_use]
     pub fn me(self, me: EntityId) -> Self {
@@ -104,7 +111,8 @@ impl World {
     /// Runs traces side by side, and returns their results in the same order.
     ///
     /// # Errors
-    /// If a point is out of range, an entity is stale, `me` is too flat to sweep, or the GPU fails.
+    /// If a point is out of range, an entity is stale, `me` is too flat to sweep or lacks a shape
+    /// that is to be, or the GPU fails.
     pub fn trace_batch(&self, traces: &[Trace]) -> Result<Vec<TraceResult>, Error> {
         let mut results: Vec<TraceResult> = Vec::new();
         self.trace_batch_into(traces, &mut results)?;
@@ -180,6 +188,9 @@ impl World {
         let checked = || -> Result<TraceRecord, Fault> {
             let me: u32 = match trace.me {
                 None => NONE,
+                Some(me) if trace.mode & USE_SHAPE != 0 && self.record(me)?.traits & BODY == 0 => {
+                    return Err(Fault::NoShape);
+                }
                 Some(me) if trace.mode & SWEEP_HULL == 0 => self.record(me).and(Ok(me.index))?,
                 Some(me) => check::sweepable(&self.record(me)?.obb).and(Ok(me.index))?,
             };

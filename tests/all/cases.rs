@@ -11,12 +11,13 @@ use serde_json::{Value, json};
 
 use crate::program::{json_lines, succeed};
 
-const FILES: [&str; 5] = [
+const FILES: [&str; 6] = [
     include_str!("../cases/traces.json"),
     include_str!("../cases/moves.json"),
     include_str!("../cases/entities.json"),
     include_str!("../cases/rotations.json"),
     include_str!("../cases/walks.json"),
+    include_str!("../cases/bodies.json"),
 ];
 
 pub fn tests() -> Vec<Trial> {
@@ -61,13 +62,27 @@ fn holds_in_y_up_metres(case: &Value) {
 
 /// Rewrites a scene or a result line in another unit and with another axis up.
 fn convert(value: &mut Value, key: &str, factor: f64, turn: fn([f64; 3]) -> [f64; 3]) {
-    let lengths = ["heights", "cell", "fall", "step_height", "trigger_range", "distance", "depth"];
+    let lengths = [
+        "heights",
+        "cell",
+        "fall",
+        "step_height",
+        "trigger_range",
+        "distance",
+        "depth",
+        "depths",
+        "sphere",
+        "radius",
+        "half_length",
+        "margin",
+    ];
     let vector = serde_json::from_value::<[f64; 3]>(value.clone());
     match (key, vector, value) {
-        ("angles" | "by" | "ignore_groups", ..) => {}
+        ("angles" | "by" | "ignore_groups" | "ids", ..) => {}
         ("scale", Ok([x, y, z]), value) => *value = json!([x, z, y]),
+        ("box", Ok([x, y, z]), value) => *value = json!([x, z, y].map(|part| part * factor)),
         ("normal" | "bounce" | "ground_normal", Ok(vector), value) => *value = json!(turn(vector)),
-        (_, Ok(vector), value) if key != "heights" => {
+        (_, Ok(vector), value) if !lengths.contains(&key) => {
             *value = json!(turn(vector).map(|part| part * factor))
         }
         (.., Value::Number(number)) if lengths.contains(&key) => {

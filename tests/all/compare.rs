@@ -8,6 +8,7 @@ use crate::scenes::{cpu_world, floor, world_on};
 
 tests![
     without_an_adapter_the_threads_are_compared,
+    a_level_file_takes_the_actors_that_fit,
     every_gpu_is_timed_in_parts_and_judged,
     bad_options_are_refused_before_any_work,
     a_gpu_profile_counts_what_was_sent,
@@ -15,33 +16,66 @@ tests![
 
 fn without_an_adapter_the_threads_are_compared() {
     let chart = scratch_file("compare.svg", []);
-    let mut compare = command(&["compare", "--sizes", "3000,50", "--chart", &chart]);
+    let mut compare = command(&["compare", "--actors", "3000,50", "--chart", &chart]);
     compare.env("WGPU_ADAPTER_NAME", "no such adapter");
     let output = feed(compare, "");
     let table = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success());
-    assert_eq!(table.matches("cpu, 1 thread").count(), 8, "{table}");
+    assert_eq!(table.matches("cpu, 1 thread").count(), 12, "{table}");
     assert!(
         table.ends_with("No graphics adapter was found.\nAll bits are identical.\n"),
         "{table}"
     );
 
     let chart = std::fs::read_to_string(chart).unwrap();
-    for part in
-        ["<svg", "rays", "ellipsoids", "boxes", "crowd", "cpu, 1 thread", "<circle", "</svg>"]
-    {
+    for part in [
+        "<svg",
+        "rays",
+        "ellipsoids",
+        "boxes",
+        "crowd",
+        "shapes",
+        "contacts",
+        "cpu, 1 thread",
+        "<circle",
+        "</svg>",
+    ] {
         assert!(chart.contains(part), "{part}");
     }
 }
 
+fn a_level_file_takes_the_actors_that_fit() {
+    let level = scratch_file("yard.obj", "v 0 0 0\nv 0 0 10\nv 10 0 10\nv 10 0 0\nf 1 2 3 4\n");
+    let mut compare = command(&[
+        "compare",
+        "--level",
+        &level,
+        "--scale",
+        "40",
+        "--actors",
+        "30,500,900",
+        "--json",
+    ]);
+    compare.env("WGPU_ADAPTER_NAME", "no such adapter");
+    let output = feed(compare, "");
+    assert!(String::from_utf8(output.stderr).unwrap().contains("Only 100 actors fit"));
+    let lines = json_lines(&String::from_utf8(output.stdout).unwrap());
+    let rays = lines.iter().filter(|line| line["workload"] == "rays" && line["threads"] == 1);
+    assert_eq!(rays.map(|line| &line["count"]).collect::<Vec<_>>(), [30, 100]);
+    for line in &lines {
+        assert_eq!(line.get("adapter"), Some(&serde_json::Value::Null));
+        assert!(line["backend"] == "cpu" && line["software"] == false && line["identical"] == true);
+        assert!(line["ns_per_query"].as_f64().unwrap() > 0.0);
+    }
+}
+
 fn every_gpu_is_timed_in_parts_and_judged() {
-    let options = ["compare", "--sizes", "200,2500", "--work", "crowd,rays", "--json"];
+    let options =
+        ["compare", "--actors", "200,2500", "--workloads", "crowd,rays,contacts,shapes", "--json"];
     let lines = json_lines(&succeed(&options, ""));
     for (index, adapter) in hullcast::adapters().into_iter().enumerate() {
-        let own = lines.iter().filter(|line| line["adapter_index"] == index);
-        let (times, verdicts): (Vec<_>, Vec<_>) = own.partition(|line| line["record"] == "time");
-        let back_ends = 1 + usize::from(adapter.has_ray_queries);
-        assert_eq!((times.len(), verdicts.len()), (4 * back_ends, 2 * back_ends));
+        let times: Vec<_> = lines.iter().filter(|line| line["adapter_index"] == index).collect();
+        assert_eq!(times.len(), 8 * (1 + usize::from(adapter.has_ray_queries)));
         for line in times {
             assert_eq!(
                 (&line["adapter"], &line["driver"]),
@@ -49,19 +83,19 @@ fn every_gpu_is_timed_in_parts_and_judged() {
             );
             assert_eq!(line["software"], adapter.kind == hullcast::AdapterKind::Software);
             assert_eq!(line["identical"], true);
+            assert!(line.get("wins_from").is_some());
             for part in ["median_ms", "upload_ms", "readback_ms", "dispatches"] {
                 assert!(line[part].as_f64().unwrap() > 0.0, "{part} of {line}");
             }
         }
-        assert!(verdicts.iter().all(|line| line["largest"] == 2500));
     }
     assert!(lines.iter().any(|line| line["backend"] == "gpu"));
 }
 
 fn bad_options_are_refused_before_any_work() {
     for (option, value, cause) in [
-        ("--sizes", "0", "not in 1..=4000000"),
-        ("--work", "ray", "rays"),
+        ("--actors", "0", "not in 1..=4000000"),
+        ("--workloads", "ray", "rays"),
         ("--chart", "no/such/folder.svg", "no/such/folder.svg"),
     ] {
         assert_refused(&feed(command(&["compare", option, value]), ""), cause);

@@ -192,6 +192,10 @@ fn scene() -> Value {
         "entities": [
             {"name": "a", "position": [0, 0, 20], "hull": "fat", "push": 1, "group": 2},
             {"name": "b", "kind": "map", "scale": [1, 1, 2], "angles": [9, 0, 0], "mesh": {"frames": [block]}, "hull": {"frame": 0}, "trigger_range": 9},
+            {"name": "c", "shape": {"convex": [[0, 0, -9], [9, 0, 9], [-5, 9, 9], [-5, -9, 9]]}},
+            {"shape": {"capsule": {"radius": 4, "half_length": 9}}, "angles": [0, 80, 0]},
+            {"shape": {"box": [3, 4, 5]}, "position": [5, 0, 2]},
+            {"shape": {"sphere": 7}, "hull": "shape"},
         ],
         "steps": [
             {"move": [{"entity": "a", "relative": [40, 0, -9], "mode": ["glide"], "friction": 0.5}]},
@@ -199,6 +203,8 @@ fn scene() -> Value {
             {"rotate": {"entity": "a", "by": [45, 9, 0], "ignore_groups": [3]}},
             {"set": {"entity": "b", "position": [0, 0, 9], "flags": ["passable"]}},
             {"trace": {"from": [0, 0, 99], "to": [0, 0, -9], "me": "a", "mode": ["use_box"]}},
+            {"contacts": {"margin": 1, "mode": ["use_polygon"], "you": "b"}},
+            {"trace": {"from": [0, 0, 99], "to": [0, 0, -9], "me": "c", "mode": ["use_shape"]}},
             {"remove": {"entity": "b"}},
         ],
     })

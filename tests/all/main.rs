@@ -13,6 +13,7 @@ macro_rules! tests {
 mod agreement;
 mod bad_input;
 mod batches;
+mod bodies;
 mod cases;
 mod command_line;
 mod compare;
@@ -71,6 +72,7 @@ fn main() {
         agreement::tests,
         bad_input::tests,
         batches::tests,
+        bodies::tests,
         cases::tests,
         command_line::tests,
         compare::tests,

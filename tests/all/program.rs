@@ -74,3 +74,15 @@ pub fn hollow_file(name: &str, size: u64) -> String {
     std::fs::File::create(&path).unwrap().set_len(size).unwrap();
     path
 }
+
+/// Cargo tells a test nothing about examples, and builds them only for a plain `cargo test`.
+pub fn run_example(example: &str, arguments: &[&str]) -> String {
+    let output = Command::new(env!("CARGO"))
+        .args(["run", "--quiet", "--example", example, "--"])
+        .args(arguments)
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}

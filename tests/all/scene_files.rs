@@ -118,7 +118,7 @@ fn a_bad_scene_names_the_place_and_prints_no_results() {
     );
     refused(
         r#"{"entities": [{"hull": "thin"}], "steps": []}"#,
-        "entities[0].hull: unknown hull \"thin\" (choose from narrow, fat, mesh)",
+        "entities[0].hull: unknown hull \"thin\" (choose from narrow, fat, mesh, shape)",
     );
     refused(
         r#"{"entities": [{"position": [0, 2e6, 0]}], "steps": []}"#,
@@ -142,7 +142,7 @@ fn a_bad_scene_names_the_place_and_prints_no_results() {
         ),
         (
             json!({"trace": {"from": [0, 0, 0], "to": [1, 0, 0], "mode": ["use_box"]}}),
-            ": trace 0: use_box and use_obb need `me`",
+            ": trace 0: use_box, use_obb and use_shape need `me`",
         ),
         (
             json!({"set": {"entity": "a", "hull": {"min": [1, 1, 1], "max": [0, 0, 0]}}}),

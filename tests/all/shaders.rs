@@ -3,7 +3,7 @@
 use std::mem::offset_of;
 
 use hullcast::Exactness;
-use hullcast::internals::buffers::{Batch, EVENTS_HEAD, MOVER_SIZE, QueueHead, SLOT_SIZE};
+use hullcast::internals::buffers::{Batch, LIST_HEAD, MOVER_SIZE, QueueHead, SLOT_SIZE};
 use hullcast::internals::compile::Shader;
 use hullcast::internals::rays::structure::StructureRecord as Structure;
 use hullcast::internals::recorded::upkeep::EntityPatch;
@@ -30,7 +30,7 @@ pub fn layout_of(module: &naga::Module, name: &str) -> (usize, Vec<(String, usiz
 
 fn records_have_the_same_layout_in_both_languages() {
     let dialect = Dialect { casts_rays: true, has_subgroups: true };
-    let module = parse(&Program::TRACES.embedded().source(dialect)).unwrap();
+    let module = parse(&Program::BODIES.embedded().source(dialect)).unwrap();
     let layout = |name: &str| layout_of(&module, name);
     macro_rules! check {
         ($($record:ident { $($field:ident),* })*) => {$(
@@ -41,8 +41,8 @@ fn records_have_the_same_layout_in_both_languages() {
     check! {
         Triangle { a, step, b, c, normal }
         Axis { direction, half }
-        Obb { offset, span, extent, axes }
-        EntityRecord { position, traits, obb, scale, mesh, push, trigger_range }
+        Obb { offset, span, extent, shape, axes }
+        EntityRecord { position, traits, obb, scale, mesh, push, trigger_range, shape }
         Stance { angles, centre }
         MeshHeader { low, first_node, high, columns, up, rows, cell }
         Node { low, high, children }
@@ -61,18 +61,25 @@ fn records_have_the_same_layout_in_both_languages() {
             root_children, event_capacity, structure_count, edition, next_edition
         }
         EntityPatch { record, stance, entity, keeps_pose }
+        QueryRecord { filtering, margin }
+        ContactJob { query, first_slot, capacity }
+        PointRecord { position, depth }
+        ManifoldRecord { normal, point_count, a, b, rank, is_first_touch, ids, points }
         Structure { low, root, high, scale, growth, cell }
     }
     assert_eq!((layout("Mover").0, layout("Slot").0), (MOVER_SIZE, SLOT_SIZE));
     assert_eq!(layout("Queue").1[3], ("entities".to_owned(), size_of::<QueueHead>()));
-    assert_eq!(layout("Events").1[1], ("records".to_owned(), EVENTS_HEAD));
+    assert_eq!(layout("Findings").1[2], ("records".to_owned(), LIST_HEAD));
+    assert_eq!(layout("ListedManifolds"), layout("HullcastManifolds"));
+    assert_eq!(layout("ManifoldRecord"), layout("HullcastManifold"));
+    assert_eq!(layout("Events").1[1], ("records".to_owned(), LIST_HEAD));
 }
 
 fn no_kernel_needs_more_than_eight_storage_buffers() {
-    for verb in [Verb::Trace, Verb::Move, Verb::Walk, Verb::Rotate] {
+    let movers = [Verb::Move, Verb::Walk, Verb::Rotate].map(|verb| (verb, Needs::Trails));
+    for (verb, needs) in movers.into_iter().chain([(Verb::Trace, Needs::Shapes)]) {
         let module = parse_exact(
-            &Program { verb, contact_room: 3, needs: Needs::Trails, is_embedded: true }
-                .source(Dialect::default()),
+            &Program { verb, contact_room: 3, needs, is_embedded: true }.source(Dialect::default()),
         )
         .unwrap();
         let info = Validator::new(ValidationFlags::all(), Capabilities::default())

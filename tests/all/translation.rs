@@ -25,7 +25,7 @@ const DIALECTS: [(&str, Dialect); 3] = [
 
 /// Each with a name.
 fn sources(dialect: Dialect) -> Vec<(String, String)> {
-    let mut programs = vec![Program::TRACES, Program::TRACES.embedded()];
+    let mut programs = vec![Program::TRACES, Program::BODIES, Program::BODIES.embedded()];
     for (verb, contact_room) in [(Verb::Move, 3), (Verb::Walk, 7), (Verb::Rotate, 3)] {
         let all_needs = [Needs::Boxes, Needs::Polygons, Needs::Trails];
         programs.extend(all_needs.map(|needs| Program::new(verb, contact_room, needs)));
@@ -50,10 +50,11 @@ fn every_kernel_is_valid_spirv() {
                 let shader = Shader::new(&source, exactness).unwrap();
                 let is_own = |entry: &String| {
                     if name.ends_with("Embedded") {
-                        return !["move_queued", "enlist", "commit"].contains(&entry.as_str())
+                        return !["move_queued", "enlist", "commit", "sweep_all", "collide_all"]
+                            .contains(&entry.as_str())
                             && !shared.contains(entry);
                     }
-                    name.starts_with("Trace") || entry == "sense_all" || !shared.contains(entry)
+                    name == "Trace-Polygons" || entry == "sense_all" || !shared.contains(entry)
                 };
                 for entry in entry_points(&shader).into_iter().filter(is_own) {
                     let words = shader.spirv(&entry, dialect.spirv_version()).unwrap();

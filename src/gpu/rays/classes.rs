@@ -2,10 +2,11 @@
 //!
 //! No choice can change a result: a search that fits no class takes the tree.
 
-use crate::math::largest;
+use crate::math::{largest, length3};
 use crate::operation::{Operation, Verb};
-use crate::records::{EntityRecord, MODEL, PASSABLE, SWEEP_HULL, TraceRecord};
+use crate::records::{BODY, EntityRecord, MODEL, PASSABLE, SWEEP_HULL, TraceRecord, USE_SHAPE};
 use crate::scene::Scene;
+use crate::shapes::body::girth_of;
 use crate::shapes::obb::half_sizes;
 
 /// Each costs a structure over all triangles.
@@ -70,10 +71,24 @@ fn rounded_up(radius: f32) -> f32 {
 }
 
 pub fn trace_radii(scene: &Scene, requests: &[TraceRecord]) -> impl Iterator<Item = f32> {
-    sample_of(requests).map(|request: &TraceRecord| match request.filtering.mode & SWEEP_HULL {
-        0 => 0.0,
-        _ => SWEEP_REACH * radius_of(scene, request.me),
+    sample_of(requests).map(|request: &TraceRecord| {
+        match request.filtering.mode & (SWEEP_HULL | USE_SHAPE) {
+            0 => 0.0,
+            SWEEP_HULL => SWEEP_REACH * radius_of(scene, request.me),
+            _ => body_radius(scene, &scene.entities.records[request.me as usize], 0.0),
+        }
     })
+}
+
+pub fn body_radii(scene: &Scene, margin: f32) -> impl Iterator<Item = f32> {
+    let bodies = scene.entities.records.iter().filter(|one: &&EntityRecord| one.traits & BODY != 0);
+    (bodies.step_by(scene.entities.census.bodies.div_ceil(SAMPLE).max(1)))
+        .map(move |body: &EntityRecord| body_radius(scene, body, margin))
+}
+
+/// However it turns.
+fn body_radius(scene: &Scene, body: &EntityRecord, margin: f32) -> f32 {
+    SWEEP_REACH * (length3(girth_of(&scene.geometry.pool, body).half) + margin)
 }
 
 pub fn mover_radii<O: Operation>(scene: &Scene, requests: &[O]) -> impl Iterator<Item = f32> {

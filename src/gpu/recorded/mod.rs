@@ -1,6 +1,7 @@
 //! Batches in a host's encoder. Nothing here submits, waits or maps, so the device alone knows the
 //! poses, and checks the requests. Counterparts: `shaders/embed`.
 
+mod contacts;
 mod journal;
 pub mod upkeep;
 
@@ -8,18 +9,20 @@ use std::iter::empty;
 
 use wgpu::{Buffer, BufferBinding, CommandEncoder};
 
-use super::buffers::{Batch, Binding, Buffers, EVENTS_HEAD, HEAVY, LIGHT, MAX_ROUNDS};
+use super::buffers::{Batch, Binding, Buffers, HEAVY, LIGHT, LIST_HEAD, MAX_ROUNDS};
 use super::device::Device;
 use super::entity_tree::EntityTree;
 use super::kernels::{Groups, Plan};
+use super::lists::EVENTS;
 use super::rays::likely_radii;
 use super::replica::Replica;
 use super::shaders::{Needs, Program};
 use super::staging::Staging;
 use crate::operation::Verb;
-use crate::records::{ContactRecord, EventRecord, TraceOutcome};
+use crate::records::{ContactRecord, TraceOutcome};
 use crate::scene::Scene;
 use crate::scene::entities::Census;
+pub use contacts::{ContactLists, keys_size};
 pub use journal::{Edition, Journal, Note};
 
 /// What a batch of all entities is taken to add to the disorder of their tree. With it, one in
@@ -73,7 +76,7 @@ impl Recorder {
     ) -> Result<(), String> {
         self.update(device, scene, likely_radii(scene, job.verb), encoder)?;
         if job.count == 0 {
-            encoder.clear_buffer(job.events, 0, Some(EVENTS_HEAD as u64));
+            encoder.clear_buffer(job.events, 0, Some(LIST_HEAD as u64));
             return Ok(());
         }
         let program: Program = program_for(scene, job.verb);
@@ -118,15 +121,15 @@ impl Recorder {
                 + job.count
                 + job.event_capacity
                 + job.count.div_ceil(LIGHT));
-        let found: usize = EVENTS_HEAD + job.event_capacity * size_of::<EventRecord>();
+        let found: usize = EVENTS.size_for(job.event_capacity);
         buffers.reserve(device, Binding::Requests, job.count * job.request_size)?;
         buffers.reserve(device, Binding::Answers, answers)?;
         buffers.reserve(device, Binding::Tallies, tallies)?;
         buffers.reserve(device, Binding::Events, found)?;
 
         encoder.clear_buffer(buffers.get(Binding::Tallies), 0, Some(tallies as u64));
-        encoder.clear_buffer(buffers.get(Binding::Events), 0, Some(EVENTS_HEAD as u64));
-        encoder.clear_buffer(job.events, 0, Some(EVENTS_HEAD as u64));
+        encoder.clear_buffer(buffers.get(Binding::Events), 0, Some(LIST_HEAD as u64));
+        encoder.clear_buffer(job.events, 0, Some(LIST_HEAD as u64));
         // A mover's landing shows whether its answer was written. A trace has none.
         if job.verb == Verb::Trace {
             encoder.clear_buffer(buffers.get(Binding::Answers), 0, Some(answers as u64));
@@ -148,7 +151,11 @@ impl Recorder {
             self.plan_movers(&mut plan, job, program, entity_count);
         } else {
             self.replica.tree.plan_upkeep(&mut plan, job.count, entity_count);
-            plan.add("trace_all", Groups::Count(job.count.div_ceil(HEAVY)), &[]);
+            let each_trace: Groups = Groups::Count(job.count.div_ceil(HEAVY));
+            plan.add("trace_all", each_trace, &[]);
+            if census.bodies > 0 {
+                plan.add_from(Program::BODIES, "sweep_all", each_trace, &[]);
+            }
         }
         if census.passables + census.triggers > 0 {
             self.replica.tree.plan_sensing(&mut plan, program, job.count);

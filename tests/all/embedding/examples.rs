@@ -1,26 +1,13 @@
 //! The examples that embed the engine run, and the viewer shows a crowd that moves.
 
 use std::io::Cursor;
-use std::process::Command;
 
-use crate::program::scratch_file;
+use crate::program::{run_example, scratch_file};
 
 tests![the_least_host_runs_on_a_gpu, the_viewer_draws_a_moving_crowd_on_a_gpu];
 
-/// Cargo tells a test nothing about examples, and builds them only for a plain `cargo test`.
-fn run(example: &str, arguments: &[&str]) -> String {
-    let output = Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--example", example, "--"])
-        .args(arguments)
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
 fn the_least_host_runs_on_a_gpu() {
-    let text = run("embed", &[]);
+    let text = run_example("embed", &[]);
     let numbers: Vec<f32> =
         text.split(['[', ',', ']']).filter_map(|part| part.trim().parse().ok()).collect();
     // It started at -350, -350, 50, and the others are in its way to the middle.
@@ -30,7 +17,7 @@ fn the_least_host_runs_on_a_gpu() {
 
 fn screenshot(name: &str, arguments: &[&str]) -> Vec<[u8; 4]> {
     let file = scratch_file(name, []);
-    run("viewer", &[&["--actors", "1100", "--screenshot", &file], arguments].concat());
+    run_example("viewer", &[&["--actors", "1100", "--screenshot", &file], arguments].concat());
     let bytes = Cursor::new(std::fs::read(file).unwrap());
     let mut reader = png::Decoder::new(bytes).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];

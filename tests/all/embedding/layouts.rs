@@ -33,6 +33,13 @@ fn the_public_records_never_change() {
         ("Contact", 32, "point 0, entity 12, normal 16, triangle 28"),
         ("Event", 48, "point 0, receiver 12, normal 16, sender 28, kind 32, request 36"),
         ("Events", 64, "count 0, needed 4, records 16"),
+        ("ManifoldPoint", 16, "position 0, depth 12"),
+        (
+            "Manifold",
+            112,
+            "normal 0, point_count 12, a 16, b 20, rank 24, is_first_touch 28, ids 32, points 48",
+        ),
+        ("Manifolds", 128, "count 0, needed 4, verdict 8, records 16"),
     ] {
         let (span, members) = layout_of(&module, &format!("Hullcast{name}"));
         let members: Vec<_> = members.iter().map(|(name, at)| format!("{name} {at}")).collect();

@@ -1,5 +1,6 @@
 //! The engine on a host's device, in the host's encoders and buffers.
 
+mod bodies;
 mod examples;
 mod frames;
 mod game;
@@ -8,6 +9,13 @@ mod host;
 mod layouts;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
-    let modules = [examples::tests, frames::tests, game::tests, gpu_faults::tests, layouts::tests];
+    let modules = [
+        bodies::tests,
+        examples::tests,
+        frames::tests,
+        game::tests,
+        gpu_faults::tests,
+        layouts::tests,
+    ];
     modules.into_iter().flat_map(|tests| tests()).collect()
 }

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use hullcast::glam::Vec3;
-use hullcast::{Contact, Hit, MoveResult, TraceResult};
+use hullcast::{Contact, Hit, Manifold, MoveResult, TraceResult};
 
 pub trait Checked {
     fn feed(&self, hasher: &mut DefaultHasher);
@@ -30,6 +30,15 @@ impl Checked for MoveResult {
         (self.turn, bits(self.position), self.distance.to_bits(), self.bounce.map(bits))
             .hash(hasher);
         self.contacts().iter().for_each(|contact: &Contact| bits_of_contact(contact).hash(hasher));
+    }
+}
+
+impl Checked for Manifold {
+    fn feed(&self, hasher: &mut DefaultHasher) {
+        (self.a, self.b, bits(self.normal)).hash(hasher);
+        for point in self.points() {
+            (bits(point.position), point.depth.to_bits(), point.id).hash(hasher);
+        }
     }
 }
 

@@ -39,7 +39,6 @@ pub struct Findings {
 pub struct Verdict<'a> {
     pub contender: &'a Contender,
     pub task: Task,
-    /// It is faster at this size and all larger ones that it ran.
     pub wins_from: Option<usize>,
     pub largest: usize,
 }
@@ -102,15 +101,19 @@ impl Findings {
         let mut verdicts: Vec<Verdict> = Vec::new();
         for (place, contender) in self.contenders.iter().enumerate() {
             for &task in self.tasks.iter().filter(|_: &&Task| !contender.is_cpu()) {
-                let won =
-                    self.of(place, task).rev().take_while(|row: &&Row| self.beats_the_cpu(row));
-                let wins_from: Option<usize> = won.last().map(|row: &Row| row.size);
+                let wins_from: Option<usize> = self.wins_from(place, task);
                 let verdict =
                     |last: &Row| Verdict { contender, task, wins_from, largest: last.size };
                 verdicts.extend(self.of(place, task).last().map(verdict));
             }
         }
         verdicts
+    }
+
+    /// It is faster than the CPU at this size, and at all larger ones that it ran.
+    pub fn wins_from(&self, place: usize, task: Task) -> Option<usize> {
+        let won = self.of(place, task).rev().take_while(|row: &&Row| self.beats_the_cpu(row));
+        won.last().map(|row: &Row| row.size)
     }
 
     fn beats_the_cpu(&self, row: &Row) -> bool {

@@ -7,48 +7,35 @@ use hullcast::{Adapter, GpuProfile};
 use serde::Serialize;
 
 use super::contender::Contender;
-use super::findings::{Findings, Row, VERSION, Verdict};
-use super::track::Task;
+use super::findings::{Findings, Row, VERSION};
 
 #[derive(Serialize)]
 struct Line<'a> {
-    #[serde(flatten)]
-    record: Record,
-    work: String,
+    workload: String,
+    count: usize,
     backend: String,
     threads: usize,
-    processor: &'a str,
+    runs: usize,
+    median_ms: f64,
+    spread: f64,
+    ns_per_query: f64,
+    identical: bool,
     #[serde(flatten)]
-    adapter: Option<AdapterFields<'a>>,
+    parts: Option<Parts>,
+    processor: &'a str,
+    adapter: Option<&'a str>,
+    #[serde(flatten)]
+    gpu: Option<GpuFields<'a>>,
     software: bool,
     version: &'a str,
 }
 
 #[derive(Serialize)]
-struct AdapterFields<'a> {
-    adapter: &'a str,
+struct GpuFields<'a> {
     adapter_index: usize,
     api: &'a str,
     driver: &'a str,
-}
-
-#[derive(Serialize)]
-#[serde(tag = "record", rename_all = "lowercase")]
-enum Record {
-    Time {
-        size: usize,
-        runs: usize,
-        median_ms: f64,
-        spread: f64,
-        ns_each: f64,
-        #[serde(flatten)]
-        parts: Option<Parts>,
-        identical: bool,
-    },
-    Verdict {
-        wins_from: Option<usize>,
-        largest: usize,
-    },
+    wins_from: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -62,45 +49,24 @@ struct Parts {
 }
 
 pub fn write(findings: &Findings, out: &mut impl Write) -> Result<()> {
-    let mut write_line = |contender: &Contender, task: Task, record: Record| -> Result<()> {
-        let adapter: Option<AdapterFields> =
-            contender.adapter.as_ref().map(|Adapter { name, api, driver, .. }: &Adapter| {
-                AdapterFields {
-                    adapter: name,
-                    adapter_index: contender.settings.adapter,
-                    api,
-                    driver,
-                }
-            });
-        let line: Line = Line {
-            record,
-            work: task.to_string(),
-            backend: contender.settings.backend.to_string(),
-            threads: contender.settings.threads,
-            processor: &findings.processor,
-            adapter,
-            software: contender.is_software(),
-            version: VERSION,
-        };
-        writeln!(out, "{}", serde_json::to_string(&line)?)
-    };
     for row in &findings.rows {
-        write_line(&findings.contenders[row.place], row.task, time_of(findings, row))?;
-    }
-    for Verdict { contender, task, wins_from, largest } in findings.verdicts() {
-        write_line(contender, task, Record::Verdict { wins_from, largest })?;
+        writeln!(out, "{}", serde_json::to_string(&line_of(findings, row))?)?;
     }
     Ok(())
 }
 
-fn time_of(findings: &Findings, row: &Row) -> Record {
-    let milliseconds = |time: Duration| -> f64 { time.as_nanos() as f64 / 1e6 };
-    Record::Time {
-        size: row.size,
+fn line_of<'a>(findings: &'a Findings, row: &Row) -> Line<'a> {
+    let contender: &Contender = &findings.contenders[row.place];
+    Line {
+        workload: row.task.to_string(),
+        count: row.size,
+        backend: contender.settings.backend.to_string(),
+        threads: contender.settings.threads,
         runs: row.timing.runs,
         median_ms: milliseconds(row.timing.median),
         spread: row.timing.spread,
-        ns_each: row.nanoseconds_each(),
+        ns_per_query: row.nanoseconds_each(),
+        identical: findings.is_identical(row),
         parts: row.timing.profile.map(|profile: GpuProfile| Parts {
             upload_ms: milliseconds(profile.upload),
             kernel_ms: profile.kernels.map(milliseconds),
@@ -109,6 +75,19 @@ fn time_of(findings: &Findings, row: &Row) -> Record {
             bytes_up: profile.bytes_up,
             bytes_down: profile.bytes_down,
         }),
-        identical: findings.is_identical(row),
+        processor: &findings.processor,
+        adapter: contender.adapter.as_ref().map(|adapter: &Adapter| adapter.name.as_str()),
+        gpu: contender.adapter.as_ref().map(|Adapter { api, driver, .. }: &Adapter| GpuFields {
+            adapter_index: contender.settings.adapter,
+            api,
+            driver,
+            wins_from: findings.wins_from(row.place, row.task),
+        }),
+        software: contender.is_software(),
+        version: VERSION,
     }
+}
+
+fn milliseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
 }

@@ -3,7 +3,9 @@
 mod chart;
 mod checksum;
 mod contender;
+mod debris;
 mod findings;
+mod ground;
 mod json;
 mod table;
 mod timing;
@@ -16,12 +18,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
-use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use clap::{Arg, Args};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::venue::Venue;
 use contender::Contender;
 use findings::{Findings, Row};
+use ground::Ground;
 use timing::Timing;
 use track::{Task, Track};
 
@@ -31,13 +35,16 @@ const SIZES: [usize; 5] = [100, 1000, 10_000, 100_000, 1_000_000];
 const TIME_FOR_ALL: Duration = Duration::from_secs(45);
 
 #[derive(Args)]
+#[command(mut_arg("level", |level: Arg| level.help("An OBJ, glTF, GLB or STL file [default: generated terrain]")))]
 pub struct Arguments {
-    /// Requests in a batch [default: 100 to 1000000, as far as each processor gets in a minute].
+    #[command(flatten)]
+    venue: Venue,
+    /// Each makes one request of a batch [default: 100 to 1000000, as far as each processor gets in a minute].
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = RangedU64ValueParser::<usize>::new().range(1..=4_000_000))]
-    sizes: Vec<usize>,
+    actors: Vec<usize>,
     /// What to time [default: all].
-    #[arg(long, value_enum, value_name = "WORK,...", value_delimiter = ',')]
-    work: Vec<Task>,
+    #[arg(long, value_enum, ignore_case = true, value_name = "NAME,...", value_delimiter = ',')]
+    workloads: Vec<Task>,
     /// Print JSON lines in place of the table.
     #[arg(long)]
     json: bool,
@@ -50,12 +57,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let start: Instant = Instant::now();
     let create = |path: &PathBuf| File::create(path).with_context(|| path.display().to_string());
     let chart: Option<File> = arguments.chart.as_ref().map(create).transpose()?;
-    let mut findings: Findings = Findings::new(
-        contender::all(),
-        chosen(&arguments.work, &Task::ALL),
-        chosen(&arguments.sizes, &SIZES),
-    );
-    measure(&mut findings, arguments.sizes.is_empty().then(|| start + TIME_FOR_ALL))?;
+    let mut sizes: Vec<usize> = chosen(&arguments.actors, &SIZES);
+    let ground: Ground = Ground::of(&arguments.venue, &mut sizes)?;
+    let mut findings: Findings =
+        Findings::new(contender::all(), chosen(&arguments.workloads, &Task::ALL), sizes);
+    measure(&mut findings, &ground, arguments.actors.is_empty().then(|| start + TIME_FOR_ALL))?;
 
     if let Some(mut file) = chart {
         file.write_all(chart::svg(&findings)?.as_bytes())?;
@@ -79,7 +85,11 @@ fn chosen<T: Copy + Ord>(given: &[T], default: &[T]) -> Vec<T> {
     all
 }
 
-fn measure(findings: &mut Findings, deadline: Option<Instant>) -> anyhow::Result<()> {
+fn measure(
+    findings: &mut Findings,
+    ground: &Ground,
+    deadline: Option<Instant>,
+) -> anyhow::Result<()> {
     let count: usize = findings.contenders.len();
     let progress: ProgressBar = ProgressBar::new((count * findings.sizes.len()) as u64)
         .with_style(ProgressStyle::with_template("{bar:30} {elapsed} {wide_msg}")?)
@@ -92,7 +102,7 @@ fn measure(findings: &mut Findings, deadline: Option<Instant>) -> anyhow::Result
         let now: Instant = Instant::now();
         let own_deadline: Option<Instant> =
             deadline.map(|all: Instant| now + all.saturating_duration_since(now) / shares);
-        if let Err(error) = measure_one(findings, place, own_deadline, &progress) {
+        if let Err(error) = measure_one(findings, ground, place, own_deadline, &progress) {
             findings.failures.push((place, format!("{error:#}")));
         }
     }
@@ -101,6 +111,7 @@ fn measure(findings: &mut Findings, deadline: Option<Instant>) -> anyhow::Result
 
 fn measure_one(
     findings: &mut Findings,
+    ground: &Ground,
     place: usize,
     deadline: Option<Instant>,
     progress: &ProgressBar,
@@ -116,7 +127,7 @@ fn measure_one(
             break;
         }
         progress.set_message(format!("{contender}: setting up {size}"));
-        let new: Track = Track::of_size(size, &contender, track.take())?;
+        let new: Track = Track::of_size(size, ground, &contender, track.take())?;
         let track: &mut Track = track.insert(new);
         seconds_each = 0.0;
         for task in findings.tasks.clone() {

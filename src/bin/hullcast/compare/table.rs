@@ -32,7 +32,7 @@ pub fn write(findings: &Findings, out: &mut impl Write) -> Result<()> {
     }
     let planned: usize = findings.contenders.len() * findings.tasks.len() * findings.sizes.len();
     if findings.rows.len() < planned && findings.failures.is_empty() {
-        writeln!(out, "Sizes that would have taken too long are left out; --sizes runs them.")?;
+        writeln!(out, "Sizes that would have taken too long are left out; --actors runs them.")?;
     }
     if findings.faults().is_empty() {
         writeln!(out, "All bits are identical.")?;

@@ -31,15 +31,15 @@ pub fn requests_in_all(size: usize) -> usize {
     size * (WARM_UPS + runs_of(size) + runs_of(size) / RUNS_PER_PROFILE)
 }
 
-pub fn time<R, T: Checked>(
+pub fn time<T: Checked>(
     world: &mut World,
-    requests: &[R],
-    batch: impl Fn(&mut World, &[R], &mut Vec<T>) -> Result<(), Error>,
+    size: usize,
+    mut batch: impl FnMut(&mut World, &mut Vec<T>) -> Result<(), Error>,
 ) -> Result<Timing, Error> {
-    let (runs, mut results): (usize, Vec<T>) = (runs_of(requests.len()), Vec::new());
+    let (runs, mut results): (usize, Vec<T>) = (runs_of(size), Vec::new());
     let mut run = |world: &mut World| -> Result<Duration, Error> {
         let start: Instant = Instant::now();
-        batch(world, requests, &mut results)?;
+        batch(world, &mut results)?;
         Ok(start.elapsed())
     };
     let mut times: Vec<Duration> =

@@ -1,15 +1,20 @@
-//! A crowd on terrain, and the batches that it makes.
+//! A crowd on the ground, and the batches that it makes.
 
 use std::fmt::{Display, Formatter};
 
 use clap::ValueEnum;
 use fastrand::Rng;
 use hullcast::glam::Vec3;
-use hullcast::{Entity, EntityId, Error, Filter, Kind, Move, Trace, TraceResult, World};
+use hullcast::{
+    ContactQuery, ContactResult, Entity, EntityId, Error, Filter, Kind, Manifold, Move, MoveResult,
+    Shape, Trace, TraceResult, World,
+};
 
 use super::contender::Contender;
+use super::debris::{add_rock, pieces};
+use super::ground::Ground;
 use super::timing::{Timing, time};
-use super::work::{Actor, Terrain, direction};
+use super::work::{Actor, direction};
 
 const RAY_LENGTH: f32 = 200.0;
 const SWEEP_LENGTH: f32 = 64.0;
@@ -25,10 +30,15 @@ pub enum Task {
     Boxes,
     /// Gliding moves, against both.
     Crowd,
+    /// Spheres, capsules, boxes and convex hulls, dropped by about 64 onto their like.
+    Shapes,
+    /// All contacts of those bodies, with the ground and each other.
+    Contacts,
 }
 
 impl Task {
-    pub const ALL: [Self; 4] = [Self::Rays, Self::Ellipsoids, Self::Boxes, Self::Crowd];
+    pub const ALL: [Self; 6] =
+        [Self::Rays, Self::Ellipsoids, Self::Boxes, Self::Crowd, Self::Shapes, Self::Contacts];
 }
 
 impl Display for Task {
@@ -39,7 +49,7 @@ impl Display for Task {
 
 pub struct Track {
     world: World,
-    terrain: Terrain,
+    rock: Shape,
     ids: Vec<EntityId>,
     actors: Vec<Actor>,
 }
@@ -48,58 +58,95 @@ impl Track {
     /// Keeps a smaller track's world if it can, since a new one would compile its shaders again.
     pub fn of_size(
         size: usize,
+        ground: &Ground,
         contender: &Contender,
         smaller: Option<Self>,
     ) -> Result<Self, Error> {
-        let terrain: Terrain = Terrain::for_crowd(size);
-        let (mut world, mut ids): (World, Vec<EntityId>) = match smaller
-            .filter(|smaller: &Self| smaller.terrain.heights == terrain.heights)
-        {
-            Some(Self { world, ids, .. }) => (world, ids),
+        let fits = |smaller: &Self| -> bool { ground.is_the_same_for([smaller.ids.len(), size]) };
+        let mut track: Self = match smaller.filter(fits) {
+            Some(smaller) => smaller,
             None => {
-                (World::with_settings(&terrain.mesh()?, contender.settings.clone())?, Vec::new())
+                let mut world: World = ground.world(size, contender.settings.clone())?;
+                Self { rock: add_rock(&mut world)?, world, ids: Vec::new(), actors: Vec::new() }
             }
         };
-        let actors: Vec<Actor> = terrain.crowd(size);
-        for (number, actor) in actors.iter().enumerate() {
-            match ids.get(number) {
-                Some(&id) => world.set(id, Entity::at(actor.start))?,
-                None => ids.push(world.add(Entity::at(actor.start))?),
+        track.actors = ground.crowd(size);
+        for (number, actor) in track.actors.iter().enumerate() {
+            match track.ids.get(number) {
+                Some(&id) => track.world.set(id, Entity::at(actor.start))?,
+                None => track.ids.push(track.world.add(Entity::at(actor.start))?),
             }
         }
-        Ok(Self { world, terrain, ids, actors })
+        Ok(track)
     }
 
+    /// Call in the order of the tasks, since the last ones turn the actors into bodies.
     pub fn time(&mut self, task: Task) -> Result<Timing, Error> {
-        let trace_of: fn(EntityId, Vec3, Vec3) -> Trace = match task {
-            Task::Rays => |me: EntityId, from: Vec3, way: Vec3| {
+        match task {
+            Task::Rays => self.time_traces(|me: EntityId, from: Vec3, way: Vec3| {
                 Trace::ray(from, from + way * RAY_LENGTH).me(me)
-            },
-            Task::Ellipsoids => |me: EntityId, from: Vec3, way: Vec3| {
+            }),
+            Task::Ellipsoids => self.time_traces(|me: EntityId, from: Vec3, way: Vec3| {
                 Trace::ellipsoid(me, from, from + way * SWEEP_LENGTH)
                     .filter(Filter::new().ignore_kind(Kind::Model))
-            },
-            Task::Boxes => |me: EntityId, from: Vec3, way: Vec3| {
+            }),
+            Task::Boxes => self.time_traces(|me: EntityId, from: Vec3, way: Vec3| {
                 Trace::obb(me, from, from + way * SWEEP_LENGTH).filter(Filter::new().ignore_level())
-            },
-            Task::Crowd => return self.time_moves(),
-        };
+            }),
+            Task::Crowd => self.time_moves(),
+            Task::Shapes => {
+                self.become_bodies()?;
+                self.time_traces(|me: EntityId, start: Vec3, way: Vec3| {
+                    Trace::shape(
+                        me,
+                        start + Vec3::Z * SWEEP_LENGTH,
+                        start + way * SWEEP_LENGTH / 2.0,
+                    )
+                })
+            }
+            Task::Contacts => {
+                self.become_bodies()?;
+                self.time_contacts()
+            }
+        }
+    }
+
+    fn become_bodies(&mut self) -> Result<(), Error> {
+        for (&id, piece) in self.ids.iter().zip(pieces(&self.actors)) {
+            self.world.set(id, piece.entity(self.rock))?;
+        }
+        Ok(())
+    }
+
+    /// `trace_of` gets an actor, its start and a direction.
+    fn time_traces(
+        &mut self,
+        trace_of: fn(EntityId, Vec3, Vec3) -> Trace,
+    ) -> Result<Timing, Error> {
         let mut random: Rng = Rng::with_seed(5);
         let trace =
             |(&id, actor): (&EntityId, &Actor)| trace_of(id, actor.start, direction(&mut random));
         let traces: Vec<Trace> = self.ids.iter().zip(&self.actors).map(trace).collect();
-        time(
-            &mut self.world,
-            &traces,
-            |world: &mut World, traces: &[Trace], results: &mut Vec<TraceResult>| {
-                world.trace_batch_into(traces, results)
-            },
-        )
+        time(&mut self.world, traces.len(), |world: &mut World, results: &mut Vec<TraceResult>| {
+            world.trace_batch_into(&traces, results)
+        })
     }
 
     fn time_moves(&mut self) -> Result<Timing, Error> {
         let glide = |(&id, actor): (&EntityId, &Actor)| actor.glide(id);
         let moves: Vec<Move> = self.ids.iter().zip(&self.actors).map(glide).collect();
-        time(&mut self.world, &moves, World::move_batch_into)
+        time(&mut self.world, moves.len(), |world: &mut World, results: &mut Vec<MoveResult>| {
+            world.move_batch_into(&moves, results)
+        })
+    }
+
+    fn time_contacts(&mut self) -> Result<Timing, Error> {
+        let mut found: ContactResult = ContactResult::default();
+        time(&mut self.world, self.ids.len(), |world: &mut World, results: &mut Vec<Manifold>| {
+            found.manifolds = std::mem::take(results);
+            world.contacts_into(ContactQuery::new(), &mut found)?;
+            std::mem::swap(results, &mut found.manifolds);
+            Ok(())
+        })
     }
 }

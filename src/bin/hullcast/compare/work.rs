@@ -10,7 +10,7 @@ const LEAST_CELLS: usize = 256;
 const SPACING: f32 = 48.0;
 
 /// Of a narrow hull's centre, which then starts 2 above the ground.
-const START_HEIGHT: f32 = 18.0;
+pub const START_HEIGHT: f32 = 18.0;
 
 /// Rolling ground, large enough for a crowd that starts in a square in its middle.
 pub struct Terrain {
@@ -33,11 +33,16 @@ impl Actor {
 
 impl Terrain {
     pub fn for_crowd(actors: usize) -> Self {
-        let cells: usize = LEAST_CELLS.max((width_of(actors) / CELL) as usize + 16);
+        let cells: usize = Self::cells_for(actors);
         let row = |j: usize| -> Vec<f32> {
             (0..=cells).map(|i: usize| height(vec2(i as f32, j as f32) * CELL)).collect()
         };
         Self { heights: (0..=cells).map(row).collect() }
+    }
+
+    /// Along each side.
+    pub fn cells_for(actors: usize) -> usize {
+        LEAST_CELLS.max((width_of(actors) / CELL) as usize + 16)
     }
 
     pub fn mesh(&self) -> Result<Mesh, Error> {

@@ -1,5 +1,6 @@
 //! `hullcast run`: builds the world of a scene file and carries out its steps.
 
+mod geometry;
 mod limits;
 mod names;
 mod output;
@@ -7,7 +8,6 @@ mod parse;
 mod requests;
 mod scene;
 mod setup;
-mod shapes;
 mod shorthand;
 mod spelling;
 mod steps;

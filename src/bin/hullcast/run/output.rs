@@ -4,8 +4,8 @@ use std::io::Write;
 
 use anyhow::ensure;
 use hullcast::{
-    Contact, Content, EntityId, Event, Ground, Hit, MoveResult, RotateResult, TraceResult,
-    WalkResult,
+    Contact, ContactResult, Content, EntityId, Event, Ground, Hit, Manifold, ManifoldPoint,
+    MoveResult, RotateResult, TraceResult, WalkResult,
 };
 use serde::Serialize;
 
@@ -166,6 +166,49 @@ impl Printable for WalkResult {
             content: content_line(self.content, names),
             events: event_lines(&self.events, names),
         }
+    }
+}
+
+#[derive(Serialize)]
+struct ContactsLine<'a> {
+    step: usize,
+    pairs: Vec<ManifoldLine<'a>>,
+    events: Vec<EventLine<'a>>,
+}
+
+impl Printable for ContactResult {
+    fn line(&self, step: usize, names: &Names) -> impl Serialize {
+        ContactsLine {
+            step,
+            pairs: self.manifolds.iter().map(|one: &Manifold| manifold_line(one, names)).collect(),
+            events: event_lines(&self.events, names),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ManifoldLine<'a> {
+    a: &'a str,
+    b: Option<&'a str>,
+    normal: Point,
+    depth: f32,
+    points: Vec<Point>,
+    depths: Vec<f32>,
+    ids: Vec<u32>,
+}
+
+fn manifold_line<'a>(manifold: &Manifold, names: &'a Names) -> ManifoldLine<'a> {
+    let parts = |point: &ManifoldPoint| (point.position.to_array(), point.depth, point.id);
+    let (points, depths, ids): (Vec<Point>, Vec<f32>, Vec<u32>) =
+        manifold.points().iter().map(parts).collect();
+    ManifoldLine {
+        a: names.name(manifold.a),
+        b: name_of(manifold.b, names),
+        normal: manifold.normal.into(),
+        depth: manifold.depth(),
+        points,
+        depths,
+        ids,
     }
 }
 

@@ -1,21 +1,27 @@
 //! Turns a scene's requests into the library's.
 
 use anyhow::{bail, ensure};
-use hullcast::{EntityId, Filter, Kind, Move, Rotate, Trace, Walk};
+use hullcast::{ContactQuery, EntityId, Filter, Kind, Move, Rotate, Trace, Walk};
 
 use super::names::Names;
-use super::scene::{Mode, MoveRequest, RotateRequest, TraceRequest, WalkRequest};
+use super::scene::{ContactsRequest, Mode, MoveRequest, RotateRequest, TraceRequest, WalkRequest};
 
 pub fn trace_of(request: &TraceRequest, names: &Names) -> anyhow::Result<Trace> {
     let &TraceRequest { from, to, ref me, ref you, ref mode, ref ignore_groups }: &TraceRequest =
         request;
     let me: Option<EntityId> = me.as_deref().map(|name: &str| names.id(name)).transpose()?;
-    let trace: Trace = match (me, mode.contains(&Mode::UseObb), mode.contains(&Mode::UseBox)) {
-        (None, false, false) => Trace::ray(from, to),
-        (None, ..) => bail!("use_box and use_obb need `me`, the entity whose hull is swept"),
-        (Some(me), true, _) => Trace::obb(me, from, to),
-        (Some(me), false, true) => Trace::ellipsoid(me, from, to),
-        (Some(me), false, false) => Trace::ray(from, to).me(me),
+    let swept: Option<Mode> = [Mode::UseShape, Mode::UseObb, Mode::UseBox]
+        .into_iter()
+        .find(|one: &Mode| mode.contains(one));
+    let trace: Trace = match (me, swept) {
+        (None, None) => Trace::ray(from, to),
+        (None, Some(_)) => {
+            bail!("use_box, use_obb and use_shape need `me`, the entity that is swept")
+        }
+        (Some(me), None) => Trace::ray(from, to).me(me),
+        (Some(me), Some(Mode::UseShape)) => Trace::shape(me, from, to),
+        (Some(me), Some(Mode::UseObb)) => Trace::obb(me, from, to),
+        (Some(me), Some(_)) => Trace::ellipsoid(me, from, to),
     };
     Ok(trace.filter(filter_of(you.as_deref(), mode, ignore_groups, names)?))
 }
@@ -58,6 +64,16 @@ pub fn rotation_of(request: &RotateRequest, names: &Names) -> anyhow::Result<Rot
     Ok(if mode.contains(&Mode::Glide) { made.glide() } else { made })
 }
 
+pub fn query_of(request: &ContactsRequest, names: &Names) -> anyhow::Result<ContactQuery> {
+    let ContactsRequest { margin, you, mode, ignore_groups }: &ContactsRequest = request;
+    Ok(ContactQuery::new().margin(*margin).filter(filter_of(
+        you.as_deref(),
+        mode,
+        ignore_groups,
+        names,
+    )?))
+}
+
 fn filter_of(
     you: Option<&str>,
     modes: &[Mode],
@@ -77,7 +93,12 @@ fn filter_of(
 
 fn with_mode(filter: Filter, mode: &Mode) -> Filter {
     match mode {
-        Mode::Glide | Mode::UseBox | Mode::UseObb | Mode::UseAxis | Mode::UseAxisr => filter,
+        Mode::Glide
+        | Mode::UseBox
+        | Mode::UseObb
+        | Mode::UseShape
+        | Mode::UseAxis
+        | Mode::UseAxisr => filter,
         Mode::UsePolygon => filter.use_polygons(),
         Mode::ActivateTrigger => filter.activate_triggers(),
         Mode::IgnoreModels => filter.ignore_kind(Kind::Model),

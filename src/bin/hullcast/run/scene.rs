@@ -87,6 +87,7 @@ pub struct EntityEntry {
     pub scale: Option<Point>,
     pub mesh: Option<Box<Geometry>>,
     pub hull: Option<HullEntry>,
+    pub shape: Option<Box<ShapeEntry>>,
     #[serde(default)]
     pub flags: Vec<Flag>,
     pub push: Option<f32>,
@@ -94,6 +95,25 @@ pub struct EntityEntry {
     pub group: u8,
     #[serde(default)]
     pub trigger_range: f32,
+}
+
+/// Exactly one of these.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a shape")]
+pub struct ShapeEntry {
+    pub sphere: Option<f32>,
+    pub capsule: Option<CapsuleEntry>,
+    #[serde(rename = "box")]
+    pub cuboid: Option<Point>,
+    #[serde(default, deserialize_with = "some_list")]
+    pub convex: Option<Vec<Point>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "radius and half_length")]
+pub struct CapsuleEntry {
+    pub radius: f32,
+    pub half_length: f32,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -122,6 +142,7 @@ pub struct Step {
     pub moves: Option<Batch<MoveRequest>>,
     pub rotate: Option<Batch<RotateRequest>>,
     pub walk: Option<Batch<WalkRequest>>,
+    pub contacts: Option<Batch<ContactsRequest>>,
     pub set: Option<Batch<SetRequest>>,
     pub remove: Option<Batch<RemoveRequest>>,
     pub repeat: Option<NonZeroU64>,
@@ -203,6 +224,18 @@ pub struct WalkRequest {
     pub ignore_groups: Vec<u32>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a query for contacts")]
+pub struct ContactsRequest {
+    #[serde(default)]
+    pub margin: f32,
+    pub you: Option<String>,
+    #[serde(default)]
+    pub mode: Vec<Mode>,
+    #[serde(default)]
+    pub ignore_groups: Vec<u32>,
+}
+
 /// A mode that means nothing to an operation has no effect on it.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -210,6 +243,7 @@ pub enum Mode {
     Glide,
     UseBox,
     UseObb,
+    UseShape,
     UsePolygon,
     UseAxis,
     UseAxisr,

@@ -2,31 +2,35 @@
 
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use hullcast::glam::Vec3;
-use hullcast::{Entity, Events, Kind, Mesh, MeshId, Settings, World};
+use hullcast::{Convex, Entity, Events, Kind, Mesh, MeshId, Settings, Shape, World};
 
+use super::geometry::Meshes;
 use super::names::Names;
-use super::scene::{Corners, EntityEntry, Flag, Geometry, KindName, Preset, Scene, SettingsEntry};
-use super::shapes::Shapes;
+use super::scene::{
+    Corners, EntityEntry, Flag, Geometry, KindName, Preset, Scene, SettingsEntry, ShapeEntry,
+};
 use super::shorthand::HullEntry;
 use crate::options::Engine;
 
 pub fn build(scene: &Scene, folder: &Path, engine: &Engine) -> anyhow::Result<(World, Names)> {
     let settings: Settings = settings_of(&scene.settings);
-    let mut shapes: Shapes = Shapes::new(folder, settings.up());
+    let mut meshes: Meshes = Meshes::new(folder, settings.up());
     let mut level: Mesh = Mesh::new();
     for (number, block) in scene.level.iter().enumerate() {
-        level.append(&shapes.mesh(block).with_context(|| format!("level[{number}]"))?)?;
+        level.append(&meshes.mesh(block).with_context(|| format!("level[{number}]"))?)?;
     }
     let mut world: World = engine.world(&level, settings)?;
     let mut names: Names = Names::default();
     for (number, entry) in scene.entities.iter().enumerate() {
         let mut add = || -> anyhow::Result<()> {
-            let add_mesh = |geometry: &Geometry| shapes.add(&mut world, geometry).context("mesh");
+            let add_mesh = |geometry: &Geometry| meshes.add(&mut world, geometry).context("mesh");
             let mesh: Option<MeshId> = entry.mesh.as_deref().map(add_mesh).transpose()?;
+            let add_shape = |shape: &ShapeEntry| shape_of(shape, &mut world).context("shape");
+            let shape: Option<Shape> = entry.shape.as_deref().map(add_shape).transpose()?;
             let name: String = entry.name.clone().unwrap_or_else(|| format!("#{number}"));
-            names.add(name, world.add(entity_of(entry, mesh))?)
+            names.add(name, world.add(entity_of(entry, mesh, shape))?)
         };
         add().with_context(|| format!("entities[{number}]"))?;
     }
@@ -49,14 +53,27 @@ fn settings_of(entry: &SettingsEntry) -> Settings {
     settings
 }
 
-fn entity_of(entry: &EntityEntry, mesh: Option<MeshId>) -> Entity {
+fn shape_of(entry: &ShapeEntry, world: &mut World) -> anyhow::Result<Shape> {
+    Ok(match (entry.sphere, &entry.capsule, entry.cuboid, &entry.convex) {
+        (Some(radius), None, None, None) => Shape::sphere(radius),
+        (None, Some(capsule), None, None) => Shape::capsule(capsule.radius, capsule.half_length),
+        (None, None, Some(half_sizes), None) => Shape::cuboid(half_sizes),
+        (None, None, None, Some(points)) => {
+            Shape::Convex(world.add_convex(&Convex::from_points(points.iter().copied())?)?)
+        }
+        _ => bail!("a shape needs exactly one of sphere, capsule, box and convex"),
+    })
+}
+
+fn entity_of(entry: &EntityEntry, mesh: Option<MeshId>, shape: Option<Shape>) -> Entity {
     let kind: Kind = match entry.kind {
         KindName::Model => Kind::Model,
         KindName::Sprite => Kind::Sprite,
         KindName::Map => Kind::Map,
         KindName::Terrain => Kind::Terrain,
     };
-    let usual: Entity = Entity::new(kind, mesh, entry.position);
+    let plain: Entity = Entity::new(kind, mesh, entry.position);
+    let usual: Entity = shape.map_or(plain, |shape: Shape| plain.shape(shape));
     with_flags(usual, &entry.flags)
         .angles(entry.angles)
         .scale(entry.scale.unwrap_or([1.0; 3]))

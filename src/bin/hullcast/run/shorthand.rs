@@ -54,6 +54,7 @@ enum HullName {
     Narrow,
     Fat,
     Mesh,
+    Shape,
 }
 
 #[derive(Deserialize)]
@@ -70,7 +71,7 @@ impl<'de> Visitor<'de> for HullVisitor {
     type Value = Hull;
 
     fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str("\"narrow\", \"fat\", \"mesh\", a frame, or min and max")
+        out.write_str("\"narrow\", \"fat\", \"mesh\", \"shape\", a frame, or min and max")
     }
 
     fn visit_str<E: Error>(self, name: &str) -> Result<Hull, E> {
@@ -78,6 +79,7 @@ impl<'de> Visitor<'de> for HullVisitor {
             HullName::Narrow => Hull::Narrow,
             HullName::Fat => Hull::Fat,
             HullName::Mesh => Hull::Mesh,
+            HullName::Shape => Hull::Shape,
         })
     }
 

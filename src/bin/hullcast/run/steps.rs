@@ -3,11 +3,11 @@
 use std::num::NonZeroU64;
 
 use anyhow::{Context, ensure};
-use hullcast::{Entity, EntityId, Error, Trace, TraceResult, World};
+use hullcast::{ContactQuery, ContactResult, Entity, EntityId, Error, Trace, TraceResult, World};
 
 use super::names::Names;
 use super::output::{Output, Printable};
-use super::requests::{move_of, rotation_of, trace_of, walk_of};
+use super::requests::{move_of, query_of, rotation_of, trace_of, walk_of};
 use super::scene::{Print, RemoveRequest, SetRequest, Step};
 use super::setup::with_flags;
 use super::shorthand::{Batch, HullEntry};
@@ -30,18 +30,19 @@ struct Repeats {
 
 impl Runner {
     pub fn run_step(&mut self, number: usize, step: &Step, is_last: bool) -> anyhow::Result<()> {
-        let Step { trace, moves, rotate, walk, set, remove, repeat, print }: &Step = step;
-        let given: [bool; 6] = [
+        let Step { trace, moves, rotate, walk, contacts, set, remove, repeat, print }: &Step = step;
+        let given: [bool; 7] = [
             trace.is_some(),
             moves.is_some(),
             rotate.is_some(),
             walk.is_some(),
+            contacts.is_some(),
             set.is_some(),
             remove.is_some(),
         ];
         ensure!(
             given.into_iter().filter(|&is_given: &bool| is_given).count() == 1,
-            "a step needs exactly one of trace, move, rotate, walk, set and remove"
+            "a step needs exactly one of trace, move, rotate, walk, contacts, set and remove"
         );
         let count: u64 = repeat.map_or(1, NonZeroU64::get);
         let repeats: Repeats = Repeats { step: number, count, print: *print, flushes: is_last };
@@ -52,6 +53,7 @@ impl Runner {
         self.run_batch("move", moves, move_of, World::move_batch_into, repeats)?;
         self.run_batch("rotate", rotate, rotation_of, World::rotate_batch_into, repeats)?;
         self.run_batch("walk", walk, walk_of, World::walk_batch_into, repeats)?;
+        self.run_batch("contacts", contacts, query_of, contacts_into, repeats)?;
         // Doing these again would change nothing.
         each("set", set, |request: &SetRequest| self.set(request))?;
         each("remove", remove, |request: &RemoveRequest| {
@@ -109,6 +111,17 @@ impl Runner {
         }
         Ok(self.world.set(id, entity)?)
     }
+}
+
+fn contacts_into(
+    world: &mut World,
+    queries: &[ContactQuery],
+    results: &mut Vec<ContactResult>,
+) -> Result<(), Error> {
+    results.resize_with(queries.len(), ContactResult::default);
+    let find =
+        |(&query, result): (&ContactQuery, &mut ContactResult)| world.contacts_into(query, result);
+    queries.iter().zip(results).try_for_each(find)
 }
 
 /// Applies `work` to each request, and names the one that fails.

@@ -1,12 +1,12 @@
 //! Where a crowd walks: the built-in town or a level file, and the spots on which actors start.
 //!
-//! `examples/viewer` includes this folder too, so it uses nothing else of the command.
+//! The examples include this folder too, so it uses nothing else of the command.
 
 mod advice;
 pub mod fixtures;
 pub mod level;
 mod placement;
-mod town;
+pub mod town;
 
 use std::path::{Path, PathBuf};
 
@@ -35,6 +35,10 @@ pub struct Venue {
 }
 
 impl Venue {
+    pub fn is_file(&self) -> bool {
+        self.level.is_some()
+    }
+
     /// The town grows with the number of actors.
     pub fn level(&self, actors: usize) -> anyhow::Result<Level> {
         Ok(match &self.level {

@@ -9,7 +9,7 @@ use hullcast::{Heights, Mesh, MeshId, Up, World, import};
 use super::limits::MAX_TRIANGLES;
 use super::scene::Geometry;
 
-enum Shape {
+enum Surface {
     /// At least one.
     Frames(Vec<Mesh>),
     Heights(Heights),
@@ -22,21 +22,21 @@ enum Wanted {
     AllFrames,
 }
 
-pub struct Shapes<'a> {
+pub struct Meshes<'a> {
     folder: &'a Path,
     up: Up,
     /// Entities that name a file alike share its mesh.
     files: HashMap<String, MeshId>,
 }
 
-impl<'a> Shapes<'a> {
+impl<'a> Meshes<'a> {
     pub fn new(folder: &'a Path, up: Up) -> Self {
         Self { folder, up, files: HashMap::new() }
     }
 
     /// Of an animated mesh, the frame that is hit.
     pub fn mesh(&self, geometry: &Geometry) -> anyhow::Result<Mesh> {
-        Ok(self.frames(self.shape(geometry, Wanted::FirstFrame)?)?.swap_remove(0))
+        Ok(self.frames(self.surface(geometry, Wanted::FirstFrame)?)?.swap_remove(0))
     }
 
     pub fn add(&mut self, world: &mut World, geometry: &Geometry) -> anyhow::Result<MeshId> {
@@ -44,23 +44,23 @@ impl<'a> Shapes<'a> {
         if let Some(&known) = key.as_ref().and_then(|key: &String| self.files.get(key)) {
             return Ok(known);
         }
-        let id: MeshId = match self.shape(geometry, Wanted::AllFrames)? {
-            Shape::Frames(frames) => world.add_frames(&frames)?,
-            Shape::Heights(heights) => world.add_heights(&heights)?,
+        let id: MeshId = match self.surface(geometry, Wanted::AllFrames)? {
+            Surface::Frames(frames) => world.add_frames(&frames)?,
+            Surface::Heights(heights) => world.add_heights(&heights)?,
         };
         self.files.extend(key.map(|key: String| (key, id)));
         Ok(id)
     }
 
-    fn shape(&self, geometry: &Geometry, wanted: Wanted) -> anyhow::Result<Shape> {
-        let solid: Shape = self.solid(geometry, wanted)?;
+    fn surface(&self, geometry: &Geometry, wanted: Wanted) -> anyhow::Result<Surface> {
+        let solid: Surface = self.solid(geometry, wanted)?;
         if !geometry.detail && !geometry.passable {
             return Ok(solid);
         }
-        Ok(Shape::Frames(self.frames(solid)?.into_iter().map(Mesh::passable).collect()))
+        Ok(Surface::Frames(self.frames(solid)?.into_iter().map(Mesh::passable).collect()))
     }
 
-    fn solid(&self, geometry: &Geometry, wanted: Wanted) -> anyhow::Result<Shape> {
+    fn solid(&self, geometry: &Geometry, wanted: Wanted) -> anyhow::Result<Surface> {
         let Geometry { file, triangles, cuboid, heights, frames, .. }: &Geometry = geometry;
         let Geometry { up, scale, cell, height, .. }: &Geometry = geometry;
         let is_picture: bool = file.as_deref().is_some_and(|file: &Path| {
@@ -77,10 +77,10 @@ impl<'a> Shapes<'a> {
             "heights or a PNG file, and cell, go together"
         );
         let (cell, height): (f32, f32) = (cell.unwrap_or_default(), height.unwrap_or_default());
-        let still = |mesh: Mesh| -> Shape { Shape::Frames(vec![mesh]) };
+        let still = |mesh: Mesh| -> Surface { Surface::Frames(vec![mesh]) };
         Ok(match (file, triangles, cuboid, heights, frames) {
             (Some(file), None, None, None, None) if is_picture => {
-                Shape::Heights(import::load_heights(self.folder.join(file), cell, height)?)
+                Surface::Heights(import::load_heights(self.folder.join(file), cell, height)?)
             }
             (Some(file), None, None, None, None) => {
                 let (path, scale): (PathBuf, f32) = (self.folder.join(file), scale.unwrap_or(1.0));
@@ -88,7 +88,7 @@ impl<'a> Shapes<'a> {
                 match wanted {
                     Wanted::FirstFrame => still(import::load(path, file_up, self.up, scale)?),
                     Wanted::AllFrames => {
-                        Shape::Frames(import::load_frames(path, file_up, self.up, scale)?)
+                        Surface::Frames(import::load_frames(path, file_up, self.up, scale)?)
                     }
                 }
             }
@@ -98,8 +98,8 @@ impl<'a> Shapes<'a> {
             (None, None, Some(corners), None, None) => {
                 still(Mesh::cuboid(corners.min, corners.max)?)
             }
-            (None, None, None, Some(rows), None) => Shape::Heights(Heights::new(rows, cell)?),
-            (None, None, None, None, Some(frames)) => Shape::Frames(self.animation(frames)?),
+            (None, None, None, Some(rows), None) => Surface::Heights(Heights::new(rows, cell)?),
+            (None, None, None, None, Some(frames)) => Surface::Frames(self.animation(frames)?),
             _ => bail!("geometry needs exactly one of file, triangles, box, heights and frames"),
         })
     }
@@ -119,10 +119,10 @@ impl<'a> Shapes<'a> {
         frames.iter().enumerate().map(frame).collect()
     }
 
-    fn frames(&self, shape: Shape) -> anyhow::Result<Vec<Mesh>> {
-        Ok(match shape {
-            Shape::Frames(frames) => frames,
-            Shape::Heights(heights) => vec![heights.to_mesh(self.up)?],
+    fn frames(&self, surface: Surface) -> anyhow::Result<Vec<Mesh>> {
+        Ok(match surface {
+            Surface::Frames(frames) => frames,
+            Surface::Heights(heights) => vec![heights.to_mesh(self.up)?],
         })
     }
 }

@@ -1,0 +1,119 @@
+// What one body is in contact with. Twin: `src/bodies/contacts.rs`.
+
+// With more touches of one entity than this, each lap searches and measures them again.
+const KEPT_TOUCHES: u32 = 24u;
+
+struct KeptTouch {
+    nearness: Nearness,
+    triangle: u32,
+}
+
+struct Touches {
+    path: Path,
+    own_step: f32,
+    // NONE for the level.
+    entity: u32,
+    // How many this lap has had, or NONE before the first lap.
+    next: u32,
+    // NONE unless all are kept.
+    count: u32,
+    kept: array<KeptTouch, KEPT_TOUCHES>,
+}
+
+var<private> touches: Touches;
+
+fn body_sight(filtering: FilterRecord, me: u32) -> Sight {
+    var sight: Sight = tracer_sight(filtering, NONE);
+    sight.me = me;
+    sight.mode |= USE_SHAPE;
+    return sight;
+}
+
+fn takes_part(filtering: FilterRecord, entity: u32, traits: u32) -> bool {
+    return (traits & BODY) != 0u && (traits & PASSABLE) == 0u && is_seen(body_sight(filtering, NONE), entity, traits);
+}
+
+fn is_partner(sight: Sight, entity: u32) -> bool {
+    let traits: u32 = entities[entity].traits;
+    if (traits & BODY) == 0u {
+        return is_met_as_polygons(sight, traits) && entities[entity].push >= entities[sight.me].push;
+    }
+    let span: f32 = entities[sight.me].obb.span;
+    return select((span < entities[entity].obb.span), (sight.me < entity), span == entities[entity].obb.span);
+}
+
+fn find_contacts(margin: f32) {
+    let sight: Sight = view.sight;
+    let own: EntityRecord = entities[sight.me];
+    let girth: Girth = girth_of(own);
+    let prober: Prober = Prober(sight.me, own.position, body_core(own, vec3f(0.0)), smallest(girth.half), margin);
+    touches.path = standing(girth_bounds(girth, own.position, margin));
+    touches.own_step = girth_step(girth, own.position);
+    touches.entity = NONE;
+    begin_entities(touches.path);
+    loop {
+        touches.next = NONE;
+        find_manifolds(prober);
+        var entity: u32 = NONE;
+        loop {
+            entity = next_entity(0.0);
+            if entity == NONE || (entity_blocks(sight, entity, entities[entity].traits, entities[entity].push) && is_partner(sight, entity)) {
+                break;
+            }
+        }
+        if entity == NONE {
+            break;
+        }
+        touches.entity = entity;
+    }
+}
+
+fn begin_touches() {
+    touches.count = select(NONE, touches.next, touches.next <= KEPT_TOUCHES);
+    touches.next = 0u;
+    if touches.count != NONE {
+        return;
+    }
+    if touches.entity == NONE {
+        begin_level(touches.path, level_blocks(view.sight));
+    } else {
+        begin_parts(touches.entity, shape_search(touches.path, vec3f(0.0)), 0.0);
+    }
+}
+
+// Its obstacle is NO_OBSTACLE once there are no more.
+fn next_touch(prober: Prober) -> BodyTouch {
+    var touch: BodyTouch;
+    loop {
+        touch.obstacle = NO_OBSTACLE;
+        if touches.count == NONE {
+            touch.obstacle = next_part(0.0);
+        } else if touches.next < touches.count {
+            touch.obstacle = Obstacle(touches.entity, touches.kept[touches.next].triangle);
+        }
+        if !is_obstacle(touch.obstacle) {
+            break;
+        }
+        let found: Found = find_core(touch.obstacle);
+        touch.core = core_from(found.core, prober.position);
+        touch.step = max(touches.own_step, found.step);
+        if touches.count != NONE {
+            touch.nearness = touches.kept[touches.next].nearness;
+            break;
+        }
+        if bounds_meet(touches.path.start, found.bounds) {
+            let range: f32 = prober.margin + TOUCHING * touch.step;
+            touch.nearness = nearness_of(prober.core, touch.core, range, touch.step);
+            if touch.nearness.gap <= range {
+                touches.kept[min(touches.next, KEPT_TOUCHES - 1u)] = KeptTouch(touch.nearness, touch.obstacle.triangle);
+                break;
+            }
+        }
+    }
+    touches.next += u32(is_obstacle(touch.obstacle));
+    return touch;
+}
+
+fn shape_search(path: Path, delta: vec3f) -> Search {
+    return Search(path, path, delta, 1.0, true);
+}

@@ -1,0 +1,104 @@
+// All convex shapes in one form. Twin: `src/bodies/core.rs`.
+
+const TRIANGLE: u32 = 0u;
+
+struct Core {
+    kind: u32,
+    radius: f32,
+    centre: vec3f,
+    axes: Axes,
+    half: vec3f,
+    vertex_count: u32,
+    face_count: u32,
+    edge_count: u32,
+    // Where its rows start in the pool.
+    slot: u32,
+}
+
+struct Found {
+    core: Core,
+    bounds: Bounds,
+    step: f32,
+}
+
+fn row_vector(core: Core, row: u32) -> vec3f {
+    return pool_row(core.slot, row).xyz;
+}
+
+fn row_word(core: Core, row: u32) -> u32 {
+    return pool[4u * core.slot + row].w;
+}
+
+// An index into the array would move it out of the registers.
+fn axis_of(core: Core, axis: u32) -> vec3f {
+    return select(select(core.axes[2], core.axes[1], axis == 1u), core.axes[0], axis == 0u);
+}
+
+fn triangle_core(triangle: Triangle) -> Core {
+    let face_count: u32 = select(2u, 0u, magnitude(triangle.normal) == 0.0);
+    return Core(TRIANGLE, 0.0, triangle.normal, Axes(triangle.a, triangle.b, triangle.c), vec3f(0.0), 3u, face_count, 3u, 0u);
+}
+
+fn box_core(centre: vec3f, obb: Obb, half: vec3f) -> Core {
+    return Core(CUBOID, 0.0, centre, axes_of(obb), half, 8u, 6u, 12u, 0u);
+}
+
+fn body_core(entity: EntityRecord, position: vec3f) -> Core {
+    let sizes: vec3f = shape_sizes(entity);
+    var core: Core = box_core(position, entity.obb, sizes);
+    core.kind = entity.traits & BODY;
+    if core.kind == CONVEX {
+        core.slot = entity.shape.x;
+        core.half = vec3f(0.0);
+        core.vertex_count = row_word(core, 1u);
+        core.face_count = row_word(core, 2u);
+        core.edge_count = row_word(core, 3u);
+    } else if core.kind != CUBOID {
+        core.radius = sizes.x;
+        core.axes[0] = select(core.axes[2], core.axes[1], sizes.y > 0.0);
+        core.half = vec3f(sizes.y + sizes.z, 0.0, 0.0);
+        core.vertex_count = select(1u, 2u, core.kind == CAPSULE);
+        core.face_count = 0u;
+        core.edge_count = 1u;
+    }
+    return core;
+}
+
+fn find_core(obstacle: Obstacle) -> Found {
+    if obstacle.triangle == NONE && (entities[obstacle.entity].traits & BODY) != 0u {
+        let body: EntityRecord = entities[obstacle.entity];
+        let girth: Girth = girth_of(body);
+        return Found(body_core(body, body.position), girth_bounds(girth, body.position, 0.0), girth_step(girth, body.position));
+    }
+    let solid: Solid = solid_of(obstacle);
+    var found: Found = Found(triangle_core(solid.triangle), solid_bounds(solid), solid_step(solid));
+    if solid.is_box {
+        found.core = box_core(solid.position + solid.obb.offset, solid.obb, half_sizes(solid.obb));
+    }
+    return found;
+}
+
+fn core_from(core: Core, origin: vec3f) -> Core {
+    var moved: Core = core;
+    if core.kind == TRIANGLE {
+        moved.axes = Axes(tidy3(core.axes[0] - origin), tidy3(core.axes[1] - origin), tidy3(core.axes[2] - origin));
+    } else {
+        moved.centre = tidy3(core.centre - origin);
+    }
+    return moved;
+}
+
+fn core_along(core: Core, frame: Axes) -> Core {
+    var turned: Core = core;
+    turned.centre = along_axes(frame, core.centre);
+    turned.axes = Axes(along_axes(frame, core.axes[0]), along_axes(frame, core.axes[1]), along_axes(frame, core.axes[2]));
+    return turned;
+}
+
+fn along_axes(axes: Axes, v: vec3f) -> vec3f {
+    return tidy3(vec3f(dot3(axes[0], v), dot3(axes[1], v), dot3(axes[2], v)));
+}
+
+fn from_axes(axes: Axes, v: vec3f) -> vec3f {
+    return tidy3(axes[0] * v.x + axes[1] * v.y + axes[2] * v.z);
+}

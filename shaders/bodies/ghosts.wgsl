@@ -1,0 +1,63 @@
+// Tells a real edge from a seam. Twin: `src/bodies/ghosts.rs`.
+
+const DEEPER: f32 = 16.0;
+
+struct Remedy {
+    plane: HalfSpace,
+    score: f32,
+    triangle: u32,
+}
+
+const NO_REMEDY: Remedy = Remedy(HalfSpace(vec3f(0.0), 0.0), -HUGE, NONE);
+
+struct Suspect {
+    core: Core,
+    nearness: Nearness,
+    most_depth: f32,
+}
+
+fn accuse(remedy: ptr<function, Remedy>, hull: Core, suspect: Suspect, other: Core, triangle: u32, slop: f32) {
+    let normal: vec3f = suspect.nearness.normal;
+    if reach_along(other, normal) <= reach_along(suspect.core, normal) + slop || !triangle_holds(other, suspect.nearness.witness, slop) {
+        return;
+    }
+    var plane: HalfSpace = face_toward(other, hull);
+    let hides: bool = reach_along(suspect.core, plane.normal) <= plane.offset + slop;
+    if !hides {
+        if suspect.core.face_count == 0u {
+            return;
+        }
+        plane = face_toward(suspect.core, hull);
+    }
+    let score: f32 = tidy(dot3(plane.normal, normal)) + select(0.0, 2.0, hides);
+    if depth_in(hull, plane) <= suspect.most_depth && (score > remedy.score || (score == remedy.score && triangle < remedy.triangle)) {
+        *remedy = Remedy(plane, score, triangle);
+    }
+}
+
+fn depth_in(hull: Core, plane: HalfSpace) -> f32 {
+    return tidy(reach_along(hull, -plane.normal) + (plane.offset + hull.radius));
+}
+
+fn face_toward(triangle: Core, hull: Core) -> HalfSpace {
+    let front: HalfSpace = face_of(triangle, 0u);
+    let back: HalfSpace = face_of(triangle, 1u);
+    if depth_in(hull, back) < depth_in(hull, front) {
+        return back;
+    }
+    return front;
+}
+
+fn triangle_holds(triangle: Core, point: vec3f, slop: f32) -> bool {
+    return triangle.face_count != 0u
+        && abs(dot3(point - triangle.axes[0], triangle.centre)) <= slop
+        && is_inside_edge(triangle.axes[0], triangle.axes[1], triangle.centre, point, slop)
+        && is_inside_edge(triangle.axes[1], triangle.axes[2], triangle.centre, point, slop)
+        && is_inside_edge(triangle.axes[2], triangle.axes[0], triangle.centre, point, slop);
+}
+
+fn is_inside_edge(start: vec3f, end: vec3f, normal: vec3f, point: vec3f, slop: f32) -> bool {
+    let outward: vec3f = tidy3(cross3(end - start, normal));
+    let beyond: f32 = dot3(tidy3(point - start), outward);
+    return beyond <= 0.0 || beyond * beyond <= slop * slop * dot3(outward, outward) + NEGLIGIBLE;
+}

@@ -1,0 +1,153 @@
+// Groups what a body touches of one entity, or of the level, into manifolds.
+// Twin: `src/bodies/manifolds.rs`.
+
+const ALIKE: f32 = 1.0 - 0x1p-10f;
+const FINE_ROUNDS: u32 = 8u;
+const DISTINCT: f32 = 0.5;
+const MAX_MANIFOLDS: u32 = FINE_ROUNDS + 12u;
+const SLOP: f32 = 0x1p-9f;
+
+struct Prober {
+    entity: u32,
+    position: vec3f,
+    core: Core,
+    thickness: f32,
+    margin: f32,
+}
+
+struct BodyTouch {
+    obstacle: Obstacle,
+    nearness: Nearness,
+    step: f32,
+    core: Core,
+}
+
+// Those of the rounds so far, the present one included.
+var<private> leading_planes: array<HalfSpace, MAX_MANIFOLDS>;
+
+fn gauge_of(thickness: f32, margin: f32, step: f32) -> Gauge {
+    return Gauge(margin + TOUCHING * step, max(SLOP * thickness, PADDING * step), step);
+}
+
+// Compilers inline every call, so the twin's three loops over the touches are one loop here. The first
+// lap only finds a leader. After that each round has a lap that gathers, and may have one that accuses.
+fn find_manifolds(prober: Prober) {
+    var leader: BodyTouch;
+    var rounds: u32 = 0u;
+    var accuses: bool = false;
+    var remedy: Remedy = NO_REMEDY;
+    var gauge: Gauge = Gauge();
+    var most_depth: f32 = 0.0;
+    var frame: Axes;
+    var ours: Patch;
+    var rank: u32 = 0u;
+    var has_touched: bool = false;
+    loop {
+        let clips: bool = remedy.triangle != NONE || prober.core.kind != SPHERE;
+        var nominee: BodyTouch = BodyTouch(NO_OBSTACLE, Nearness(), 0.0, Core());
+        begin_touches();
+        loop {
+            let touch: BodyTouch = next_touch(prober);
+            if !is_obstacle(touch.obstacle) {
+                break;
+            }
+            gauge.step = max(gauge.step, touch.step);
+            if accuses {
+                accuse(&remedy, prober.core, Suspect(leader.core, leader.nearness, most_depth), touch.core, touch.obstacle.triangle, gauge.slop);
+                continue;
+            }
+            let joined: u32 = first_joined(touch, rounds, gauge.slop);
+            if joined + 1u == rounds && clips {
+                clip(ours, patch_of(touch.core, frame), touch.obstacle.triangle, gauge);
+            } else if joined == rounds && (rounds < FINE_ROUNDS || is_distinct(touch, rounds)) {
+                nominate(&nominee, touch);
+            }
+        }
+
+        if !accuses {
+            if rounds == 0u {
+                gauge = gauge_of(prober.thickness, prober.margin, gauge.step);
+                most_depth = DEEPER * max(-nominee.nearness.gap, 0.0) + gauge.slop;
+            } else {
+                if remedy.triangle == NONE {
+                    add_witness(prober.core, leader.core, leader.nearness, frame, gauge);
+                }
+                if outline_depth() > -HUGE {
+                    let touches_now: bool = outline_depth() >= -TOUCHING * gauge.step;
+                    var manifold: ManifoldRecord = manifold_of(prober, leader.obstacle, frame, corners_of(gauge.slop, gauge.step));
+                    manifold.rank = rank;
+                    manifold.is_first_touch = u32(touches_now && !has_touched);
+                    add_manifold(manifold);
+                    rank++;
+                    has_touched = has_touched || touches_now;
+                }
+            }
+            if !is_obstacle(nominee.obstacle) || rounds == MAX_MANIFOLDS {
+                break;
+            }
+            leader = nominee;
+            remedy = NO_REMEDY;
+        }
+        accuses = !accuses && rounds < FINE_ROUNDS && leader.core.kind == TRIANGLE && leader.nearness.source != OBSTACLE_FACE;
+        if !accuses {
+            leading_planes[rounds] = leading_plane(leader, remedy);
+            frame = frame_along(leading_planes[rounds].normal);
+            ours = patch_of(prober.core, mirrored(frame));
+            clear_outline();
+            rounds++;
+        }
+    }
+}
+
+fn leading_plane(leader: BodyTouch, remedy: Remedy) -> HalfSpace {
+    let is_ghost: bool = remedy.triangle != NONE;
+    let normal: vec3f = select(leader.nearness.normal, remedy.plane.normal, is_ghost);
+    let offset: f32 = reach_along(leader.core, normal);
+    return HalfSpace(normal, select(offset, max(remedy.plane.offset, offset), is_ghost));
+}
+
+fn nominate(leader: ptr<function, BodyTouch>, touch: BodyTouch) {
+    let gap: f32 = leader.nearness.gap;
+    let beats: bool = select((touch.nearness.gap < gap), (touch.obstacle.triangle < leader.obstacle.triangle), touch.nearness.gap == gap);
+    if beats || !is_obstacle(leader.obstacle) {
+        *leader = touch;
+    }
+}
+
+// `rounds` if it joins none.
+fn first_joined(touch: BodyTouch, rounds: u32, slop: f32) -> u32 {
+    var round: u32 = 0u;
+    while round < rounds && !joins(touch, leading_planes[round], slop) {
+        round++;
+    }
+    return round;
+}
+
+fn joins(touch: BodyTouch, plane: HalfSpace, slop: f32) -> bool {
+    let continues: bool = abs(dot3(touch.core.centre, plane.normal)) > ALIKE && dot3(touch.nearness.witness, plane.normal) <= plane.offset + slop;
+    return dot3(touch.nearness.normal, plane.normal) > ALIKE || reach_along(touch.core, plane.normal) <= plane.offset + slop || continues;
+}
+
+fn is_distinct(touch: BodyTouch, rounds: u32) -> bool {
+    var nearest: f32 = -1.0;
+    for (var round: u32 = 0u; round < rounds; round++) {
+        nearest = max(nearest, dot3(touch.nearness.normal, leading_planes[round].normal));
+    }
+    return nearest < DISTINCT;
+}
+
+fn manifold_of(prober: Prober, obstacle: Obstacle, frame: Axes, corners: Corners) -> ManifoldRecord {
+    let is_second: bool = obstacle.triangle == NONE && obstacle.entity < prober.entity;
+    var manifold: ManifoldRecord = ManifoldRecord();
+    manifold.normal = tidy3(select(frame[2], -frame[2], is_second));
+    manifold.point_count = corners.count;
+    manifold.a = select(prober.entity, obstacle.entity, is_second);
+    manifold.b = select(obstacle.entity, prober.entity, is_second);
+    for (var corner: u32 = 0u; corner < corners.count; corner++) {
+        let spot: Spot = corners.spots[corner];
+        let middle: vec3f = from_axes(frame, vec3f(spot.at.xy, 0.5 * spot.depth - spot.at.z));
+        manifold.points[corner] = PointRecord(tidy3(prober.position + middle), spot.depth);
+        manifold.ids[corner] = spot.id;
+    }
+    return manifold;
+}

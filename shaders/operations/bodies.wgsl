@@ -1,0 +1,52 @@
+// The sweeps of shapes in a batch of traces, and a query for contacts.
+// Counterpart: `src/gpu/contacts.rs`.
+
+struct ContactJob {
+    query: QueryRecord,
+    // The batch's requests are the slots from this one on.
+    first_slot: u32,
+    capacity: u32,
+}
+
+struct Findings {
+    // All that were added, even those that found no room.
+    count: atomic<u32>,
+    // The slots that are done with.
+    finished: atomic<u32>,
+    records: array<ManifoldRecord>,
+}
+
+@group(0) @binding(11) var<storage> contact_job: ContactJob;
+@group(0) @binding(12) var<storage, read_write> findings: Findings;
+
+@compute @workgroup_size(HEAVY)
+fn sweep_all(@builtin(global_invocation_id) id: vec3u) {
+    if is_admitted(id.x) && (requests[id.x].filtering.mode & USE_SHAPE) != 0u {
+        let request: TraceRecord = requests[id.x];
+        view = View(tracer_sight(request.filtering, request.me), 0u, NONE);
+        let outcome: TraceOutcome = trace_shape(request);
+        if loops_still_run() {
+            answers[id.x] = outcome;
+        }
+    }
+}
+
+@compute @workgroup_size(HEAVY)
+fn collide_all(@builtin(global_invocation_id) id: vec3u) {
+    let query: QueryRecord = contact_job.query;
+    if id.x < batch.request_count && query.filtering.mode != REFUSED {
+        let entity: u32 = slots[contact_job.first_slot + id.x].entity;
+        if is_present(entity) && takes_part(query.filtering, entity, entities[entity].traits) {
+            view = View(body_sight(query.filtering, entity), 0u, NONE);
+            find_contacts(query.margin);
+        }
+        atomicAdd(&findings.finished, u32(loops_still_run()));
+    }
+}
+
+fn add_manifold(manifold: ManifoldRecord) {
+    let place: u32 = atomicAdd(&findings.count, 1u);
+    if place < contact_job.capacity {
+        findings.records[place] = manifold;
+    }
+}

@@ -1,0 +1,42 @@
+// The size of a body's shape. Twin: `src/shapes/body.rs`.
+
+struct Girth {
+    offset: vec3f,
+    extent: vec3f,
+    half: vec3f,
+    span: f32,
+}
+
+fn shape_sizes(entity: EntityRecord) -> vec3f {
+    return bitcast<vec3f>(vec3u(entity.shape, entity.obb.shape));
+}
+
+fn girth_of(entity: EntityRecord) -> Girth {
+    var centre: vec3f = vec3f(0.0);
+    var half: vec3f = shape_sizes(entity);
+    var radius: f32 = 0.0;
+    if (entity.traits & CONVEX) != 0u {
+        let low: vec3f = pool_row(entity.shape.x, 0u).xyz;
+        let high: vec3f = pool_row(entity.shape.x, 1u).xyz;
+        centre = (low + high) * 0.5;
+        half = (high - low) * 0.5;
+    } else if (entity.traits & CUBOID) == 0u {
+        radius = half.x;
+        half.x = 0.0;
+    }
+    let offset: vec3f = to_world(entity.obb, centre);
+    let extent: vec3f = extent_in_world(entity.obb, half) + vec3f(radius);
+    return Girth(offset, extent, half + vec3f(radius), magnitude(abs(offset) + extent));
+}
+
+fn girth_step(girth: Girth, position: vec3f) -> f32 {
+    return float_step(max(magnitude(position), 2.0 * girth.span));
+}
+
+fn girth_bounds(girth: Girth, position: vec3f, margin: f32) -> Bounds {
+    return bounds_around(position + girth.offset, girth.extent, PADDING * girth_step(girth, position) + margin);
+}
+
+fn body_bounds(entity: EntityRecord) -> Bounds {
+    return girth_bounds(girth_of(entity), entity.position, 0.0);
+}

@@ -1,0 +1,57 @@
+//! What the actors stand on: generated terrain, or a level file.
+
+use fastrand::Rng;
+use hullcast::glam::Vec3;
+use hullcast::{Backend, Error, Mesh, Settings, World};
+
+use super::work::{Actor, Terrain, crowd_from};
+use crate::tell;
+use crate::venue::Venue;
+use crate::venue::level::Level;
+
+pub enum Ground {
+    /// It grows with the crowd.
+    Terrain,
+    File {
+        mesh: Mesh,
+        spots: Vec<Vec3>,
+    },
+}
+
+impl Ground {
+    /// Cuts `sizes`, which rise, down to the crowd that fits.
+    pub fn of(venue: &Venue, sizes: &mut Vec<usize>) -> anyhow::Result<Self> {
+        if !venue.is_file() {
+            return Ok(Self::Terrain);
+        }
+        let wanted: usize = sizes.last().copied().unwrap_or(0);
+        let level: Level = venue.level(wanted)?;
+        let mut world: World = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
+        let spots: Vec<Vec3> = venue.spots(&mut world, &level, wanted, &mut Rng::with_seed(0))?;
+        if spots.len() < wanted {
+            tell(format_args!("Only {} actors fit; a larger --scale makes room.", spots.len()));
+            sizes.retain(|&size: &usize| size < spots.len());
+            sizes.push(spots.len());
+        }
+        Ok(Self::File { mesh: level.mesh, spots })
+    }
+
+    pub fn is_the_same_for(&self, sizes: [usize; 2]) -> bool {
+        matches!(self, Self::File { .. })
+            || Terrain::cells_for(sizes[0]) == Terrain::cells_for(sizes[1])
+    }
+
+    pub fn world(&self, size: usize, settings: Settings) -> Result<World, Error> {
+        match self {
+            Self::Terrain => World::with_settings(&Terrain::for_crowd(size).mesh()?, settings),
+            Self::File { mesh, .. } => World::with_settings(mesh, settings),
+        }
+    }
+
+    pub fn crowd(&self, size: usize) -> Vec<Actor> {
+        match self {
+            Self::Terrain => Terrain::for_crowd(size).crowd(size),
+            Self::File { spots, .. } => crowd_from(spots[..size].iter().copied()),
+        }
+    }
+}

@@ -1,0 +1,187 @@
+//! Groups what a body touches of one entity, or of the level, into manifolds.
+//! Twin: `shaders/bodies/manifolds.wgsl`.
+//!
+//! In each round the deepest touch that is left *leads*: it gives a plane. Every touch that lies in
+//! or behind that plane, or has nearly its normal, joins the manifold and is done with. Leaders are
+//! chosen by depth and id, so the order of the touches never matters.
+
+use super::clip::{Gauge, Patch, add_witness, clip, frame_along, mirrored, patch_of};
+use super::core::{Core, TRIANGLE, from_axes};
+use super::features::{HalfSpace, reach_along};
+use super::ghosts::{DEEPER, NO_REMEDY, Remedy, Suspect, accuse};
+use super::nearness::{Nearness, OBSTACLE_FACE};
+use super::outline::{Corners, NO_OUTLINE, Outline, Spot, corners_of, outline_depth};
+use crate::math::{Axes, Float3, HUGE, dot3, float3, max, power_of_two, tidy3};
+use crate::motion::obstacle::Obstacle;
+use crate::records::{MANIFOLD_POINTS, ManifoldRecord, NONE, PointRecord, SPHERE};
+use crate::shapes::bounds::PADDING;
+use crate::shapes::separation::TOUCHING;
+
+/// Normals whose dot product exceeds this (under 2.5 degrees apart) share a manifold.
+const ALIKE: f32 = 1.0 - power_of_two(-10);
+
+/// After this many rounds, a leader's normal must be over 60 degrees from that of each before it.
+const FINE_ROUNDS: usize = 8;
+const DISTINCT: f32 = 0.5;
+
+/// No more than twelve directions are that far from each other.
+pub const MAX_MANIFOLDS: usize = FINE_ROUNDS + 12;
+
+/// The share of a shape's smallest half size that is its [`Gauge::slop`].
+const SLOP: f32 = power_of_two(-9);
+
+/// The body that asks.
+pub struct Prober<'a> {
+    pub entity: u32,
+    pub position: Float3,
+    /// With its origin at zero.
+    pub core: Core<'a>,
+    /// Its smallest half size.
+    pub thickness: f32,
+    pub margin: f32,
+}
+
+/// An obstacle within the margin. The shader keeps no core, and finds it again.
+#[derive(Clone, Copy)]
+pub struct BodyTouch<'a> {
+    pub obstacle: Obstacle,
+    pub nearness: Nearness,
+    pub step: f32,
+    pub core: Core<'a>,
+}
+
+#[inline]
+pub fn gauge_of(thickness: f32, margin: f32, step: f32) -> Gauge {
+    Gauge { margin: margin + TOUCHING * step, slop: max(SLOP * thickness, PADDING * step), step }
+}
+
+/// All touches are of one entity, or of the level.
+pub fn find_manifolds(
+    prober: &Prober,
+    touches: &[BodyTouch],
+    mut emit: impl FnMut(ManifoldRecord),
+) {
+    let mut planes: [HalfSpace; MAX_MANIFOLDS] = [HalfSpace::default(); MAX_MANIFOLDS];
+    let (mut leader, mut step): (Option<&BodyTouch>, f32) = (None, 0.0);
+    for touch in touches {
+        nominate(&mut leader, touch);
+        step = max(step, touch.step);
+    }
+    let gauge: Gauge = gauge_of(prober.thickness, prober.margin, step);
+    let deepest: f32 = leader.map_or(0.0, |first: &BodyTouch| max(-first.nearness.gap, 0.0));
+    let (mut rank, mut has_touched): (u32, bool) = (0, false);
+
+    for round in 0..MAX_MANIFOLDS {
+        let Some(&BodyTouch { obstacle, ref nearness, ref core, .. }): Option<&BodyTouch> =
+            leader.take()
+        else {
+            break;
+        };
+        let mut remedy: Remedy = NO_REMEDY;
+        if round < FINE_ROUNDS && core.kind == TRIANGLE && nearness.source != OBSTACLE_FACE {
+            let suspect: Suspect =
+                Suspect { core, nearness, most_depth: DEEPER * deepest + gauge.slop };
+            for other in touches {
+                let other: (&Core, u32) = (&other.core, other.obstacle.triangle);
+                accuse(&mut remedy, &prober.core, &suspect, other, gauge.slop);
+            }
+        }
+        let is_ghost: bool = remedy.triangle != NONE;
+        let normal: Float3 = if is_ghost { remedy.plane.normal } else { nearness.normal };
+        let offset: f32 = reach_along(core, normal);
+        planes[round] = HalfSpace {
+            normal,
+            offset: if is_ghost { max(remedy.plane.offset, offset) } else { offset },
+        };
+
+        // A sphere touches at its witness alone.
+        let clips: bool = is_ghost || prober.core.kind != SPHERE;
+        let frame: Axes = frame_along(normal);
+        let ours: Option<Patch> = clips.then(|| patch_of(&prober.core, &mirrored(&frame)));
+        let mut outline: Outline = NO_OUTLINE;
+        for touch in touches {
+            let joined: Option<usize> = planes[..=round]
+                .iter()
+                .position(|plane: &HalfSpace| joins(touch, plane, gauge.slop));
+            if joined == Some(round) {
+                if let Some(ours) = &ours {
+                    let theirs: Patch = patch_of(&touch.core, &frame);
+                    clip(&mut outline, ours, &theirs, touch.obstacle.triangle, &gauge);
+                }
+            } else if joined.is_none()
+                && (round + 1 < FINE_ROUNDS || is_distinct(touch, &planes[..=round]))
+            {
+                nominate(&mut leader, touch);
+            }
+        }
+        if !is_ghost {
+            add_witness(&mut outline, (&prober.core, core), nearness, &frame, &gauge);
+        }
+
+        if outline_depth(&outline) > -HUGE {
+            let touches_now: bool = outline_depth(&outline) >= -TOUCHING * step;
+            let corners: Corners = corners_of(&outline, gauge.slop, step);
+            emit(ManifoldRecord {
+                rank,
+                is_first_touch: u32::from(touches_now && !has_touched),
+                ..manifold_of(prober, obstacle, &frame, &corners)
+            });
+            (rank, has_touched) = (rank + 1, has_touched || touches_now);
+        }
+    }
+}
+
+#[inline]
+fn nominate<'a>(leader: &mut Option<&'a BodyTouch<'a>>, touch: &'a BodyTouch<'a>) {
+    let beats = |best: &BodyTouch| -> bool {
+        if touch.nearness.gap == best.nearness.gap {
+            return touch.obstacle.triangle < best.obstacle.triangle;
+        }
+        touch.nearness.gap < best.nearness.gap
+    };
+    if leader.is_none_or(beats) {
+        *leader = Some(touch);
+    }
+}
+
+#[inline]
+fn joins(touch: &BodyTouch, &HalfSpace { normal, offset }: &HalfSpace, slop: f32) -> bool {
+    // Rounding can tilt a flat floor's far corners out of the plane, but not what is touched of it.
+    let continues = || -> bool {
+        dot3(touch.core.centre, normal).abs() > ALIKE
+            && dot3(touch.nearness.witness, normal) <= offset + slop
+    };
+    dot3(touch.nearness.normal, normal) > ALIKE
+        || reach_along(&touch.core, normal) <= offset + slop
+        || continues()
+}
+
+#[inline]
+fn is_distinct(touch: &BodyTouch, planes: &[HalfSpace]) -> bool {
+    planes.iter().all(|plane: &HalfSpace| dot3(touch.nearness.normal, plane.normal) < DISTINCT)
+}
+
+/// Its points lie midway between the two surfaces.
+#[inline]
+fn manifold_of(
+    prober: &Prober,
+    obstacle: Obstacle,
+    frame: &Axes,
+    corners: &Corners,
+) -> ManifoldRecord {
+    let is_second: bool = obstacle.triangle == NONE && obstacle.entity < prober.entity;
+    let mut manifold: ManifoldRecord = ManifoldRecord {
+        normal: tidy3(if is_second { -frame[2] } else { frame[2] }),
+        point_count: corners.count,
+        a: if is_second { obstacle.entity } else { prober.entity },
+        b: if is_second { prober.entity } else { obstacle.entity },
+        ..ManifoldRecord::default()
+    };
+    for corner in 0..MANIFOLD_POINTS.min(corners.count as usize) {
+        let Spot { at, depth, id }: Spot = corners.spots[corner];
+        let middle: Float3 = from_axes(frame, float3(at.x, at.y, 0.5 * depth - at.z));
+        manifold.points[corner] = PointRecord { position: tidy3(prober.position + middle), depth };
+        manifold.ids[corner] = id;
+    }
+    manifold
+}

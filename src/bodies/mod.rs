@@ -1,0 +1,11 @@
+//! The contacts and sweeps of physics shapes. Each file has a twin in `shaders/bodies`.
+
+pub mod clip;
+pub mod contacts;
+pub mod core;
+pub mod features;
+pub mod ghosts;
+pub mod manifolds;
+pub mod nearness;
+pub mod outline;
+pub mod shape_sweep;

@@ -1,0 +1,256 @@
+//! The distance of two cores, or the depth of their overlap. Twin: `shaders/bodies/nearness.wgsl`.
+//!
+//! Either is the widest gap along any axis. That axis is a face's normal, is square to an edge of
+//! each, or, if the cores are apart, leads from an edge to a vertex. Every axis is measured against
+//! both whole cores, so rounding can never part two that overlap.
+
+use super::core::{Core, TRIANGLE};
+use super::features::{
+    Edge, HalfSpace, edge_ends, edge_of, edges_behind, face_of, reach_along, support_of, vertex_of,
+};
+use crate::math::{
+    Float3, HUGE, NEGLIGIBLE, TINY, cross_units, cross3, dot3, float3, max, min, normalize3,
+    power_of_two, square_to, tidy, tidy3,
+};
+use crate::records::SPHERE;
+use crate::shapes::bounds::PADDING;
+use crate::shapes::ellipsoid_triangle::nearest_on_edge;
+use crate::shapes::separation::{FACE_MARGIN, TOUCHING};
+
+// Where an axis comes from.
+pub const OBSTACLE_FACE: u32 = 0;
+pub const HULL_FACE: u32 = 1;
+pub const EDGES: u32 = 2;
+
+/// Two polyhedra whose faces are within the margin are measured exactly up to this many margins.
+const EXACT_MARGINS: f32 = 16.0;
+
+/// A way to the end of an edge loses a tie. Its normal would tilt the edge beside it into the hull.
+const AT_AN_END: f32 = 1.0 + power_of_two(-20);
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Nearness {
+    /// Points from the obstacle toward the hull.
+    pub normal: Float3,
+    /// Negative in an overlap.
+    pub gap: f32,
+    /// The point of the obstacle's core that the hull is nearest to or deepest at. Where a face
+    /// lies flat on something, it is only somewhere in their plane.
+    pub witness: Float3,
+    pub source: u32,
+}
+
+/// The axis with the widest gap between the cores so far.
+struct Contest {
+    best: Nearness,
+    /// Its gap, less its handicap.
+    score: f32,
+    /// Ties go to the obstacle's face, so that a flat floor stays flat at its seams.
+    handicap: f32,
+}
+
+/// If the gap is over `margin`, it may be less than the distance. Its plane separates all the same.
+pub fn nearness_of(hull: &Core, obstacle: &Core, margin: f32, step: f32) -> Nearness {
+    let radii: f32 = hull.radius + obstacle.radius;
+    let range: f32 = margin + radii;
+    let mut contest: Contest =
+        Contest { best: Nearness::default(), score: -HUGE, handicap: FACE_MARGIN * step };
+    try_faces(&mut contest, obstacle, hull, OBSTACLE_FACE);
+    if contest.score <= range {
+        try_faces(&mut contest, hull, obstacle, HULL_FACE);
+    }
+    if contest.score == -HUGE {
+        try_any_axis(&mut contest, hull, obstacle);
+    }
+    if contest.score <= range && hull.kind != SPHERE && obstacle.kind != SPHERE {
+        let slack: f32 = max(-contest.best.gap, range) + PADDING * step;
+        try_crossed_edges(&mut contest, hull, obstacle, slack);
+    }
+    if contest.score <= range && (radii > 0.0 || contest.best.gap > TOUCHING * step) {
+        let slack: f32 = if radii > 0.0 { HUGE } else { EXACT_MARGINS * range };
+        try_vertices(&mut contest, hull, obstacle, slack);
+    }
+    let Nearness { normal, gap, witness, source }: Nearness = contest.best;
+    let witness: Float3 =
+        if source == HULL_FACE { witness_under(hull, obstacle, normal, step) } else { witness };
+    Nearness { normal, gap: tidy(gap - radii), witness: tidy3(witness), source }
+}
+
+#[inline(always)]
+fn try_faces(contest: &mut Contest, owner: &Core, other: &Core, source: u32) {
+    let handicap: f32 = if source == OBSTACLE_FACE { 0.0 } else { contest.handicap };
+    // No face is further from the other core than from this one vertex, which spares most a search.
+    let mut probe: Float3 = vertex_of(other, 0);
+    for face in 0..owner.face_count {
+        let HalfSpace { normal, offset }: HalfSpace = face_of(owner, face);
+        if tidy(dot3(normal, probe) - offset) - handicap > contest.score {
+            let deepest: Float3 = vertex_of(other, support_of(other, -normal));
+            let gap: f32 = tidy(dot3(normal, deepest) - offset);
+            if gap - handicap > contest.score {
+                (contest.score, probe) = (gap - handicap, deepest);
+                contest.best = Nearness {
+                    normal: if source == OBSTACLE_FACE { normal } else { -normal },
+                    gap,
+                    witness: deepest - normal * gap,
+                    source,
+                };
+            }
+        }
+    }
+}
+
+/// Points and segments that coincide still need a way out.
+#[inline]
+fn try_any_axis(contest: &mut Contest, hull: &Core, obstacle: &Core) {
+    let axis: Float3 = if hull.kind != SPHERE {
+        square_to(hull.axes[0])
+    } else if obstacle.kind != SPHERE && obstacle.kind != TRIANGLE {
+        square_to(obstacle.axes[0])
+    } else {
+        float3(1.0, 0.0, 0.0)
+    };
+    try_unit_axis(contest, hull, obstacle, axis, vertex_of(obstacle, support_of(obstacle, axis)));
+}
+
+#[inline]
+fn try_unit_axis(
+    contest: &mut Contest,
+    hull: &Core,
+    obstacle: &Core,
+    normal: Float3,
+    witness: Float3,
+) {
+    let gap: f32 = tidy(-reach_along(hull, -normal) - reach_along(obstacle, normal));
+    if gap - contest.handicap > contest.score {
+        contest.score = gap - contest.handicap;
+        contest.best = Nearness { normal, gap, witness, source: EDGES };
+    }
+}
+
+/// The planes behind which the hull's features, and then the obstacle's, are within `slack` of the
+/// other core along the best axis so far.
+#[inline]
+fn fronts_of(contest: &Contest, obstacle: &Core, slack: f32) -> [HalfSpace; 2] {
+    let Nearness { normal, gap, .. }: Nearness = contest.best;
+    let top: f32 = reach_along(obstacle, normal);
+    [
+        HalfSpace { normal, offset: top + slack },
+        HalfSpace { normal: -normal, offset: slack - (top + gap) },
+    ]
+}
+
+#[inline]
+fn try_crossed_edges(contest: &mut Contest, hull: &Core, obstacle: &Core, slack: f32) {
+    let fronts: [HalfSpace; 2] = fronts_of(contest, obstacle, slack);
+    for our_first in (0..hull.edge_count).step_by(u32::BITS as usize) {
+        let our_edges: u32 = edges_behind(hull, our_first, &fronts[0]);
+        let their_count: u32 = if our_edges == 0 { 0 } else { obstacle.edge_count };
+        for their_first in (0..their_count).step_by(u32::BITS as usize) {
+            let mut their_edges: u32 = edges_behind(obstacle, their_first, &fronts[1]);
+            while their_edges != 0 {
+                let theirs: Edge = edge_of(obstacle, their_first + their_edges.trailing_zeros());
+                their_edges &= their_edges - 1;
+                let mut left: u32 = our_edges;
+                while left != 0 {
+                    let ours: Edge = edge_of(hull, our_first + left.trailing_zeros());
+                    left &= left - 1;
+                    try_edge_pair(contest, hull, obstacle, &ours, &theirs);
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn try_edge_pair(contest: &mut Contest, hull: &Core, obstacle: &Core, ours: &Edge, theirs: &Edge) {
+    let across: Float3 = tidy3(cross_units(ours.direction, theirs.direction));
+    // The axis counts only if both edges are the nearest parts of their cores along it.
+    let [a, b]: [f32; 2] = ours.inward.map(|inward: Float3| dot3(across, inward));
+    let [c, d]: [f32; 2] = theirs.inward.map(|inward: Float3| -dot3(across, inward));
+    let is_forward: bool = min(min(a, b), min(c, d)) > -NEGLIGIBLE;
+    let is_backward: bool = max(max(a, b), max(c, d)) < NEGLIGIBLE;
+    let length_squared: f32 = dot3(across, across);
+    if !(is_forward || is_backward) || length_squared < TINY {
+        return;
+    }
+    let apart: Float3 = tidy3(ours.start - theirs.start);
+    let flips: bool = !is_forward || (is_backward && dot3(across, apart) < -NEGLIGIBLE);
+    let inverse: f32 = 1.0 / length_squared.sqrt();
+    let normal: Float3 = tidy3(across * if flips { -inverse } else { inverse });
+    if tidy(dot3(normal, apart)) - contest.handicap > contest.score {
+        let sideways: Float3 = tidy3(cross3(across, ours.direction));
+        let along: f32 = tidy(dot3(apart, sideways)) * (inverse * inverse);
+        try_unit_axis(contest, hull, obstacle, normal, theirs.start + theirs.direction * along);
+    }
+}
+
+/// Tries the shortest way between a vertex of either core and an edge of the other.
+#[inline]
+fn try_vertices(contest: &mut Contest, hull: &Core, obstacle: &Core, slack: f32) {
+    let fronts: [HalfSpace; 2] = fronts_of(contest, obstacle, slack);
+    let mut shortest: Way = Way { length_squared: HUGE, start: Float3::ZERO, by: Float3::ZERO };
+    if hull.kind == SPHERE || obstacle.kind != SPHERE {
+        shorten_way(&mut shortest, hull, obstacle, &fronts[0]);
+    }
+    let from_hull: f32 = shortest.length_squared;
+    if hull.kind != SPHERE {
+        shorten_way(&mut shortest, obstacle, hull, &fronts[1]);
+    }
+    if TINY * TINY < shortest.length_squared && shortest.length_squared < HUGE {
+        let Way { length_squared, start, by }: Way = shortest;
+        let (away, witness): (Float3, Float3) =
+            if length_squared < from_hull { (by, start) } else { (-by, start + by) };
+        // In an overlap this axis could only tie with a pair of edges, whose witness is the true one.
+        contest.score = max(contest.score, -contest.handicap);
+        try_unit_axis(contest, hull, obstacle, tidy3(normalize3(away)), witness);
+    }
+}
+
+/// From a vertex to the nearest point of an edge.
+#[derive(Clone, Copy)]
+struct Way {
+    length_squared: f32,
+    start: Float3,
+    by: Float3,
+}
+
+#[inline]
+fn shorten_way(shortest: &mut Way, owner: &Core, other: &Core, front: &HalfSpace) {
+    for vertex in 0..owner.vertex_count {
+        let start: Float3 = vertex_of(owner, vertex);
+        let edge_count: u32 = if tidy(dot3(start, front.normal) - front.offset) <= 0.0 {
+            other.edge_count
+        } else {
+            0
+        };
+        for edge in 0..edge_count {
+            let [first, second]: [u32; 2] = edge_ends(other, edge);
+            let [a, b]: [Float3; 2] =
+                [first, second].map(|end: u32| tidy3(vertex_of(other, end) - start));
+            let by: Float3 = tidy3(nearest_on_edge(a, b));
+            let length_squared: f32 =
+                dot3(by, by) * if by == a || by == b { AT_AN_END } else { 1.0 };
+            if length_squared < shortest.length_squared {
+                *shortest = Way { length_squared, start, by };
+            }
+        }
+    }
+}
+
+/// The obstacle's point that is deepest in the hull's face. Of a triangle's edge that lies flat on
+/// the face, that is the point nearest the hull, since its ends may be far away.
+#[inline]
+fn witness_under(hull: &Core, obstacle: &Core, normal: Float3, step: f32) -> Float3 {
+    let support: u32 = support_of(obstacle, normal);
+    let start: Float3 = vertex_of(obstacle, support);
+    if obstacle.kind != TRIANGLE {
+        return start;
+    }
+    let [next, last]: [Float3; 2] =
+        [1, 2].map(|turns: u32| obstacle.axes[((support + turns) % 3) as usize]);
+    let end: Float3 = if tidy(dot3(next - last, normal)) > 0.0 { next } else { last };
+    if dot3(start - end, normal) > PADDING * step {
+        return start;
+    }
+    hull.centre + nearest_on_edge(start - hull.centre, end - hull.centre)
+}

@@ -1,0 +1,165 @@
+//! A body's shape moving along a line. Twin: `shaders/bodies/shape_sweep.wgsl`.
+//!
+//! It advances from plane to plane as a hull does. It has hit only once it would sink in, so that
+//! it slides over the seams of a floor that it rests on.
+
+use super::clip::{Gauge, add_witness, clip, frame_along, mirrored, patch_of};
+use super::contacts::shape_search;
+use super::core::{Core, Found, body_core, core_from, find_core, from_axes};
+use super::ghosts::DEEPER;
+use super::manifolds::gauge_of;
+use super::nearness::{Nearness, OBSTACLE_FACE, nearness_of};
+use super::outline::{NO_OUTLINE, Outline, Spot, first_corner};
+use crate::math::{Axes, Float3, HUGE, dot3, float3, length3, max, min, smallest, tidy3};
+use crate::motion::obstacle::{Obstacle, Surroundings, comes_first};
+use crate::motion::sweep::{
+    Impact, MAX_ADVANCES, NO_IMPACT, contact_with, is_earlier, stays_clear,
+};
+use crate::motion::trace::{trace_hit, trace_miss};
+use crate::records::{EntityRecord, TraceOutcome, TraceRecord};
+use crate::shapes::body::{Girth, girth_bounds, girth_of, girth_step};
+use crate::shapes::bounds::{Path, entry_time, pace_of};
+use crate::shapes::separation::{FACE_MARGIN, TOUCHING};
+
+/// Float steps. At this depth in the side of a block, the floor that it touches is the nearer way out.
+const SUNK: f32 = TOUCHING + 2.0 * FACE_MARGIN;
+
+/// An impact has its time from the touch, and is decided only if the shape then sinks in.
+#[derive(Clone, Copy)]
+struct Strike {
+    impact: Impact,
+    /// How the cores stand at the touch, which was measured at this time.
+    nearness: Nearness,
+    measured: f32,
+}
+
+const NO_STRIKE: Strike = Strike {
+    impact: NO_IMPACT,
+    nearness: Nearness { normal: Float3::ZERO, gap: 0.0, witness: Float3::ZERO, source: 0 },
+    measured: 0.0,
+};
+
+pub fn trace_shape(world: &impl Surroundings, request: &TraceRecord) -> TraceOutcome {
+    let (start, delta): (Float3, Float3) = (request.start, tidy3(request.end - request.start));
+    let own: &EntityRecord = world.record(request.me);
+    let hull: Core = body_core(world.pool(), own, Float3::ZERO);
+    let girth: Girth = girth_of(world.pool(), own);
+    let path: Path = Path { start: girth_bounds(&girth, start, 0.0), pace: pace_of(delta) };
+
+    let (mut first, mut landing): (Strike, Strike) = (NO_STRIKE, NO_STRIKE);
+    world.search(&shape_search(path, delta), |obstacle: Obstacle| {
+        let found: Found = find_core(world, world.pool(), obstacle);
+        let times: [f32; 2] = [entry_time(&path, &found.bounds), min(first.impact.decided, 1.0)];
+        if times[0] <= times[1] {
+            let step: f32 = max(girth_step(&girth, start), found.step);
+            let mut strike: Strike =
+                sweep_core(&hull, &core_from(&found.core, start), delta, step, times);
+            strike.impact.obstacle = obstacle;
+            if strike.impact.decided <= times[1] && is_earlier(&strike.impact, &first.impact) {
+                first = strike;
+            }
+            if strike.nearness.source == OBSTACLE_FACE
+                && touches_first(&strike.impact, &landing.impact)
+            {
+                landing = strike;
+            }
+        }
+        min(first.impact.decided, 1.0)
+    });
+    if first.impact.time == HUGE {
+        return trace_miss();
+    }
+
+    let Strike { impact, nearness, measured }: Strike =
+        if is_cause(&landing, &first, delta) { landing } else { first };
+    let shift: Float3 = delta * measured;
+    let obstacle: Core =
+        core_from(&core_from(&find_core(world, world.pool(), impact.obstacle).core, start), shift);
+    let gauge: Gauge = gauge_of(smallest(girth.half), max(nearness.gap, 0.0), impact.step);
+    let point: Float3 = start + (shift + deepest_point(&hull, &obstacle, &nearness, &gauge));
+    let overlaps: bool = impact.decided == 0.0 && impact.gap < -TOUCHING * impact.step;
+    let depth: f32 = if overlaps { -impact.gap } else { 0.0 };
+    trace_hit(
+        contact_with(impact.obstacle, point, nearness.normal),
+        length3(delta) * impact.time,
+        depth,
+    )
+}
+
+#[inline]
+fn touches_first(a: &Impact, b: &Impact) -> bool {
+    if a.time == b.time { comes_first(a.obstacle, b.obstacle) } else { a.time < b.time }
+}
+
+/// A tip that lands just short of a seam sinks only into the edge beyond it. What it hit is the face.
+#[inline]
+fn is_cause(landing: &Strike, first: &Strike, delta: Float3) -> bool {
+    let lead: f32 = first.impact.time - landing.impact.time;
+    lead > 0.0 && -dot3(landing.nearness.normal, delta) * lead <= DEEPER * SUNK * first.impact.step
+}
+
+fn sweep_core(
+    hull: &Core,
+    obstacle: &Core,
+    delta: Float3,
+    step: f32,
+    [entry, limit]: [f32; 2],
+) -> Strike {
+    let mut strike: Strike = NO_STRIKE;
+    let (mut time, mut touched): (f32, bool) = (entry, false);
+    for _ in 0..MAX_ADVANCES {
+        let nearness: Nearness = nearness_of(hull, &core_from(obstacle, delta * time), step, step);
+        let Nearness { normal, gap, .. }: Nearness = nearness;
+        if !touched {
+            strike = Strike {
+                impact: Impact { time, gap, step, ..NO_IMPACT },
+                nearness,
+                measured: time,
+            };
+        }
+        strike.impact.decided = time;
+        if time == 0.0 && gap < -TOUCHING * step {
+            break;
+        }
+        let closing: f32 = -dot3(normal, delta);
+        let to_sink: f32 = gap + SUNK * step;
+        if stays_clear(normal, to_sink, delta, time) {
+            return undecided(&strike, touched);
+        }
+        if !touched && gap <= step {
+            touched = true;
+            if time > 0.0 {
+                strike.impact.time = time + max(gap, 0.0) / closing;
+            }
+        }
+        if to_sink <= 0.5 * step {
+            break;
+        }
+        // On a long sweep a small advance can be lost to rounding.
+        let advance: f32 = if touched { to_sink } else { gap };
+        time = max(time + advance / closing, time * (1.0 + f32::EPSILON));
+        if time > limit {
+            return undecided(&strike, touched);
+        }
+    }
+    strike
+}
+
+#[inline]
+fn undecided(strike: &Strike, touched: bool) -> Strike {
+    if touched {
+        Strike { impact: Impact { decided: HUGE, ..strike.impact }, ..*strike }
+    } else {
+        NO_STRIKE
+    }
+}
+
+/// On the obstacle's surface.
+fn deepest_point(hull: &Core, obstacle: &Core, nearness: &Nearness, gauge: &Gauge) -> Float3 {
+    let frame: Axes = frame_along(nearness.normal);
+    let mut outline: Outline = NO_OUTLINE;
+    clip(&mut outline, &patch_of(hull, &mirrored(&frame)), &patch_of(obstacle, &frame), 0, gauge);
+    add_witness(&mut outline, (hull, obstacle), nearness, &frame, gauge);
+    let Spot { at, depth, .. }: Spot = first_corner(&outline, gauge.step);
+    from_axes(&frame, float3(at.x, at.y, depth - at.z))
+}

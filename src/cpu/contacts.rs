@@ -1,0 +1,50 @@
+//! Finds the contacts of all bodies, in any order.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::Cpu;
+use super::entity_tree::EntityTree;
+use super::stage::Stage;
+use super::view::View;
+use crate::bodies::contacts::{body_sight, find_contacts, takes_part};
+use crate::bodies::manifolds::BodyTouch;
+use crate::records::{ManifoldRecord, QueryRecord};
+use crate::scene::Scene;
+
+const BODIES_PER_TASK: usize = 128;
+
+impl Cpu {
+    pub fn find_contacts(&self, scene: &Scene, query: &QueryRecord, all: &mut Vec<ManifoldRecord>) {
+        let bulks: Arc<EntityTree> = self.current_bulks(scene, scene.entities.census.bodies);
+        let stage: Stage = self.still_stage(scene);
+        // In the tree's order, one body finds in the cache what the last one met.
+        let mut bodies: Vec<u32> = bulks.order.clone();
+        bodies.retain(|&entity: &u32| {
+            takes_part(&query.filtering, entity, stage.record(entity).traits)
+        });
+
+        let all: Mutex<&mut Vec<ManifoldRecord>> = Mutex::new(all);
+        self.workers.for_chunks(&mut bodies, BODIES_PER_TASK, |_: usize, bodies: &mut [u32]| {
+            let (mut touches, mut found): (Vec<BodyTouch>, Vec<ManifoldRecord>) =
+                Default::default();
+            for &mut body in bodies {
+                let view: View = View {
+                    stage,
+                    nodes: &bulks.nodes,
+                    sight: body_sight(&query.filtering, body),
+                    neighbours: None,
+                };
+                let emit = |manifold: ManifoldRecord| found.push(manifold);
+                find_contacts(
+                    &view,
+                    &scene.geometry.pool,
+                    &view.sight,
+                    query.margin,
+                    &mut touches,
+                    emit,
+                );
+            }
+            all.lock().unwrap_or_else(PoisonError::into_inner).append(&mut found);
+        });
+    }
+}

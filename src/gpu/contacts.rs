@@ -1,0 +1,90 @@
+//! Finds the contacts of all bodies, a thread for each, and reads them back in any order.
+//! Counterpart: `shaders/operations/bodies.wgsl`.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::batches::{Batches, CUT_SHORT};
+use super::buffers::{Binding, Buffers, HEAVY, size_limit};
+use super::device::Device;
+use super::kernels::{Groups, Plan};
+use super::lists::{Harvest, List};
+use super::parts::{in_parts, longest_part};
+use super::rays::body_radii;
+use super::shaders::Program;
+use crate::records::{ManifoldRecord, QueryRecord};
+use crate::scene::Scene;
+
+/// The room that a first query makes for each body. A dense heap has about three.
+const USUAL_MANIFOLDS: usize = 4;
+
+const FINDINGS: List<ManifoldRecord> = List::new(Binding::Answers);
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct ContactJob {
+    pub query: QueryRecord,
+    pub first_slot: u32,
+    pub capacity: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+struct FindingsHead {
+    count: u32,
+    finished: u32,
+}
+
+pub fn findings_size(capacity: usize) -> usize {
+    FINDINGS.size_for(capacity)
+}
+
+pub fn plan_contacts(plan: &mut Plan, slots: usize) {
+    plan.add_from(Program::BODIES, "collide_all", Groups::Count(slots.div_ceil(HEAVY)), &[]);
+}
+
+impl Batches {
+    pub fn find_contacts(
+        &mut self,
+        device: &Device,
+        scene: &Scene,
+        &query: &QueryRecord,
+        found: &mut Vec<ManifoldRecord>,
+    ) -> Result<(), String> {
+        let (bodies, entity_count): (usize, usize) =
+            (scene.entities.census.bodies, scene.entities.records.len());
+        self.prepare_rays(device, scene, body_radii(scene, query.margin))?;
+        let buffers: &mut Buffers = &mut self.replica.buffers;
+        let most: usize = size_limit(device, Binding::Answers).try_into().unwrap_or(usize::MAX);
+        buffers.reserve(
+            device,
+            Binding::Answers,
+            findings_size(USUAL_MANIFOLDS * bodies).min(most),
+        )?;
+        self.replica.tree.make_room(device, buffers, entity_count)?;
+
+        // The parts are runs of slots, so the slots must not be sorted between them.
+        let mut is_fitted: bool = false;
+        let (slots, longest): (usize, usize) =
+            (self.replica.tree.slot_count(), longest_part(device, size_of::<ManifoldRecord>()));
+        in_parts(slots, longest, &mut Vec::new(), |part: Range<usize>, _: &mut Vec<_>| {
+            let capacity: u32 = FINDINGS.capacity(&self.replica.buffers) as u32;
+            let job: ContactJob = ContactJob { query, first_slot: part.start as u32, capacity };
+            self.upload(device, scene, &[job], part.len())?;
+            let mut plan: Plan = Plan::default();
+            if !std::mem::replace(&mut is_fitted, true) {
+                self.replica.tree.plan_upkeep(&mut plan, bodies, entity_count);
+            }
+            plan_contacts(&mut plan, part.len());
+            let mut head: FindingsHead = FindingsHead::default();
+            self.submit(device, &plan, true, std::slice::from_mut(&mut head))?;
+            if head.finished as usize != part.len() {
+                return Err(CUT_SHORT.to_owned());
+            }
+            self.reading(|buffers: &mut Buffers| -> Result<Harvest, String> {
+                FINDINGS.collect(device, buffers, head.count as usize, found)
+            })
+        })
+    }
+}

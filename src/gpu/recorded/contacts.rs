@@ -1,0 +1,83 @@
+//! A query for contacts in a host's encoder. Counterpart: `shaders/embed/manifolds.wgsl`.
+
+use wgpu::{Buffer, BufferBinding, CommandEncoder};
+
+use super::Recorder;
+use crate::gpu::buffers::{Batch, Binding, Buffers, LIGHT, LIST_HEAD, SLOT_SIZE};
+use crate::gpu::contacts::{ContactJob, findings_size, plan_contacts};
+use crate::gpu::device::Device;
+use crate::gpu::entity_tree::{plan_merges, sortable_count};
+use crate::gpu::kernels::{Groups, Plan};
+use crate::gpu::rays::body_radii;
+use crate::gpu::shaders::Program;
+use crate::records::QueryRecord;
+use crate::scene::Scene;
+
+const LISTING: Program = Program::BODIES.embedded();
+
+/// A host's buffers for the contacts of one query.
+#[derive(Debug)]
+pub struct ContactLists {
+    pub manifolds: Buffer,
+    pub events: Buffer,
+    /// By which the manifolds are sorted.
+    pub keys: Buffer,
+    pub manifold_capacity: usize,
+    pub event_capacity: usize,
+}
+
+pub fn keys_size(manifold_capacity: usize) -> usize {
+    sortable_count(manifold_capacity) * SLOT_SIZE
+}
+
+impl Recorder {
+    pub fn record_contacts(
+        &mut self,
+        device: &Device,
+        scene: &Scene,
+        (query, lists): (QueryRecord, &ContactLists),
+        encoder: &mut CommandEncoder,
+    ) -> Result<(), String> {
+        self.update(device, scene, body_radii(scene, query.margin), encoder)?;
+        let (slots, keys): (usize, usize) =
+            (self.replica.tree.slot_count(), sortable_count(lists.manifold_capacity));
+        let batch: Batch = Batch {
+            edition: self.journal.edition().stamp(),
+            ..self.replica.batch_of(scene, slots, lists.event_capacity)
+        };
+        let job: ContactJob =
+            ContactJob { query, first_slot: 0, capacity: lists.manifold_capacity as u32 };
+        let buffers: &mut Buffers = &mut self.replica.buffers;
+        buffers.upload(device, Binding::Batch, &[batch])?;
+        buffers.upload(device, Binding::Requests, &[job])?;
+        buffers.reserve(device, Binding::Answers, findings_size(lists.manifold_capacity))?;
+        buffers.reserve(device, Binding::Tallies, keys / LIGHT * size_of::<u32>())?;
+        encoder.clear_buffer(buffers.get(Binding::Answers), 0, Some(LIST_HEAD as u64));
+
+        let mut plan: Plan = Plan::default();
+        plan.add_from(LISTING, "admit_query", Groups::Count(1), &[]);
+        let (bodies, entity_count): (usize, usize) =
+            (scene.entities.census.bodies, scene.entities.records.len());
+        self.replica.tree.plan_upkeep(&mut plan, bodies, entity_count);
+        plan_contacts(&mut plan, slots);
+        self.replica.record(device, &[], &plan, encoder)?;
+
+        let guests: [(Binding, BufferBinding); 3] = [
+            (Binding::Results, lists.manifolds.as_entire_buffer_binding()),
+            (Binding::ListedEvents, lists.events.as_entire_buffer_binding()),
+            (Binding::Slots, lists.keys.as_entire_buffer_binding()),
+        ];
+        self.replica.record(device, &guests, &plan_listing(keys), encoder)
+    }
+}
+
+fn plan_listing(keys: usize) -> Plan {
+    let (mut plan, each_key): (Plan, Groups) = (Plan::default(), Groups::Count(keys / LIGHT));
+    plan.add_from(LISTING, "judge_query", Groups::Count(1), &[]);
+    plan.add_from(LISTING, "key_manifolds", each_key, &[]);
+    plan_merges(&mut plan, keys);
+    plan.add_from(LISTING, "list_manifolds", each_key, &[]);
+    plan.add_from(LISTING, "sum_friction", Groups::Count(1), &[keys / LIGHT]);
+    plan.add_from(LISTING, "list_friction", each_key, &[]);
+    plan
+}

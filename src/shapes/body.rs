@@ -1,0 +1,68 @@
+//! The size of a body's shape. Twin: `shaders/shapes/body.wgsl`.
+
+use super::bounds::{Bounds, PADDING, bounds_around};
+use super::obb::{extent_in_world, to_world};
+use crate::math::{Float3, float_step, float3, magnitude, max};
+use crate::records::{CONVEX, CUBOID, EntityRecord, Row, Triangle};
+
+/// How a shape lies around its entity's origin.
+#[derive(Clone, Copy)]
+pub struct Girth {
+    /// From the origin to the middle of its bounds.
+    pub offset: Float3,
+    /// Half the size along the world's axes.
+    pub extent: Float3,
+    /// Half the size along its own.
+    pub half: Float3,
+    /// No coordinate of it, from the origin, is larger.
+    pub span: f32,
+}
+
+/// The words of any shape but a convex one.
+#[inline]
+pub fn shape_sizes(entity: &EntityRecord) -> Float3 {
+    [entity.shape[0], entity.shape[1], entity.obb.shape].map(f32::from_bits).into()
+}
+
+#[inline]
+pub fn convex_rows<'a>(pool: &'a [Triangle], entity: &EntityRecord) -> &'a [Row] {
+    bytemuck::cast_slice(&pool[entity.shape[0] as usize..])
+}
+
+#[inline]
+pub fn girth_of(pool: &[Triangle], entity: &EntityRecord) -> Girth {
+    let (mut centre, mut half): (Float3, Float3) = (Float3::ZERO, shape_sizes(entity));
+    let mut radius: f32 = 0.0;
+    if entity.traits & CONVEX != 0 {
+        let rows: &[Row] = convex_rows(pool, entity);
+        centre = (rows[0].vector + rows[1].vector) * 0.5;
+        half = (rows[1].vector - rows[0].vector) * 0.5;
+    } else if entity.traits & CUBOID == 0 {
+        (radius, half) = (half.x, float3(0.0, half.y, half.z));
+    }
+    let offset: Float3 = to_world(&entity.obb, centre);
+    let extent: Float3 = extent_in_world(&entity.obb, half) + Float3::splat(radius);
+    Girth {
+        offset,
+        extent,
+        half: half + Float3::splat(radius),
+        span: magnitude(offset.abs() + extent),
+    }
+}
+
+/// The float step that limits what is known of a shape's surface.
+#[inline]
+pub fn girth_step(girth: &Girth, position: Float3) -> f32 {
+    float_step(max(magnitude(position), 2.0 * girth.span))
+}
+
+#[inline]
+pub fn girth_bounds(girth: &Girth, position: Float3, margin: f32) -> Bounds {
+    let padding: f32 = PADDING * girth_step(girth, position);
+    bounds_around(position + girth.offset, girth.extent, padding + margin)
+}
+
+#[inline]
+pub fn body_bounds(pool: &[Triangle], entity: &EntityRecord) -> Bounds {
+    girth_bounds(&girth_of(pool, entity), entity.position, 0.0)
+}

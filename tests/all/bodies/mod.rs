@@ -1,0 +1,14 @@
+//! Physics bodies: their shapes, contacts and sweeps.
+
+mod agreement;
+mod convex;
+pub mod draws;
+mod pairs;
+mod rules;
+mod seams;
+
+pub fn tests() -> Vec<libtest_mimic::Trial> {
+    let modules =
+        [agreement::tests, convex::tests, pairs::tests, rules::tests, seams::tests];
+    modules.into_iter().flat_map(|tests| tests()).collect()
+}
