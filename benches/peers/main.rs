@@ -5,7 +5,10 @@
 
 mod board;
 mod boxes;
+mod contacts;
 mod crowds;
+#[path = "../../src/bin/hullcast/compare/debris.rs"]
+mod debris;
 mod doors;
 mod queries;
 mod rapier;
@@ -47,6 +50,7 @@ fn main() -> Result<()> {
         crowds::on_terrain(&mut board)?;
         queries::in_level(&mut board, &Terrain::for_crowd(0).mesh()?)?;
         boxes::in_pairs(&mut board)?;
+        contacts::on_terrain(&mut board)?;
         doors::in_towns(&mut board);
     }
     board.print();
