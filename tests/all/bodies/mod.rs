@@ -3,12 +3,13 @@
 mod agreement;
 mod convex;
 pub mod draws;
+mod example;
 mod pairs;
 mod rules;
 mod seams;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     let modules =
-        [agreement::tests, convex::tests, pairs::tests, rules::tests, seams::tests];
+        [agreement::tests, convex::tests, example::tests, pairs::tests, rules::tests, seams::tests];
     modules.into_iter().flat_map(|tests| tests()).collect()
 }
