@@ -140,6 +140,7 @@ impl Reader<'_> {
         if record.verdict != DONE {
             return Err(Refusal::of(record.verdict));
         }
+        let generations: &[u32] = &self.recording.generations;
         let has = |flag: u32| -> bool { record.flags & flag != 0 };
         let content: Option<EntityId> =
             self.id(record.content).filter(|_: &EntityId| has(IS_INSIDE | HAS_ENTERED));
@@ -157,25 +158,19 @@ impl Reader<'_> {
             ground: has(IS_GROUNDED).then(|| Ground {
                 normal: rich(record.vector),
                 entity: self.id(record.ground_entity),
-                triangle: triangle_of(record.ground_triangle),
+                triangle: (record.ground_triangle != NONE).then_some(record.ground_triangle),
             }),
-            contacts: contacts.iter().map(|one: &ContactRecord| self.contact(one)).collect(),
+            contacts: contacts
+                .iter()
+                .map(|one: &ContactRecord| Contact::new(one, generations))
+                .collect(),
             events: events
                 .iter()
-                .filter_map(|one: &ListedEvent| listed_event(one, &self.recording.generations))
+                .filter_map(|one: &ListedEvent| listed_event(one, generations))
                 .collect(),
             distance: record.distance,
             depth: record.depth,
         })
-    }
-
-    fn contact(&self, record: &ContactRecord) -> Contact {
-        Contact {
-            point: rich(record.point),
-            normal: rich(record.normal),
-            entity: self.id(record.entity),
-            triangle: triangle_of(record.triangle),
-        }
     }
 
     fn id(&self, index: u32) -> Option<EntityId> {
@@ -208,8 +203,4 @@ pub fn listed_event(record: &ListedEvent, generations: &[u32]) -> Option<Event> 
 /// The host can write to the buffers, so no index in them is trusted.
 fn part_of<T>(all: &[T], first: u32, count: u32) -> &[T] {
     all.get(first as usize..).and_then(|rest: &[T]| rest.get(..count as usize)).unwrap_or_default()
-}
-
-fn triangle_of(index: u32) -> Option<u32> {
-    (index != NONE).then_some(index)
 }

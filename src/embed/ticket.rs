@@ -8,7 +8,7 @@ use futures_channel::oneshot::{Canceled, Receiver, Sender, channel};
 use wgpu::{Buffer, BufferAsyncError, BufferView, CommandEncoder, MapMode, PollType};
 
 use crate::Error;
-use crate::gpu::buffers::{Binding, LEAST_SIZE, create_apart, size_limit};
+use crate::gpu::buffers::{Binding, LEAST_SIZE, copy_starts, create_apart, size_limit};
 use crate::gpu::device::{Device, unreadable};
 
 /// Enough for a few tickets in each of a few frames.
@@ -89,11 +89,7 @@ impl Pool {
     ) -> Result<Ticket<T>, Error> {
         let size: u64 = starts.iter().map(|&(_, size): &(&Buffer, u64)| size).sum();
         let buffer: Buffer = self.take(device, size).map_err(Error::Gpu)?;
-        let mut end: u64 = 0;
-        for &(source, size) in starts {
-            encoder.copy_buffer_to_buffer(source, 0, &buffer, end, size);
-            end += size;
-        }
+        copy_starts(encoder, starts.iter().copied(), &buffer);
         let (sender, arrival): (Sender<Arrival>, Receiver<Arrival>) = channel();
         let (mapped, pool): (Buffer, Self) = (buffer.clone(), self.clone());
         let deliver = move |outcome: Result<(), BufferAsyncError>| {

@@ -167,9 +167,7 @@ impl Batches {
         let requests: usize = rows.len() / program.answer_rows();
         let each_request: Groups = Groups::Count(requests.div_ceil(LIGHT));
         let mut plan: Plan = Plan::default();
-        plan.add_from(program, "enlist", each_request, &[]);
-        self.replica.tree.plan_upkeep(&mut plan, requests, scene.entities.records.len());
-        plan.add("find_neighbours", self.replica.tree.each_slot(), &[]);
+        self.replica.tree.plan_muster(&mut plan, program, requests, scene.entities.records.len());
 
         let mut unfinished: u32 = requests as u32;
         let mut is_first_lap: bool = true;

@@ -211,11 +211,8 @@ impl Buffers {
             starts.iter().map(|&(_, size): &(Binding, usize)| size).sum(),
         )?;
         let readback: &Buffer = self.get(Binding::Readback);
-        let mut end: u64 = 0;
-        for &(binding, size) in starts {
-            encoder.copy_buffer_to_buffer(self.get(binding), 0, readback, end, size as u64);
-            end += size as u64;
-        }
+        let source = |&(binding, size): &(Binding, usize)| (self.get(binding), size as u64);
+        let end: u64 = copy_starts(&mut encoder, starts.iter().map(source), readback);
         device.queue.submit([encoder.finish()]);
         device.read(readback, end, read).inspect(|_: &T| self.bytes_read += end)
     }
@@ -261,6 +258,18 @@ impl Buffers {
             staging.cancel();
         }
     }
+}
+
+/// Records copies of the first bytes of each source, one after another, and returns their end.
+pub fn copy_starts<'a>(
+    encoder: &mut CommandEncoder,
+    starts: impl Iterator<Item = (&'a Buffer, u64)>,
+    target: &Buffer,
+) -> u64 {
+    starts.fold(0, |end: u64, (source, size): (&Buffer, u64)| {
+        encoder.copy_buffer_to_buffer(source, 0, target, end, size);
+        end + size
+    })
 }
 
 /// A buffer to be a guest, or to be read back.

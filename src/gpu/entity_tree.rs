@@ -116,6 +116,19 @@ impl EntityTree {
         }
     }
 
+    /// Plans what comes before the first lap: the movers' reaches, a refit, and their neighbours.
+    pub fn plan_muster(
+        &mut self,
+        plan: &mut Plan,
+        program: Program,
+        movers: usize,
+        entity_count: usize,
+    ) {
+        plan.add_from(program, "enlist", Groups::Count(movers.div_ceil(LIGHT)), &[]);
+        self.plan_upkeep(plan, movers, entity_count);
+        plan.add("find_neighbours", self.each_slot(), &[]);
+    }
+
     /// Plans up to [`MAX_ROUNDS`] in which the movers go.
     pub fn plan_lap(&self, plan: &mut Plan, program: Program, rounds: usize) {
         plan.add("begin_lap", Groups::Count(1), &[]);

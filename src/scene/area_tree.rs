@@ -60,7 +60,8 @@ fn add_node(all: Group, depth_left: u32, nodes: &mut Vec<Node>) -> u32 {
 /// Splits the costliest group in two until there is one for each branch.
 fn divide(all: Group, must_balance: bool) -> Vec<Group> {
     let cost = |group: &Group| -> f32 {
-        group.items.len() as f32 * if must_balance { 1.0 } else { area(&group.bounds) }
+        let size: Vec3A = (group.bounds.high - group.bounds.low).to_array().into();
+        group.items.len() as f32 * if must_balance { 1.0 } else { area(size) }
     };
     let mut groups: Vec<Group> = vec![all];
     while groups.len() < BRANCHES {
@@ -140,11 +141,10 @@ impl Bin {
 
     #[inline]
     fn cost(&self) -> f32 {
-        let size: Vec3A = self.high - self.low;
         if self.count == 0 {
             f32::INFINITY
         } else {
-            size.dot(size.yzx()) * self.count.div_ceil(BRANCHES) as f32
+            area(self.high - self.low) * self.count.div_ceil(BRANCHES) as f32
         }
     }
 }
@@ -164,7 +164,8 @@ fn cheapest_cut(bins: &[Bin; BINS]) -> (f32, usize) {
     (1..BINS).fold((f32::INFINITY, 1), cheaper)
 }
 
-fn area(bounds: &Bounds) -> f32 {
-    let Float3 { x, y, z }: Float3 = bounds.high - bounds.low;
-    x * y + y * z + z * x
+/// Half the surface of a box of this size.
+#[inline]
+fn area(size: Vec3A) -> f32 {
+    size.dot(size.yzx())
 }

@@ -60,7 +60,8 @@ impl Report<'_> {
 
     #[inline]
     pub fn contacts(&self) -> Contacts {
-        let contact = |record: &ContactRecord| Contact::new(record, &self.scene.entities);
+        let contact =
+            |record: &ContactRecord| Contact::new(record, &self.scene.entities.generations);
         match self.contact_records() {
             many @ [_, _, _, _, ..] => many.iter().map(contact).collect(),
             few => {

@@ -22,11 +22,11 @@ pub struct Contact {
 
 impl Contact {
     #[inline]
-    pub(super) fn new(record: &ContactRecord, entities: &Entities) -> Self {
+    pub(crate) fn new(record: &ContactRecord, generations: &[u32]) -> Self {
         Self {
             point: record.point.to_array().into(),
             normal: record.normal.to_array().into(),
-            entity: EntityId::of(record.entity, entities),
+            entity: EntityId::among(record.entity, generations),
             triangle: (record.triangle != NONE).then_some(record.triangle),
         }
     }

@@ -9,6 +9,7 @@ use super::vector;
 use crate::math::Float3;
 use crate::records::Triangle;
 use crate::scene::prepared::{Prepared, triangle_record};
+use crate::scene::tree::bounds_of_points;
 use crate::shapes::bounds::Bounds;
 use crate::{Error, Fault, Subject};
 
@@ -125,17 +126,10 @@ impl Mesh {
 
     /// Those of an empty mesh are its origin.
     pub(super) fn bounds(&self) -> Bounds {
-        let outermost = |pick: fn(Vec3, Vec3) -> Vec3| -> Float3 {
-            self.triangles
-                .iter()
-                .flatten()
-                .copied()
-                .reduce(pick)
-                .unwrap_or_default()
-                .to_array()
-                .into()
-        };
-        Bounds { low: outermost(Vec3::min), high: outermost(Vec3::max) }
+        if self.triangles.is_empty() {
+            return Bounds { low: Float3::ZERO, high: Float3::ZERO };
+        }
+        bounds_of_points(self.triangles.iter().flatten().map(|at: &Vec3| at.to_array().into()))
     }
 
     fn records(&self) -> Vec<Triangle> {

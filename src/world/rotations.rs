@@ -104,7 +104,8 @@ impl Request for Rotate {
         let &Outcome { position, status, vector: aimed, .. }: &Outcome = report.outcome;
         let turned: bool = status & TURNED != 0;
         let before: Float3 = report.scene.entities.stances[report.entity.index()].angles;
-        let contact = |record: &ContactRecord| Contact::new(record, &report.scene.entities);
+        let contact =
+            |record: &ContactRecord| Contact::new(record, &report.scene.entities.generations);
         RotateResult {
             entity: report.entity,
             turn: report.turn(),

@@ -217,7 +217,7 @@ impl World {
         result.hit = (outcome.status & CONTACT_COUNT != 0).then(|| Hit {
             distance: outcome.distance,
             depth: outcome.depth,
-            contact: Contact::new(&outcome.contact, entities),
+            contact: Contact::new(&outcome.contact, &entities.generations),
         });
         result.content = Content::new(outcome.status, outcome.passable, entities);
         result.events.clear();

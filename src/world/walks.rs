@@ -6,7 +6,9 @@ use super::batch::{Contacts, Report, Request};
 use super::check::{self, MAX_DISPLACEMENT};
 use super::{Contact, Content, EntityId, Event, Filter, World, vector};
 use crate::math::dot3;
-use crate::records::{AT_BOUNDARY, EntityRecord, GROUNDED, Outcome, WORLD_LIMIT, WalkRecord};
+use crate::records::{
+    AT_BOUNDARY, ContactRecord, EntityRecord, GROUNDED, Outcome, WORLD_LIMIT, WalkRecord,
+};
 use crate::{Error, Fault, Subject};
 
 /// The default step height, as a share of half the hull's height.
@@ -156,8 +158,9 @@ impl Request for Walk {
     fn result(report: &Report, events: Vec<Event>) -> WalkResult {
         let &Outcome { position, status, .. }: &Outcome = report.outcome;
         let ground = || -> Ground {
+            let record: &ContactRecord = &report.rows[report.contact_records().len()];
             let Contact { normal, entity, triangle, .. }: Contact =
-                Contact::new(&report.rows[report.contact_records().len()], &report.scene.entities);
+                Contact::new(record, &report.scene.entities.generations);
             Ground { normal, entity, triangle }
         };
         WalkResult {

@@ -173,9 +173,7 @@ impl Recorder {
 
     fn plan_movers(&mut self, plan: &mut Plan, job: &Job, program: Program, entity_count: usize) {
         let tree: &mut EntityTree = &mut self.replica.tree;
-        plan.add_from(program, "enlist", Groups::Count(job.count.div_ceil(LIGHT)), &[]);
-        tree.plan_upkeep(plan, job.count, entity_count);
-        plan.add("find_neighbours", tree.each_slot(), &[]);
+        tree.plan_muster(plan, program, job.count, entity_count);
         let rounds: usize = job.rounds.min(job.count + 1);
         for done in (0..rounds).step_by(MAX_ROUNDS) {
             tree.plan_lap(plan, program, (rounds - done).min(MAX_ROUNDS));
