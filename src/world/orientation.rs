@@ -1,45 +1,13 @@
-//! Which way is up, and which way an entity faces.
+//! Which way an entity faces.
 
-use glam::{Mat3, Quat, Vec3};
+use glam::{Mat3, Quat};
 
-use super::check;
+use super::{Up, check};
 use crate::Fault;
-use crate::math::{
-    Axes, Float3, angles_from_axes, axes_from_angles, axes_from_quaternion, from_z_up, tidy,
-    to_z_up,
-};
+use crate::math::{Axes, Float3, angles_from_axes, axes_from_angles, axes_from_quaternion, tidy};
 
 /// Angles beyond this lose their whole turns, since the sine's range ends somewhere.
 const LARGE_ANGLE: f32 = 1e6;
-
-/// The axis that points up, in a world or in a file. Space is right-handed, and x is forward.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Up {
-    /// As in glTF and most renderers. What is (x, y, z) with z up is (x, z, −y) here.
-    Y,
-    /// As in Gamestudio, and in a world with the default [`Settings`](super::Settings).
-    Z,
-}
-
-impl Up {
-    /// The unit vector that points up.
-    pub fn vector(self) -> Vec3 {
-        match self {
-            Self::Y => Vec3::Y,
-            Self::Z => Vec3::Z,
-        }
-    }
-
-    pub(crate) fn axis(self) -> Float3 {
-        self.vector().to_array().into()
-    }
-
-    /// Turns a vector that was written with this axis up, for a space with `other` up.
-    pub(crate) fn convert(self, v: Vec3, other: Self) -> Vec3 {
-        from_z_up(to_z_up(v.to_array().into(), self.axis()), other.axis()).to_array().into()
-    }
-}
 
 /// Which way an entity faces. Unturned, its own axes are the world's.
 #[derive(Clone, Copy, Debug, PartialEq)]

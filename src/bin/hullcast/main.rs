@@ -1,16 +1,16 @@
 //! The `hullcast` command. Results go to standard output, and all else to standard error.
 
+mod adapters;
 mod compare;
 mod crowd;
 mod options;
 mod run;
 mod venue;
 
-use std::io::{ErrorKind, StdoutLock, Write};
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use hullcast::Adapter;
 
 /// Collision for crowds, on the GPU and the CPU, with the same bits.
 #[derive(Parser)]
@@ -37,7 +37,7 @@ fn main() -> ExitCode {
         Command::Crowd(arguments) => crowd::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),
-        Command::Adapters => list_adapters(),
+        Command::Adapters => adapters::run(),
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
@@ -55,23 +55,4 @@ fn tell(message: std::fmt::Arguments) {
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref().is_some_and(|error: &std::io::Error| error.kind() == ErrorKind::BrokenPipe)
-}
-
-fn list_adapters() -> anyhow::Result<()> {
-    let adapters: Vec<Adapter> = hullcast::adapters();
-    if adapters.is_empty() {
-        tell(format_args!("No graphics adapter was found. The cpu back end needs none."));
-    }
-    let mut out: StdoutLock = std::io::stdout().lock();
-    for adapter in &adapters {
-        let Adapter { name, kind, api, driver, .. }: &Adapter = adapter;
-        writeln!(out, "{kind:10}  {api:6}  {name}  ({driver})")?;
-        writeln!(out, "    buffers      up to {} MiB", adapter.max_buffer_size >> 20)?;
-        writeln!(out, "    ray queries  {}", if adapter.has_ray_queries { "yes" } else { "no" })?;
-        match adapter.self_test() {
-            Ok(exactness) => writeln!(out, "    self-test    passed, with {exactness}")?,
-            Err(error) => writeln!(out, "    self-test    {error}")?,
-        }
-    }
-    Ok(())
 }
