@@ -50,7 +50,7 @@ pub enum Subject {
     Trace(usize),
     /// A query for the contacts of bodies.
     ContactQuery,
-    /// An embedded engine's batch as a whole.
+    /// A batch as a whole.
     Batch,
     /// The poses that an embedded engine is to catch up with.
     Poses,

@@ -52,7 +52,7 @@ impl Capacity {
     }
 
     fn check(&self) -> Result<(), Fault> {
-        check::count("requests", self.requests, check::MAX_ENTITIES)?;
+        check::count("requests", self.requests, check::MAX_REQUESTS)?;
         check::count("events", self.events, MOST_EVENTS)?;
         check::number("rounds", self.rounds as f32, 1.0..=MOST_ROUNDS as f32).map(drop)
     }

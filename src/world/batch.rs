@@ -176,6 +176,7 @@ impl World {
 
     /// Checks the requests, and returns their records.
     pub(crate) fn check_all<R: Request>(&mut self, requests: &[R]) -> Result<&[R::Record], Error> {
+        check::batch_size(requests.len())?;
         let mut words: Vec<u32> = std::mem::take(&mut self.scratch.words);
         words.resize(requests.len() * size_of::<R::Record>() / size_of::<u32>(), 0);
         let check = |first: usize, records: &mut [R::Record]| -> Result<(), Flaw> {

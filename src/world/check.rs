@@ -4,16 +4,17 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use crate::Fault;
 use crate::math::{Float3, largest, smallest, tidy, tidy3};
 use crate::records::{Obb, WORLD_LIMIT};
 use crate::shapes::bounds::Bounds;
 use crate::shapes::obb::half_sizes;
+use crate::{Error, Fault, Subject};
 
 pub const MAX_TRIANGLES: usize = 50_000_000;
 pub const MAX_HEIGHTS: usize = 70_000_000;
 pub const MAX_HEIGHTS_IN_LINE: usize = 1_000_000;
 pub const MAX_ENTITIES: usize = 4_000_000;
+pub const MAX_REQUESTS: usize = MAX_ENTITIES;
 pub const MAX_CONVEX_POINTS: usize = 1_000_000;
 pub const MAX_CONVEX_FACES: usize = 256;
 pub const MAX_THREADS: usize = 1024;
@@ -82,4 +83,9 @@ pub fn sweepable(obb: &Obb) -> Result<(), Fault> {
 
 pub fn count(what: &'static str, count: usize, limit: usize) -> Result<(), Fault> {
     if count > limit { Err(Fault::TooMany { what, count, limit }) } else { Ok(()) }
+}
+
+#[inline]
+pub fn batch_size(requests: usize) -> Result<(), Error> {
+    count("requests", requests, MAX_REQUESTS).map_err(|fault: Fault| fault.of(Subject::Batch))
 }

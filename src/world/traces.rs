@@ -111,8 +111,8 @@ impl World {
     /// Runs traces side by side, and returns their results in the same order.
     ///
     /// # Errors
-    /// If a point is out of range, an entity is stale, `me` is too flat to sweep or lacks a shape
-    /// that is to be, or the GPU fails.
+    /// If there are over 4 million, a point is out of range, an entity is stale, `me` is too flat
+    /// to sweep or has no shape to sweep, or the GPU fails.
     pub fn trace_batch(&self, traces: &[Trace]) -> Result<Vec<TraceResult>, Error> {
         let mut results: Vec<TraceResult> = Vec::new();
         self.trace_batch_into(traces, &mut results)?;
@@ -128,6 +128,7 @@ impl World {
         traces: &[Trace],
         results: &mut Vec<TraceResult>,
     ) -> Result<(), Error> {
+        check::batch_size(traces.len()).inspect_err(|_: &Error| results.clear())?;
         results.resize(traces.len(), TraceResult::NOTHING);
         let run = |first: usize, part: &mut [TraceResult]| -> Result<(), Error> {
             self.trace_part::<PART>(&traces[first..][..part.len()], first, part)

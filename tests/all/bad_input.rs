@@ -15,6 +15,7 @@ tests![
     one_bad_move_refuses_the_batch,
     one_bad_walk_or_rotation_refuses_the_batch,
     bad_traces_are_refused,
+    a_batch_past_the_limit_is_refused,
     a_mesh_is_kept_while_it_is_used_and_stale_after,
     a_stale_handle_is_never_another_entity,
     a_flat_hull_is_an_obstacle_but_cannot_be_swept,
@@ -180,6 +181,17 @@ fn bad_traces_are_refused() {
     }
     let stranger = cpu_world(&Mesh::new()).add(Entity::at(Vec3::ZERO)).unwrap();
     assert_refused(world.trace(good.me(stranger)), "trace 0: entity 0 is not in this world");
+}
+
+fn a_batch_past_the_limit_is_refused() {
+    let mut world = cpu_world(&floor());
+    let cause = "batch: 4000001 requests are more than the limit of 4000000";
+    let ray = Trace::ray(Vec3::Z, Vec3::NEG_Z);
+    let mut results = world.trace_batch(&[ray]).unwrap();
+    assert_refused(world.trace_batch_into(&vec![ray; 4_000_001], &mut results), cause);
+    assert_eq!(results, []);
+    let id = world.add(Entity::at(Vec3::ZERO)).unwrap();
+    assert_refused(world.move_batch(&vec![Move::new(id); 4_000_001]), cause);
 }
 
 fn a_stale_handle_is_never_another_entity() {
