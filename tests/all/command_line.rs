@@ -67,7 +67,8 @@ fn the_crowd_fills_every_storey_and_says_that_fewer_fit() {
     let arguments = ["--level", &level, "--scale", "40", "--steps", "100", "--backend", "cpu"];
     assert_eq!(crowd(&arguments)["actors"], 300);
     let output = feed(command(&[&["crowd"], &arguments[..]].concat()), "");
-    assert!(String::from_utf8_lossy(&output.stderr).contains("Only 300 of 10000 actors fit"));
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(message.contains("Only 300 of 10000 actors fit") && message.contains("larger --scale"));
     assert!(
         String::from_utf8_lossy(&output.stdout)
             .contains("0 inside the level, 0 through it, 0 in each other")

@@ -96,7 +96,10 @@ fn populate(
     let wanted: usize = arguments.actors;
     let spots: Vec<Vec3> = arguments.venue.spots(world, level, wanted, random)?;
     if spots.len() < wanted {
-        tell(format_args!("Only {} of {wanted} actors fit on this level's floors.", spots.len()));
+        let hint: &str =
+            if arguments.venue.is_file() { " A larger --scale makes room for more." } else { "" };
+        let count: usize = spots.len();
+        tell(format_args!("Only {count} of {wanted} actors fit on this level's floors.{hint}"));
     }
     spots
         .into_iter()
