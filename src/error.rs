@@ -124,7 +124,7 @@ pub enum Fault {
     /// A quaternion has no length, so it is no rotation.
     #[error("the quaternion is zero")]
     ZeroQuaternion,
-    /// The entity was removed, or belongs to another world.
+    /// The entity was removed, or was never in this world.
     #[error("{0} is not in this world; it may have been removed")]
     StaleEntity(EntityId),
     /// The entity already has the request with this number in the same batch.
@@ -133,10 +133,10 @@ pub enum Fault {
     /// A part of an entity's scale is zero, or nearly so.
     #[error("a scale needs factors of at least 0.000001, of either sign, but is {0:?}")]
     ZeroScale([f32; 3]),
-    /// The mesh was removed, or belongs to another world.
+    /// The mesh was removed, or was never in this world.
     #[error("{0} is not in this world; it may have been removed")]
     StaleMesh(MeshId),
-    /// The convex hull was removed, or belongs to another world.
+    /// The convex hull was removed, or was never in this world.
     #[error("{0} is not in this world; it may have been removed")]
     StaleConvex(ConvexId),
     /// The points of a convex hull enclose no volume.

@@ -43,7 +43,8 @@ pub fn of_ellipsoid(world: &World, id: EntityId) -> Result<Vec<Vec3>, Error> {
     on_hull(world, id, unit_sphere())
 }
 
-/// The normal with this length, and a cross of half that width where it meets the surface.
+/// The normal with this length in the world's unit, and a cross of half that width where it meets
+/// the surface.
 pub fn of_contact(contact: &Contact, length: f32) -> Vec<Vec3> {
     let normal: Vec3 = contact.normal.normalize_or(Vec3::Z);
     let (a, b): (Vec3, Vec3) = normal.any_orthonormal_pair();

@@ -22,10 +22,12 @@ const MOST_ROUNDS: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Capacity {
-    /// The most requests, up to 4 million.
+    /// The most requests, up to 4 million. A larger batch is an error. Each takes 80 bytes for its
+    /// result, and 32 for each contact that it may have.
     pub requests: usize,
-    /// The most events, up to 16 million. A batch that has more takes place all the same, but lists
-    /// none and tells how many it had.
+    /// The most events, up to 16 million, at 48 bytes each. A batch that has more takes place all
+    /// the same, but lists none and tells how many it had. Reading the results copies all of this
+    /// room.
     pub events: usize,
     /// Movers that could meet go in different rounds: 1 to 4,096, by default 64. With too few, some
     /// in a dense heap are [unfinished](super::Refusal::Unfinished). Each costs two dispatches,
@@ -39,13 +41,13 @@ impl Capacity {
         Self { requests, events: requests, rounds: MAX_ROUNDS }
     }
 
-    /// With room for this many events.
+    /// With room for this many [`events`](field@Self::events).
     #[must_use]
     pub fn events(self, events: usize) -> Self {
         Self { events, ..self }
     }
 
-    /// With this many rounds.
+    /// With this many [`rounds`](field@Self::rounds).
     #[must_use]
     pub fn rounds(self, rounds: usize) -> Self {
         Self { rounds, ..self }

@@ -12,6 +12,7 @@ use crate::{
 };
 
 /// A [`Move`], a [`Walk`], a [`Rotate`] or a [`Trace`]. No other type can be one.
+#[expect(private_bounds, reason = "it seals the trait, and hides the items of the bound")]
 pub trait Request: Recordable<<Self as Request>::Result> {
     /// What comes of it.
     type Result: Send + 'static;
@@ -20,7 +21,7 @@ pub trait Request: Recordable<<Self as Request>::Result> {
     const SIZE: u64;
 }
 
-pub trait Recordable<T>: Sized + 'static {
+pub(super) trait Recordable<T>: Sized + 'static {
     const VERB: Verb;
 
     /// Checks the requests, and lays them out as a host's shader would.

@@ -30,6 +30,10 @@ pub struct ImportError {
 /// their coordinates by `scale`. They are turned from the file's up axis, which is usually
 /// [`Up::Y`], to the world's.
 ///
+/// `scale` is the world's units for each of the file's: 32 for a file in metres with the default
+/// [`Settings`](crate::Settings). With too little no actor fits, and a negative one mirrors the
+/// file.
+///
 /// # Errors
 /// If any of the file's triangles cannot be read, it has none or over 50 million, it is larger than
 /// 4 GiB, `scale` is zero or not finite, or a scaled corner lies outside ±1,000,000.
@@ -61,7 +65,8 @@ pub fn load_frames(
 
 /// Reads a grey PNG of any depth, such as 8 or 16 bits, as a map seen from above: each pixel is a
 /// point of the grid, and the bottom left one is at the origin. Black is zero and white is
-/// `height`.
+/// `height`, which like `cell` is in the world's unit. With 8 bits, a great height shows as
+/// terraces.
 ///
 /// # Errors
 /// If the file cannot be read or has colour, and as for [`Heights::new`].

@@ -7,6 +7,8 @@ use crate::records::{MAP, MODEL, NONE, SPRITE, TERRAIN};
 use crate::scene::entities::Entities;
 
 /// A handle to an entity. Once the entity is removed, using it is an error.
+///
+/// It belongs to the world that gave it. In another, it may name another entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EntityId {
     pub(crate) index: u32,
@@ -71,7 +73,9 @@ impl Kind {
 pub struct Entity {
     /// What it is.
     pub kind: Kind,
-    /// Where its origin is, within ±1,000,000.
+    /// Where its origin is, in the world's unit, within ±1,000,000. Precision falls with the
+    /// distance from zero: what counts as touching grows from 0.00025 around 1,000 to 0.25 at the
+    /// edge.
     pub position: Vec3,
     /// Which way it faces.
     pub orientation: Orientation,
@@ -81,18 +85,24 @@ pub struct Entity {
     pub mesh: Option<MeshId>,
     /// Makes it a physics body. Movers still meet it by its hull.
     pub shape: Option<Shape>,
-    /// Stretches the mesh along the entity's own axes. A negative factor mirrors it.
+    /// Stretches the mesh along the entity's own axes, by factors from 0.000001 to 1,000,000. A
+    /// negative factor mirrors it. The stretched mesh must lie within ±1,000,000. Only a hull that
+    /// comes from the mesh follows it.
     pub scale: Vec3,
     /// Movers meet its polygons, even if it is a model or a sprite.
     pub polygon: bool,
     /// It never blocks and is never blocked. Traces and moves report it as
     /// [`Content`](super::Content).
     pub passable: bool,
-    /// It does not block a mover with a higher push.
+    /// A rank, which may be any finite number. It does not block a mover with a higher push. At
+    /// [`Entity::HIGHEST_PUSH`] it blocks all, but its own moves go through every entity of a lower
+    /// rank.
     pub push: f32,
     /// From 0 to 31, for [`Filter::ignore_groups`](super::Filter::ignore_groups).
     pub group: u8,
-    /// How near a line must come to trigger it, and how much its own lines add to that.
+    /// How near its origin a line must come to trigger it, and how much its own lines add to the
+    /// ranges of others: in the world's unit, from 0 to 4,000,000. At zero it is never triggered. A
+    /// wide range sends an event for each line within it.
     pub trigger_range: f32,
     /// The events that it receives. By default none, which costs nothing.
     pub events: Events,
@@ -129,7 +139,7 @@ impl Entity {
         }
     }
 
-    /// At another position.
+    /// At another [`position`](field@Self::position).
     #[must_use]
     pub fn position(self, position: impl Into<[f32; 3]>) -> Self {
         Self { position: vector(position), ..self }
@@ -160,7 +170,7 @@ impl Entity {
         Self { shape: Some(shape), hull, ..self }
     }
 
-    /// With its mesh scaled.
+    /// With another [`scale`](field@Self::scale) for its mesh.
     #[must_use]
     pub fn scale(self, scale: impl Into<[f32; 3]>) -> Self {
         Self { scale: vector(scale), ..self }
@@ -178,19 +188,20 @@ impl Entity {
         Self { passable: true, ..self }
     }
 
-    /// With another push.
+    /// With another [`push`](field@Self::push).
     #[must_use]
     pub fn push(self, push: f32) -> Self {
         Self { push, ..self }
     }
 
-    /// In another group.
+    /// In another [`group`](field@Self::group).
     #[must_use]
     pub fn group(self, group: u8) -> Self {
         Self { group, ..self }
     }
 
-    /// With a trigger range. To be triggered it must also receive [`Events::TRIGGER`].
+    /// With a [`trigger_range`](field@Self::trigger_range). To be triggered it must also receive
+    /// [`Events::TRIGGER`].
     #[must_use]
     pub fn trigger_range(self, trigger_range: f32) -> Self {
         Self { trigger_range, ..self }

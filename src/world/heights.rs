@@ -23,9 +23,12 @@ impl Heights {
     /// with z up, and along −z with y up. Each cell is split from (i, j) to (i + 1, j + 1), and the
     /// two triangles of each are numbered row by row.
     ///
+    /// Heights and `cell` are in the world's unit, and `cell` is at least 0.000001. With cells far
+    /// smaller than a hull, each move tests many triangles.
+    ///
     /// # Errors
-    /// If the rows are no grid of at least one cell, there are over 70 million heights, or the
-    /// ground leaves the coordinate range.
+    /// If the rows are no grid of at least one cell, there are over 70 million heights or over a
+    /// million in a line, or the ground leaves the coordinate range.
     pub fn new(rows: &[impl AsRef<[f32]>], cell: f32) -> Result<Self, Error> {
         let rows: Vec<&[f32]> = rows.iter().map(AsRef::as_ref).collect();
         Self::checked(&rows, cell).map_err(about_mesh)

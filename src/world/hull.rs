@@ -17,7 +17,11 @@ pub enum Hull {
     Narrow,
     /// The box of [`Settings::fat`]: by default 32 sideways, 16 down and 32 up.
     Fat,
-    /// Any box. To be moved or swept it needs sides within 100:1.
+    /// Any box, in the world's unit, with corners within ±1,000,000.
+    ///
+    /// To be moved or swept it needs radii of at least 0.000001 and within 100:1. A radius under 64
+    /// float steps of its coordinates carries no guarantee: that is 0.004 around 1,000, and 4 near
+    /// 1,000,000. A large hull costs in step with the triangles that it covers.
     Custom {
         /// The lowest corner, along the entity's own axes.
         min: Vec3,

@@ -11,6 +11,8 @@ use crate::shapes::bounds::Bounds;
 use crate::{Error, Fault, Subject};
 
 /// A handle to a mesh or a height field in a world. Once that is removed, using it is an error.
+///
+/// It belongs to the world that gave it. In another, it may name another mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MeshId(NonZeroU64);
 

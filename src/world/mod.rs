@@ -64,6 +64,9 @@ use engines::Engines;
 use meshes::Meshes;
 
 /// A level and the entities in it.
+///
+/// Traces and contact queries only borrow it, so many threads can make them at once. After any
+/// error it is as it was before the call.
 pub struct World {
     settings: Settings,
     pub(crate) scene: Scene,

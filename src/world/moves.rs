@@ -8,7 +8,11 @@ use crate::math::{Float3, length3, tidy};
 use crate::records::{AT_BOUNDARY, EntityRecord, GLIDE, KEEP_HEIGHT, MoveRecord, Outcome};
 use crate::{Error, Fault, Subject};
 
-/// A request to move an entity. The displacement is the sum of a relative and an absolute part.
+/// A request to move an entity.
+///
+/// The displacement is the sum of a relative and an absolute part, each in the world's unit and
+/// within ±10¹². No length tunnels, but a long move must wait for all in its batch that it could
+/// meet, and stops at the edge of the coordinate range.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Move {
     entity: EntityId,
@@ -53,7 +57,8 @@ impl Move {
         Self { mode: self.mode | GLIDE, ..self }
     }
 
-    /// Shortens each glide by this share, from 0 (the default) to 1.
+    /// Shortens each glide by this share, from 0 (the default) to 1. At 1 the first contact ends
+    /// the move.
     #[must_use]
     pub fn friction(self, friction: f32) -> Self {
         Self { friction, ..self }
@@ -66,7 +71,8 @@ impl Move {
     }
 
     /// A contact whose unit normal points up by less than this never lifts the mover. It is the
-    /// cosine of the steepest slope: 0.5 allows 60 degrees, and the default of −1 allows all.
+    /// cosine of the steepest slope, from −1 to 1: the default of −1 allows all, 0.5 allows 60
+    /// degrees, and at 1 even the slightest rise is a wall.
     #[must_use]
     pub fn min_up(self, min_up: f32) -> Self {
         Self { min_up, ..self }

@@ -13,10 +13,11 @@ const LARGE_ANGLE: f32 = 1e6;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Orientation {
-    /// Pan, tilt and roll in degrees: to the left about the up axis, nose up, and left side up.
-    /// With z up that is Rz(pan)·Ry(−tilt)·Rx(roll). Quarter turns are exact.
+    /// Pan, tilt and roll in degrees, within ±10¹²: to the left about the up axis, nose up, and
+    /// left side up. With z up that is Rz(pan)·Ry(−tilt)·Rx(roll). Quarter turns are exact. A large
+    /// angle is only as precise as its `f32`.
     Angles([f32; 3]),
-    /// A quaternion of any length but zero.
+    /// A quaternion of any length but zero, with parts within ±10¹².
     Quaternion(Quat),
 }
 

@@ -43,16 +43,20 @@ impl std::fmt::Display for Backend {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Which processor runs the batches.
+    /// Which processor runs the batches: by default [`Backend::Auto`].
     pub backend: Backend,
     /// The place among [`adapters`](crate::adapters) of the one to use. The default, zero, is the
-    /// best. An embedded engine has its host's.
+    /// best. Past the last, [`Backend::Auto`] takes the CPU, and a GPU back end is an error. An
+    /// embedded engine has its host's.
     pub adapter: usize,
     /// CPU threads, up to 1,024. Zero, the default, uses rayon's global pool: one for each core.
+    /// One uses the caller's thread alone. More than there are cores gain nothing, and make
+    /// [`Backend::Auto`] wait for larger batches before it takes a GPU.
     pub threads: usize,
-    /// The lowest and the highest corner of [`Hull::Narrow`](crate::Hull::Narrow).
+    /// The lowest and the highest corner of [`Hull::Narrow`](crate::Hull::Narrow), in the world's
+    /// unit: by default ±16. It has the limits of [`Hull::Custom`](crate::Hull::Custom).
     pub narrow: [Vec3; 2],
-    /// The lowest and the highest corner of [`Hull::Fat`](crate::Hull::Fat).
+    /// The same for [`Hull::Fat`](crate::Hull::Fat): by default 32 sideways, 16 down and 32 up.
     pub fat: [Vec3; 2],
     /// How far one gliding move may push a hull out of overlaps, as a share of its smallest radius:
     /// 0.1 to 4, by default 0.25. With less, leaving a deep overlap takes many moves. With more,

@@ -16,7 +16,7 @@ use crate::{Error, Fault, Subject};
 /// On the CPU this many traces are checked, run and read while they are in the cache.
 const PART: usize = 128;
 
-/// A request for the nearest hit between two points.
+/// A request for the nearest hit between two points, each within ±1,000,000.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trace {
     from: Vec3,
@@ -73,7 +73,7 @@ impl Trace {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// How far along the line the trace got.
+    /// How far along the line the trace got, in the world's unit.
     pub distance: f32,
     /// How deep the hull overlaps at its start, in which case `distance` is zero. Otherwise zero.
     pub depth: f32,

@@ -19,6 +19,9 @@ const USUAL_STEP: f32 = 0.75;
 /// The walker climbs steps, keeps to the ground on its way down stairs and slopes, stands still on
 /// a slope that it can walk on and slides off a steeper one. It never steps onto an entity that it
 /// meets as a box, though it can stand on one.
+///
+/// Displacements are in the world's unit and within ±10¹². A walk of over eight times the hull's
+/// width follows the ground only coarsely.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Walk {
     entity: EntityId,
@@ -57,21 +60,25 @@ impl Walk {
         Self { absolute: vector(by), ..self }
     }
 
-    /// The distance that gravity pulls it down, zero or more.
+    /// The distance that gravity pulls it down in this walk, in the world's unit, from 0 (the
+    /// default) to 10¹². At zero it still keeps to the ground, but hovers once it has left it. With
+    /// much it reaches far, so more of a crowd must wait for each other.
     #[must_use]
     pub fn fall(self, fall: f32) -> Self {
         Self { fall, ..self }
     }
 
-    /// The highest step that it climbs. By default 3/8 of the hull's height: 12 for the narrow
-    /// hull.
+    /// The highest step that it climbs or is drawn down, in the world's unit, from 0 to 1,000,000.
+    /// By default it is 3/8 of the hull's height: 12 for the narrow hull. With too little, stairs
+    /// are walls. With too much, it walks up onto tables and fences.
     #[must_use]
     pub fn step_height(self, step_height: f32) -> Self {
         Self { step_height: Some(step_height), ..self }
     }
 
-    /// The cosine of the steepest slope that it walks on. The default, 0.7, allows 45 degrees.
-    /// An edge counts as its flattest face.
+    /// The cosine of the steepest slope that it walks on, from −1 to 1. The default, 0.7, allows 45
+    /// degrees. At 0 or less all but an upright wall is ground, and at 1 it slides off all that is
+    /// not exactly level. An edge counts as its flattest face.
     #[must_use]
     pub fn min_up(self, min_up: f32) -> Self {
         Self { min_up, ..self }
