@@ -36,6 +36,7 @@ mod meshes;
 mod model;
 mod moves;
 mod program;
+mod public_api;
 mod queries;
 mod ray_queries;
 mod reference;
@@ -46,6 +47,7 @@ mod scenes;
 mod shaders;
 mod translation;
 mod validation;
+mod version_1;
 mod walks;
 
 use std::process::Command;
@@ -94,6 +96,7 @@ fn main() {
         model::grazes::tests,
         model::tests,
         moves::tests,
+        public_api::tests,
         queries::tests,
         ray_queries::tests,
         rotations::tests,
@@ -102,6 +105,7 @@ fn main() {
         shaders::tests,
         translation::tests,
         validation::tests,
+        version_1::tests,
         walks::tests,
     ];
     let trials = modules.into_iter().flat_map(|tests| tests()).map(|trial| {

@@ -1,12 +1,17 @@
-//! What a host may rely on: the records' layouts, and which types cross threads.
+//! What a host may rely on: the records' layouts, the constants, and a world that threads share.
 
-use hullcast::embed::{self, Batch, Engine, Poses, Request, Ticket};
-use hullcast::{Move, Rotate, Trace, Walk, World};
+use hullcast::embed::{self, Request};
+use hullcast::internals::shaders::parse;
+use hullcast::{Move, Rotate, Trace, Walk};
 
 use crate::scenes::{Dice, HOME, ROOM, assert_same_bits, cpu_world, populate};
 use crate::shaders::layout_of;
 
-tests![the_public_records_never_change, a_world_is_sent_to_a_thread_and_traced_from_many];
+tests![
+    the_public_records_never_change,
+    the_public_constants_and_functions_never_change,
+    a_world_is_sent_to_a_thread_and_traced_from_many,
+];
 
 fn the_public_records_never_change() {
     let module = naga::front::wgsl::parse_str(embed::WGSL).unwrap();
@@ -47,10 +52,35 @@ fn the_public_records_never_change() {
     }
 }
 
-fn a_world_is_sent_to_a_thread_and_traced_from_many() {
-    fn crosses_threads<T: Send + Sync>() {}
-    crosses_threads::<(World, Engine, Batch<Walk>, Ticket<Poses>)>();
+fn the_public_constants_and_functions_never_change() {
+    let mut host = "
+        const_assert HULLCAST_NONE == 0xffffffffu && HULLCAST_USUAL_STEP == -1.0;
+        fn requests(pose: HullcastPose, entity: u32) -> vec3f {
+            return hullcast_move(entity).relative + hullcast_walk(entity).relative
+                + hullcast_rotate(entity, pose.angles).angles
+                + hullcast_ray(hullcast_turn(pose, vec3f()), hullcast_on_hull(pose, vec3f())).end;
+        }"
+    .to_owned();
+    let flags = "IGNORE_LEVEL IGNORE_CONTENT IGNORE_PASSABLE_MODELS USE_POLYGONS ACTIVATE_TRIGGERS \
+                 SWEEP_HULL GLIDE KEEP_HEIGHT ABOUT_WORLD ABOUT_SELF SWEEP_SHAPE";
+    for (first_bit, names) in [
+        (0, "MODEL SPRITE MAP TERRAIN"),
+        (5, flags),
+        (0, "AT_BOUNDARY INSIDE ENTERED GROUNDED TURNED"),
+        (8, "BLOCK_EVENT ENTITY_EVENT IMPACT_EVENT PUSH_EVENT TRIGGER_EVENT FRICTION_EVENT"),
+    ] {
+        for (name, bit) in names.split(' ').zip(first_bit..) {
+            host += &format!("const_assert HULLCAST_{name} == (1u << {bit}u);");
+        }
+    }
+    let verdicts = "SKIPPED DONE NO_ENTITY NAMED_TWICE OUT_OF_RANGE FLAT_HULL UNFINISHED NO_SHAPE";
+    for (value, name) in verdicts.split(' ').enumerate() {
+        host += &format!("const_assert HULLCAST_{name} == {value}u;");
+    }
+    assert_eq!(parse(&[embed::WGSL, &host].concat()).err(), None);
+}
 
+fn a_world_is_sent_to_a_thread_and_traced_from_many() {
     let mut dice = Dice::new(0, HOME);
     let mut world = cpu_world(&dice.room());
     let ids = populate(&mut world, &dice.heap(ROOM, 200));

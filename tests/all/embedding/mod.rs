@@ -5,7 +5,7 @@ mod examples;
 mod frames;
 mod game;
 mod gpu_faults;
-mod host;
+pub mod host;
 mod layouts;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
