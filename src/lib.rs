@@ -5,14 +5,24 @@
 //! [`Walk`]s, [`Rotate`]s and [`Trace`]s. Entities with a [`Shape`] are bodies, whose contacts a
 //! [`ContactQuery`] finds for your solver.
 //!
-//! Space is right-handed, with x forward and z up, or y up
-//! with [`Settings::y_up_metres`]. To run the batches on a renderer's own device, see `embed`.
+//! Space is right-handed, with x forward and z up. Angles are in degrees. Lengths are in the
+//! *world's unit*, which is yours to choose: by default an actor is 32 wide, and with
+//! [`Settings::y_up_metres`] it is 1 wide and y is up.
 //!
 //! ```
 #![doc = include_str!("../examples/first_steps.rs")]
 //! ```
+//!
+//! Any vector that converts to `[f32; 3]` will do as input. Results use the [`glam`] that is
+//! re-exported here.
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `gpu` | yes | the GPU back ends, and `embed`, which runs batches on a renderer's own device |
+//! | `import` | by `cli` | `import`, which reads level files and height maps |
+//! | `cli` | yes | the `hullcast` command |
 #![deny(unsafe_code)]
-#![cfg_attr(not(feature = "internals"), warn(missing_docs))]
+#![cfg_attr(not(feature = "internals"), warn(missing_docs, missing_debug_implementations))]
 
 mod adapter;
 mod answers;
@@ -36,6 +46,10 @@ mod records;
 mod scene;
 mod shapes;
 mod world;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 pub use adapter::{Adapter, AdapterKind, Exactness, adapters};
 pub use error::{Error, Fault, Subject};
