@@ -17,6 +17,7 @@ tests![
     settings_have_their_defaults,
     meshes_are_built_and_shared,
     entities_are_added_changed_and_removed,
+    events_are_a_set_with_the_bits_of_the_shaders,
     hulls_are_drawn_as_lines,
     a_gpu_is_described_and_profiled,
 ];
@@ -111,6 +112,16 @@ fn entities_are_added_changed_and_removed() {
     assert_eq!(got.orientation(turn).orientation, Orientation::Quaternion(turn));
     assert_eq!((id.index(), world.entity_count()), (0_usize, 1_usize));
     assert_eq!((world.remove(id), world.entity_count()), (Ok(()), 0));
+}
+
+/// The bitflags crate supplies the other methods.
+fn events_are_a_set_with_the_bits_of_the_shaders() {
+    let kinds = ["BLOCK", "ENTITY", "IMPACT", "PUSH", "TRIGGER", "FRICTION"];
+    for (name, bit) in kinds.into_iter().zip(8..) {
+        let one: Events = Events::from_name(name).unwrap();
+        assert!(one.bits() == 1_u32 << bit && Events::all().contains(one));
+    }
+    assert_eq!(Events::default(), Events::empty());
 }
 
 fn hulls_are_drawn_as_lines() {
