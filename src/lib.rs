@@ -51,6 +51,10 @@ mod world;
 #[doc = include_str!("../README.md")]
 struct Readme;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/bodies.md")]
+struct BodiesPage;
+
 pub use adapter::{Adapter, AdapterKind, Exactness, adapters};
 pub use error::{Error, Fault, Subject};
 pub use glam;
