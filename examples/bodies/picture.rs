@@ -14,6 +14,7 @@ use crate::venue::level::Level;
 
 const SIZE: [usize; 2] = [1280, 720];
 const TO_SUN: Vec3 = vec3(0.64, -0.48, 0.6);
+const BACKDROP: Vec3 = vec3(0.3, 0.4, 0.5);
 
 /// All that is drawn lies this near the camera's centre, along a line of sight or toward the sun.
 const REACH: f32 = 1000.0;
@@ -58,7 +59,7 @@ impl Painter<'_> {
         };
         let blockers: Vec<Option<Contact>> = self.first_contacts(seen.iter().map(sunbeam))?;
         let shade = |(contact, blocker): (Option<Contact>, Option<Contact>)| -> Vec3 {
-            contact.map_or(Vec3::ZERO, |contact: Contact| self.shade(&contact, blocker.is_none()))
+            contact.map_or(BACKDROP, |contact: Contact| self.shade(&contact, blocker.is_none()))
         };
         Ok(seen.into_iter().zip(blockers).map(shade).collect())
     }
