@@ -102,7 +102,8 @@ pub fn assert_same_bits<T: std::fmt::Debug>(got: &[T], want: &[T]) {
 }
 
 /// `None` if an old lavapipe has ended the batch's loops, as it does after 65,535 iterations. A long
-/// walk of a thin hull needs more. Any other driver must finish.
+/// walk of a thin hull needs more, and so does a heap of large convex hulls. Any other driver
+/// must finish.
 #[track_caller]
 pub fn unless_cut_short<T>(outcome: Result<T, Error>, world: &World) -> Option<T> {
     let adapter = world.backend_for(usize::MAX).adapter;
