@@ -20,10 +20,16 @@ pub use crate::gpu::{
     recorded, shaders,
 };
 
-use crate::{Error, Trace, TraceResult, World};
+use crate::{EntityId, Error, Trace, TraceResult, World};
 
 pub fn scene_of(world: &World) -> &Scene {
     &world.scene
+}
+
+/// Leaves an entity what a request with this status would have.
+pub fn remember(world: &mut World, entity: EntityId, status: u32) {
+    let traits: &mut u32 = &mut world.scene.entities.records[entity.index()].traits;
+    *traits = (*traits & !MEMORY) | (status & MEMORY);
 }
 
 /// Runs a trace with `answer` in place of a back end.

@@ -8,6 +8,7 @@ use crate::motion::journey::{Journey, begin_journey};
 use crate::motion::mover::{move_reach, run_move};
 use crate::motion::obstacle::Surroundings;
 use crate::motion::passage::find_passages;
+use crate::motion::reach::{CERTAIN, NO_DEEP_PUSH, NO_LONG_WAY, is_long};
 use crate::motion::rotate::{Pose, aim, rotation_reach, run_rotation};
 use crate::motion::walk::{run_walk, walk_reach};
 use crate::records::{
@@ -38,6 +39,21 @@ impl Verb {
     }
 }
 
+/// With up to this many long movers in a batch, their reaches are not guessed.
+const FEW_LONG_MOVERS: usize = 8;
+
+/// After this many attempts at a batch with guessed reaches, all reaches are certain.
+pub const MAX_GUESSES: u32 = 8;
+
+/// How much to guess of a batch's reaches. A few long movers cost less than another attempt would.
+pub fn optimism_for<O: Operation>(records: &[EntityRecord], requests: &[O]) -> u32 {
+    if O::VERB == Verb::Rotate || requests.len() == 1 {
+        return CERTAIN;
+    }
+    let mut long = requests.iter().filter(|one| one.is_long(&records[one.entity() as usize].obb));
+    if long.nth(FEW_LONG_MOVERS).is_some() { NO_LONG_WAY } else { NO_DEEP_PUSH }
+}
+
 /// An entity, and what a request has to go by.
 #[derive(Clone, Copy)]
 pub struct Actor<'a> {
@@ -59,8 +75,14 @@ pub trait Operation: Pod + Send + Sync {
         None
     }
 
-    /// Bounds that hold the entity throughout, whatever it meets.
-    fn reach(&self, pool: &[Triangle], actor: Actor) -> Bounds;
+    /// Whether it may go further than twice its hull's reach.
+    fn is_long(&self, _: &Obb) -> bool {
+        false
+    }
+
+    /// Bounds that hold the entity throughout. That is a guess, unless `optimism` is
+    /// [`CERTAIN`].
+    fn reach(&self, pool: &[Triangle], actor: Actor, optimism: u32) -> Bounds;
 
     fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome;
 
@@ -99,13 +121,18 @@ impl Operation for MoveRecord {
     }
 
     #[inline]
-    fn reach(&self, pool: &[Triangle], actor: Actor) -> Bounds {
-        move_reach(pool, actor.record, self, actor.rules)
+    fn is_long(&self, obb: &Obb) -> bool {
+        is_long(obb, self.relative.abs() + self.absolute.abs())
+    }
+
+    #[inline]
+    fn reach(&self, pool: &[Triangle], actor: Actor, optimism: u32) -> Bounds {
+        move_reach(pool, actor.record, self, actor.rules, optimism)
     }
 
     #[inline]
     fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome {
-        run_move(world, &actor.record.obb, self, actor.rules, journey)
+        run_move(world, actor.record, self, actor.rules, journey)
     }
 }
 
@@ -120,12 +147,16 @@ impl Operation for WalkRecord {
         &self.filtering
     }
 
-    fn reach(&self, pool: &[Triangle], actor: Actor) -> Bounds {
-        walk_reach(pool, actor.record, self, actor.rules)
+    fn is_long(&self, obb: &Obb) -> bool {
+        is_long(obb, self.relative.abs() + self.absolute.abs())
+    }
+
+    fn reach(&self, pool: &[Triangle], actor: Actor, optimism: u32) -> Bounds {
+        walk_reach(pool, actor.record, self, actor.rules, optimism)
     }
 
     fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome {
-        run_walk(world, &actor.record.obb, self, actor.rules, journey)
+        run_walk(world, actor.record, self, actor.rules, journey)
     }
 }
 
@@ -144,11 +175,11 @@ impl Operation for RotateRecord {
         Some(aim(obb, stance, self, up))
     }
 
-    fn reach(&self, pool: &[Triangle], actor: Actor) -> Bounds {
+    fn reach(&self, pool: &[Triangle], actor: Actor, _: u32) -> Bounds {
         rotation_reach(pool, actor.record, &actor.target.obb, self)
     }
 
     fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome {
-        run_rotation(world, &actor.record.obb, actor.target, self, journey)
+        run_rotation(world, actor.record, actor.target, self, journey)
     }
 }

@@ -1,11 +1,22 @@
 // The buffers that only recorded batches have, numbered as in `src/gpu/buffers.rs`.
 
+// A `HullcastPose`, with the entity's memory in what hosts know as padding.
+struct PoseRecord {
+    position: vec3f,
+    kind: u32,
+    axes: array<Axis, 3>,
+    centre: vec3f,
+    group: u32,
+    angles: vec3f,
+    memory: u32,
+}
+
 // Each file beside this one that is named after an operation says what an offer is.
 @group(0) @binding(16) var<storage> offers: array<Offer>;
 @group(0) @binding(17) var<storage, read_write> results: array<HullcastResult>;
 @group(0) @binding(18) var<storage, read_write> listed_contacts: array<ContactRecord>;
 @group(0) @binding(19) var<storage, read_write> listed_events: HullcastEvents;
-@group(0) @binding(20) var<storage, read_write> poses: array<HullcastPose>;
+@group(0) @binding(20) var<storage, read_write> poses: array<PoseRecord>;
 // Zero when a batch begins. First the requests that name each entity, then what `events.wgsl` needs.
 @group(0) @binding(21) var<storage, read_write> tallies: array<atomic<u32>>;
 // The edition of the scene that the device holds.

@@ -15,6 +15,7 @@ fn apply_patches(@builtin(global_invocation_id) id: vec3u) {
         var change: EntityPatch = patches[id.x];
         if change.keeps_pose != 0u {
             change.record.position = entities[change.entity].position;
+            change.record.traits = (change.record.traits & ~MEMORY) | (entities[change.entity].traits & MEMORY);
             change.record.obb = turned_obb(change.record.obb, change.stance.centre, axes_of(entities[change.entity].obb));
             change.stance.angles = stances[change.entity].angles;
         }
@@ -34,21 +35,10 @@ fn close_edition() {
 fn show_poses(@builtin(global_invocation_id) id: vec3u) {
     if is_present(id.x) {
         let record: EntityRecord = entities[id.x];
-        let axes: array<Axis, 3> = record.obb.axes;
-        poses[id.x] = HullcastPose(
-            record.position,
-            record.traits & KINDS,
-            axes[0].direction,
-            axes[0].half,
-            axes[1].direction,
-            axes[1].half,
-            axes[2].direction,
-            axes[2].half,
-            stances[id.x].centre,
-            record.traits >> GROUP_SHIFT,
-            stances[id.x].angles,
-        );
+        let stance: Stance = stances[id.x];
+        let group: u32 = record.traits >> GROUP_SHIFT;
+        poses[id.x] = PoseRecord(record.position, record.traits & KINDS, record.obb.axes, stance.centre, group, stance.angles, record.traits & MEMORY);
     } else if id.x < batch.entity_count {
-        poses[id.x] = HullcastPose();
+        poses[id.x] = PoseRecord();
     }
 }

@@ -4,7 +4,6 @@ alias Offer = HullcastWalk;
 
 const OWN_FLAGS: u32 = 0u;
 const LISTED_CONTACTS: u32 = MAX_CONTACTS;
-const USUAL_STEP: f32 = 0.75;
 
 fn is_in_range(offer: Offer) -> bool {
     return all_within(offer.relative, MAX_DISPLACEMENT)
@@ -19,7 +18,6 @@ fn takes_usual_step(offer: Offer) -> bool {
 }
 
 fn request_of(offer: Offer) -> Request {
-    let usual_step: f32 = USUAL_STEP * dot3(entities[offer.entity].obb.extent, batch.rules.up);
     return WalkRecord(
         tidy3(offer.relative),
         offer.entity,
@@ -27,7 +25,7 @@ fn request_of(offer: Offer) -> Request {
         filter_of(offer, 0u),
         tidy(offer.min_up),
         tidy(offer.fall),
-        select(tidy(offer.step_height), usual_step, takes_usual_step(offer)),
+        tidy(offer.step_height),
     );
 }
 

@@ -41,6 +41,10 @@ fn is_pushed(sight: Sight, entity: u32, traits: u32, push: f32) -> bool {
     return is_seen(sight, entity, traits) && (traits & PUSH_EVENT) != 0u && push < sight.push;
 }
 
+fn can_meet(sight: Sight, entity: u32, traits: u32, push: f32) -> bool {
+    return entity_blocks(sight, entity, traits, push) || is_pushed(sight, entity, traits, push);
+}
+
 fn is_met_as_shape(sight: Sight, traits: u32) -> bool {
     return (sight.mode & USE_SHAPE) != 0u && (traits & BODY) != 0u;
 }

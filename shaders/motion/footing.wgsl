@@ -1,27 +1,35 @@
 // What a walker stands on. Twin: `src/motion/footing.rs`.
 
 const FLATNESS_WEIGHT: f32 = 0x1p-6f;
+const CREASE_TOLERANCE: f32 = 0x1p-10f;
+
+const NO_GRIP: u32 = 0u;
+const SUPPORT: u32 = 1u;
+const STEEP: u32 = 2u;
+const EDGE: u32 = 3u;
+const FIRM: u32 = 4u;
 
 struct Feeler {
     position: vec3f,
     toward: vec3f,
     up: vec3f,
     min_z: f32,
+    limit: f32,
+    ignores_boxes: bool,
 }
 
 struct Footing {
-    is_supported: bool,
-    is_walkable: bool,
+    grip: u32,
     obstacle: Obstacle,
     point: vec3f,
     normal: vec3f,
-    alignment: f32,
+    contact_normal: vec3f,
     is_edge: bool,
     step: f32,
     score: f32,
 }
 
-const NO_FOOTING: Footing = Footing(false, false, NO_OBSTACLE, vec3f(0.0), vec3f(0.0), 0.0, false, 0.0, -HUGE);
+const NO_FOOTING: Footing = Footing(NO_GRIP, NO_OBSTACLE, vec3f(0.0), vec3f(0.0), vec3f(0.0), false, 0.0, -HUGE);
 
 struct Touch {
     obstacle: Obstacle,
@@ -36,8 +44,8 @@ fn find_footing(hull: Ellipsoid, feeler: Feeler) -> Footing {
     let own_step: f32 = obb_step(hull.obb, feeler.position);
     let search: Search = search_around(hull, feeler.position + hull.obb.offset, vec3f(PADDING * own_step));
     var footing: Footing = NO_FOOTING;
-    for (var look: u32 = 0u; look < select(1u, 2u, footing.is_edge); look++) {
-        begin_search(search);
+    for (var look: u32 = 0u; look < select(1u, 2u, footing.is_edge && footing.grip >= EDGE); look++) {
+        begin_candidates(search, feeler.position, vec3f(0.0));
         for (var index: u32 = 0u;;) {
             let obstacle: Obstacle = next_candidate(&index, feeler.position, vec3f(0.0), false, 0.0);
             if !is_obstacle(obstacle) {
@@ -47,10 +55,10 @@ fn find_footing(hull: Ellipsoid, feeler: Feeler) -> Footing {
             if !is_obstacle(touch.obstacle) {
                 continue;
             }
-            if look == 1u {
-                footing.is_walkable &= !hides(touch, footing, feeler);
-            } else {
+            if look == 0u {
                 keep_best(&footing, touch, feeler);
+            } else if hides(touch, footing, feeler) {
+                footing.grip = STEEP;
             }
         }
     }
@@ -78,19 +86,33 @@ fn touch_of(hull: Ellipsoid, position: vec3f, search: Search, obstacle: Obstacle
     return Touch(obstacle, centre + apart.nearest, apart.normal, solid.triangle.normal, !apart.on_face, step);
 }
 
+fn grip_of(touch: Touch, face: vec3f, feeler: Feeler) -> u32 {
+    let lift: f32 = dot3(touch.normal, feeler.up);
+    let flatness: f32 = dot3(face, feeler.up);
+    if flatness >= feeler.min_z && !touch.is_edge {
+        return FIRM;
+    }
+    let is_in_reach: bool = touch.obstacle.triangle != NONE && is_under(dot3(touch.point, feeler.up), feeler.limit, touch.step);
+    if flatness < feeler.min_z {
+        return select(SUPPORT, STEEP, is_in_reach);
+    }
+    let is_crease: bool = dot3(face, touch.normal) * lift >= flatness - CREASE_TOLERANCE;
+    if lift >= feeler.min_z && (is_in_reach || is_crease) {
+        return FIRM;
+    }
+    return select(SUPPORT, EDGE, is_in_reach);
+}
+
 fn keep_best(footing: ptr<function, Footing>, touch: Touch, feeler: Feeler) {
-    if dot3(touch.normal, feeler.up) <= UPRIGHT {
+    if dot3(touch.normal, feeler.up) <= UPRIGHT || (feeler.ignores_boxes && touch.obstacle.triangle == NONE) {
         return;
     }
-    footing.is_supported = true;
-    let flatness: f32 = dot3(touch.face, feeler.up);
-    let alignment: f32 = dot3(touch.normal, feeler.toward);
-    let score: f32 = alignment + FLATNESS_WEIGHT * abs(flatness);
-    if abs(flatness) >= feeler.min_z
-        && (score > footing.score || (score == footing.score && comes_first(touch.obstacle, footing.obstacle)))
-    {
-        let normal: vec3f = select(touch.face, -touch.face, flatness < 0.0);
-        *footing = Footing(true, true, touch.obstacle, touch.point, normal, alignment, touch.is_edge, touch.step, score);
+    let normal: vec3f = select(touch.face, -touch.face, dot3(touch.face, feeler.up) < 0.0);
+    let grip: u32 = grip_of(touch, normal, feeler);
+    let score: f32 = dot3(touch.normal, feeler.toward) + FLATNESS_WEIGHT * dot3(normal, feeler.up);
+    let is_better: bool = score > footing.score || (score == footing.score && comes_first(touch.obstacle, footing.obstacle));
+    if grip > footing.grip || (grip == footing.grip && is_better) {
+        *footing = Footing(grip, touch.obstacle, touch.point, normal, touch.normal, touch.is_edge, touch.step, score);
     }
 }
 

@@ -1,7 +1,8 @@
-// The measures of one walk. Twin: `src/motion/gait.rs`.
+// The measures that hold throughout one walk. Twin: `src/motion/gait.rs`.
 
 const MAX_STRIDES: u32 = 16u;
-const MAX_GRADE: f32 = 2.0;
+const STRIDE_UNITS: u32 = 8u;
+const USUAL_STEP: f32 = 0.75;
 const UPRIGHT: f32 = 0x1p-12f;
 
 struct Gait {
@@ -12,42 +13,52 @@ struct Gait {
     min_z: f32,
     max_collisions: u32,
     grade: f32,
-    strides: u32,
-    stride: vec3f,
-    leeway: f32,
-    max_rise: f32,
-    max_drop: f32,
-    usual_drop: f32,
+    half_width: f32,
+    sole: f32,
+    size: f32,
+    units: u32,
+    unit: vec3f,
 }
 
-fn gait_of(obb: Obb, request: WalkRecord, rules: Rules) -> Gait {
+fn gait_of(hull: Ellipsoid, request: WalkRecord, rules: Rules) -> Gait {
     let up: vec3f = rules.up;
-    let wish: vec3f = wish_of(obb, request.relative, request.absolute);
-    let way: f32 = length3(wish);
-    let half_width: f32 = smallest(obb.extent + up * HUGE);
+    let wish: vec3f = wish_of(hull.obb, request.relative, request.absolute);
+    let half_width: f32 = smallest(hull.extent + up * HUGE);
     var strides: u32 = 1u;
-    var stride: vec3f = wish;
-    var run: f32 = length3(flatten(wish, up));
+    var stride: vec3f = flatten(wish, up);
+    var run: f32 = length3(stride);
     while run > half_width && strides < MAX_STRIDES {
         strides *= 2u;
         stride *= 0.5;
         run *= 0.5;
     }
     let cosine: f32 = max(request.min_z, 0.25);
-    let grade: f32 = min(divide(square_root(1.0 - cosine * cosine), cosine), MAX_GRADE);
+    let usual_step: f32 = USUAL_STEP * square_root(hull.radius * dot3(hull.extent, up));
     return Gait(
         up,
         wish,
         request.fall,
-        request.step_height,
+        select(request.step_height, usual_step, request.step_height < 0.0),
         max(request.min_z, UPRIGHT),
         max(rules.max_collisions, CORNER),
-        grade,
-        strides,
-        stride,
-        0.5 * half_width,
-        request.step_height + dot3(obb.extent, up) + MAX_GRADE * way,
-        request.fall + request.step_height + (MAX_GRADE + 1.0) * way,
-        request.fall + request.step_height + grade * way,
+        min(divide(square_root(1.0 - cosine * cosine), cosine), MAX_GRADE),
+        half_width,
+        dot3(hull.obb.offset - hull.extent, up),
+        2.0 * hull.obb.span,
+        strides * STRIDE_UNITS,
+        stride * 0.125,
     );
+}
+
+fn is_jump(gait: Gait) -> bool {
+    return dot3(gait.wish, gait.up) > gait.fall;
+}
+
+fn walk_room(hull: Ellipsoid, position: vec3f, gait: Gait, wish: vec3f, push_out: f32) -> Bounds {
+    let up: vec3f = gait.up;
+    let push: vec3f = hull.extent * push_out;
+    let steps: f32 = max(2.0 * gait.step_height, dot3(push, up));
+    let climb: f32 = steps + MAX_GRADE * length3(flatten(wish, up));
+    let spread: vec3f = flatten(max(hull.extent, push), up) + (up * climb + vec3f(glide_radius(hull.obb, position, wish)));
+    return Bounds((wish * 0.5 - spread) - up * gait.fall, wish * 0.5 + spread);
 }

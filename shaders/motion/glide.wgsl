@@ -2,13 +2,13 @@
 
 const MAX_LEGS: u32 = 24u;
 const HOP: f32 = 8.0;
+const SAME_GROUND: f32 = 0x1p-16f;
 
 const LEVEL: u32 = 1u << 0u;
-const EDGES_ARE_STEEP: u32 = 1u << 1u;
-const STOP_ON_FLOOR: u32 = 1u << 2u;
-const HALT_AT_LEDGE: u32 = 1u << 3u;
-const LEDGE_REFUSED: u32 = 1u << 4u;
-const FOLLOW_GROUND: u32 = 1u << 5u;
+const SLIDES: u32 = 1u << 1u;
+const HALT_AT_LEDGE: u32 = 1u << 2u;
+const LEDGE_REFUSED: u32 = 1u << 3u;
+const FOLLOW_GROUND: u32 = 1u << 4u;
 
 struct Plane {
     point: vec3f,
@@ -27,7 +27,10 @@ struct Course {
     up: vec3f,
     min_z: f32,
     friction: f32,
-    ledge: Plane,
+    room: Bounds,
+    ground: vec3f,
+    step_limit: f32,
+    step_reach: f32,
 }
 
 fn course_along(wish: vec3f, max_collisions: u32, overlaps: Overlaps) -> Course {
@@ -37,12 +40,16 @@ fn course_along(wish: vec3f, max_collisions: u32, overlaps: Overlaps) -> Course 
     course.slack = slack_of(overlaps);
     course.pinned = is_pinned(overlaps);
     course.min_z = -1.0;
+    course.room = EVERYWHERE;
+    course.step_limit = HUGE;
+    course.step_reach = HUGE;
     return course;
 }
 
 struct Halt {
     ledge: Plane,
     left: vec3f,
+    step: f32,
 }
 
 var<private> parked_course: array<Course, 3>;
@@ -55,7 +62,13 @@ fn glide(hull: Ellipsoid, given: Course) -> Halt {
     var manner: u32 = course.manner;
     var planes: Planes = Planes();
     var left: vec3f = course.wish;
-    var heading: vec3f = course.wish;
+    var ground: vec3f = course.ground;
+    let is_walking: bool = any(ground != vec3f(0.0));
+    var heading: vec3f = left;
+    if is_walking {
+        heading = tidy3(along_ground(left, ground, course.up));
+    }
+    var bank: vec3f = vec3f(0.0);
     var step: f32 = 0.0;
     var has_advanced: bool = false;
     var is_braked: bool = false;
@@ -66,7 +79,8 @@ fn glide(hull: Ellipsoid, given: Course) -> Halt {
         step = max(step, obb_step(hull.obb, origin));
         let in_range: f32 = share_in_range(origin, heading);
         let to_goal: f32 = course.goal_distance - dot3(origin - start, course.goal);
-        let to_end: f32 = min(in_range, share_to_rise(heading, course.goal, to_goal));
+        let in_room: f32 = min(in_range, share_within(origin, heading, course.room));
+        let to_end: f32 = min(in_room, share_to_rise(heading, course.goal, to_goal));
         let share: f32 = min(to_end, share_to_rise(heading, hop, 1.0));
         var delta: vec3f = tidy3(heading * share);
         if course.pinned {
@@ -76,33 +90,43 @@ fn glide(hull: Ellipsoid, given: Course) -> Halt {
         let impact: Impact = first_impact(hull, leg);
         let travel: vec3f = delta * min(impact.time, 1.0);
         journey.position = into_range(origin + travel);
+        let furthest: vec3f = into_range(origin + delta * min(impact.decided, 1.0));
+        lists.visited = bounds_union(lists.visited, Bounds(furthest, furthest));
         if impact.time == HUGE && share < to_end {
             left = tidy3(left * (1.0 - share));
             heading = left;
             hop = vec3f(0.0);
             planes.added = 0u;
+            ground = course.up;
             continue;
         }
         if impact.time == HUGE {
-            journey.at_boundary |= in_range < 1.0;
+            journey.at_boundary |= in_range < 1.0 && in_range == in_room;
             break;
         }
 
         left = tidy3(left * (1.0 - share * impact.time));
         if magnitude(travel) > TOUCHING * impact.step {
             planes.added = 0u;
+            bank = vec3f(0.0);
+            ground = select(ground, course.up, dot3(heading, course.up) > 0.0);
             has_advanced = true;
             is_braked = false;
             add_waypoint();
         }
         let contact: ContactRecord = contact_at(hull, leg, impact);
         let known: vec3f = known_plane(course.first_contact, contact, impact.step);
-        let is_edge: bool = !impact.on_face && impact.obstacle.triangle != NONE;
-        let is_steep: bool = dot3(contact.normal, course.up) < course.min_z || (is_edge && (manner & EDGES_ARE_STEEP) != 0u);
+        let is_polygon: bool = impact.obstacle.triangle != NONE;
+        let lift: f32 = dot3(contact.normal, course.up);
+        let height: f32 = dot3(contact.point, course.up);
+        let reach: f32 = dot3(journey.position, course.up) + course.step_reach;
+        let is_steep: bool = lift < course.min_z
+            || (is_polygon && !impact.on_face && !is_under(height, min(course.step_limit, reach), impact.step));
         if magnitude(known) == 0.0 && (is_steep || (manner & FOLLOW_GROUND) == 0u) {
-            if is_steep && may_be_step(*course, impact, contact.point) {
+            let may_be_step: bool = lift >= course.min_z || is_under(height, reach, impact.step);
+            if (manner & HALT_AT_LEDGE) != 0u && is_polygon && may_be_step {
                 if (manner & LEDGE_REFUSED) == 0u {
-                    halt = Halt(Plane(contact.point, contact.normal), left);
+                    halt = Halt(Plane(contact.point, contact.normal), left, impact.step);
                     break;
                 }
                 manner &= ~LEDGE_REFUSED;
@@ -114,7 +138,7 @@ fn glide(hull: Ellipsoid, given: Course) -> Halt {
             }
         }
         let is_last: bool = journey.contacts == last_contact;
-        if (is_last && (has_advanced || course.max_collisions < CORNER)) || ((manner & STOP_ON_FLOOR) != 0u && !is_steep) {
+        if (is_last && (has_advanced || course.max_collisions < CORNER)) || ((manner & SLIDES) != 0u && !is_steep) {
             break;
         }
 
@@ -122,8 +146,25 @@ fn glide(hull: Ellipsoid, given: Course) -> Halt {
         if (manner & LEVEL) != 0u {
             left = flatten(left, course.up);
         }
-        add_contact_planes(&planes, *course, impact.normal, is_steep);
+        if !is_walking {
+            add_contact_planes(&planes, *course, impact.normal, is_steep);
+        } else if !is_steep {
+            ground = impact.normal;
+        } else {
+            let own: vec3f = select(vec3f(0.0), impact.normal, is_polygon && lift > UPRIGHT);
+            ground = add_wall(&planes, *course, impact.normal, bank, own, ground);
+            bank = select(own, bank, all(own == vec3f(0.0)));
+        }
         heading = tidy3(nearest_free(&planes, left));
+        if is_walking {
+            heading = tidy3(along_ground(heading, ground, course.up));
+        } else if (manner & SLIDES) != 0u {
+            let normal: vec3f = holding_normal(left, heading, impact.normal, course.up, course.min_z);
+            if any(normal != vec3f(0.0)) {
+                halt = Halt(Plane(contact.point, normal), left, step);
+                break;
+            }
+        }
         if magnitude(heading) <= max(0.5 * step, 2.0 * TANGENT * magnitude(left)) {
             break;
         }
@@ -134,12 +175,25 @@ fn glide(hull: Ellipsoid, given: Course) -> Halt {
     return halt;
 }
 
-fn may_be_step(course: Course, impact: Impact, point: vec3f) -> bool {
-    return (course.manner & HALT_AT_LEDGE) != 0u && impact.obstacle.triangle != NONE && is_under(course.ledge, point, impact.step);
+fn is_under(height: f32, limit: f32, step: f32) -> bool {
+    return height - limit <= 2.0 * TOUCHING * step;
 }
 
-fn is_under(plane: Plane, point: vec3f, step: f32) -> bool {
-    return dot3(point - plane.point, plane.normal) <= 2.0 * TOUCHING * step;
+// Returns the ground from now on.
+fn add_wall(planes: ptr<function, Planes>, course: Course, normal: vec3f, first_bank: vec3f, second_bank: vec3f, old_ground: vec3f) -> vec3f {
+    var ground: vec3f = old_ground;
+    if any(first_bank != vec3f(0.0)) && any(second_bank != vec3f(0.0)) {
+        let bed: vec3f = gully_floor(first_bank, second_bank, course.up, course.min_z);
+        if any(bed != vec3f(0.0)) && magnitude(bed - ground) > SAME_GROUND {
+            ground = bed;
+            planes.added = 0u;
+        }
+    }
+    let wall: vec3f = wall_on_ground(normal, ground, course.up);
+    if magnitude(wall) > 0.25 * TANGENT {
+        add_plane(planes, normalize3(wall));
+    }
+    return ground;
 }
 
 fn add_contact_planes(planes: ptr<function, Planes>, course: Course, normal: vec3f, is_steep: bool) {
@@ -159,7 +213,7 @@ fn first_impact(hull: Ellipsoid, leg: Leg) -> Impact {
     let search: Search = leg_search(hull, leg);
     var earliest: Impact = NO_IMPACT;
     var limit: f32 = 1.0;
-    begin_search(search);
+    begin_candidates(search, leg.origin, leg.delta);
     let has_not_moved: bool = all(leg.origin == shortlist.position) && leg.step == obb_step(hull.obb, leg.origin);
     for (var index: u32 = 0u;;) {
         let obstacle: Obstacle = next_candidate(&index, leg.origin, leg.delta, has_not_moved, limit);
@@ -177,6 +231,15 @@ fn share_in_range(origin: vec3f, heading: vec3f) -> f32 {
     }
     let room: vec3f = WORLD_LIMIT - select(origin, -origin, heading < vec3f(0.0));
     return smallest(select(vec3f(1.0), divide3(room, abs(heading)), abs(heading) > room));
+}
+
+fn share_within(origin: vec3f, heading: vec3f, room: Bounds) -> f32 {
+    let end: vec3f = origin + heading;
+    if largest(max(room.low - end, end - room.high)) <= 0.0 {
+        return 1.0;
+    }
+    let free: vec3f = max(select(origin - room.low, room.high - origin, heading > vec3f(0.0)), vec3f(0.0));
+    return smallest(select(vec3f(1.0), divide3(free, abs(heading)), abs(heading) > free));
 }
 
 fn into_range(position: vec3f) -> vec3f {

@@ -2,7 +2,7 @@
 //
 // A thread makes one journey. `MAX_CONTACTS` and `KEEPS_TRAIL` are set for each program.
 
-const TRAIL_LENGTH: u32 = 128u;
+const TRAIL_LENGTH: u32 = 160u;
 const SAME_PLANE: f32 = 0x1p-7f;
 
 // The journey itself is no more than a mark: its lists lie beside it.
@@ -18,6 +18,7 @@ struct Lists {
     contacts: array<ContactRecord, max(MAX_CONTACTS, 5u)>,
     trail: array<vec3f, select(1u, TRAIL_LENGTH, KEEPS_TRAIL)>,
     planes: array<vec3f, MAX_PLANES>,
+    visited: Bounds,
 }
 
 var<private> journey: Mark;
@@ -25,6 +26,7 @@ var<private> lists: Lists;
 
 fn begin_journey(position: vec3f) {
     journey = Mark(position, 0u, 0u, false);
+    lists.visited = Bounds(position, position);
     add_waypoint();
 }
 

@@ -11,35 +11,42 @@ fn wish_of(obb: Obb, relative: vec3f, absolute: vec3f) -> vec3f {
     return tidy3(to_world(obb, relative) + absolute);
 }
 
-fn move_reach(entity: EntityRecord, request: MoveRecord, rules: Rules) -> Bounds {
+fn move_reach(entity: EntityRecord, request: MoveRecord, rules: Rules, optimism: u32) -> Bounds {
     let obb: Obb = entity.obb;
     let wish: vec3f = wish_of(obb, request.relative, request.absolute);
-    let push: f32 = rules.push_out * smallest(half_sizes(obb));
-    let rounding: f32 = glide_radius(obb, entity.position, vec3f(0.0));
-    let radius: f32 = glide_radius(obb, entity.position, wish) + (push + 2.0 * rounding);
-    return roaming_bounds(entity, obb, wish * 0.5, vec3f(radius));
+    let half: vec3f = likely_wish(obb, wish, rules.up, optimism) * 0.5;
+    var spread: vec3f = abs(half);
+    if (request.filtering.mode & GLIDE) != 0u {
+        let is_guess: bool = optimism == NO_LONG_WAY && is_long(obb, wish);
+        let way: vec3f = select(wish, flatten(half, rules.up) * 2.0, is_guess);
+        spread = max(spread, vec3f(glide_radius(obb, entity.position, way)));
+    }
+    let push: vec3f = ellipsoid_in(obb).extent * likely_push_out(entity.traits, rules, optimism);
+    return reach_over(entity, bounds_around(half, spread + push, 0.0));
 }
 
-fn run_move(obb: Obb, request: MoveRecord, rules: Rules) -> Outcome {
+fn run_move(obb: Obb, traits: u32, request: MoveRecord, rules: Rules) -> Outcome {
     let hull: Ellipsoid = ellipsoid_in(obb);
+    let origin: vec3f = journey.position;
     let wish: vec3f = wish_of(obb, request.relative, request.absolute);
-    var escape: Escape = begin_escape(rules.push_out * hull.radius, (request.filtering.mode & GLIDE) != 0u);
+    begin_escape(hull, traits, wish, rules, (request.filtering.mode & GLIDE) != 0u);
     loop {
         let start: Mark = journey;
-        let overlaps: Overlaps = survey(hull, start.position, wish, vec3f(0.0));
-        let is_pushed: bool = must_push(&escape, overlaps);
-        shortlist.complete &= !is_pushed;
+        let overlaps: Overlaps = survey(hull, start.position, wish, vec3f(0.0), vec3f(0.0));
+        let is_pushed: bool = must_push(hull, start.position, overlaps);
         var course: Course = travel_course(wish, request, rules, overlaps);
         if is_pushed {
-            course = push_course(escape, overlaps);
+            course = push_course(overlaps);
         }
         glide(hull, course);
         if !is_pushed {
             break;
         }
-        end_push(&escape, start);
+        end_push(start);
     }
-    return end_journey(0u, bounce_of(wish));
+    let is_level: bool = dot3(journey.position - origin, rules.up) == 0.0;
+    let kept: u32 = select(0u, traits & (WAS_GROUNDED | WAS_AIRBORNE), is_level);
+    return end_journey(kept | parked_escape[fence].pressure, bounce_of(wish));
 }
 
 fn travel_course(wish: vec3f, request: MoveRecord, rules: Rules, overlaps: Overlaps) -> Course {

@@ -18,9 +18,11 @@ const NO_OVERLAP: Deepest = Deepest(0.0, 0.0, vec3f(0.0), 0.0, 0.0, NO_OBSTACLE)
 struct Overlaps {
     polygon: Deepest,
     boxes: Deepest,
+    pressure: u32,
+    presser: Deepest,
 }
 
-const NO_OVERLAPS: Overlaps = Overlaps(NO_OVERLAP, NO_OVERLAP);
+const NO_OVERLAPS: Overlaps = Overlaps(NO_OVERLAP, NO_OVERLAP, 0u, NO_OVERLAP);
 
 struct Entry {
     // Its separation from the hull at the shortlist's position.
@@ -36,16 +38,32 @@ struct Shortlist {
     entries: array<Entry, SHORTLIST_LENGTH>,
     count: u32,
     position: vec3f,
+    middle: vec3f,
+    half_axis: vec3f,
+    radius: f32,
     complete: bool,
+    // It covers the way that candidates are now being taken for.
+    is_in_use: bool,
 }
 
 var<private> shortlist: Shortlist;
+
+fn begin_candidates(search: Search, origin: vec3f, delta: vec3f) {
+    let offset: vec3f = origin - shortlist.position;
+    shortlist.is_in_use = shortlist.complete && shortlist_holds(offset) && shortlist_holds(offset + delta);
+    begin_search(search);
+}
+
+fn shortlist_holds(offset: vec3f) -> bool {
+    let beyond: vec3f = tidy3(max(abs(offset - shortlist.middle) - shortlist.half_axis, vec3f(0.0)));
+    return dot3(beyond, beyond) <= shortlist.radius * shortlist.radius;
+}
 
 // The next entry from `index` on that the hull may touch on its way from `origin` along `delta`, or
 // else the next obstacle of the search that was begun. Skipping here, and not in the caller's loop,
 // lets a wave's threads make their exact tests together.
 fn next_candidate(index: ptr<function, u32>, origin: vec3f, delta: vec3f, has_not_moved: bool, limit: f32) -> Obstacle {
-    if !shortlist.complete {
+    if !shortlist.is_in_use {
         return next_obstacle(limit);
     }
     var obstacle: Obstacle = NO_OBSTACLE;
@@ -66,19 +84,22 @@ fn glide_radius(obb: Obb, position: vec3f, wish: vec3f) -> f32 {
     return (0.5 + 0x1p-8f) * length + 4.0 * PADDING * step;
 }
 
-fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, drop: vec3f) -> Overlaps {
+fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, rise: vec3f, drop: vec3f) -> Overlaps {
     shortlist.count = 0u;
     shortlist.position = position;
     shortlist.complete = max(magnitude(wish), magnitude(drop)) <= SHORT_MOVE * largest(hull.extent);
     let half: f32 = select(0.0, 0.5, shortlist.complete);
-    let middle: vec3f = (wish + drop) * half;
-    let half_drop: vec3f = drop * half;
+    let middle: vec3f = (wish + (rise + drop)) * half;
+    let half_drop: vec3f = (drop - rise) * half;
     let radius: f32 = glide_radius(hull.obb, position, wish * (2.0 * half));
     let spread: vec3f = abs(half_drop) + vec3f(radius);
     begin_search(search_around(hull, position + (hull.obb.offset + middle), spread));
 
     let own_step: f32 = obb_step(hull.obb, position);
     let largest_step: f32 = float_step(magnitude(position) + 2.0 * (magnitude(spread) + hull.obb.span));
+    shortlist.middle = middle;
+    shortlist.half_axis = abs(half_drop);
+    shortlist.radius = radius - 2.0 * PADDING * own_step;
     var overlaps: Overlaps = NO_OVERLAPS;
     loop {
         let obstacle: Obstacle = next_obstacle(0.0);
@@ -99,6 +120,9 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, drop: vec3f) -> Overlap
                 let share: f32 = divide(-apart.gap, apart.thickness);
                 overlaps.polygon = keep_deepest(overlaps.polygon, share, obstacle, apart, step);
             }
+        }
+        if solid.is_box && apart.gap <= CORE * step {
+            keep_presser(&overlaps, pressure_of(obstacle.entity), obstacle, apart, step);
         }
         let closest: f32 = apart.gap + dot3(apart.normal, middle) - abs(dot3(apart.normal, half_drop));
         if closest <= radius + 2.0 * PADDING * step * hull.aspect {
@@ -129,6 +153,14 @@ fn keep_deepest(deepest: Deepest, measure: f32, obstacle: Obstacle, apart: Separ
         return Deepest(measure, -apart.gap, apart.normal, apart.thickness, step, obstacle);
     }
     return deepest;
+}
+
+fn keep_presser(overlaps: ptr<function, Overlaps>, pressure: u32, obstacle: Obstacle, apart: Separation, step: f32) {
+    let is_first: bool = pressure == overlaps.pressure && comes_first(obstacle, overlaps.presser.obstacle);
+    if pressure > overlaps.pressure || (pressure != 0u && is_first) {
+        overlaps.pressure = pressure;
+        overlaps.presser = Deepest(0.0, 0.0, apart.normal, 0.0, step, obstacle);
+    }
 }
 
 fn slack_of(overlaps: Overlaps) -> Slack {

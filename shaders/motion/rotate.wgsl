@@ -55,7 +55,7 @@ fn rotation_reach(entity: EntityRecord, after: Obb, request: RotateRecord) -> Bo
 var<private> parked_hulls: array<Ellipsoid, 3>;
 var<private> parked_conflict: array<Conflict, 8>;
 
-fn run_rotation(obb: Obb, aimed: Pose, request: RotateRecord) -> Outcome {
+fn run_rotation(obb: Obb, traits: u32, aimed: Pose, request: RotateRecord) -> Outcome {
     parked_hulls[0] = ellipsoid_in(obb);
     parked_hulls[1] = ellipsoid_in(aimed.obb);
     let before: ptr<private, Ellipsoid> = &parked_hulls[fence];
@@ -77,7 +77,7 @@ fn run_rotation(obb: Obb, aimed: Pose, request: RotateRecord) -> Outcome {
             }
         }
         if !surveyed {
-            overlaps = survey(*before, position, vec3f(0.0), vec3f(0.0));
+            overlaps = survey(*before, position, vec3f(0.0), vec3f(0.0), vec3f(0.0));
             surveyed = true;
             shortlist.complete = false;
             let slack: Slack = slack_of(overlaps);
@@ -114,5 +114,5 @@ fn run_rotation(obb: Obb, aimed: Pose, request: RotateRecord) -> Outcome {
         add_contact(first.contact);
     }
     lists.trail[0] = journey.position;
-    return end_journey(select(0u, TURNED, fits), aimed.angles);
+    return end_journey((traits & MEMORY) | select(0u, TURNED, fits), aimed.angles);
 }

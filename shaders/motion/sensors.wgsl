@@ -44,8 +44,10 @@ fn sense(sight: Sight, line: Line, up: vec3f, request: u32) -> Passable {
     let wide: Path = line_path(line.start, line.delta, select(0.0, line.range, activates));
     var first: Passable = Passable(0u, 0u, HUGE);
     var sensors: Traversal = sensors_along(wide);
+    var interest: Interest = sensor_interest(sight);
     loop {
-        let entity: u32 = next_in_full_tree(&sensors, 1.0);
+        interest.content_before = select(NONE, first.entity, first.status == IN_PASSABLE);
+        let entity: u32 = next_in_full_tree(&sensors, 1.0, interest);
         if entity == NONE {
             break;
         }

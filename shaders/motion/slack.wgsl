@@ -10,6 +10,7 @@ struct Slack {
     only_buried: bool,
     box_depth: f32,
     box_normal: vec3f,
+    ignores_boxes: bool,
 }
 
 fn is_buried(slack: Slack, apart: Separation, step: f32) -> bool {

@@ -2,7 +2,7 @@
 
 const SKIN: f32 = 2.0;
 const TANGENT: f32 = 0x1p-21f;
-const STEEP: f32 = 0x1p-6f;
+const HEAD_ON: f32 = 0x1p-6f;
 const SHARP: f32 = 64.0;
 const MAX_ADVANCES: u32 = 64u;
 
@@ -49,7 +49,7 @@ fn keep_earliest(hull: Ellipsoid, leg: Leg, search: Search, obstacle: Obstacle, 
     let entry: f32 = entry_time(path_among(search, solid), solid_bounds(solid));
     let limit: f32 = min((*earliest).decided, 1.0);
     let step: f32 = max(leg.step, solid_step(solid));
-    if entry <= limit && !is_box_seam(hull, leg, solid, step) {
+    if entry <= limit && !passes_box(hull, leg, solid, step) {
         var impact: Impact = sweep(hull, leg, solid, step, entry, limit);
         impact.obstacle = obstacle;
         if impact.decided <= limit && is_earlier(impact, *earliest) {
@@ -80,14 +80,14 @@ fn skin_of(hull: Ellipsoid, leg: Leg, apart: Separation, shift: vec3f, step: f32
     return SKIN * min(float_step(max(along, 2.0 * hull.obb.span)), step);
 }
 
-fn is_box_seam(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32) -> bool {
+fn passes_box(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32) -> bool {
     let normal: vec3f = leg.slack.box_normal;
     if !solid.is_box || leg.slack.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * magnitude(leg.delta) {
-        return false;
+        return solid.is_box && leg.slack.ignores_boxes;
     }
     let apart: vec3f = centres_apart(solid.position, solid.obb, leg.origin, hull.obb.offset);
     let recess: f32 = box_gap_along(hull.obb, solid.obb, apart, normal) + leg.slack.box_depth;
-    return -GRAZE * step <= recess && recess <= CORE * step;
+    return leg.slack.ignores_boxes || (-GRAZE * step <= recess && recess <= CORE * step);
 }
 
 fn stays_clear(normal: vec3f, gap: f32, delta: vec3f, time: f32) -> bool {
@@ -126,7 +126,7 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
                 impact.decided = impact.time;
             }
             let is_blunt: bool = hull.radius >= SHARP * step * hull.aspect;
-            if impact.on_face && closing > STEEP * speed && (is_blunt || time == 0.0) {
+            if impact.on_face && closing > HEAD_ON * speed && (is_blunt || time == 0.0) {
                 break;
             }
         }

@@ -1,67 +1,165 @@
-// A whole walk: out of any overlap, then stride by stride. Twin: `src/motion/walk.rs`.
+// A whole walk: out of any overlap, then stage by stage. Twin: `src/motion/walk.rs`.
 
-fn walk_reach(entity: EntityRecord, request: WalkRecord, rules: Rules) -> Bounds {
-    let obb: Obb = entity.obb;
-    let gait: Gait = gait_of(obb, request, rules);
-    let push: f32 = rules.push_out * smallest(half_sizes(obb));
-    let aside: f32 = max(push, gait.leeway) + 0.5 * gait.fall;
-    let rounding: f32 = glide_radius(obb, entity.position + gait.wish - gait.up * gait.max_drop, vec3f(0.0))
-        + glide_radius(obb, entity.position, vec3f(0.0));
-    let radius: f32 = glide_radius(obb, entity.position, gait.wish) + (aside + 4.0 * rounding);
-    let height: f32 = 0.5 * (gait.max_rise + gait.max_drop);
-    let shift: vec3f = gait.wish * 0.5 + gait.up * (0.5 * (gait.max_rise - gait.max_drop));
-    return roaming_bounds(entity, obb, shift, vec3f(radius) + gait.up * height);
+fn walk_reach(entity: EntityRecord, request: WalkRecord, rules: Rules, optimism: u32) -> Bounds {
+    let hull: Ellipsoid = ellipsoid_in(entity.obb);
+    let gait: Gait = gait_of(hull, request, rules);
+    let wish: vec3f = likely_wish(entity.obb, gait.wish, rules.up, optimism);
+    let push_out: f32 = likely_push_out(entity.traits, rules, optimism);
+    return reach_over(entity, walk_room(hull, entity.position, gait, wish, push_out));
 }
 
-fn run_walk(obb: Obb, request: WalkRecord, rules: Rules) -> Outcome {
+fn run_walk(obb: Obb, traits: u32, request: WalkRecord, rules: Rules) -> Outcome {
     let hull: Ellipsoid = ellipsoid_in(obb);
     let origin: vec3f = journey.position;
-    var escape: Escape = begin_escape(rules.push_out * hull.radius, true);
-    var overlaps: Overlaps = NO_OVERLAPS;
-    var halt: Halt = Halt();
-    begin_walker(hull, gait_of(obb, request, rules));
+    let given: Gait = gait_of(hull, request, rules);
+    let room: Bounds = walk_room(hull, origin, given, given.wish, rules.push_out);
+    begin_walker(given, origin, Bounds(origin + room.low, origin + room.high));
+    begin_escape(hull, traits, given.wish, rules, true);
     let walker: ptr<private, Walker> = &parked_walker[fence];
     let gait: ptr<private, Gait> = &parked_gait[fence];
+    var overlaps: Overlaps = NO_OVERLAPS;
+    var halt: Halt = Halt();
     loop {
         let start: Mark = journey;
         var is_pushed: bool = false;
-        if walker.stage == START || walker.stage == PAUSE {
-            overlaps = survey(hull, start.position, walker.wish, gait.up * -gait.usual_drop);
-            is_pushed = must_push(&escape, overlaps);
-        }
-        if walker.stage == START {
-            walker.leeway = max(gait.leeway - length3(start.position - origin), 0.0);
+        if walker.stage == START || walker.stage == NEXT_STRIDE {
+            let path: array<vec3f, 3> = likely_path(*gait, start.position, traits);
+            overlaps = survey(hull, start.position, path[0], path[1], path[2]);
+            is_pushed = must_push(hull, start.position, overlaps);
         }
         if !is_pushed {
-            let toward: vec3f = feels_toward(*gait, halt);
+            let feeler: Feeler = stage_feeler(*gait, start.position, halt);
             var footing: Footing = NO_FOOTING;
-            if magnitude(toward) > 0.0 {
-                footing = find_footing(hull, Feeler(start.position, toward, gait.up, gait.min_z));
+            if any(feeler.toward != vec3f(0.0)) {
+                footing = find_footing(hull, feeler);
             }
-            next_stage(*gait, halt, footing);
+            next_stage(*gait, hull, halt, footing, traits);
         }
         if walker.stage == DONE {
             break;
         }
-        if !is_pushed && walker.stage == PAUSE {
-            escape = begin_escape(escape.allowed, false);
+        if !is_pushed && walker.stage == NEXT_STRIDE {
+            renew_escape(walker.room);
         } else {
-            shortlist.complete &= !is_pushed && !walker.has_strayed;
             var course: Course = stage_course(*gait, overlaps);
             if is_pushed {
-                course = push_course(escape, overlaps);
+                course = push_course(overlaps);
             }
             halt = glide(hull, course);
         }
         if is_pushed {
-            end_push(&escape, start);
+            end_push(start);
+            if parked_escape[fence].is_deep {
+                walker.anchor = journey.position;
+            }
         }
     }
 
     let ground: Footing = walker.ground;
-    let outcome: Outcome = end_journey(select(0u, GROUNDED, ground.is_walkable), vec3f(0.0));
-    if ground.is_walkable {
+    let status: u32 = select(GROUNDED | WAS_GROUNDED, WAS_AIRBORNE, ground.grip == NO_GRIP);
+    let outcome: Outcome = end_journey(status | parked_escape[fence].pressure, vec3f(0.0));
+    if ground.grip != NO_GRIP {
         add_contact(contact_with(ground.obstacle, ground.point, ground.normal));
     }
     return outcome;
+}
+
+fn likely_path(gait: Gait, position: vec3f, traits: u32) -> array<vec3f, 3> {
+    if parked_walker[fence].stage == START && ((traits & WAS_GROUNDED) == 0u || is_jump(gait)) {
+        return array<vec3f, 3>(gait.wish, vec3f(0.0), gait.up * -select(0.0, gait.fall, gait.fall < gait.size));
+    }
+    let stride: vec3f = gait.unit * whole_number(next_stride_units());
+    let run: f32 = length3(stride);
+    return array<vec3f, 3>(stride, gait.up * (gait.grade * run), gait.up * -snap_depth(gait, position, run));
+}
+
+fn next_stage(gait: Gait, hull: Ellipsoid, halt: Halt, footing: Footing, traits: u32) {
+    let stage: u32 = parked_walker[fence].stage;
+    if stage == START {
+        begin_walk(gait, footing, traits);
+    } else if stage == NEXT_STRIDE {
+        begin_stride(gait);
+    } else if stage == SINK {
+        end_sink(gait, footing);
+    } else if stage == ADVANCE && all(halt.ledge.normal == vec3f(0.0)) {
+        end_advance(gait);
+    } else if stage == ADVANCE {
+        face_ledge(gait, halt, footing);
+    } else if stage == LIFT {
+        end_lift(gait);
+    } else if stage == SNAP {
+        end_snap(gait, footing);
+    } else if stage == SNAP_SLIDE {
+        end_snap_slide(gait, halt, footing);
+    } else if stage == FLY {
+        begin_fall(gait);
+    } else if stage == FALL {
+        end_fall(gait, footing);
+    } else if stage == PROBE_UP {
+        probe_across(gait, hull);
+    } else if stage == PROBE_ACROSS {
+        probe_down(gait);
+    } else if stage == PROBE_DOWN {
+        end_probe(gait, footing);
+    } else {
+        end_fall_slide(gait, halt, footing);
+    }
+}
+
+fn begin_walk(gait: Gait, footing: Footing, traits: u32) {
+    let was_grounded: bool = (traits & WAS_GROUNDED) != 0u;
+    if is_jump(gait) {
+        begin_flight(gait.wish);
+    } else if footing.grip == FIRM || (was_grounded && footing.grip != NO_GRIP) {
+        parked_walker[fence].ground = footing;
+        begin_stride(gait);
+    } else if was_grounded {
+        parked_walker[fence].drop_start = journey;
+        begin_stage(SINK, gait.up * -snap_depth(gait, journey.position, 0.0));
+    } else if footing.grip >= STEEP && (traits & WAS_AIRBORNE) == 0u {
+        probe_landing(gait, footing);
+    } else {
+        begin_flight(gait.wish);
+    }
+}
+
+fn end_sink(gait: Gait, footing: Footing) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
+    if footing.grip == NO_GRIP {
+        go_back(walker.drop_start);
+        begin_flight(gait.wish);
+    } else {
+        forget_since(walker.drop_start);
+        walker.ground = footing;
+        walker.anchor = journey.position;
+        begin_stride(gait);
+    }
+}
+
+fn end_probe(gait: Gait, tread: Footing) {
+    let verdict: u32 = end_try(gait, tread);
+    let cause: u32 = parked_walker[fence].probe.cause;
+    let ground: Footing = landing_with(tread);
+    if verdict == TREAD {
+        if cause == ADVANCE {
+            begin_lift(gait, tread);
+        } else if cause == SNAP {
+            arrive(gait, ground);
+        } else if cause == FALL {
+            land(gait, ground);
+        } else {
+            parked_walker[fence].ground = ground;
+            begin_stride(gait);
+        }
+    } else if verdict == WALL {
+        if cause == ADVANCE {
+            refuse_ledge(gait);
+        } else if cause == SNAP {
+            slip(gait);
+        } else if cause == FALL {
+            slide_on(gait);
+        } else {
+            begin_flight(gait.wish);
+        }
+    }
 }

@@ -8,9 +8,14 @@ struct Answer {
 }
 
 fn reach_of(number: u32) -> Bounds {
-    return move_reach(entities[requests[number].entity], requests[number], batch.rules);
+    return move_reach(entities[requests[number].entity], requests[number], batch.rules, batch.optimism);
+}
+
+fn goes_far(number: u32) -> bool {
+    return is_long(entities[requests[number].entity].obb, abs(requests[number].relative) + abs(requests[number].absolute));
 }
 
 fn travel(number: u32) -> Outcome {
-    return run_move(entities[requests[number].entity].obb, requests[number], batch.rules);
+    let me: u32 = requests[number].entity;
+    return run_move(entities[me].obb, entities[me].traits, requests[number], batch.rules);
 }

@@ -19,8 +19,13 @@ fn reach_of(number: u32) -> Bounds {
     return rotation_reach(entity, aimed.obb, request);
 }
 
+fn goes_far(number: u32) -> bool {
+    return false;
+}
+
 fn travel(number: u32) -> Outcome {
-    return run_rotation(entities[requests[number].entity].obb, answers[number].aimed, requests[number]);
+    let me: u32 = requests[number].entity;
+    return run_rotation(entities[me].obb, entities[me].traits, answers[number].aimed, requests[number]);
 }
 
 fn aimed_hull(entity: u32) -> Obb {

@@ -21,6 +21,9 @@ struct Batch {
     structure_count: u32,
     edition: u32,
     next_edition: u32,
+    summary_root: u32,
+    optimism: u32,
+    keeps_reaches: u32,
 }
 
 // An entity's part in the current batch. All zero means that it has none.
@@ -52,6 +55,8 @@ struct Queue {
 struct Events {
     // All that were added, even those that found no room.
     count: atomic<u32>,
+    // Not zero if a mover has left its reach, which voids the batch.
+    strays: atomic<u32>,
     records: array<EventRecord>,
 }
 

@@ -28,7 +28,38 @@ fn fit_nodes(@builtin(global_invocation_id) id: vec3u) {
     let first: u32 = 4u * id.x;
     if first / BRANCHES * BRANCHES < tier.child_count {
         set_children(id.x, node_child(first), node_child(first + 1u), node_child(first + 2u), node_child(first + 3u));
+        if first % BRANCHES == 0u {
+            summarize(tier.first_node + first / BRANCHES, first);
+        }
     }
+}
+
+fn summarize(node: u32, first: u32) {
+    var summary: Summary = NOBODY;
+    for (var index: u32 = first; index < min(first + BRANCHES, tier.child_count); index++) {
+        summary = summary_union(summary, summary_under(tier.first_child + index));
+    }
+    let words: ptr<storage, array<u32, BRANCHES>, read_write> = &nodes[batch.summary_root + node / 2u].children;
+    let place: u32 = 4u * (node % 2u);
+    words[place] = summary.roles;
+    words[place + 1u] = summary.groups;
+    words[place + 2u] = bitcast<u32>(summary.highest_push);
+    words[place + 3u] = summary.first_passable;
+}
+
+fn summary_under(node: u32) -> Summary {
+    if has_summary(node) {
+        return summary_at(node);
+    }
+    var summary: Summary = NOBODY;
+    for (var lane: u32 = 0u; lane < BRANCHES; lane++) {
+        let link: u32 = nodes[batch.entity_root + node].children[lane];
+        if link != NONE {
+            let entity: u32 = link & ~LEAF;
+            summary = summary_union(summary, summary_of(entity, entities[entity].traits, entities[entity].push));
+        }
+    }
+    return summary;
 }
 
 // A mover is entered with its whole reach.

@@ -1,6 +1,6 @@
 // Finds out who may go, in rounds that give the results of a batch's serial order.
 //
-// A mover may go once every mover with an earlier turn, whose reach meets its own, has landed.
+// A mover may go once every mover with an earlier turn, that it can meet within its reach, has landed.
 // Each round queues those who may go and then moves them, so that no thread of the heavy kernel
 // idles. The last round queues all who are left, and one workgroup works through them.
 
@@ -34,16 +34,17 @@ fn find_neighbours(@builtin(global_invocation_id) id: vec3u) {
     var count: u32 = 0u;
     var earlier: u32 = 0u;
     var near: Traversal = within_reach(me);
+    let sight: Sight = sight_of(me);
     while count <= MAX_NEIGHBOURS {
-        let entity: u32 = next_in_full_tree(&near, 0.0);
+        let entity: u32 = next_neighbour(&near, sight);
         if entity == NONE {
             break;
         }
-        if entity != me && count < MAX_NEIGHBOURS {
+        if count < MAX_NEIGHBOURS {
             movers[me].neighbours[count] = entity;
             earlier |= u32(goes_before(entity, me)) << count;
         }
-        count += u32(entity != me);
+        count++;
     }
     movers[me].neighbour_count = select(NONE, count, count <= MAX_NEIGHBOURS && loops_still_run());
     movers[me].earlier = earlier;
@@ -79,9 +80,10 @@ fn is_worn_out() -> bool {
 fn is_ready(me: u32) -> bool {
     if movers[me].neighbour_count == NONE {
         var near: Traversal = within_reach(me);
+        let sight: Sight = sight_of(me);
         var entity: u32 = me;
         while entity != NONE && (!goes_before(entity, me) || has_landed(entity)) {
-            entity = next_in_full_tree(&near, 0.0);
+            entity = next_neighbour(&near, sight);
         }
         return entity == NONE && loops_still_run();
     }
@@ -95,6 +97,21 @@ fn is_ready(me: u32) -> bool {
 
 fn within_reach(me: u32) -> Traversal {
     return traversal_of(batch.entity_root, standing(listed_reach(me)));
+}
+
+fn sight_of(me: u32) -> Sight {
+    return mover_sight(requests[movers[me].request - 1u].filtering, me);
+}
+
+fn next_neighbour(near: ptr<function, Traversal>, sight: Sight) -> u32 {
+    var entity: u32 = NONE;
+    loop {
+        entity = next_in_full_tree(near, 0.0, obstacle_interest(sight, true));
+        if entity == NONE || can_meet(sight, entity, entities[entity].traits, entities[entity].push) {
+            break;
+        }
+    }
+    return entity;
 }
 
 fn goes_before(entity: u32, me: u32) -> bool {

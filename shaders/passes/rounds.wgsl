@@ -1,5 +1,5 @@
 // Runs a batch of moves, walks or rotations in the rounds of `order.wgsl`. A file in `operations`
-// supplies `reach_of`, `travel` and `keep_turn`. Counterpart: `src/operation.rs`.
+// supplies `reach_of`, `goes_far`, `travel` and `keep_turn`. Counterpart: `src/operation.rs`.
 
 // These bound the last round's time. Movers that are still left wait for another lap.
 const MAX_LEFTOVERS: u32 = 1024u;
@@ -15,11 +15,16 @@ var<workgroup> agreed_pass: u32;
 fn enlist(@builtin(global_invocation_id) id: vec3u) {
     if is_admitted(id.x) {
         let entity: u32 = requests[id.x].entity;
-        let reach: Bounds = reach_of(id.x);
         movers[entity].request = id.x + 1u;
-        movers[entity].reach_low = reach.low;
-        movers[entity].reach_high = reach.high;
+        if batch.keeps_reaches == 0u {
+            list_reach(entity, reach_of(id.x));
+        }
     }
+}
+
+fn list_reach(entity: u32, reach: Bounds) {
+    movers[entity].reach_low = reach.low;
+    movers[entity].reach_high = reach.high;
 }
 
 // All rounds share this kernel, since a driver takes long to compile it.
@@ -57,7 +62,8 @@ fn agree_on_last_busy_pass(thread: u32) -> u32 {
 
 fn try_move(me: u32) -> bool {
     let number: u32 = movers[me].request - 1u;
-    view = mover_view(number, movers[me].neighbour_count);
+    // Whoever is beyond a guessed reach may still end a long move, and keep its footprint small.
+    view = mover_view(number, select(movers[me].neighbour_count, NONE, batch.optimism == NO_LONG_WAY && goes_far(number)));
     begin_journey(entities[me].position);
     let outcome: Outcome = travel(number);
     let has_turned: bool = TURNS && (outcome.status & TURNED) != 0u;
@@ -70,6 +76,13 @@ fn try_move(me: u32) -> bool {
     }
     if !loops_still_run() {
         return false;
+    }
+    if batch.optimism != CERTAIN {
+        let trodden: Bounds = footprint(entities[me], lists.visited);
+        if has_strayed(listed_reach(me), trodden) {
+            list_reach(me, widened(listed_reach(me), trodden));
+            atomicStore(&events.strays, 1u);
+        }
     }
     set_landing(me, vec4u(~bitcast<vec3u>(outcome.position), outcome.status));
     return true;
@@ -98,13 +111,16 @@ fn sense_all(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Nothing is applied unless all have landed and all events found room, so that the batch can be run
-// again. A recorded batch keeps those who landed: each of them saw the others where they still are.
+// Nothing is applied unless all have landed within their reaches and all events found room, so that
+// the batch can be run again.
+// A recorded batch keeps those who landed: each of them saw the others where they still are.
 @compute @workgroup_size(LIGHT)
 fn commit(@builtin(global_invocation_id) id: vec3u) {
     if is_complete(id.x) {
         let entity: u32 = requests[id.x].entity;
-        if has_landed(entity) && (is_recorded() || atomicLoad(&events.count) <= batch.event_capacity) {
+        let is_valid: bool = atomicLoad(&events.count) <= batch.event_capacity && atomicLoad(&events.strays) == 0u;
+        if has_landed(entity) && (is_recorded() || is_valid) {
+            entities[entity].traits = (entities[entity].traits & ~MEMORY) | (answers[id.x].outcome.status & MEMORY);
             entities[entity].position = answers[id.x].outcome.position;
             keep_turn(id.x);
         }

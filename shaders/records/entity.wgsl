@@ -14,6 +14,11 @@ const CAPSULE: u32 = 1u << 15u;
 const CUBOID: u32 = 1u << 16u;
 const CONVEX: u32 = 1u << 17u;
 const BODY: u32 = SPHERE | CAPSULE | CUBOID | CONVEX;
+const WAS_GROUNDED: u32 = 1u << 18u;
+const WAS_AIRBORNE: u32 = 1u << 19u;
+const PRESSURE_UNIT: u32 = 1u << 20u;
+const PRESSURE: u32 = 127u * PRESSURE_UNIT;
+const MEMORY: u32 = WAS_GROUNDED | WAS_AIRBORNE | PRESSURE;
 const GROUP_SHIFT: u32 = 27u;
 
 struct Axis {

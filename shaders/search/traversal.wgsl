@@ -52,12 +52,15 @@ fn next_leaf(limit: f32) -> u32 {
 
 // The same for the entities' tree or the sensors'. Those are full, so a node's number tells its parent,
 // and they need no stack.
-fn next_in_full_tree(tree: ptr<function, Traversal>, limit: f32) -> u32 {
+fn next_in_full_tree(tree: ptr<function, Traversal>, limit: f32, interest: Interest) -> u32 {
     var leaf: u32 = NONE;
     while leaf == NONE {
         var lane: u32 = firstTrailingBit(tree.lanes);
         if tree.is_new {
             lane = test_children(tree, limit);
+            if has_summary(tree.node) && !may_matter(summary_at(tree.node), interest) {
+                tree.lanes = 0u;
+            }
         }
         if tree.lanes == 0u {
             if all(tree.above == vec2u(0u)) {
@@ -77,6 +80,18 @@ fn next_in_full_tree(tree: ptr<function, Traversal>, limit: f32) -> u32 {
         }
     }
     return leaf;
+}
+
+// The lowest tier has no summaries: they would take more memory than they could save time.
+fn has_summary(node: u32) -> bool {
+    return (nodes[batch.entity_root + node].children[0] & LEAF) == 0u;
+}
+
+// Summaries follow the tree, two in the `children` of a node. So they need no buffer of their own.
+fn summary_at(node: u32) -> Summary {
+    let words: ptr<storage, array<u32, BRANCHES>, read_write> = &nodes[batch.summary_root + node / 2u].children;
+    let first: u32 = 4u * (node % 2u);
+    return Summary(words[first], words[first + 1u], bitcast<f32>(words[first + 2u]), words[first + 3u]);
 }
 
 // The traversal is new again if the child is a node.

@@ -39,6 +39,11 @@ fn position_of(entity: u32) -> vec3f {
     return select(bitcast<vec3f>(~landing.xyz), entities[entity].position, landing.w == 0u);
 }
 
+fn pressure_of(entity: u32) -> u32 {
+    let status: u32 = seen_landing(entity).w;
+    return select(status, entities[entity].traits, status == 0u) & PRESSURE;
+}
+
 fn obb_of(entity: u32) -> Obb {
     if TURNS && (seen_landing(entity).w & TURNED) != 0u {
         return aimed_hull(entity);
@@ -55,7 +60,7 @@ fn begin_entities(path: Path) {
 fn next_entity(limit: f32) -> u32 {
     if view.neighbour_count == NONE {
         var tree: Traversal = searching.parked_entities[fence];
-        let entity: u32 = next_in_full_tree(&tree, limit);
+        let entity: u32 = next_in_full_tree(&tree, limit, obstacle_interest(view.sight, KEEPS_TRAIL));
         searching.parked_entities[fence] = tree;
         return entity;
     }

@@ -8,6 +8,7 @@ struct Bounds {
 }
 
 const NO_BOUNDS: Bounds = Bounds(vec3f(HUGE), vec3f(-HUGE));
+const EVERYWHERE: Bounds = Bounds(vec3f(-HUGE), vec3f(HUGE));
 
 struct Path {
     start: Bounds,

@@ -51,3 +51,7 @@ fn normal_from_round(hull: Ellipsoid, normal: vec3f) -> vec3f {
     }
     return to_world(hull.obb, normal * hull.squash);
 }
+
+fn support_point(hull: Ellipsoid, direction: vec3f) -> vec3f {
+    return point_from_round(hull, normalize3(normal_to_round(hull, direction)) * hull.radius);
+}

@@ -28,12 +28,7 @@ impl Cpu {
             let (mut touches, mut found): (Vec<BodyTouch>, Vec<ManifoldRecord>) =
                 Default::default();
             for &mut body in bodies {
-                let view: View = View {
-                    stage,
-                    nodes: &bulks.nodes,
-                    sight: body_sight(&query.filtering, body),
-                    neighbours: None,
-                };
+                let view = View::still(stage, &bulks, body_sight(&query.filtering, body));
                 let emit = |manifold: ManifoldRecord| found.push(manifold);
                 find_contacts(
                     &view,

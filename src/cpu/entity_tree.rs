@@ -2,6 +2,7 @@
 
 use super::workers::{LIGHT_TASK, Workers};
 use crate::math::Float3;
+use crate::motion::summary::{NOBODY, Summary, summary_of, summary_union};
 use crate::records::{BRANCHES, EntityRecord, LEAF, Node};
 use crate::scene::tree::{Tiers, bounds_of_points, widest_axis};
 use crate::shapes::bounds::Bounds;
@@ -14,6 +15,8 @@ type Item = (Float3, u32);
 #[derive(Clone)]
 pub struct EntityTree {
     pub nodes: Vec<Node>,
+    /// One for each node.
+    pub summaries: Vec<Summary>,
     /// The entity in each slot. Neighbours in this row are neighbours in space.
     pub order: Vec<u32>,
     /// Each entity's slot.
@@ -27,6 +30,7 @@ impl EntityTree {
     pub fn new() -> Self {
         Self {
             nodes: vec![Node::EMPTY],
+            summaries: vec![NOBODY],
             order: Vec::new(),
             slots: Vec::new(),
             tiers: Tiers::over(0),
@@ -46,6 +50,7 @@ impl EntityTree {
             self.tiers = Tiers::over(entity_count + entity_count / 4);
             self.nodes.clear();
             self.nodes.resize(self.tiers.node_count(), Node::EMPTY);
+            self.summaries = vec![NOBODY; self.nodes.len()];
         }
         grows
     }
@@ -88,6 +93,42 @@ impl EntityTree {
     pub fn fit_one(&mut self, entity: u32, bounds: &Bounds) {
         self.tiers.fit_slot(&mut self.nodes, self.slots[entity as usize] as usize, entity, bounds);
     }
+
+    /// Must follow every sort.
+    pub fn summarize_all(&mut self, workers: &Workers, records: &[EntityRecord]) {
+        let lowest = &mut self.summaries[self.tiers.nodes[0].clone()];
+        workers.for_chunks(lowest, NODES_PER_TASK, |first, summaries| {
+            for (summary, entities) in
+                summaries.iter_mut().zip(self.order.chunks(BRANCHES).skip(first))
+            {
+                *summary = summary_of_all(entities, records);
+            }
+        });
+        for tier in 1..self.tiers.nodes.len() {
+            (0..self.tiers.nodes[tier].len()).for_each(|node| self.summarize_node(tier, node));
+        }
+    }
+
+    pub fn summarize_one(&mut self, entity: u32, records: &[EntityRecord]) {
+        let mut node = self.slots[entity as usize] as usize / BRANCHES;
+        let entities = &self.order[node * BRANCHES..self.order.len().min((node + 1) * BRANCHES)];
+        self.summaries[self.tiers.nodes[0].start + node] = summary_of_all(entities, records);
+        for tier in 1..self.tiers.nodes.len() {
+            node /= BRANCHES;
+            self.summarize_node(tier, node);
+        }
+    }
+
+    fn summarize_node(&mut self, tier: usize, node: usize) {
+        let children = self.tiers.nodes[tier - 1].clone().skip(node * BRANCHES).take(BRANCHES);
+        self.summaries[self.tiers.nodes[tier].start + node] =
+            children.map(|child| self.summaries[child]).fold(NOBODY, summary_union);
+    }
+}
+
+fn summary_of_all(entities: &[u32], records: &[EntityRecord]) -> Summary {
+    let each = entities.iter().map(|&entity| summary_of(entity, &records[entity as usize]));
+    each.fold(NOBODY, summary_union)
 }
 
 /// Orders items so that those under each node of a [`Tiers`] lie close together.

@@ -1,5 +1,6 @@
 //! A tree over the entities that catches up with their changes when it is next used.
 
+use std::iter::once;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::entity_tree::EntityTree;
@@ -13,7 +14,11 @@ pub struct SharedIndex(Mutex<Index>);
 
 impl SharedIndex {
     pub fn new() -> Self {
-        Self(Mutex::new(Index { tree: Arc::new(EntityTree::new()), changes: Changes::default() }))
+        Self(Mutex::new(Index {
+            tree: Arc::new(EntityTree::new()),
+            changes: Changes::default(),
+            edits: Changes::default(),
+        }))
     }
 
     pub fn get_mut(&mut self) -> &mut Index {
@@ -39,9 +44,16 @@ pub struct Index {
     /// Shared, so that no trace holds the lock while it runs.
     pub tree: Arc<EntityTree>,
     pub changes: Changes,
+    /// Those of the changes that did more than move an entity.
+    pub edits: Changes,
 }
 
 impl Index {
+    pub fn note_edit(&mut self, entity: u32, entity_count: usize, detour: f32) {
+        self.changes.note(once(entity), entity_count, detour);
+        self.edits.note(once(entity), entity_count, 0.0);
+    }
+
     /// Returns whether it went through all entities.
     pub fn catch_up(
         &mut self,
@@ -65,7 +77,12 @@ impl Index {
             Some(listed) => listed.iter().for_each(|&one: &u32| tree.fit_one(one, &bounds_of(one))),
             None => tree.fit_all(workers, bounds_of),
         }
+        match self.edits.listed().filter(|_| !sorts) {
+            Some(listed) => listed.iter().for_each(|&one| tree.summarize_one(one, records)),
+            None => tree.summarize_all(workers, records),
+        }
         self.changes.clear();
+        self.edits.clear();
         is_wholesale
     }
 }

@@ -1,6 +1,6 @@
 //! How a mover tells other threads where it ended.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::math::{Float3, float3};
 use crate::records::NONE;
@@ -11,16 +11,12 @@ pub struct Landing {
     pub request: u32,
     /// The bits of its final position. The first is written last, and is [`NONE`] until then.
     position: [AtomicU32; 3],
-    has_turned: AtomicBool,
+    status: AtomicU32,
 }
 
 impl Landing {
     pub fn new(request: u32) -> Self {
-        Self {
-            request,
-            position: [NONE; 3].map(AtomicU32::new),
-            has_turned: AtomicBool::new(false),
-        }
+        Self { request, position: [NONE; 3].map(AtomicU32::new), status: AtomicU32::new(0) }
     }
 
     #[inline]
@@ -33,13 +29,13 @@ impl Landing {
 
     /// Known once there is a position.
     #[inline]
-    pub fn has_turned(&self) -> bool {
-        self.has_turned.load(Ordering::Relaxed)
+    pub fn status(&self) -> u32 {
+        self.status.load(Ordering::Relaxed)
     }
 
     #[inline]
-    pub fn land(&self, at: Float3, has_turned: bool) {
-        self.has_turned.store(has_turned, Ordering::Relaxed);
+    pub fn land(&self, at: Float3, status: u32) {
+        self.status.store(status, Ordering::Relaxed);
         let [x, y, z]: &[AtomicU32; 3] = &self.position;
         z.store(at.z.to_bits(), Ordering::Relaxed);
         y.store(at.y.to_bits(), Ordering::Relaxed);

@@ -6,6 +6,7 @@ mod facets;
 mod hindsight;
 mod index;
 mod landing;
+mod movers;
 mod neighbours;
 mod schedule;
 mod sieve;
@@ -19,16 +20,13 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::answers::Answers;
 use crate::bodies::shape_sweep::trace_shape;
 use crate::motion::filter::{Sight, tracer_sight};
-use crate::motion::rotate::{NO_POSE, Pose};
+use crate::motion::rotate::Pose;
 use crate::motion::sensors::{Line, Passable, sensor_bounds};
 use crate::motion::trace::{run_trace, traced_delta};
-use crate::operation::{Operation, Verb};
-use crate::records::{
-    EntityRecord, EventRecord, NONE, SENSOR, TraceOutcome, TraceRecord, USE_SHAPE,
-};
+use crate::operation::Operation;
+use crate::records::{EntityRecord, EventRecord, SENSOR, TraceOutcome, TraceRecord, USE_SHAPE};
 use crate::scene::Scene;
 use crate::scene::changes::movers;
 use crate::scene::entities::Entities;
@@ -39,10 +37,10 @@ use facets::Facets;
 use hindsight::Hindsight;
 use index::{Index, SharedIndex};
 use landing::Landing;
-use schedule::{Batch, Job};
-use stage::{Events, Stage};
+use schedule::Job;
+use stage::{Collector, Stage};
 use view::View;
-use workers::{LIGHT_TASK, Workers};
+use workers::Workers;
 
 const TRACES_PER_TASK: usize = 256;
 
@@ -77,9 +75,9 @@ impl Cpu {
 
     /// `traits` are all that the entity had before the change or has after it.
     pub fn note_changed(&mut self, entity: u32, traits: u32, entity_count: usize, detour: f32) {
-        self.bulks.get_mut().changes.note(once(entity), entity_count, detour);
+        self.bulks.get_mut().note_edit(entity, entity_count, detour);
         if traits & SENSOR != 0 {
-            self.sensors.get_mut().changes.note(once(entity), entity_count, detour);
+            self.sensors.get_mut().note_edit(entity, entity_count, detour);
         }
     }
 
@@ -105,31 +103,30 @@ impl Cpu {
             })
         });
 
-        let events: Events = Events::new(events);
+        let events = Collector::new(events);
         let stage: Stage = self.still_stage(scene);
-        let trace =
-            |number: usize, outcome: &mut TraceOutcome| {
-                let request: &TraceRecord = &requests[number];
-                let sight: Sight = tracer_sight(&request.filtering, request.me, records);
-                let view: View = View { stage, nodes: &bulks.nodes, sight, neighbours: None };
-                *outcome = match request.filtering.mode & USE_SHAPE {
-                    0 => run_trace(&view, request),
-                    _ => trace_shape(&view, request),
-                };
-                if let Some(sensors) = &sensors
-                    && senses(request)
-                {
-                    let range: f32 = records
-                        .get(request.me as usize)
-                        .map_or(0.0, |me: &EntityRecord| me.trigger_range);
-                    let line: Line =
-                        Line { start: request.start, delta: traced_delta(request, outcome), range };
-                    let passable: Passable = Hindsight { stage, nodes: &sensors.nodes, sight }
-                        .sense(&line, number as u32, &events);
-                    (outcome.status, outcome.passable) =
-                        (outcome.status | passable.status, passable.entity);
-                }
+        let trace = |number: usize, outcome: &mut TraceOutcome| {
+            let request: &TraceRecord = &requests[number];
+            let sight: Sight = tracer_sight(&request.filtering, request.me, records);
+            let view = View::still(stage, &bulks, sight);
+            *outcome = match request.filtering.mode & USE_SHAPE {
+                0 => run_trace(&view, request),
+                _ => trace_shape(&view, request),
             };
+            if let Some(sensors) = &sensors
+                && senses(request)
+            {
+                let range: f32 = records
+                    .get(request.me as usize)
+                    .map_or(0.0, |me: &EntityRecord| me.trigger_range);
+                let line: Line =
+                    Line { start: request.start, delta: traced_delta(request, outcome), range };
+                let passable: Passable =
+                    Hindsight { stage, tree: sensors, sight }.sense(&line, number as u32, &events);
+                (outcome.status, outcome.passable) =
+                    (outcome.status | passable.status, passable.entity);
+            }
+        };
         self.workers.for_chunks(
             outcomes,
             TRACES_PER_TASK,
@@ -150,82 +147,6 @@ impl Cpu {
     /// For a batch that moves nothing.
     fn still_stage<'a>(&'a self, scene: &'a Scene) -> Stage<'a> {
         Stage { simd: self.simd, scene, facets: &self.facets, landings: &[], targets: &[] }
-    }
-
-    /// Works out the requests. The caller applies them to the scene, and then notes them as moved.
-    pub fn run<O: Operation>(&mut self, scene: &Scene, requests: &[O], answers: &mut Answers) {
-        self.enlist(scene, requests);
-        answers.prepare(requests.len(), 1 + O::VERB.contact_room(&scene.rules));
-        let records: &[EntityRecord] = &scene.entities.records;
-        let stage: Stage = Stage {
-            simd: self.simd,
-            scene,
-            facets: &self.facets,
-            landings: &self.landings,
-            targets: &self.targets,
-        };
-
-        let bulks: &mut Index = self.bulks.get_mut();
-        bulks.changes.note(movers(requests), records.len(), 0.0);
-        let is_wholesale: bool =
-            bulks.catch_up(records, requests.len(), &self.workers, |entity: u32| {
-                stage
-                    .reach(requests, entity)
-                    .unwrap_or_else(|| bulk_bounds(&scene.geometry.pool, &records[entity as usize]))
-            });
-        self.jobs.resize(requests.len(), Job::default());
-        answers.places.resize(requests.len(), 0);
-        let mut assigned: usize = 0;
-        let assign = |request: u32| {
-            self.jobs[assigned] = Job { request, done: false };
-            answers.places[request as usize] = assigned as u32;
-            assigned += 1;
-        };
-        if is_wholesale {
-            let by_place = bulks.tree.order.iter().map(|&entity: &u32| stage.request_of(entity));
-            by_place.filter(|&request: &u32| request != NONE).for_each(assign);
-        } else {
-            (0..requests.len() as u32).for_each(assign);
-        }
-
-        let events: Events = Events::new(&mut answers.events);
-        let batch: Batch<O> =
-            Batch { stage, tree: &bulks.tree, requests, stride: answers.stride, events: &events };
-        batch.run(&self.workers, &mut self.jobs, &mut answers.rows, &mut self.waiting);
-
-        if requests.iter().any(|request: &O| scene.has_sensors_for(request.filtering())) {
-            let sensors: &mut Index = self.sensors.get_mut();
-            note_moving_sensors(sensors, scene, requests, 0.0);
-            sensors.catch_up(records, requests.len(), &self.workers, |entity: u32| {
-                hindsight::bounds_during_batch(&stage, requests, entity)
-            });
-            Batch { tree: &sensors.tree, ..batch }.sense(
-                &self.workers,
-                &mut self.jobs,
-                &mut answers.rows,
-            );
-        }
-        for entity in movers(requests) {
-            self.landings[entity as usize] = Landing::new(NONE);
-        }
-    }
-
-    fn enlist<O: Operation>(&mut self, scene: &Scene, requests: &[O]) {
-        self.landings.resize_with(scene.entities.records.len(), || Landing::new(NONE));
-        for (entity, number) in movers(requests).zip(0..) {
-            self.landings[entity as usize].request = number;
-        }
-        self.targets.resize(if O::VERB == Verb::Rotate { requests.len() } else { 0 }, NO_POSE);
-        let Entities { records, stances, .. }: &Entities = &scene.entities;
-        let aim = |first: usize, targets: &mut [Pose]| {
-            for (target, request) in targets.iter_mut().zip(&requests[first..]) {
-                let entity: usize = request.entity() as usize;
-                let pose: Option<Pose> =
-                    request.aim(&records[entity].obb, &stances[entity], scene.rules.up);
-                *target = pose.unwrap_or(NO_POSE);
-            }
-        };
-        self.workers.for_chunks(&mut self.targets, LIGHT_TASK, aim);
     }
 }
 

@@ -1,11 +1,14 @@
-//! Finds the entities within each mover's reach, and tells when those that go first have landed.
+//! Finds the entities that each mover can meet within its reach, and tells when those that go first
+//! have landed.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::entity_tree::EntityTree;
-use super::sieve::NoSieve;
+use super::sieve::SummarySieve;
 use super::stage::Stage;
 use super::traversal::{children_meeting, traverse_bounds};
+use crate::motion::filter::{Sight, can_meet};
+use crate::motion::summary::{Interest, NO_INTEREST, interest_union, obstacle_interest};
 use crate::records::{BRANCHES, ContactRecord, NONE, Node};
 use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
 
@@ -63,14 +66,12 @@ pub struct Surveyor<'a> {
 }
 
 impl Surveyor<'_> {
-    pub fn gather(
-        &self,
-        movers: impl Iterator<Item = u32>,
-        Vicinity { nodes, count }: &mut Vicinity,
-    ) {
-        let grow = |all: Bounds, mover: u32| bounds_union(&all, &self.tree.bounds_of(mover));
+    pub fn gather(&self, movers: &[Sight], Vicinity { nodes, count }: &mut Vicinity) {
+        let grow = |all: Bounds, mover: &Sight| bounds_union(&all, &self.tree.bounds_of(mover.me));
+        let interest =
+            movers.iter().map(|one| self.interest(one)).fold(NO_INTEREST, interest_union);
         *count = 0;
-        self.each_within(&movers.fold(NO_BOUNDS, grow), |entity: u32| {
+        self.each_within(&movers.iter().fold(NO_BOUNDS, grow), interest, |entity: u32| {
             if let Some(node) = nodes.get_mut(*count / BRANCHES) {
                 node.set_child(*count % BRANCHES, entity, &self.tree.bounds_of(entity));
             }
@@ -79,8 +80,9 @@ impl Surveyor<'_> {
         });
     }
 
-    /// `me` must be one of those for whom the vicinity was gathered.
-    pub fn list(&self, me: u32, vicinity: &Vicinity, found: &mut Neighbours) {
+    /// The mover must be one of those for whom the vicinity was gathered.
+    pub fn list(&self, sight: &Sight, vicinity: &Vicinity, found: &mut Neighbours) {
+        let me: u32 = sight.me;
         let (reach, turn): (Bounds, u32) = (self.tree.bounds_of(me), self.stage.turn(me));
         let (mut count, mut earlier): (usize, u16) = (0, 0);
         let mut add = |entity: u32| -> bool {
@@ -88,11 +90,11 @@ impl Surveyor<'_> {
                 found.entities[count] = entity;
                 earlier |= u16::from(self.goes_before(entity, turn)) << count;
             }
-            count += usize::from(entity != me);
+            count += usize::from(self.meets(sight, entity));
             count <= MAX_NEIGHBOURS
         };
         if let Some(nodes) = vicinity.nodes.get(..vicinity.count.div_ceil(BRANCHES)) {
-            let in_use: u64 = u64::MAX >> (VICINITY - vicinity.count);
+            let in_use: u64 = u64::MAX.unbounded_shr((VICINITY - vicinity.count) as u32);
             let mut met: u64 = children_meeting(self.stage.simd, nodes, &reach) & in_use;
             while met != 0 {
                 let place: usize = met.trailing_zeros() as usize;
@@ -100,19 +102,26 @@ impl Surveyor<'_> {
                 met &= met - 1;
             }
         } else {
-            self.each_within(&reach, add);
+            self.each_within(&reach, self.interest(sight), add);
         }
         (found.count, found.earlier) = (count as u16, earlier);
     }
 
     #[inline]
-    pub fn is_ready(&self, me: u32, neighbours: &mut Neighbours) -> bool {
+    pub fn is_ready(&self, sight: impl FnOnce() -> Sight, neighbours: &mut Neighbours) -> bool {
         if neighbours.listed().is_none() {
-            let (turn, mut ready): (u32, bool) = (self.stage.turn(me), true);
-            self.each_within(&self.tree.bounds_of(me), |entity: u32| {
-                ready = !self.goes_before(entity, turn) || self.has_landed(entity);
-                ready
-            });
+            let sight = &sight();
+            let (turn, mut ready): (u32, bool) = (self.stage.turn(sight.me), true);
+            self.each_within(
+                &self.tree.bounds_of(sight.me),
+                self.interest(sight),
+                |entity: u32| {
+                    ready = !self.goes_before(entity, turn)
+                        || self.has_landed(entity)
+                        || !self.meets(sight, entity);
+                    ready
+                },
+            );
             return ready;
         }
         let Neighbours { entities, earlier, .. }: &mut Neighbours = neighbours;
@@ -123,8 +132,20 @@ impl Surveyor<'_> {
     }
 
     #[inline]
-    fn each_within(&self, bounds: &Bounds, visit: impl FnMut(u32) -> bool) {
-        traverse_bounds(self.stage.simd, &self.tree.nodes, (bounds, &NoSieve), visit);
+    fn each_within(&self, bounds: &Bounds, interest: Interest, visit: impl FnMut(u32) -> bool) {
+        let sieve = SummarySieve::new(self.tree, interest);
+        traverse_bounds(self.stage.simd, &self.tree.nodes, (bounds, &sieve), visit);
+    }
+
+    #[inline]
+    fn interest(&self, sight: &Sight) -> Interest {
+        obstacle_interest(sight, sight.push > self.stage.scene.rules.lowest_push)
+    }
+
+    #[inline]
+    fn meets(&self, sight: &Sight, entity: u32) -> bool {
+        let record = self.stage.record(entity);
+        can_meet(sight, entity, record.traits, record.push)
     }
 
     #[inline]

@@ -1,21 +1,25 @@
 //! Runs requests on many threads, with the results of their serial order.
 //!
-//! A mover may go once every mover with an earlier turn, whose reach meets its own, has landed.
+//! A mover may go once all with an earlier turn, that it can meet within its reach, have landed.
 //! Each thread takes a compact patch of the crowd and moves all in it who can go. The few who wait
 //! on another patch go in the next round.
+
+use arrayvec::ArrayVec;
 
 use super::entity_tree::EntityTree;
 use super::hindsight::Hindsight;
 use super::neighbours::{GROUP, Neighbours, Surveyor, Vicinity};
-use super::stage::{Events, Stage};
+use super::stage::{Collector, Stage};
 use super::view::View;
 use super::workers::Workers;
 use crate::math::tidy3;
 use crate::motion::filter::{Sight, mover_sight};
 use crate::motion::journey::Journey;
+use crate::motion::reach::{CERTAIN, NO_LONG_WAY, footprint, has_strayed};
 use crate::motion::sensors::{Line, Passable};
 use crate::operation::{Actor, Operation};
-use crate::records::{ContactRecord, EntityRecord, EventRecord, Node, Outcome, TURNED};
+use crate::records::{ContactRecord, EntityRecord, EventRecord, Outcome};
+use crate::shapes::bounds::Bounds;
 
 /// Movers in a patch.
 const PATCH: usize = 512;
@@ -37,7 +41,10 @@ pub struct Batch<'a, 'e, O> {
     pub requests: &'a [O],
     /// Each job has this many rows, for its outcome and its contacts.
     pub stride: usize,
-    pub events: &'a Events<'e>,
+    pub events: &'a Collector<'e, EventRecord>,
+    /// How much of the reaches is guessed, and the movers that left theirs, with their footprints.
+    pub optimism: u32,
+    pub strays: &'a Collector<'e, (u32, Bounds)>,
 }
 
 impl<O: Operation> Batch<'_, '_, O> {
@@ -85,11 +92,8 @@ impl<O: Operation> Batch<'_, '_, O> {
                 let &EntityRecord { position: start, trigger_range: range, .. }: &EntityRecord =
                     self.stage.record(self.entity(job));
                 let line: Line = Line { start, delta: tidy3(outcome.position - start), range };
-                let hindsight: Hindsight = Hindsight {
-                    stage: self.stage,
-                    nodes: &self.tree.nodes,
-                    sight: self.sight(job),
-                };
+                let hindsight: Hindsight =
+                    Hindsight { stage: self.stage, tree: self.tree, sight: self.sight(job) };
                 let passable: Passable = hindsight.sense(&line, job.request, self.events);
                 outcome.status |= passable.status;
                 outcome.passable = passable.entity;
@@ -102,10 +106,11 @@ impl<O: Operation> Batch<'_, '_, O> {
         if is_first_round {
             let mut vicinity: Vicinity = Vicinity::new();
             for (group, rows) in patch.chunks(GROUP).zip(rows.chunks_mut(GROUP * self.stride)) {
-                let movers = group.iter().map(|job: &Job| self.entity(job));
-                self.surveyor().gather(movers.clone(), &mut vicinity);
-                for (me, own_rows) in movers.zip(rows.chunks_mut(self.stride)) {
-                    self.surveyor().list(me, &vicinity, Neighbours::within(own_rows));
+                let movers: ArrayVec<Sight, GROUP> =
+                    group.iter().map(|job| self.sight(job)).collect();
+                self.surveyor().gather(&movers, &mut vicinity);
+                for (sight, own_rows) in movers.iter().zip(rows.chunks_mut(self.stride)) {
+                    self.surveyor().list(sight, &vicinity, Neighbours::within(own_rows));
                 }
             }
         }
@@ -137,8 +142,12 @@ impl<O: Operation> Batch<'_, '_, O> {
 
     fn run_job(&self, job: &mut Job, rows: &mut [ContactRecord], journey: &mut Journey) {
         let (stage, neighbours): (Stage, &Neighbours) = (self.stage, Neighbours::within(rows));
-        let (nodes, sight): (&[Node], Sight) = (&self.tree.nodes, self.sight(job));
-        let view: View = View { stage, nodes, sight, neighbours: neighbours.listed() };
+        let sight = self.sight(job);
+        // A mover that is likely to stray must also see who stops it beyond its reach.
+        let may_stray =
+            self.optimism == NO_LONG_WAY && self.request(job).is_long(&stage.record(sight.me).obb);
+        let neighbours = neighbours.listed().filter(|_| !may_stray);
+        let view = View { stage, tree: self.tree, sight, turn: stage.turn(sight.me), neighbours };
         let push = |ContactRecord { point, entity, normal, .. }: ContactRecord| {
             self.events.add(EventRecord { point, receiver: entity, normal, request: job.request });
         };
@@ -148,13 +157,19 @@ impl<O: Operation> Batch<'_, '_, O> {
         for (row, contact) in rows[1..].iter_mut().zip(&journey.contacts) {
             *row = *contact;
         }
-        stage.landings[sight.me as usize].land(outcome.position, outcome.status & TURNED != 0);
+        stage.landings[sight.me as usize].land(outcome.position, outcome.status);
+        if self.optimism != CERTAIN {
+            let footprint = footprint(&stage.scene.geometry.pool, actor.record, &journey.visited);
+            if has_strayed(&self.tree.bounds_of(sight.me), &footprint) {
+                self.strays.add((sight.me, footprint));
+            }
+        }
         job.done = true;
     }
 
     #[inline]
     fn is_ready(&self, job: &Job, neighbours: &mut Neighbours) -> bool {
-        self.surveyor().is_ready(self.entity(job), neighbours)
+        self.surveyor().is_ready(|| self.sight(job), neighbours)
     }
 
     #[inline]

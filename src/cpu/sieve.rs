@@ -1,12 +1,17 @@
-//! Rules out, eight at a time, triangles of the level whose bounds are met but which stay out of
-//! reach. Only the CPU does this. It keeps a wide margin, so that no result depends on it.
+//! Rules out children of a node whose bounds are met, but which cannot matter: entities by their
+//! summaries, and the level's triangles, eight at a time, by their planes. Only the CPU does the
+//! latter. It keeps a wide margin, so that no result depends on it.
+
+use std::cell::Cell;
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
+use super::entity_tree::EntityTree;
 use super::facets::{Facets, Planes};
 use crate::math::{Float3, float_step, magnitude};
 use crate::motion::obstacle::Search;
+use crate::motion::summary::{Interest, Summary, may_matter};
 use crate::records::{LEAF, Node};
 use crate::scene::geometry::Geometry;
 use crate::shapes::bounds::{Bounds, PADDING};
@@ -39,6 +44,37 @@ pub trait Sieve {
 pub struct NoSieve;
 
 impl Sieve for NoSieve {}
+
+/// Rules out the nodes of an entities' BVH that hold nothing of interest.
+pub struct SummarySieve<'a> {
+    summaries: &'a [Summary],
+    /// It may narrow during the search.
+    pub interest: Cell<Interest>,
+}
+
+impl<'a> SummarySieve<'a> {
+    #[inline]
+    pub fn new(tree: &'a EntityTree, interest: Interest) -> Self {
+        Self { summaries: &tree.summaries, interest: Cell::new(interest) }
+    }
+
+    #[inline(always)]
+    fn wants(&self, index: u32) -> bool {
+        may_matter(&self.summaries[index as usize], &self.interest.get())
+    }
+}
+
+impl Sieve for SummarySieve<'_> {
+    #[inline(always)]
+    fn touched<S: Simd>(&self, _: S, index: u32, _: &Node, lanes: u32) -> u32 {
+        if self.wants(index) { lanes } else { 0 }
+    }
+
+    #[inline(always)]
+    fn delayed<S: Simd>(&self, simd: S, index: u32, _: &Node, entry: f32x8<S>) -> f32x8<S> {
+        if self.wants(index) { entry } else { f32x8::splat(simd, TOO_LATE) }
+    }
+}
 
 /// What searches lies within both a box and a ball about its centre.
 pub struct LevelSieve<'a> {

@@ -10,7 +10,7 @@ use crate::math::Float3;
 use crate::motion::mover::turn_of;
 use crate::motion::rotate::{NO_POSE, Pose};
 use crate::operation::{Actor, Operation};
-use crate::records::{EntityRecord, EventRecord, Obb};
+use crate::records::{EntityRecord, Obb, PRESSURE, TURNED};
 use crate::scene::Scene;
 use crate::shapes::bounds::Bounds;
 
@@ -49,37 +49,52 @@ impl<'a> Stage<'a> {
 
     /// `None` if the entity has no request.
     #[inline]
-    pub fn reach<O: Operation>(&self, requests: &[O], entity: u32) -> Option<Bounds> {
+    pub fn reach<O: Operation>(
+        &self,
+        requests: &[O],
+        entity: u32,
+        optimism: u32,
+    ) -> Option<Bounds> {
         let request: &O = requests.get(self.request_of(entity) as usize)?;
-        Some(request.reach(&self.scene.geometry.pool, self.actor(entity)))
+        Some(request.reach(&self.scene.geometry.pool, self.actor(entity), optimism))
     }
 
-    /// An entity's position and hull: as it landed, or as they were if it has not.
+    /// The position and the status with which an entity has landed, if it did before `turn`. One that
+    /// does not wait for the asker may have landed out of turn.
     #[inline]
-    pub fn placed(&self, entity: u32) -> (Float3, &'a Obb) {
+    fn landed_before(&self, entity: u32, turn: u32) -> Option<(Float3, u32)> {
+        let landing: &Landing = self.landings.get(entity as usize)?;
+        let position = landing.position().filter(|_| self.turn(entity) < turn)?;
+        Some((position, landing.status()))
+    }
+
+    /// An entity's position and hull, as a mover with this turn sees them.
+    #[inline]
+    pub fn placed(&self, entity: u32, turn: u32) -> (Float3, &'a Obb) {
         let record: &EntityRecord = self.record(entity);
-        if let Some(landing) = self.landings.get(entity as usize)
-            && let Some(position) = landing.position()
-        {
-            let has_turned: bool = landing.has_turned();
-            return (
-                position,
-                if has_turned { &self.targets[landing.request as usize].obb } else { &record.obb },
-            );
+        match self.landed_before(entity, turn) {
+            None => (record.position, &record.obb),
+            Some((position, status)) if status & TURNED == 0 => (position, &record.obb),
+            Some((position, _)) => (position, &self.targets[self.request_of(entity) as usize].obb),
         }
-        (record.position, &record.obb)
+    }
+
+    #[inline]
+    pub fn pressure(&self, entity: u32, turn: u32) -> u32 {
+        self.landed_before(entity, turn).map_or(self.record(entity).traits, |(_, status)| status)
+            & PRESSURE
     }
 }
 
-/// Collects events from all threads, in any order.
-pub struct Events<'a>(Mutex<&'a mut Vec<EventRecord>>);
+/// Collects records from all threads, in any order.
+pub struct Collector<'a, T>(Mutex<&'a mut Vec<T>>);
 
-impl<'a> Events<'a> {
-    pub fn new(events: &'a mut Vec<EventRecord>) -> Self {
-        Self(Mutex::new(events))
+impl<'a, T> Collector<'a, T> {
+    pub fn new(records: &'a mut Vec<T>) -> Self {
+        Self(Mutex::new(records))
     }
 
-    pub fn add(&self, event: EventRecord) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(event);
+    pub fn add(&self, record: T) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(record);
     }
 }

@@ -1,6 +1,7 @@
 //! The scene as the rules of motion see it on the CPU.
 
-use super::sieve::{LevelSieve, NoSieve, Sieve};
+use super::entity_tree::EntityTree;
+use super::sieve::{LevelSieve, NoSieve, Sieve, SummarySieve};
 use super::stage::Stage;
 use super::traversal::{traverse_bounds, traverse_path};
 use crate::math::Float3;
@@ -8,6 +9,7 @@ use crate::motion::filter::{
     Sight, entity_blocks, is_met_as_polygons, is_met_as_shape, is_pushed, level_blocks,
 };
 use crate::motion::obstacle::{BOX_FACE, Obstacle, Search, Surroundings, placed_mesh};
+use crate::motion::summary::obstacle_interest;
 use crate::records::{EntityRecord, MeshHeader, NONE, Node, Obb, Triangle};
 use crate::shapes::bounds::{Bounds, Path, bounds_meet, bounds_union, entry_time};
 use crate::shapes::heights::{PATCH_SIDE, cell_bounds, cell_in_patch, has_cell};
@@ -17,11 +19,20 @@ use crate::shapes::obb::{BOX_TRIANGLES, obb_bounds};
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub stage: Stage<'a>,
-    /// The entities' tree.
-    pub nodes: &'a [Node],
+    pub tree: &'a EntityTree,
     pub sight: Sight,
-    /// All entities within reach of the mover, if they are known.
+    /// Movers with a lower turn are seen as they landed.
+    pub turn: u32,
+    /// All entities within its reach that the mover can meet, if they are known.
     pub neighbours: Option<&'a [u32]>,
+}
+
+impl<'a> View<'a> {
+    /// For a request that moves nothing.
+    #[inline]
+    pub fn still(stage: Stage<'a>, tree: &'a EntityTree, sight: Sight) -> Self {
+        Self { stage, tree, sight, turn: 0, neighbours: None }
+    }
 }
 
 /// In all of these, each visit returns the limit from then on, and so does the function.
@@ -123,7 +134,12 @@ impl Surroundings for View<'_> {
 
     #[inline]
     fn placed(&self, entity: u32) -> (Float3, &Obb) {
-        self.stage.placed(entity)
+        self.stage.placed(entity, self.turn)
+    }
+
+    #[inline]
+    fn pressure(&self, entity: u32) -> u32 {
+        self.stage.pressure(entity, self.turn)
     }
 
     #[inline]
@@ -155,7 +171,13 @@ impl Surroundings for View<'_> {
             return;
         }
         let start: Bounds = bounds_union(&search.boxes.start, &search.polygons.start);
-        self.traverse(self.nodes, (&Path { start, ..search.boxes }, &NoSieve), after_level, meet);
+        let sieve = SummarySieve::new(self.tree, obstacle_interest(&self.sight, false));
+        self.traverse(
+            &self.tree.nodes,
+            (&Path { start, ..search.boxes }, &sieve),
+            after_level,
+            meet,
+        );
     }
 
     fn search_entity(&self, entity: u32, search: &Search, mut visit: impl FnMut(Obstacle) -> f32) {
@@ -172,7 +194,10 @@ impl Surroundings for View<'_> {
         };
         match self.neighbours {
             Some(neighbours) => _ = neighbours.iter().all(|&entity: &u32| meet(entity)),
-            None => traverse_bounds(self.stage.simd, self.nodes, (bounds, &NoSieve), meet),
+            None => {
+                let sieve = SummarySieve::new(self.tree, obstacle_interest(&self.sight, true));
+                traverse_bounds(self.stage.simd, &self.tree.nodes, (bounds, &sieve), meet);
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Engine, Worker};
 use crate::gpu::recorded::Note;
+use crate::records::MEMORY;
 use crate::scene::changes::FULL_DETOUR;
 use crate::{
     Convex, ConvexId, Entity, EntityId, Error, Fault, Heights, Mesh, MeshId, Orientation, Subject,
@@ -42,6 +43,8 @@ impl Engine {
         orientation: impl Into<Orientation>,
     ) -> Result<(), Error> {
         self.world.set(id, self.world.entity(id)?.position(position).orientation(orientation))?;
+        // The world cannot know whether the device has it elsewhere, so it is always a new place.
+        self.world.scene.entities.records[id.index as usize].traits &= !MEMORY;
         self.note(id, false, FULL_DETOUR / self.pose_count() as f32);
         Ok(())
     }

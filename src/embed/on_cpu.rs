@@ -9,7 +9,7 @@ use crate::gpu::buffers::{Binding, Buffers};
 use crate::gpu::device::Device;
 use crate::gpu::receipt::{Fate, Receipt};
 use crate::gpu::staging::Staging;
-use crate::records::{EntityRecord, GROUP_SHIFT, KINDS, PoseRecord, Stance};
+use crate::records::{EntityRecord, GROUP_SHIFT, KINDS, MEMORY, PoseRecord, Stance};
 use crate::scene::Scene;
 
 pub struct OnCpu {
@@ -98,6 +98,6 @@ fn pose_of(record: &EntityRecord, stance: &Stance) -> PoseRecord {
         centre: stance.centre,
         group: record.traits >> GROUP_SHIFT,
         angles: stance.angles,
-        ..PoseRecord::default()
+        memory: record.traits & MEMORY,
     }
 }

@@ -6,7 +6,7 @@ use super::{Engine, Identity, POSE_SIZE, Ticket, Worker};
 use crate::gpu::buffers::Binding;
 use crate::gpu::recorded::Edition;
 use crate::math::Axes;
-use crate::records::{Axis, EntityRecord, PoseRecord, Stance};
+use crate::records::{Axis, EntityRecord, MEMORY, PoseRecord, Stance};
 use crate::scene::changes::detour_of;
 use crate::shapes::obb::{axes_of, turned_obb};
 use crate::world::description::Description;
@@ -78,10 +78,10 @@ fn adopt(world: &mut World, index: usize, pose: &PoseRecord) {
     if (axes, pose.angles) != (axes_of(&record.obb), stance.angles) {
         description.turn_to(pose.angles);
         (record.obb, stance.angles) = (turned_obb(&record.obb, stance.centre, &axes), pose.angles);
-    } else if pose.position == record.position {
+    } else if (pose.position, pose.memory) == (record.position, record.traits & MEMORY) {
         return;
     }
     let detour: f32 = detour_of(&record, pose.position, world.descriptions.len());
-    record.position = pose.position;
+    (record.position, record.traits) = (pose.position, (record.traits & !MEMORY) | pose.memory);
     world.store(index as u32, description, &record, &stance, detour);
 }

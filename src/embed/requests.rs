@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::answer::Answer;
 use crate::operation::Verb;
-use crate::records::{TAKES_USUAL_STEP, TraceRecord, WalkRecord};
+use crate::records::TraceRecord;
 use crate::{
     Contact, Error, Hit, Move, MoveResult, Rotate, RotateResult, Trace, TraceResult, Walk,
     WalkResult, World,
@@ -84,13 +84,7 @@ impl Recordable<WalkResult> for Walk {
     const VERB: Verb = Verb::Walk;
 
     fn offers(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
-        let mut records: Vec<WalkRecord> = world.check_all(requests)?.to_vec();
-        for (record, request) in records.iter_mut().zip(requests) {
-            if request.step_height.is_none() {
-                record.step_height = TAKES_USUAL_STEP;
-            }
-        }
-        Ok(bytemuck::cast_slice(&records).to_vec())
+        Ok(bytemuck::cast_slice(world.check_all(requests)?).to_vec())
     }
 
     fn run(world: &mut World, requests: &[Self]) -> Result<Vec<Answer>, Error> {

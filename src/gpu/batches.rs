@@ -16,7 +16,7 @@ use super::rays::{mover_radii, trace_radii};
 use super::replica::Replica;
 use super::shaders::{Needs, Program};
 use crate::answers::Answers;
-use crate::operation::Operation;
+use crate::operation::{MAX_GUESSES, Operation, optimism_for};
 use crate::records::{
     ContactRecord, EventRecord, FINISHED, Outcome, TraceOutcome, TraceRecord, USE_POLYGON,
     USE_SHAPE,
@@ -39,6 +39,14 @@ pub struct Batches {
 pub struct Tally {
     queue: QueueHead,
     events: usize,
+    has_strays: bool,
+}
+
+/// How an attempt at a batch comes by its reaches. The default is certain.
+#[derive(Clone, Copy, Default)]
+pub struct Guess {
+    optimism: u32,
+    keeps_reaches: bool,
 }
 
 impl Batches {
@@ -74,7 +82,7 @@ impl Batches {
         let longest: usize =
             longest_part(device, size_of::<TraceRecord>().max(size_of::<TraceOutcome>()));
         let run_part = |part: Range<usize>, events: &mut Vec<EventRecord>| {
-            self.upload(device, scene, &requests[part.clone()], part.len())?;
+            self.upload(device, scene, &requests[part.clone()], part.len(), Guess::default())?;
             let mut plan: Plan = Plan::default();
             self.replica.tree.plan_upkeep(&mut plan, part.len(), scene.entities.records.len());
             let each_request: Groups = Groups::Count(part.len().div_ceil(HEAVY));
@@ -119,8 +127,17 @@ impl Batches {
                 let sort = || -> ByTurn<O> { ByTurn::new(requests, scene.rules.seed) };
                 &by_turn.get_or_insert_with(sort).requests[part]
             };
-            self.upload(device, scene, own, own.len())?;
-            let count: usize = self.run_laps(device, scene, program, senses, rows)?;
+            let optimism = optimism_for(&scene.entities.records, own);
+            let mut attempt = 0;
+            let count = loop {
+                let guess = Guess { optimism, keeps_reaches: attempt > 0 };
+                let guess = if attempt < MAX_GUESSES { guess } else { Guess::default() };
+                self.upload(device, scene, own, own.len(), guess)?;
+                match self.run_laps(device, scene, program, senses, rows)? {
+                    Tally { has_strays: true, .. } => attempt += 1,
+                    Tally { events, .. } => break events,
+                }
+            };
             let status =
                 |row: &ContactRecord| -> u32 { bytemuck::cast_ref::<_, Outcome>(row).status };
             self.harvest(device, rows.iter().step_by(stride).map(status), count, events)
@@ -155,7 +172,6 @@ impl Batches {
     }
 
     /// One lap is the rule. A heap of hundreds needs more, and so do movers that meet very much.
-    /// Returns the number of events.
     fn run_laps(
         &mut self,
         device: &Device,
@@ -163,7 +179,7 @@ impl Batches {
         program: Program,
         senses: bool,
         rows: &mut [ContactRecord],
-    ) -> Result<usize, String> {
+    ) -> Result<Tally, String> {
         let requests: usize = rows.len() / program.answer_rows();
         let each_request: Groups = Groups::Count(requests.div_ceil(LIGHT));
         let mut plan: Plan = Plan::default();
@@ -178,13 +194,14 @@ impl Batches {
                 self.replica.tree.plan_sensing(&mut plan, program, requests);
             }
             plan.add_from(program, "commit", each_request, &[]);
-            let Tally { queue, events }: Tally = self.submit(device, &plan, is_first_lap, rows)?;
+            let tally: Tally = self.submit(device, &plan, is_first_lap, rows)?;
+            let queue: QueueHead = tally.queue;
             if queue.unfinished >= unfinished {
                 return Err(CUT_SHORT.to_owned());
             }
             self.learn_rounds(&queue, rounds);
             if queue.unfinished == 0 {
-                return Ok(events);
+                return Ok(tally);
             }
             (unfinished, is_first_lap, plan) = (queue.unfinished, false, Plan::default());
             if senses {
@@ -227,15 +244,20 @@ impl Batches {
         scene: &Scene,
         requests: &[T],
         threads: usize,
+        guess: Guess,
     ) -> Result<(), String> {
         let replica: &mut Replica = &mut self.replica;
         let (start, before): (Instant, u64) = (Instant::now(), replica.buffers.bytes_written);
         replica.tree.upload(device, &mut replica.buffers, &scene.entities)?;
         replica.upload_geometry(device, scene)?;
-        let batch: Batch = replica.batch_of(scene, threads, EVENTS.capacity(&replica.buffers));
+        let batch = Batch {
+            optimism: guess.optimism,
+            keeps_reaches: guess.keeps_reaches.into(),
+            ..replica.batch_of(scene, threads, EVENTS.capacity(&replica.buffers))
+        };
         let buffers: &mut Buffers = &mut replica.buffers;
         buffers.upload(device, Binding::Batch, &[batch])?;
-        buffers.upload(device, Binding::Events, &[0_u32])?;
+        buffers.upload(device, Binding::Events, &[0_u32; 2])?;
         buffers.upload(device, Binding::Requests, requests)?;
         self.profiler.as_mut().map_or(Ok(()), |profiler: &mut Profiler| {
             profiler.finish_upload(device, start, buffers.bytes_written - before)
@@ -266,15 +288,14 @@ impl Batches {
         let starts: [(Binding, usize); 3] = [
             (Binding::Answers, size),
             (Binding::Queue, head_size),
-            (Binding::Events, size_of::<u32>()),
+            (Binding::Events, size_of::<[u32; 2]>()),
         ];
         let read = |bytes: &[u8]| -> Tally {
             bytemuck::cast_slice_mut(answers).copy_from_slice(&bytes[..size]);
             let (queue, events): (&[u8], &[u8]) = bytes[size..].split_at(head_size);
-            Tally {
-                queue: bytemuck::pod_read_unaligned(queue),
-                events: bytemuck::pod_read_unaligned::<u32>(events) as usize,
-            }
+            let [events, strays]: [u32; 2] = bytemuck::pod_read_unaligned(events);
+            let queue = bytemuck::pod_read_unaligned(queue);
+            Tally { queue, events: events as usize, has_strays: strays != 0 }
         };
         self.reading(|buffers: &mut Buffers| buffers.read_back(device, encoder, &starts, read))
     }

@@ -48,6 +48,13 @@ pub struct Batch {
     pub edition: u32,
     /// The edition that an upkeep makes of it.
     pub next_edition: u32,
+    /// The node at which the summaries of the entities' tree begin.
+    pub summary_root: u32,
+    /// How much is guessed of the movers' reaches.
+    pub optimism: u32,
+    /// Not zero in another attempt, whose reaches are those that the last one left.
+    pub keeps_reaches: u32,
+    pub _after_keeps_reaches: u32,
 }
 
 /// The queue, without its entities.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::batches::{Batches, CUT_SHORT};
+use super::batches::{Batches, CUT_SHORT, Guess};
 use super::buffers::{Binding, Buffers, HEAVY, size_limit};
 use super::device::Device;
 use super::kernels::{Groups, Plan};
@@ -71,7 +71,7 @@ impl Batches {
         in_parts(slots, longest, &mut Vec::new(), |part: Range<usize>, _: &mut Vec<_>| {
             let capacity: u32 = FINDINGS.capacity(&self.replica.buffers) as u32;
             let job: ContactJob = ContactJob { query, first_slot: part.start as u32, capacity };
-            self.upload(device, scene, &[job], part.len())?;
+            self.upload(device, scene, &[job], part.len(), Guess::default())?;
             let mut plan: Plan = Plan::default();
             if !std::mem::replace(&mut is_fitted, true) {
                 self.replica.tree.plan_upkeep(&mut plan, bodies, entity_count);

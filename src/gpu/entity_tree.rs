@@ -26,6 +26,8 @@ pub struct EntityTree {
     slot_count: usize,
     /// The same nodes hold the sensors' tree once a batch has landed.
     pub node_count: usize,
+    /// The nodes after those, which hold two summaries each.
+    pub summary_nodes: usize,
     /// The slots hold no entities yet.
     is_blank: bool,
 }
@@ -83,6 +85,7 @@ impl EntityTree {
         )?;
         (self.slot_count, self.is_blank) = (slots, true);
         self.node_count = Tiers::over(slots).node_count();
+        self.summary_nodes = (self.node_count - slots / BRANCHES).div_ceil(2);
         Ok(())
     }
 
@@ -126,7 +129,7 @@ impl EntityTree {
     ) {
         plan.add_from(program, "enlist", Groups::Count(movers.div_ceil(LIGHT)), &[]);
         self.plan_upkeep(plan, movers, entity_count);
-        plan.add("find_neighbours", self.each_slot(), &[]);
+        plan.add_from(program, "find_neighbours", self.each_slot(), &[]);
     }
 
     /// Plans up to [`MAX_ROUNDS`] in which the movers go.
@@ -134,7 +137,7 @@ impl EntityTree {
         plan.add("begin_lap", Groups::Count(1), &[]);
         for round in 0..rounds {
             let parameters: [usize; 2] = [round, usize::from(round + 1 == rounds)];
-            plan.add("queue_ready", self.each_slot(), &parameters);
+            plan.add_from(program, "queue_ready", self.each_slot(), &parameters);
             plan.add_from(program, "move_queued", Groups::OfRound(round), &parameters);
         }
     }

@@ -40,7 +40,8 @@ impl Replica {
 
     /// The entities' tree is refitted for each batch, so it can go wherever the meshes' nodes end.
     pub fn upload_geometry(&mut self, device: &Device, scene: &Scene) -> Result<(), String> {
-        self.geometry.upload(device, &mut self.buffers, &scene.geometry, self.tree.node_count)
+        let spare = self.tree.node_count + self.tree.summary_nodes;
+        self.geometry.upload(device, &mut self.buffers, &scene.geometry, spare)
     }
 
     pub fn batch_of(&self, scene: &Scene, request_count: usize, event_capacity: usize) -> Batch {
@@ -52,6 +53,7 @@ impl Replica {
             root_children: self.tree.root_children() as u32,
             event_capacity: event_capacity as u32,
             structure_count: self.rays.count() as u32,
+            summary_root: (scene.geometry.nodes.len() + self.tree.node_count) as u32,
             ..Batch::zeroed()
         }
     }

@@ -59,6 +59,12 @@ pub fn is_pushed(sight: &Sight, entity: u32, traits: u32, push: f32) -> bool {
     is_seen(sight, entity, traits) && traits & PUSH_EVENT != 0 && push < sight.push
 }
 
+/// Whether the entity's place can matter to the mover, which must then wait for its turn.
+#[inline]
+pub fn can_meet(sight: &Sight, entity: u32, traits: u32, push: f32) -> bool {
+    entity_blocks(sight, entity, traits, push) | is_pushed(sight, entity, traits, push)
+}
+
 /// This goes before [`is_met_as_polygons`].
 #[inline]
 pub fn is_met_as_shape(sight: &Sight, traits: u32) -> bool {

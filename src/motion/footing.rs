@@ -1,6 +1,7 @@
 //! What a walker stands on. Twin: `shaders/motion/footing.wgsl`.
 
 use super::gait::UPRIGHT;
+use super::glide::is_under;
 use super::obstacle::{
     Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, comes_first, path_among,
     search_around, separation_from, solid_bounds, solid_of, solid_step,
@@ -18,40 +19,53 @@ use crate::shapes::separation::Separation;
 /// of one edge.
 const FLATNESS_WEIGHT: f32 = power_of_two(-6);
 
+/// The cosines of a crease may be off by this, for rounding.
+const CREASE_TOLERANCE: f32 = power_of_two(-10);
+
+// How well something that touches the hull from below holds it. The best is taken.
+pub const NO_GRIP: u32 = 0;
+/// It is more than a step above the feet, or is the steep side of a box.
+pub const SUPPORT: u32 = 1;
+/// A steep face, or the edge of one, within a step of the feet. It may be the nose of a step.
+pub const STEEP: u32 = 2;
+/// The edge of a walkable face, within a step of the feet, that meets the hull at a steep slant.
+pub const EDGE: u32 = 3;
+/// Ground, whatever lies around it.
+pub const FIRM: u32 = 4;
+
 /// Where and how to look for a footing.
 #[derive(Clone, Copy, Debug)]
 pub struct Feeler {
     pub position: Float3,
-    /// Of several supports, the one whose contact normal is nearest to this is taken.
+    /// Of supports with the same grip, the one whose contact normal is nearest to this is taken.
     pub toward: Float3,
     pub up: Float3,
     pub min_z: f32,
+    /// The height up to which things are within a step.
+    pub limit: f32,
+    pub ignores_boxes: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Footing {
-    /// Something touches the hull from below, however steep it is.
-    pub is_supported: bool,
-    /// One such thing can be walked on, and the rest is about it.
-    pub is_walkable: bool,
+    pub grip: u32,
     pub obstacle: Obstacle,
     pub point: Float3,
     /// The surface's normal. An edge counts as its flattest face.
     pub normal: Float3,
-    /// The dot product of the contact's normal and the feeler's `toward`.
-    pub alignment: f32,
+    /// The direction that separates the surface from the hull.
+    pub contact_normal: Float3,
     pub is_edge: bool,
     pub step: f32,
-    score: f32,
+    pub score: f32,
 }
 
 pub const NO_FOOTING: Footing = Footing {
-    is_supported: false,
-    is_walkable: false,
+    grip: NO_GRIP,
     obstacle: NO_OBSTACLE,
     point: Float3::ZERO,
     normal: Float3::ZERO,
-    alignment: 0.0,
+    contact_normal: Float3::ZERO,
     is_edge: false,
     step: 0.0,
     score: -HUGE,
@@ -67,13 +81,13 @@ pub fn find_footing(
     let mut footing: Footing = NO_FOOTING;
     for is_second_look in [false, true] {
         each_touch(world, hull, shortlist, feeler.position, |touch: &Touch| {
-            if is_second_look {
-                footing.is_walkable &= !hides(touch, &footing, feeler);
-            } else {
+            if !is_second_look {
                 keep_best(&mut footing, touch, feeler);
+            } else if hides(touch, &footing, feeler) {
+                footing.grip = STEEP;
             }
         });
-        if !footing.is_edge {
+        if !footing.is_edge || footing.grip < EDGE {
             break;
         }
     }
@@ -116,7 +130,7 @@ fn each_touch(
                 visit(&touch_of(hull, centre, obstacle, solid, &apart, step));
             }
         };
-    if shortlist.complete {
+    if shortlist.covers(position, Float3::ZERO) {
         let has_not_moved: bool = position == shortlist.position;
         shortlist.along(
             hull,
@@ -156,31 +170,41 @@ fn touch_of(
     Touch { obstacle, point, normal, face: triangle.normal, is_edge: !apart.on_face, step }
 }
 
+/// `face` points up.
+#[inline]
+fn grip_of(touch: &Touch, face: Float3, feeler: &Feeler) -> u32 {
+    let (lift, flatness) = (dot3(touch.normal, feeler.up), dot3(face, feeler.up));
+    if flatness >= feeler.min_z && !touch.is_edge {
+        return FIRM;
+    }
+    let is_in_reach = touch.obstacle.triangle != NONE
+        && is_under(dot3(touch.point, feeler.up), feeler.limit, touch.step);
+    if flatness < feeler.min_z {
+        return if is_in_reach { STEEP } else { SUPPORT };
+    }
+    // At a crease between slopes, one face falls away under the hull as fast as the contact's plane.
+    let is_crease = dot3(face, touch.normal) * lift >= flatness - CREASE_TOLERANCE;
+    if lift >= feeler.min_z && (is_in_reach || is_crease) {
+        return FIRM;
+    }
+    if is_in_reach { EDGE } else { SUPPORT }
+}
+
 #[inline]
 fn keep_best(footing: &mut Footing, touch: &Touch, feeler: &Feeler) {
-    if dot3(touch.normal, feeler.up) <= UPRIGHT {
+    let &Touch { obstacle, point, normal: contact_normal, face, is_edge, step } = touch;
+    if dot3(contact_normal, feeler.up) <= UPRIGHT
+        || (feeler.ignores_boxes && obstacle.triangle == NONE)
+    {
         return;
     }
-    footing.is_supported = true;
-    let flatness: f32 = dot3(touch.face, feeler.up);
-    let alignment: f32 = dot3(touch.normal, feeler.toward);
-    let score: f32 = alignment + FLATNESS_WEIGHT * flatness.abs();
-    if flatness.abs() >= feeler.min_z
-        && (score > footing.score
-            || (score == footing.score && comes_first(touch.obstacle, footing.obstacle)))
-    {
-        let &Touch { obstacle, point, face, is_edge, step, .. }: &Touch = touch;
-        *footing = Footing {
-            is_supported: true,
-            is_walkable: true,
-            obstacle,
-            point,
-            normal: if flatness < 0.0 { -face } else { face },
-            alignment,
-            is_edge,
-            step,
-            score,
-        };
+    let normal = if dot3(face, feeler.up) < 0.0 { -face } else { face };
+    let grip = grip_of(touch, normal, feeler);
+    let score = dot3(contact_normal, feeler.toward) + FLATNESS_WEIGHT * dot3(normal, feeler.up);
+    let is_better = score > footing.score
+        || (score == footing.score && comes_first(obstacle, footing.obstacle));
+    if grip > footing.grip || (grip == footing.grip && is_better) {
+        *footing = Footing { grip, obstacle, point, normal, contact_normal, is_edge, step, score };
     }
 }
 

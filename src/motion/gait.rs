@@ -1,14 +1,22 @@
-//! The measures of one walk. Twin: `shaders/motion/gait.wgsl`.
+//! The measures that hold throughout one walk. Twin: `shaders/motion/gait.wgsl`.
 
+use super::ground::MAX_GRADE;
 use super::mover::wish_of;
+use super::overlap::glide_radius;
 use crate::math::{Float3, HUGE, dot3, flatten, length3, max, min, power_of_two, smallest};
-use crate::records::{CORNER, Obb, Rules, WalkRecord};
+use crate::records::{CORNER, Rules, WalkRecord};
+use crate::shapes::bounds::Bounds;
+use crate::shapes::ellipsoid::Ellipsoid;
 
-/// A faster walk takes strides that are longer than its hull is wide.
+/// A faster walk takes strides that are longer than half its hull's width.
 const MAX_STRIDES: u32 = 16;
 
-/// A walker stays on ground that falls by up to this for each unit of its way, whatever `min_z`.
-const MAX_GRADE: f32 = 2.0;
+/// The units in a full stride. One whose outcome is in doubt is halved, down to one unit.
+pub const STRIDE_UNITS: u32 = 8;
+
+/// The default step height, as a share of the geometric mean of the hull's smallest radius and half
+/// its height. That is 12 for a ball of radius 16, and 0.36 m for a person.
+const USUAL_STEP: f32 = 0.75;
 
 /// A contact whose normal has no more of `up` than this is a wall, whatever `min_z`.
 pub const UPRIGHT: f32 = power_of_two(-12);
@@ -23,47 +31,65 @@ pub struct Gait {
     pub max_collisions: u32,
     /// The rise over the run of the steepest ground.
     pub grade: f32,
-    /// On the ground a walk is split, so that it follows stairs and slopes at any speed.
-    pub strides: u32,
-    pub stride: Float3,
-    /// How far a probe or a slide may lead aside.
-    pub leeway: f32,
-    /// How far the hull may be lifted above its start, and dropped below it.
-    pub max_rise: f32,
-    pub max_drop: f32,
-    /// The furthest that a walk of one stride and no step drops.
-    pub usual_drop: f32,
+    pub half_width: f32,
+    /// From the origin up to the feet, which are the hull's lowest point.
+    pub sole: f32,
+    /// Twice the hull's reach, which bounds the ULP from below.
+    pub size: f32,
+    /// The horizontal part of the wish is this many times `unit`.
+    pub units: u32,
+    pub unit: Float3,
 }
 
 #[inline]
-pub fn gait_of(obb: &Obb, request: &WalkRecord, rules: &Rules) -> Gait {
-    let &WalkRecord { fall, step_height, min_z, .. }: &WalkRecord = request;
+pub fn gait_of(hull: &Ellipsoid, request: &WalkRecord, rules: &Rules) -> Gait {
     let up: Float3 = rules.up;
-    let wish: Float3 = wish_of(obb, request.relative, request.absolute);
-    let way: f32 = length3(wish);
-    let half_width: f32 = smallest(obb.extent + up * HUGE);
-    let mut strides: u32 = 1;
-    let mut stride: Float3 = wish;
-    let mut run: f32 = length3(flatten(wish, up));
+    let wish = wish_of(hull.obb, request.relative, request.absolute);
+    let half_width = smallest(hull.extent + up * HUGE);
+    let (mut strides, mut stride) = (1, flatten(wish, up));
+    let mut run = length3(stride);
     while run > half_width && strides < MAX_STRIDES {
         (strides, stride, run) = (2 * strides, stride * 0.5, 0.5 * run);
     }
-    let cosine: f32 = max(min_z, 0.25);
-    let grade: f32 = min((1.0 - cosine * cosine).sqrt() / cosine, MAX_GRADE);
+    let cosine = max(request.min_z, 0.25);
+    let usual_step = USUAL_STEP * (hull.radius * dot3(hull.extent, up)).sqrt();
     Gait {
         up,
         wish,
-        fall,
-        step_height,
-        min_z: max(min_z, UPRIGHT),
+        fall: request.fall,
+        step_height: if request.step_height < 0.0 { usual_step } else { request.step_height },
+        min_z: max(request.min_z, UPRIGHT),
         // With fewer it could not walk along a wall on a slope.
         max_collisions: rules.max_collisions.max(CORNER),
-        grade,
-        strides,
-        stride,
-        leeway: 0.5 * half_width,
-        max_rise: step_height + dot3(obb.extent, up) + MAX_GRADE * way,
-        max_drop: fall + step_height + (MAX_GRADE + 1.0) * way,
-        usual_drop: fall + step_height + grade * way,
+        grade: min((1.0 - cosine * cosine).sqrt() / cosine, MAX_GRADE),
+        half_width,
+        sole: dot3(hull.obb.offset - hull.extent, up),
+        size: 2.0 * hull.obb.span,
+        units: strides * STRIDE_UNITS,
+        unit: stride * 0.125,
     }
+}
+
+#[inline]
+pub fn is_jump(gait: &Gait) -> bool {
+    dot3(gait.wish, gait.up) > gait.fall
+}
+
+/// The AABB, relative to its start, that a walk by `wish` keeps its origin in. Probes and slides
+/// end at its sides, so that no fall, however long, makes a walker wait for distant ones.
+#[inline]
+pub fn walk_room(
+    hull: &Ellipsoid,
+    position: Float3,
+    gait: &Gait,
+    wish: Float3,
+    push_out: f32,
+) -> Bounds {
+    let up: Float3 = gait.up;
+    let push = hull.extent * push_out;
+    let steps = max(2.0 * gait.step_height, dot3(push, up));
+    let climb = steps + MAX_GRADE * length3(flatten(wish, up));
+    let spread = flatten(hull.extent.max(push), up)
+        + (up * climb + Float3::splat(glide_radius(hull.obb, position, wish)));
+    Bounds { low: (wish * 0.5 - spread) - up * gait.fall, high: wish * 0.5 + spread }
 }

@@ -1,5 +1,7 @@
 //! Sweeping, stopping and gliding on. Twin: `shaders/motion/glide.wgsl`.
 
+use super::gait::UPRIGHT;
+use super::ground::{along_ground, gully_floor, holding_normal, wall_on_ground};
 use super::journey::{Journey, add_waypoint, drop_idle_contact, known_plane};
 use super::obstacle::{Candidate, Search, Surroundings};
 use super::overlap::{Overlaps, Shortlist, is_pinned, slack_of};
@@ -9,9 +11,11 @@ use super::sweep::{
     Impact, Leg, NO_IMPACT, TANGENT, contact_at, keep_earliest, leg_search, search_for_impact,
 };
 use crate::math::{
-    Float3, HUGE, TINY, dot3, flatten, magnitude, max, min, normalize3, smallest, tidy3,
+    Float3, HUGE, TINY, dot3, flatten, largest, magnitude, max, min, normalize3, power_of_two,
+    smallest, tidy3,
 };
 use crate::records::{CORNER, ContactRecord, NONE, WORLD_LIMIT};
+use crate::shapes::bounds::{Bounds, EVERYWHERE, bounds_union};
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::obb::obb_step;
 use crate::shapes::separation::{Separation, TOUCHING};
@@ -23,20 +27,21 @@ pub const MAX_LEGS: usize = 24;
 /// rises this many float steps and then resumes its course, instead of flying off.
 const HOP: f32 = 8.0;
 
+/// The floor of a gully differs by less than this, whichever of its banks is met first.
+const SAME_GROUND: f32 = power_of_two(-16);
+
 // The bits of `Course::manner`.
 /// After the first contact the height no longer changes.
 pub const LEVEL: u32 = 1 << 0;
-/// The edge of a polygon never lifts the mover, as if it were steep.
-pub const EDGES_ARE_STEEP: u32 = 1 << 1;
-/// The first face that is not steep ends the glide.
-pub const STOP_ON_FLOOR: u32 = 1 << 2;
-/// A new, steep contact with a polygon below the course's `ledge` halts the glide.
-pub const HALT_AT_LEDGE: u32 = 1 << 3;
+/// It ends at the first contact that is not steep, or once steep ones hold it.
+pub const SLIDES: u32 = 1 << 1;
+/// A new, steep contact with a polygon halts the glide, if it may be a step or a crease.
+pub const HALT_AT_LEDGE: u32 = 1 << 2;
 /// The first such contact is the one that halted it before, and proved to be a wall.
-pub const LEDGE_REFUSED: u32 = 1 << 4;
+pub const LEDGE_REFUSED: u32 = 1 << 3;
 /// What is not steep is followed, and is no collision. Otherwise a walk would end at the third
 /// bump.
-pub const FOLLOW_GROUND: u32 = 1 << 5;
+pub const FOLLOW_GROUND: u32 = 1 << 4;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Plane {
@@ -63,7 +68,14 @@ pub struct Course {
     /// A contact whose normal has less of `up` is *steep*, and never lifts the mover.
     pub min_z: f32,
     pub friction: f32,
-    pub ledge: Plane,
+    /// The AABB at whose sides the origin stops.
+    pub room: Bounds,
+    /// If this is not zero, the wish is horizontal, and sets out in the plane with this normal.
+    pub ground: Float3,
+    /// The edge of a polygon is steep, whatever its normal, above the lower of these: a height, and
+    /// a height over the origin.
+    pub step_limit: f32,
+    pub step_reach: f32,
 }
 
 /// A course with no controls.
@@ -81,16 +93,21 @@ pub fn course_along(wish: Float3, max_collisions: u32, overlaps: &Overlaps) -> C
         up: Float3::ZERO,
         min_z: -1.0,
         friction: 0.0,
-        ledge: Plane::default(),
+        room: EVERYWHERE,
+        ground: Float3::ZERO,
+        step_limit: HUGE,
+        step_reach: HUGE,
     }
 }
 
-/// A glide that stopped at what may be a step. All zero if it did not.
+/// A glide that stopped at what may be a step, or a slide that is held. All zero otherwise.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Halt {
     pub ledge: Plane,
     /// What is left of the wish.
     pub left: Float3,
+    /// The ULP of the contact.
+    pub step: f32,
 }
 
 #[inline]
@@ -106,7 +123,11 @@ pub fn glide(
     let mut manner: u32 = course.manner;
     let mut planes: Planes = Planes::default();
     let mut left: Float3 = course.wish;
-    let mut heading: Float3 = course.wish;
+    let mut ground: Float3 = course.ground;
+    let is_walking = ground != Float3::ZERO;
+    let mut heading = if is_walking { tidy3(along_ground(left, ground, course.up)) } else { left };
+    // The last steep face of a walker that has not moved since.
+    let mut bank = Float3::ZERO;
     let mut step: f32 = 0.0;
     let mut has_advanced: bool = false;
     let mut is_braked: bool = false;
@@ -116,7 +137,8 @@ pub fn glide(
         step = max(step, obb_step(hull.obb, origin));
         let in_range: f32 = share_in_range(origin, heading);
         let to_goal: f32 = course.goal_distance - dot3(origin - start, course.goal);
-        let to_end: f32 = min(in_range, share_to_rise(heading, course.goal, to_goal));
+        let in_room = min(in_range, share_within(origin, heading, &course.room));
+        let to_end: f32 = min(in_room, share_to_rise(heading, course.goal, to_goal));
         let share: f32 = min(to_end, share_to_rise(heading, hop, 1.0));
         let mut delta: Float3 = tidy3(heading * share);
         if course.pinned {
@@ -126,33 +148,44 @@ pub fn glide(
         let impact: Impact = first_impact(world, hull, shortlist, &leg);
         let travel: Float3 = delta * min(impact.time, 1.0);
         journey.position = into_range(origin + travel);
+        let furthest = into_range(origin + delta * min(impact.decided, 1.0));
+        journey.visited = bounds_union(&journey.visited, &Bounds { low: furthest, high: furthest });
         if impact.time == HUGE && share < to_end {
             left = tidy3(left * (1.0 - share));
             (heading, hop, planes.added) = (left, Float3::ZERO, 0);
+            ground = course.up;
             continue;
         }
         if impact.time == HUGE {
-            journey.at_boundary |= in_range < 1.0;
+            journey.at_boundary |= in_range < 1.0 && in_range == in_room;
             break;
         }
 
         left = tidy3(left * (1.0 - share * impact.time));
         if magnitude(travel) > TOUCHING * impact.step {
             // Those still touched are met again at once, which also covers a floor of many tiles.
-            planes.added = 0;
+            (planes.added, bank) = (0, Float3::ZERO);
+            if dot3(heading, course.up) > 0.0 {
+                ground = course.up;
+            }
             (has_advanced, is_braked) = (true, false);
             add_waypoint(journey);
         }
         let contact: ContactRecord = contact_at(world, hull, &leg, &impact);
         let known: Float3 = known_plane(journey, course.first_contact, &contact, impact.step);
-        let is_edge: bool = !impact.on_face && impact.obstacle.triangle != NONE;
-        let is_steep: bool = dot3(contact.normal, course.up) < course.min_z
-            || (is_edge && manner & EDGES_ARE_STEEP != 0);
+        let is_polygon = impact.obstacle.triangle != NONE;
+        let (lift, height) = (dot3(contact.normal, course.up), dot3(contact.point, course.up));
+        let reach = dot3(journey.position, course.up) + course.step_reach;
+        let is_steep = lift < course.min_z
+            || (is_polygon
+                && !impact.on_face
+                && !is_under(height, min(course.step_limit, reach), impact.step));
         if magnitude(known) == 0.0 && (is_steep || manner & FOLLOW_GROUND == 0) {
-            if is_steep && may_be_step(course, &impact, contact.point) {
+            let may_be_step = lift >= course.min_z || is_under(height, reach, impact.step);
+            if manner & HALT_AT_LEDGE != 0 && is_polygon && may_be_step {
                 if manner & LEDGE_REFUSED == 0 {
                     let ledge: Plane = Plane { point: contact.point, normal: contact.normal };
-                    return Halt { ledge, left };
+                    return Halt { ledge, left, step: impact.step };
                 }
                 manner &= !LEDGE_REFUSED;
             }
@@ -164,7 +197,7 @@ pub fn glide(
         }
         let is_last: bool = journey.contacts.len() == last_contact;
         if (is_last && (has_advanced || course.max_collisions < CORNER))
-            || (manner & STOP_ON_FLOOR != 0 && !is_steep)
+            || (manner & SLIDES != 0 && !is_steep)
         {
             break;
         }
@@ -177,8 +210,24 @@ pub fn glide(
         if manner & LEVEL != 0 {
             left = flatten(left, course.up);
         }
-        add_contact_planes(&mut planes, course, impact.normal, is_steep);
+        if !is_walking {
+            add_contact_planes(&mut planes, course, impact.normal, is_steep);
+        } else if !is_steep {
+            ground = impact.normal;
+        } else {
+            let own = if is_polygon && lift > UPRIGHT { impact.normal } else { Float3::ZERO };
+            add_wall(&mut planes, course, impact.normal, [bank, own], &mut ground);
+            bank = if own == Float3::ZERO { bank } else { own };
+        }
         heading = tidy3(nearest_free(&planes, left));
+        if is_walking {
+            heading = tidy3(along_ground(heading, ground, course.up));
+        } else if manner & SLIDES != 0 {
+            let normal = holding_normal(left, heading, impact.normal, course.up, course.min_z);
+            if normal != Float3::ZERO {
+                return Halt { ledge: Plane { point: contact.point, normal }, left, step };
+            }
+        }
         if magnitude(heading) <= max(0.5 * step, 2.0 * TANGENT * magnitude(left)) {
             break;
         }
@@ -189,17 +238,32 @@ pub fn glide(
     Halt::default()
 }
 
-#[inline]
-fn may_be_step(course: &Course, impact: &Impact, point: Float3) -> bool {
-    course.manner & HALT_AT_LEDGE != 0
-        && impact.obstacle.triangle != NONE
-        && is_under(&course.ledge, point, impact.step)
-}
-
 /// Allows for the rounding of two contacts.
 #[inline]
-pub fn is_under(plane: &Plane, point: Float3, step: f32) -> bool {
-    dot3(point - plane.point, plane.normal) <= 2.0 * TOUCHING * step
+pub fn is_under(height: f32, limit: f32, step: f32) -> bool {
+    height - limit <= 2.0 * TOUCHING * step
+}
+
+/// Adds the upright plane by which a wall stops a walker. If `banks` are two steep faces with a gentle
+/// crease between them, that crease becomes the ground.
+#[inline]
+fn add_wall(
+    planes: &mut Planes,
+    course: &Course,
+    normal: Float3,
+    banks: [Float3; 2],
+    ground: &mut Float3,
+) {
+    if banks[0] != Float3::ZERO && banks[1] != Float3::ZERO {
+        let floor = gully_floor(banks[0], banks[1], course.up, course.min_z);
+        if floor != Float3::ZERO && magnitude(floor - *ground) > SAME_GROUND {
+            (*ground, planes.added) = (floor, 0);
+        }
+    }
+    let wall = wall_on_ground(normal, *ground, course.up);
+    if magnitude(wall) > 0.25 * TANGENT {
+        add_plane(planes, normalize3(wall));
+    }
 }
 
 /// A contact that must not lift the mover also acts as an upright wall through the same line.
@@ -224,7 +288,7 @@ fn first_impact(
     shortlist: &Shortlist,
     leg: &Leg,
 ) -> Impact {
-    if !shortlist.complete {
+    if !shortlist.covers(leg.origin, leg.delta) {
         return search_for_impact(world, hull, leg);
     }
     let search: Search = leg_search(hull, leg);
@@ -260,6 +324,19 @@ fn share_in_range(origin: Float3, heading: Float3) -> f32 {
         let room: f32 = WORLD_LIMIT - if by < 0.0 { -at } else { at };
         if by.abs() > room { room / by.abs() } else { 1.0 }
     }))
+}
+
+/// The share of `heading` that takes the origin no further out of `room`.
+#[inline]
+fn share_within(origin: Float3, heading: Float3, room: &Bounds) -> f32 {
+    let end = origin + heading;
+    if largest((room.low - end).max(end - room.high)) <= 0.0 {
+        return 1.0;
+    }
+    let ahead = (room.high - origin).zip(heading, |free, by| if by > 0.0 { free } else { 0.0 });
+    let behind = (origin - room.low).zip(heading, |free, by| if by > 0.0 { 0.0 } else { free });
+    let free = (ahead + behind).max(Float3::ZERO);
+    smallest(free.zip(heading.abs(), |free, by| if by > free { free / by } else { 1.0 }))
 }
 
 #[inline]

@@ -4,13 +4,14 @@ use arrayvec::ArrayVec;
 
 use crate::math::{Float3, dot3, magnitude, power_of_two};
 use crate::records::{AT_BOUNDARY, ContactRecord, FINISHED, MAX_COLLISIONS, Outcome};
+use crate::shapes::bounds::Bounds;
 use crate::shapes::separation::{PARALLEL, TOUCHING};
 
 /// A walk has the contacts of two moves, and its ground.
 pub const MAX_CONTACTS: usize = 2 * MAX_COLLISIONS as usize + 1;
 
 /// No operation turns more often.
-pub const TRAIL_LENGTH: usize = 128;
+pub const TRAIL_LENGTH: usize = 160;
 
 /// A parallel surface is the same plane if the way to it rose by less than this, in radians.
 const SAME_PLANE: f32 = power_of_two(-7);
@@ -22,6 +23,8 @@ pub struct Journey {
     /// The points at which it started and turned.
     pub trail: ArrayVec<Float3, TRAIL_LENGTH>,
     pub at_boundary: bool,
+    /// The AABB of all places that its origin was swept to, even by a glide that it took back.
+    pub visited: Bounds,
 }
 
 #[inline]
@@ -29,6 +32,7 @@ pub fn begin_journey(journey: &mut Journey, position: Float3) {
     journey.contacts.clear();
     journey.trail.clear();
     (journey.position, journey.at_boundary) = (position, false);
+    journey.visited = Bounds { low: position, high: position };
     add_waypoint(journey);
 }
 
@@ -43,7 +47,7 @@ pub struct Mark {
     pub position: Float3,
     pub contacts: usize,
     pub waypoints: usize,
-    at_boundary: bool,
+    pub at_boundary: bool,
 }
 
 #[inline]

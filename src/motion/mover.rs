@@ -1,16 +1,19 @@
 //! A whole move: out of any overlap first, then on its way. Twin: `shaders/motion/mover.wgsl`.
 
-use super::escape::{Escape, begin_escape, end_push, must_push, push_course};
+use super::escape::{begin_escape, end_push, must_push, push_course};
 use super::glide::{Course, LEVEL, course_along, glide};
 use super::journey::{Journey, Mark, end_journey, mark_of};
 use super::obstacle::Surroundings;
 use super::overlap::{Overlaps, Shortlist, glide_radius, survey};
-use crate::math::{Float3, dot3, length3, smallest, tidy3};
-use crate::records::{EntityRecord, GLIDE, KEEP_HEIGHT, MoveRecord, Obb, Outcome, Rules, Triangle};
-use crate::shapes::bounds::Bounds;
-use crate::shapes::bulk::roaming_bounds;
+use super::reach::{NO_LONG_WAY, is_long, likely_push_out, likely_wish, reach_over};
+use crate::math::{Float3, dot3, flatten, length3, tidy3};
+use crate::records::{
+    EntityRecord, GLIDE, KEEP_HEIGHT, MoveRecord, Obb, Outcome, Rules, Triangle, WAS_AIRBORNE,
+    WAS_GROUNDED,
+};
+use crate::shapes::bounds::{Bounds, bounds_around};
 use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
-use crate::shapes::obb::{half_sizes, to_world};
+use crate::shapes::obb::to_world;
 
 /// An entity's place in the serial order of a batch. Every step is invertible, so it is unique.
 #[inline]
@@ -26,42 +29,45 @@ pub fn wish_of(obb: &Obb, relative: Float3, absolute: Float3) -> Float3 {
     tidy3(to_world(obb, relative) + absolute)
 }
 
-/// Bounds that hold the entity throughout the move, whatever it meets.
+/// Bounds that hold the entity throughout the move.
 #[inline]
 pub fn move_reach(
     pool: &[Triangle],
     entity: &EntityRecord,
     request: &MoveRecord,
     rules: &Rules,
+    optimism: u32,
 ) -> Bounds {
     let obb: &Obb = &entity.obb;
-    let wish: Float3 = wish_of(obb, request.relative, request.absolute);
-    let push: f32 = rules.push_out * smallest(half_sizes(obb));
-    // A push rounds like a glide, and the two of them may also raise the float step.
-    let rounding: f32 = glide_radius(obb, entity.position, Float3::ZERO);
-    let radius: f32 = glide_radius(obb, entity.position, wish) + (push + 2.0 * rounding);
-    roaming_bounds(pool, entity, obb, wish * 0.5, Float3::splat(radius))
+    let wish = wish_of(obb, request.relative, request.absolute);
+    let half = likely_wish(obb, wish, rules.up, optimism) * 0.5;
+    let mut spread = half.abs();
+    if request.filtering.mode & GLIDE != 0 {
+        let is_guess = optimism == NO_LONG_WAY && is_long(obb, wish);
+        let way = if is_guess { flatten(half, rules.up) * 2.0 } else { wish };
+        spread = spread.max(Float3::splat(glide_radius(obb, entity.position, way)));
+    }
+    let push = ellipsoid_in(obb).extent * likely_push_out(entity.traits, rules, optimism);
+    reach_over(pool, entity, &bounds_around(half, spread + push, 0.0))
 }
 
 #[inline]
 pub fn run_move(
     world: &impl Surroundings,
-    obb: &Obb,
+    entity: &EntityRecord,
     request: &MoveRecord,
     rules: &Rules,
     journey: &mut Journey,
 ) -> Outcome {
-    let hull: Ellipsoid = ellipsoid_in(obb);
-    let wish: Float3 = wish_of(obb, request.relative, request.absolute);
-    let mut escape: Escape =
-        begin_escape(rules.push_out * hull.radius, request.filtering.mode & GLIDE != 0);
+    let hull: Ellipsoid = ellipsoid_in(&entity.obb);
+    let wish: Float3 = wish_of(&entity.obb, request.relative, request.absolute);
+    let mut escape = begin_escape(&hull, entity, wish, rules, request.filtering.mode & GLIDE != 0);
     let mut shortlist: Shortlist = Shortlist::default();
     loop {
         let start: Mark = mark_of(journey);
-        let overlaps: Overlaps =
-            survey(world, &hull, start.position, wish, Float3::ZERO, &mut shortlist);
-        let is_pushed: bool = must_push(&mut escape, &overlaps);
-        shortlist.complete &= !is_pushed;
+        let overlaps =
+            survey(world, &hull, start.position, wish, [Float3::ZERO; 2], &mut shortlist);
+        let is_pushed = must_push(world, &mut escape, &hull, start.position, &overlaps);
         let course: Course = if is_pushed {
             push_course(&escape, &overlaps)
         } else {
@@ -73,8 +79,11 @@ pub fn run_move(
         }
         end_push(&mut escape, journey, &start);
     }
+    // A walker that is shoved sideways still knows its ground.
+    let is_level = dot3(journey.position - entity.position, rules.up) == 0.0;
+    let kept = if is_level { entity.traits & (WAS_GROUNDED | WAS_AIRBORNE) } else { 0 };
     let bounce: Float3 = bounce_of(wish, journey);
-    end_journey(journey, 0, bounce)
+    end_journey(journey, kept | escape.pressure, bounce)
 }
 
 #[inline]

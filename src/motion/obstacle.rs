@@ -77,6 +77,9 @@ pub trait Surroundings {
     /// An entity's position and hull now.
     fn placed(&self, entity: u32) -> (Float3, &Obb);
 
+    /// An entity's bits of [`PRESSURE`](crate::records::PRESSURE) now.
+    fn pressure(&self, entity: u32) -> u32;
+
     /// Visits, in any order, at least every obstacle that blocks and can be touched by the limit,
     /// which is time 1 at first. Each visit returns the limit from then on.
     fn search(&self, search: &Search, visit: impl FnMut(Obstacle) -> f32);

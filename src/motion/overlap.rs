@@ -9,8 +9,10 @@ use super::obstacle::{
 };
 use super::slack::{CORE, Slack};
 use super::sweep::stays_clear;
-use crate::math::{Float3, dot3, float_step, largest, length3, magnitude, max, min, power_of_two};
-use crate::records::{Obb, Triangle};
+use crate::math::{
+    Float3, dot3, float_step, largest, length3, magnitude, max, min, power_of_two, tidy3,
+};
+use crate::records::{NONE, Obb, Triangle};
 use crate::shapes::bounds::{Bounds, PADDING, bounds_around, bounds_meet};
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::obb::obb_step;
@@ -31,7 +33,7 @@ pub struct Deepest {
     pub normal: Float3,
     pub thickness: f32,
     pub step: f32,
-    obstacle: Obstacle,
+    pub obstacle: Obstacle,
 }
 
 const NO_OVERLAP: Deepest = Deepest {
@@ -48,9 +50,13 @@ const NO_OVERLAP: Deepest = Deepest {
 pub struct Overlaps {
     pub polygon: Deepest,
     pub boxes: Deepest,
+    /// The highest pressure among the boxes that touch the hull, and the box that has it.
+    pub pressure: u32,
+    pub presser: Deepest,
 }
 
-pub const NO_OVERLAPS: Overlaps = Overlaps { polygon: NO_OVERLAP, boxes: NO_OVERLAP };
+pub const NO_OVERLAPS: Overlaps =
+    Overlaps { polygon: NO_OVERLAP, boxes: NO_OVERLAP, pressure: 0, presser: NO_OVERLAP };
 
 /// The obstacles that a move can reach, gathered once for all its legs.
 #[derive(Default)]
@@ -61,6 +67,11 @@ pub struct Shortlist<'a> {
     pub position: Float3,
     /// No float step of the hull within the surveyed space is larger.
     step: f32,
+    /// The capsule in which the origin meets only these: its middle, relative to `position`, half of
+    /// its axis, and its radius.
+    middle: Float3,
+    half_axis: Float3,
+    radius: f32,
     /// If not, each leg searches for itself.
     pub complete: bool,
 }
@@ -78,6 +89,16 @@ struct Entry<'a> {
 }
 
 impl Shortlist<'_> {
+    /// Whether it has all that the hull can touch on its way from `origin` along `delta`.
+    #[inline]
+    pub fn covers(&self, origin: Float3, delta: Float3) -> bool {
+        let holds = |offset: Float3| {
+            let beyond = tidy3(((offset - self.middle).abs() - self.half_axis).max(Float3::ZERO));
+            dot3(beyond, beyond) <= self.radius * self.radius
+        };
+        self.complete & holds(origin - self.position) & holds((origin - self.position) + delta)
+    }
+
     /// Visits each candidate that the hull may touch on its way from `origin` along `delta`, with
     /// its separation from the hull at `position`. The shader keeps only their planes.
     #[inline]
@@ -123,14 +144,14 @@ pub fn glide_radius(obb: &Obb, position: Float3, wish: Float3) -> f32 {
 }
 
 /// Finds the deepest overlaps at `position`, and shortlists what the hull can reach with a glide
-/// by `wish` and then a straight `drop`.
+/// by `wish`, shifted by anything from `rise` to `drop`. Those two lie along one axis.
 #[inline]
 pub fn survey<'a>(
     world: &'a impl Surroundings,
     hull: &Ellipsoid,
     position: Float3,
     wish: Float3,
-    drop: Float3,
+    [rise, drop]: [Float3; 2],
     shortlist: &mut Shortlist<'a>,
 ) -> Overlaps {
     shortlist.entries.clear();
@@ -138,7 +159,7 @@ pub fn survey<'a>(
     shortlist.position = position;
     shortlist.complete = max(magnitude(wish), magnitude(drop)) <= SHORT_MOVE * largest(hull.extent);
     let half: f32 = if shortlist.complete { 0.5 } else { 0.0 };
-    let (middle, half_drop): (Float3, Float3) = ((wish + drop) * half, drop * half);
+    let (middle, half_drop) = ((wish + (rise + drop)) * half, (drop - rise) * half);
     let radius: f32 = glide_radius(hull.obb, position, wish * (2.0 * half));
     let spread: Float3 = half_drop.abs() + Float3::splat(radius);
     let search: Search = Search {
@@ -148,6 +169,8 @@ pub fn survey<'a>(
 
     let own_step: f32 = obb_step(hull.obb, position);
     shortlist.step = float_step(magnitude(position) + 2.0 * (magnitude(spread) + hull.obb.span));
+    (shortlist.middle, shortlist.half_axis) = (middle, half_drop.abs());
+    shortlist.radius = radius - 2.0 * PADDING * own_step;
     let mut overlaps: Overlaps = NO_OVERLAPS;
     world.search(&search, |obstacle: Obstacle| {
         let stored: Option<Solid<'a>> = stored_solid(world, obstacle);
@@ -175,6 +198,9 @@ pub fn survey<'a>(
                 let share: f32 = -apart.gap / apart.thickness;
                 keep_deepest(&mut overlaps.polygon, share, obstacle, &apart, step);
             }
+        }
+        if obstacle.triangle == NONE && apart.gap <= CORE * step {
+            keep_presser(&mut overlaps, world.pressure(obstacle.entity), obstacle, &apart, step);
         }
         let closest: f32 =
             apart.gap + dot3(apart.normal, middle) - dot3(apart.normal, half_drop).abs();
@@ -233,10 +259,26 @@ fn keep_deepest(
     }
 }
 
+#[inline]
+fn keep_presser(
+    overlaps: &mut Overlaps,
+    pressure: u32,
+    obstacle: Obstacle,
+    apart: &Separation,
+    step: f32,
+) {
+    let is_first =
+        pressure == overlaps.pressure && comes_first(obstacle, overlaps.presser.obstacle);
+    if pressure > overlaps.pressure || (pressure != 0 && is_first) {
+        overlaps.pressure = pressure;
+        overlaps.presser = Deepest { normal: apart.normal, step, obstacle, ..NO_OVERLAP };
+    }
+}
+
 /// Touching earns no slack, or a mover could sink by a tolerance at every move.
 #[inline]
 pub fn slack_of(overlaps: &Overlaps) -> Slack {
-    let Overlaps { polygon, boxes }: &Overlaps = overlaps;
+    let Overlaps { polygon, boxes, .. }: &Overlaps = overlaps;
     let mut slack: Slack = Slack::default();
     if polygon.depth > TOUCHING * polygon.step {
         slack.sunk_share = polygon.measure;

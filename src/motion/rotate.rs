@@ -13,8 +13,8 @@ use crate::math::{
     max, min, nearest_whole, tidy3,
 };
 use crate::records::{
-    ABOUT_SELF, ABOUT_WORLD, CORNER, EntityRecord, GLIDE, Obb, Outcome, RotateRecord, Stance,
-    TURNED, Triangle,
+    ABOUT_SELF, ABOUT_WORLD, CORNER, EntityRecord, GLIDE, MEMORY, Obb, Outcome, RotateRecord,
+    Stance, TURNED, Triangle,
 };
 use crate::shapes::bounds::{Bounds, bounds_union};
 use crate::shapes::bulk::roaming_bounds;
@@ -95,11 +95,12 @@ pub fn rotation_reach(
 /// ends, since no other was taken in the new pose.
 pub fn run_rotation(
     world: &impl Surroundings,
-    obb: &Obb,
+    entity: &EntityRecord,
     target: &Pose,
     request: &RotateRecord,
     journey: &mut Journey,
 ) -> Outcome {
+    let obb: &Obb = &entity.obb;
     let (before, after): (Ellipsoid, Ellipsoid) = (ellipsoid_in(obb), ellipsoid_in(&target.obb));
     let start: Mark = mark_of(journey);
     let max_moves: u32 = if request.filtering.mode & GLIDE != 0 { MAX_MOVES } else { 0 };
@@ -122,7 +123,8 @@ pub fn run_rotation(
         }
         // Most turns are free, so only now is it worth asking what the old pose is sunk into.
         if !surveyed {
-            overlaps = survey(world, &before, position, Float3::ZERO, Float3::ZERO, &mut shortlist);
+            overlaps =
+                survey(world, &before, position, Float3::ZERO, [Float3::ZERO; 2], &mut shortlist);
             (surveyed, shortlist.complete) = (true, false);
             let slack: Slack = slack_of(&overlaps);
             if !fits && max(slack.sunk_share, slack.box_depth) > 0.0 {
@@ -156,5 +158,5 @@ pub fn run_rotation(
         journey.contacts.push(first.contact);
     }
     journey.trail[0] = journey.position;
-    end_journey(journey, if fits { TURNED } else { 0 }, target.angles)
+    end_journey(journey, (entity.traits & MEMORY) | if fits { TURNED } else { 0 }, target.angles)
 }

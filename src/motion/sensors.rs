@@ -7,7 +7,7 @@
 use super::filter::{Sight, is_excluded, is_seen};
 use crate::math::{Float3, HUGE, dot3, float_step, largest, magnitude};
 use crate::records::{
-    ACTIVATE_TRIGGER, EntityRecord, IGNORE_CONTENT, IGNORE_PASSENTS, IN_PASSABLE, MODEL,
+    ACTIVATE_TRIGGER, EntityRecord, IGNORE_CONTENT, IGNORE_PASSENTS, IN_PASSABLE, MODEL, NONE,
     ON_PASSABLE, Obb, PASSABLE, SPRITE, TERRAIN, TRIGGER_EVENT, WORLD_LIMIT,
 };
 use crate::shapes::bounds::{
@@ -21,8 +21,9 @@ const ENDLESS: f32 = 16.0 * WORLD_LIMIT;
 
 /// The sensors as one request sees them: after the moves with an earlier turn, before the others.
 pub trait Sensors {
-    /// Visits at least every sensor whose [`sensor_bounds`] the path enters, with its place.
-    fn along(&self, path: &Path, visit: impl FnMut(u32, &EntityRecord, Float3, &Obb));
+    /// Visits at least every sensor whose [`sensor_bounds`] the path enters, with its place. Each
+    /// visit returns the index from which passable entities are no longer wanted as content.
+    fn along(&self, path: &Path, visit: impl FnMut(u32, &EntityRecord, Float3, &Obb) -> u32);
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -97,6 +98,7 @@ pub fn sense(
         {
             trigger(entity);
         }
+        if first.status == IN_PASSABLE { first.entity } else { NONE }
     });
     first
 }

@@ -22,6 +22,8 @@ pub struct Slack {
     /// The depth in a box, or zero.
     pub box_depth: f32,
     pub box_normal: Float3,
+    /// The path goes through all that is met as a box.
+    pub ignores_boxes: bool,
 }
 
 /// Whether a triangle's nearest point is in or behind the surface that the hull is sunk into.

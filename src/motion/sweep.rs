@@ -27,7 +27,7 @@ pub const SKIN: f32 = 2.0;
 pub const TANGENT: f32 = power_of_two(-21);
 
 /// A face approached at a greater angle, in radians, is hit without a look at what follows.
-const STEEP: f32 = power_of_two(-6);
+const HEAD_ON: f32 = power_of_two(-6);
 
 /// A tip with a radius of under this many float steps gets that look unless it rests on the face,
 /// since it would catch on the rim of a block's side that it merely grazes.
@@ -114,7 +114,7 @@ pub fn keep_earliest(
     let has_entered: bool = !leg.is_trace && bounds_meet(&path.start, &candidate.bounds);
     let entry: f32 = if has_entered { 0.0 } else { entry_time(path, &candidate.bounds) };
     let step: f32 = max(leg.step, candidate.step);
-    if entry <= limit && !is_box_seam(hull, leg, solid, step) {
+    if entry <= limit && !passes_box(hull, leg, solid, step) {
         let impact: Impact =
             Impact { obstacle, ..sweep(hull, leg, solid, step, entry..=limit, at_start) };
         if impact.decided <= limit && is_earlier(&impact, earliest) {
@@ -176,17 +176,18 @@ fn skin_of(hull: &Ellipsoid, leg: &Leg, apart: &Separation, shift: Float3, step:
     SKIN * min(float_step(max(along, 2.0 * hull.obb.span)), step)
 }
 
-/// Whether a box only continues the surface that the hull is sunk into and moves along.
+/// Whether a box is ignored, or only continues the surface that the hull is sunk into and moves
+/// along.
 #[inline]
-fn is_box_seam(hull: &Ellipsoid, leg: &Leg, solid: Solid, step: f32) -> bool {
+fn passes_box(hull: &Ellipsoid, leg: &Leg, solid: Solid, step: f32) -> bool {
     let Solid::Box(position, obb): Solid = solid else { return false };
     let normal: Float3 = leg.slack.box_normal;
     if leg.slack.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * magnitude(leg.delta) {
-        return false;
+        return leg.slack.ignores_boxes;
     }
     let apart: Float3 = centres_apart(position, obb, leg.origin, hull.obb.offset);
     let recess: f32 = box_gap_along(hull.obb, obb, apart, normal) + leg.slack.box_depth;
-    -GRAZE * step <= recess && recess <= CORE * step
+    leg.slack.ignores_boxes || (-GRAZE * step <= recess && recess <= CORE * step)
 }
 
 /// Whether the leg stays on its side of the plane from `time` on, or runs along it.
@@ -241,7 +242,7 @@ pub fn sweep(
                 impact.decided = impact.time;
             }
             let is_blunt: bool = hull.radius >= SHARP * step * hull.aspect;
-            if impact.on_face && closing > STEEP * speed && (is_blunt || time == 0.0) {
+            if impact.on_face && closing > HEAD_ON * speed && (is_blunt || time == 0.0) {
                 return impact;
             }
         }

@@ -34,6 +34,15 @@ pub const CUBOID: u32 = 1 << 16;
 pub const CONVEX: u32 = 1 << 17;
 pub const BODY: u32 = SPHERE | CAPSULE | CUBOID | CONVEX;
 
+// What its last move or walk has left for the next. An outcome's status has these bits too.
+/// Its walk ended on the ground, or in the air. Neither is set once it has been put elsewhere.
+pub const WAS_GROUNDED: u32 = 1 << 18;
+pub const WAS_AIRBORNE: u32 = 1 << 19;
+/// A count, which tells how near it is to a mover that cannot leave an overlap.
+pub const PRESSURE: u32 = 127 * PRESSURE_UNIT;
+pub const PRESSURE_UNIT: u32 = 1 << 20;
+pub const MEMORY: u32 = WAS_GROUNDED | WAS_AIRBORNE | PRESSURE;
+
 /// Makes it a *sensor*: something that a line reports without being stopped.
 pub const SENSOR: u32 = PASSABLE | TRIGGER_EVENT;
 

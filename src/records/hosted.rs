@@ -21,9 +21,6 @@ pub const HAS_ENTERED: u32 = 1 << 2;
 pub const IS_GROUNDED: u32 = 1 << 3;
 pub const HAS_TURNED: u32 = 1 << 4;
 
-/// In place of a step height, which then depends on the pose that the walker has on the device.
-pub const TAKES_USUAL_STEP: f32 = -1.0;
-
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct PoseRecord {
@@ -33,7 +30,8 @@ pub struct PoseRecord {
     pub centre: Float3,
     pub group: u32,
     pub angles: Float3,
-    pub _after_angles: u32,
+    /// The entity's bits of [`MEMORY`](super::MEMORY), in what hosts know as padding.
+    pub memory: u32,
 }
 
 #[repr(C)]

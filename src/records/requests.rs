@@ -22,12 +22,15 @@ pub const ABOUT_SELF: u32 = 1 << 14;
 /// The shape of `me` is what meets things, and bodies are met by theirs.
 pub const USE_SHAPE: u32 = 1 << 15;
 
+/// In place of a step height: the one that suits the walker's hull.
+pub const TAKES_USUAL_STEP: f32 = -1.0;
+
 /// What holds for all requests of a batch.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct Rules {
     pub up: Float3,
-    /// The share of its smallest radius by which a hull may be pushed out of overlaps.
+    /// The share of its radius by which a hull may be pushed out of overlaps.
     pub push_out: f32,
     /// The collision that brings a move's contacts to this number ends it.
     pub max_collisions: u32,
@@ -77,6 +80,7 @@ pub struct WalkRecord {
     pub filtering: FilterRecord,
     pub min_z: f32,
     pub fall: f32,
+    /// Or [`TAKES_USUAL_STEP`].
     pub step_height: f32,
     pub _after_step_height: [u32; 3],
 }

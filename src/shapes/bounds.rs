@@ -10,7 +10,7 @@ use crate::records::Triangle;
 /// Float steps added around bounds, so that rounding never hides a contact.
 pub const PADDING: f32 = 8.0;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
     pub low: Float3,
     pub high: Float3,
@@ -18,6 +18,8 @@ pub struct Bounds {
 
 /// Inside out, so that nothing meets it.
 pub const NO_BOUNDS: Bounds = Bounds { low: Float3::splat(HUGE), high: Float3::splat(-HUGE) };
+
+pub const EVERYWHERE: Bounds = Bounds { low: Float3::splat(-HUGE), high: Float3::splat(HUGE) };
 
 /// Bounds that move along a line, from time 0 to time 1.
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,7 @@
 //! For a sphere, round space is the world, and no bit is lost on the way.
 
 use super::obb::{half_sizes, to_local, to_world};
-use crate::math::{Float3, float3, largest, length3, smallest};
+use crate::math::{Float3, float3, largest, length3, normalize3, smallest};
 use crate::records::Obb;
 
 #[derive(Clone, Copy, Debug)]
@@ -63,4 +63,10 @@ pub fn normal_to_round(hull: &Ellipsoid, normal: Float3) -> Float3 {
 #[inline]
 pub fn normal_from_round(hull: &Ellipsoid, normal: Float3) -> Float3 {
     if hull.is_sphere { normal } else { to_world(hull.obb, normal * hull.squash) }
+}
+
+/// From the centre to the point that lies furthest along the unit vector `direction`.
+#[inline]
+pub fn support_point(hull: &Ellipsoid, direction: Float3) -> Float3 {
+    point_from_round(hull, normalize3(normal_to_round(hull, direction)) * hull.radius)
 }

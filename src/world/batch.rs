@@ -29,8 +29,7 @@ pub trait Request: Copy + Sync {
 
     fn entity(&self) -> EntityId;
 
-    /// `own` is the record of the request's entity.
-    fn record(&self, world: &World, own: &EntityRecord) -> Result<Self::Record, Fault>;
+    fn record(&self, world: &World) -> Result<Self::Record, Fault>;
 
     fn result(report: &Report, events: Vec<Event>) -> Self::Result;
 
@@ -212,7 +211,7 @@ impl World {
     fn checked<R: Request>(&self, request: &R) -> Result<R::Record, Fault> {
         let own: &EntityRecord = self.record(request.entity())?;
         check::sweepable(&own.obb)?;
-        request.record(self, own)
+        request.record(self)
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use crate::cpu::workers::{LIGHT_TASK, Workers};
 use crate::math::Float3;
 use crate::motion::rotate::pose_at;
 use crate::operation::Operation;
-use crate::records::{EntityRecord, Outcome, Stance, TURNED};
+use crate::records::{EntityRecord, MEMORY, Outcome, Stance, TURNED};
 use crate::scene::changes::{WHOLESALE, detour_of};
 
 /// The same rows of each.
@@ -57,6 +57,7 @@ impl<O: Operation> Commit<'_, O> {
             (&mut tables.0[row], self.answers.of(number).0);
         let detour: f32 = detour_of(record, outcome.position, self.request_of.len());
         record.position = outcome.position;
+        record.traits = (record.traits & !MEMORY) | (outcome.status & MEMORY);
         if outcome.status & TURNED != 0 {
             let stance: &mut Stance = &mut tables.1[row];
             stance.angles = outcome.vector;

@@ -8,7 +8,7 @@ use super::shape::PackedShape;
 use super::{Entity, EntityId, Events, Kind, MeshId, Shape, World};
 use crate::math::{Axes, Float3};
 use crate::records::{
-    EntityRecord, GROUP_SHIFT, NONE, Obb, PASSABLE, POLYGON, Stance, WORLD_LIMIT,
+    EntityRecord, GROUP_SHIFT, MEMORY, NONE, Obb, PASSABLE, POLYGON, Stance, WORLD_LIMIT,
 };
 use crate::scene::changes::{FULL_DETOUR, detour_of};
 use crate::scene::entities::{hull_centre, turned_hull};
@@ -72,8 +72,11 @@ impl World {
     /// If `id` is stale, and as for [`World::add`].
     pub fn set(&mut self, id: EntityId, entity: Entity) -> Result<(), Error> {
         let before: &EntityRecord = self.record(id).map_err(about_entity)?;
-        let (record, stance): (EntityRecord, Stance) =
+        let (mut record, stance): (EntityRecord, Stance) =
             self.records_of(&entity).map_err(about_entity)?;
+        if record.position == before.position {
+            record.traits |= before.traits & MEMORY;
+        }
         let detour: f32 = detour_of(before, record.position, self.descriptions.len());
         self.meshes.change_user(self.handles_of(id), Handle::all_of(entity.mesh, entity.shape));
         self.store(id.index, Description::of(&entity), &record, &stance, detour);

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::batch::{Contacts, Report, Request};
 use super::{Contact, Content, EntityId, Event, Filter, World, check, vector};
 use crate::math::{Float3, length3, tidy};
-use crate::records::{AT_BOUNDARY, EntityRecord, GLIDE, KEEP_HEIGHT, MoveRecord, Outcome};
+use crate::records::{AT_BOUNDARY, GLIDE, KEEP_HEIGHT, MoveRecord, Outcome};
 use crate::{Error, Fault, Subject};
 
 /// A request to move an entity.
@@ -130,7 +130,7 @@ impl Request for Move {
     }
 
     #[inline]
-    fn record(&self, world: &World, _: &EntityRecord) -> Result<MoveRecord, Fault> {
+    fn record(&self, world: &World) -> Result<MoveRecord, Fault> {
         Ok(MoveRecord {
             entity: self.entity.index,
             relative: check::displacement("relative", self.relative)?,

@@ -6,8 +6,7 @@ use super::batch::{Report, Request};
 use super::{Contact, EntityId, Event, Filter, Orientation, World};
 use crate::math::Float3;
 use crate::records::{
-    ABOUT_SELF, ABOUT_WORLD, ContactRecord, EntityRecord, GLIDE, IGNORE_CONTENT, Outcome,
-    RotateRecord, TURNED,
+    ABOUT_SELF, ABOUT_WORLD, ContactRecord, GLIDE, IGNORE_CONTENT, Outcome, RotateRecord, TURNED,
 };
 use crate::{Error, Fault, Subject};
 
@@ -91,7 +90,7 @@ impl Request for Rotate {
         self.entity
     }
 
-    fn record(&self, world: &World, _: &EntityRecord) -> Result<RotateRecord, Fault> {
+    fn record(&self, world: &World) -> Result<RotateRecord, Fault> {
         Ok(RotateRecord {
             entity: self.entity.index,
             by: self.by.angles(world.scene.rules.up)?,

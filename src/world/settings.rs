@@ -77,7 +77,7 @@ impl Default for Settings {
             threads: 0,
             narrow: [Vec3::splat(-16.0), Vec3::splat(16.0)],
             fat: [Vec3::new(-32.0, -32.0, -16.0), Vec3::splat(32.0)],
-            push_out: 0.25,
+            push_out: 1.0,
             max_collisions: 3,
             up: Up::Z,
         }

@@ -5,14 +5,10 @@ use glam::Vec3;
 use super::batch::{Contacts, Report, Request};
 use super::check::{self, MAX_DISPLACEMENT};
 use super::{Contact, Content, EntityId, Event, Filter, World, vector};
-use crate::math::dot3;
 use crate::records::{
-    AT_BOUNDARY, ContactRecord, EntityRecord, GROUNDED, Outcome, WORLD_LIMIT, WalkRecord,
+    AT_BOUNDARY, ContactRecord, GROUNDED, Outcome, TAKES_USUAL_STEP, WORLD_LIMIT, WalkRecord,
 };
 use crate::{Error, Fault, Subject};
-
-/// The default step height, as a share of half the hull's height.
-const USUAL_STEP: f32 = 0.75;
 
 /// A request to move an entity as a character: by its own forces first, and then by gravity.
 ///
@@ -29,7 +25,7 @@ pub struct Walk {
     absolute: Vec3,
     filter: Filter,
     fall: f32,
-    pub(crate) step_height: Option<f32>,
+    step_height: Option<f32>,
     min_up: f32,
 }
 
@@ -145,10 +141,10 @@ impl Request for Walk {
         self.entity
     }
 
-    fn record(&self, world: &World, own: &EntityRecord) -> Result<WalkRecord, Fault> {
+    fn record(&self, world: &World) -> Result<WalkRecord, Fault> {
         let step_height: f32 = match self.step_height {
             Some(height) => check::number("step_height", height, 0.0..=WORLD_LIMIT)?,
-            None => USUAL_STEP * dot3(own.obb.extent, world.scene.rules.up),
+            None => TAKES_USUAL_STEP,
         };
         Ok(WalkRecord {
             entity: self.entity.index,

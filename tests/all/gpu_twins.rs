@@ -159,14 +159,18 @@ const TWINS: [Twin; 18] = [
     ),
     (
         "gait_of",
-        "let request = WalkRecord(input.delta, 0u, vec3f(), FilterRecord(), input.triangle.normal.x, abs(input.numbers.x), 3.0);
-        let g = gait_of(input.hull.obb, request, Rules(up_of(input), 0.0, 0u, 0.0, 0u));
-        return vectors(g.stride, vec3f(g.grade, g.leeway, g.max_rise), vec3f(g.max_drop, g.usual_drop, 0.0));",
+        "let request = WalkRecord(input.delta, 0u, vec3f(), FilterRecord(), input.triangle.normal.x, abs(input.numbers.x), input.numbers.y);
+        let hull = ellipsoid_in(input.hull.obb);
+        let g = gait_of(hull, request, Rules(up_of(input), 0.0, 0u, 0.0, 0u));
+        let room = walk_room(hull, input.hull.position, g, g.wish, 0.7);
+        return Output(g.unit, vec3f(g.grade, g.half_width, g.step_height), room.low, room.high, vec3f());",
         |input| {
             let (min_z, fall) = (input.triangle.normal.x, input.numbers[0].abs());
-            let request = WalkRecord { relative: input.delta, min_z, fall, step_height: 3.0, ..Default::default() };
-            let g = gait::gait_of(&input.hull.obb, &request, &Rules { up: up_of(input), ..Default::default() });
-            vectors(&[g.stride, float3(g.grade, g.leeway, g.max_rise), float3(g.max_drop, g.usual_drop, 0.0)])
+            let request = WalkRecord { relative: input.delta, min_z, fall, step_height: input.numbers[1], ..Default::default() };
+            let hull = ellipsoid::ellipsoid_in(&input.hull.obb);
+            let g = gait::gait_of(&hull, &request, &Rules { up: up_of(input), ..Default::default() });
+            let room = gait::walk_room(&hull, input.hull.position, &g, g.wish, 0.7);
+            vectors(&[g.unit, float3(g.grade, g.half_width, g.step_height), room.low, room.high])
         },
     ),
     (

@@ -15,6 +15,7 @@ mod bad_input;
 mod batches;
 mod bodies;
 mod cases;
+mod characters;
 mod command_line;
 mod compare;
 mod embedding;
@@ -76,6 +77,7 @@ fn main() {
         batches::tests,
         bodies::tests,
         cases::tests,
+        characters::tests,
         command_line::tests,
         compare::tests,
         embedding::tests,

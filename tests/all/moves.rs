@@ -198,8 +198,8 @@ fn sunk_in_the_floor_it_still_stops_at_a_wall() {
 fn a_push_goes_through_nothing_and_settles() {
     let mut world = cpu_world(&with_floor(&[([-99.0, -99.0, 26.0], [99.0; 3])]));
     let id = world.add(Entity::at([0.0, 0.0, 4.0])).unwrap();
-    for height in [8.0, 10.0, 10.0, 10.0] {
-        assert_near(world.move_entity(Move::new(id).glide()).unwrap().position, [0.0, 0.0, height]);
+    for _ in 0..4 {
+        assert_near(world.move_entity(Move::new(id).glide()).unwrap().position, [0.0, 0.0, 10.0]);
     }
 }
 
@@ -215,7 +215,7 @@ fn a_centre_exactly_in_the_floor_comes_out_on_top() {
     for start in [Vec3::ZERO, vec3(100.0, 7.0, 0.0)] {
         assert_near(
             glide_once(&floor(), Entity::at(start), [0.0, 0.0, -9.0]).position,
-            start + Vec3::Z * 4.0,
+            start + Vec3::Z * 16.0,
         );
     }
 }

@@ -58,7 +58,8 @@ fn records_have_the_same_layout_in_both_languages() {
         EventRecord { point, receiver, normal, request }
         Batch {
             rules, request_count, entity_count, entity_root,
-            root_children, event_capacity, structure_count, edition, next_edition
+            root_children, event_capacity, structure_count, edition, next_edition,
+            summary_root, optimism, keeps_reaches
         }
         EntityPatch { record, stance, entity, keeps_pose }
         QueryRecord { filtering, margin }
@@ -72,7 +73,7 @@ fn records_have_the_same_layout_in_both_languages() {
     assert_eq!(layout("Findings").1[2], ("records".to_owned(), LIST_HEAD));
     assert_eq!(layout("ListedManifolds"), layout("HullcastManifolds"));
     assert_eq!(layout("ManifoldRecord"), layout("HullcastManifold"));
-    assert_eq!(layout("Events").1[1], ("records".to_owned(), LIST_HEAD));
+    assert_eq!(layout("Events").1[2], ("records".to_owned(), LIST_HEAD));
 }
 
 fn no_kernel_needs_more_than_eight_storage_buffers() {

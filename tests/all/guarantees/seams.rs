@@ -179,7 +179,7 @@ fn gliding_leaves_an_overlap_by_bounded_pushes() {
     at_each_site(20, |dice| {
         let share = f64::from(dice.between(0.05, 0.25));
         let mut tiling = Tiling::new(dice, share);
-        let limit = shape_in(&tiling.world, tiling.mover).half.min_element() / 4.0;
+        let radii = shape_in(&tiling.world, tiling.mover).half;
         for _ in 0..1000 {
             let before = tiling.gap();
             if before >= -tiling.epsilon {
@@ -187,11 +187,11 @@ fn gliding_leaves_an_overlap_by_bounded_pushes() {
             }
             let result = glide(&mut tiling.world, tiling.mover, Vec3::ZERO);
             assert!(
-                f64::from(result.distance) <= limit + tiling.epsilon
+                f64::from(result.distance) <= radii.length() + tiling.epsilon
                     && result.contacts().is_empty()
             );
             assert!(
-                tiling.gap() >= (before + limit).min(0.0) - tiling.epsilon,
+                tiling.gap() >= (before + radii.min_element() / 4.0).min(0.0) - tiling.epsilon,
                 "{before} to {}",
                 tiling.gap()
             );

@@ -8,7 +8,7 @@ use hullcast::internals::filter::Sight;
 use hullcast::internals::obstacle::{BOX_FACE, Obstacle, Search, Surroundings};
 use hullcast::internals::sensors::{Line, Passable, Sensors, sense};
 use hullcast::internals::{
-    ACTIVATE_TRIGGER, EntityRecord, EventRecord, Float3, NONE, Obb, Scene, Triangle,
+    ACTIVATE_TRIGGER, EntityRecord, EventRecord, Float3, NONE, Obb, PRESSURE, Scene, Triangle,
 };
 use hullcast::{Entity, EntityId, Events, Filter, Kind, MeshId};
 
@@ -126,6 +126,10 @@ impl Surroundings for BruteForce<'_> {
         (self.record(entity).position, &self.record(entity).obb)
     }
 
+    fn pressure(&self, entity: u32) -> u32 {
+        self.record(entity).traits & PRESSURE
+    }
+
     fn search(&self, search: &Search, mut visit: impl FnMut(Obstacle) -> f32) {
         if self.is_never_blocked {
             return;
@@ -160,7 +164,7 @@ impl Surroundings for BruteForce<'_> {
 struct Listed<'a>(&'a Scene, Vec<u32>);
 
 impl Sensors for Listed<'_> {
-    fn along(&self, _: &Path, mut visit: impl FnMut(u32, &EntityRecord, Float3, &Obb)) {
+    fn along(&self, _: &Path, mut visit: impl FnMut(u32, &EntityRecord, Float3, &Obb) -> u32) {
         for &entity in &self.1 {
             let record = &self.0.entities.records[entity as usize];
             visit(entity, record, record.position, &record.obb);

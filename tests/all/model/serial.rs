@@ -6,8 +6,8 @@ use hullcast::internals::journey::Journey;
 use hullcast::internals::rotate::NO_POSE;
 use hullcast::internals::sensors::Line;
 use hullcast::internals::{
-    Actor, EventRecord, Operation, Report, Request, Rules, SWEEP_HULL, TURNED, mover, scene_of,
-    tidy3, trace, trace_with,
+    Actor, EventRecord, Operation, Report, Request, Rules, SWEEP_HULL, TURNED, mover, remember,
+    scene_of, tidy3, trace, trace_with,
 };
 use hullcast::{EntityId, MeshId, Trace, TraceResult, World};
 
@@ -53,7 +53,7 @@ impl Model {
         let (entity, scene) = (request.entity(), scene_of(&self.keeper));
         let (own, stance) =
             (&scene.entities.records[entity.index()], &scene.entities.stances[entity.index()]);
-        let operation = request.record(&self.keeper, own).unwrap();
+        let operation = request.record(&self.keeper).unwrap();
         let target = operation.aim(&own.obb, stance, scene.rules.up).unwrap_or(NO_POSE);
         let rules = Rules { lowest_push: f32::NEG_INFINITY, ..scene.rules };
         let world = self.as_seen_by(Some(entity), choices);
@@ -83,6 +83,7 @@ impl Model {
             changed = changed.angles(target.angles.to_array());
         }
         self.keeper.set(entity, changed).unwrap();
+        remember(&mut self.keeper, entity, outcome.status);
         result
     }
 

@@ -1,0 +1,145 @@
+// The state of a walk between two of its glides. Twin: `src/motion/walker.rs`.
+
+const START: u32 = 0u;
+const NEXT_STRIDE: u32 = 1u;
+const SINK: u32 = 2u;
+const ADVANCE: u32 = 3u;
+const LIFT: u32 = 4u;
+const SNAP: u32 = 5u;
+const SNAP_SLIDE: u32 = 6u;
+const FLY: u32 = 7u;
+const FALL: u32 = 8u;
+const FALL_SLIDE: u32 = 9u;
+const PROBE_UP: u32 = 10u;
+const PROBE_ACROSS: u32 = 11u;
+const PROBE_DOWN: u32 = 12u;
+const DONE: u32 = 13u;
+
+const MAX_DOUBTS: u32 = 96u;
+const INSISTENCE: f32 = 256.0;
+
+struct Probe {
+    cause: u32,
+    start: Mark,
+    first_height: f32,
+    top: f32,
+    limit: f32,
+    contact: Plane,
+    direction: vec3f,
+    tries: u32,
+    overshoot: f32,
+    try_start: vec3f,
+    is_clear: bool,
+}
+
+struct Walker {
+    stage: u32,
+    wish: vec3f,
+    room: Bounds,
+    ground: Footing,
+    units_left: u32,
+    doubts_left: u32,
+    stride_start: Mark,
+    anchor: vec3f,
+    stride_units: u32,
+    slope: vec3f,
+    base: f32,
+    lifted: f32,
+    may_step: bool,
+    halt: Halt,
+    halted_at: Mark,
+    is_refused: bool,
+    drop_start: Mark,
+    drop_depth: f32,
+    landing: Footing,
+    probe: Probe,
+}
+
+var<private> parked_walker: array<Walker, 2>;
+var<private> parked_gait: array<Gait, 4>;
+
+fn begin_walker(gait: Gait, position: vec3f, room: Bounds) {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
+    *walker = Walker();
+    walker.wish = gait.wish;
+    walker.room = room;
+    walker.ground = NO_FOOTING;
+    walker.units_left = gait.units;
+    walker.doubts_left = MAX_DOUBTS;
+    walker.anchor = position;
+    walker.slope = gait.up;
+    walker.may_step = true;
+    walker.landing = NO_FOOTING;
+    parked_gait[0] = gait;
+}
+
+fn begin_stage(stage: u32, wish: vec3f) {
+    parked_walker[fence].stage = stage;
+    parked_walker[fence].wish = wish;
+}
+
+fn is_probing(stage: u32) -> bool {
+    return PROBE_UP <= stage && stage <= PROBE_DOWN;
+}
+
+fn feet_height(gait: Gait, position: vec3f) -> f32 {
+    return dot3(position, gait.up) + gait.sole;
+}
+
+fn margin(gait: Gait, position: vec3f) -> f32 {
+    return CORE * float_step(max(magnitude(position), gait.size));
+}
+
+fn rise_to(gait: Gait, position: vec3f, height: f32, step: f32) -> vec3f {
+    let clearance: f32 = SKIN * max(float_step(max(abs(height), gait.size)), step);
+    return gait.up * max((height - feet_height(gait, position)) + clearance, 0.0);
+}
+
+fn step_limit(gait: Gait, position: vec3f) -> f32 {
+    return min(parked_walker[fence].base, feet_height(gait, position)) + gait.step_height;
+}
+
+fn stage_course(gait: Gait, overlaps: Overlaps) -> Course {
+    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let stage: u32 = walker.stage;
+    var course: Course = course_along(tidy3(walker.wish), gait.max_collisions, overlaps);
+    course.up = gait.up;
+    course.min_z = gait.min_z;
+    course.room = walker.room;
+    course.step_limit = -HUGE;
+    course.slack.ignores_boxes = is_probing(stage);
+    if stage == ADVANCE {
+        course.manner = FOLLOW_GROUND;
+        if walker.may_step && walker.doubts_left > 0u {
+            course.manner |= HALT_AT_LEDGE | select(0u, LEDGE_REFUSED, walker.is_refused);
+        }
+        course.ground = walker.slope;
+        course.step_limit = walker.base + gait.step_height;
+        course.step_reach = gait.sole + gait.step_height;
+    } else if stage == FLY {
+        course.manner = FOLLOW_GROUND;
+    } else {
+        course.first_contact = journey.contacts;
+        if stage == SNAP_SLIDE || stage == FALL_SLIDE {
+            course.manner = SLIDES;
+        } else if stage != PROBE_ACROSS {
+            course.max_collisions = 1u;
+        }
+    }
+    return course;
+}
+
+fn stage_feeler(gait: Gait, position: vec3f, halt: Halt) -> Feeler {
+    let stage: u32 = parked_walker[fence].stage;
+    var toward: vec3f = gait.up;
+    var limit: f32 = feet_height(gait, position) + gait.step_height;
+    if stage == ADVANCE {
+        toward = halt.ledge.normal * INSISTENCE;
+        limit = step_limit(gait, position);
+    } else if stage == PROBE_DOWN {
+        limit = min(limit, parked_walker[fence].probe.limit);
+    } else if stage == NEXT_STRIDE || stage == LIFT || stage == FLY || stage == PROBE_UP || stage == PROBE_ACROSS {
+        toward = vec3f(0.0);
+    }
+    return Feeler(position, toward, gait.up, gait.min_z, limit, is_probing(stage));
+}
