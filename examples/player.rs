@@ -1,7 +1,7 @@
 //! A player walks along a quay: a door opens, a coin is picked up, and the way ends in the water.
 
 use hullcast::{
-    Content, Entity, EntityId, Error, EventKind, Events, Filter, Hull, Kind, Mesh, MeshId, Rotate,
+    Content, Drive, Entity, EntityId, Error, EventKind, Events, Filter, Hull, Kind, Mesh, MeshId,
     Settings, Walk, WalkResult, World,
 };
 
@@ -23,6 +23,7 @@ fn main() -> Result<(), Error> {
 
     let forward: Walk = Walk::new(player).relative([0.05, 0.0, 0.0]).fall(0.1);
     let mut door_opens: bool = false;
+    let mut pan: f32 = 0.0;
     for step in 0..400 {
         let result: WalkResult = world.walk(forward.filter(Filter::new().activate_triggers()))?;
         for event in &result.events {
@@ -34,7 +35,11 @@ fn main() -> Result<(), Error> {
                 world.remove(event.receiver)?;
             }
         }
-        if door_opens && world.rotate(Rotate::by(door, [3.0, 0.0, 0.0]))?.angles[0] >= 90.0 {
+        if door_opens {
+            // A drive pushes whoever is behind the door, and stops short of crushing them.
+            pan = world.drive(Drive::new(door).facing([pan + 3.0, 0.0, 0.0]))?.angles[0];
+        }
+        if door_opens && pan >= 90.0 {
             world.set(door, world.entity(door)?.events(Events::empty()))?;
             door_opens = false;
         }

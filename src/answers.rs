@@ -1,5 +1,6 @@
 //! What a back end returns for a batch that moves entities.
 
+use crate::math::Float3;
 use crate::records::{ContactRecord, EventRecord, Outcome};
 
 /// Keeps its memory from batch to batch.
@@ -13,6 +14,17 @@ pub struct Answers {
     pub places: Vec<u32>,
     /// In any order.
     pub events: Vec<EventRecord>,
+    /// For drives, which move more entities than they name. In any order.
+    pub arrivals: Vec<Arrival>,
+}
+
+/// Where a batch of drives has left an entity.
+#[derive(Clone, Copy)]
+pub struct Arrival {
+    pub entity: u32,
+    pub position: Float3,
+    /// `None` unless it has turned.
+    pub angles: Option<Float3>,
 }
 
 impl Answers {
@@ -21,6 +33,7 @@ impl Answers {
         self.stride = stride;
         self.places.clear();
         self.events.clear();
+        self.arrivals.clear();
     }
 
     /// A request's outcome, and the room for its contacts.

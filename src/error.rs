@@ -46,6 +46,8 @@ pub enum Subject {
     Walk(usize),
     /// This rotation of a batch.
     Rotation(usize),
+    /// This drive of a batch.
+    Drive(usize),
     /// This trace of a batch.
     Trace(usize),
     /// A query for the contacts of bodies.
@@ -67,6 +69,7 @@ impl std::fmt::Display for Subject {
             Self::Move(index) => write!(out, "move {index}"),
             Self::Walk(index) => write!(out, "walk {index}"),
             Self::Rotation(index) => write!(out, "rotation {index}"),
+            Self::Drive(index) => write!(out, "drive {index}"),
             Self::Trace(index) => write!(out, "trace {index}"),
             Self::ContactQuery => write!(out, "contact query"),
             Self::Batch => write!(out, "batch"),

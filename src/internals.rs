@@ -16,7 +16,7 @@ pub use crate::world::batch::{Report, Request};
 
 #[cfg(feature = "gpu")]
 pub use crate::gpu::{
-    Rig, buffers, compile, contacts::ContactJob, device::Device, exact, open_device, rays,
+    Rig, buffers, compile, contacts::ContactJob, device::Device, drives, exact, open_device, rays,
     recorded, shaders,
 };
 

@@ -28,6 +28,7 @@ mod adapter;
 mod answers;
 mod bodies;
 mod cpu;
+mod drives;
 #[cfg(feature = "gpu")]
 pub mod embed;
 mod error;
@@ -61,8 +62,8 @@ pub use glam;
 #[cfg(feature = "gpu")]
 pub use wgpu;
 pub use world::{
-    Backend, BackendInfo, Contact, ContactQuery, ContactResult, Content, Convex, ConvexId, Entity,
-    EntityId, Event, EventKind, Events, Filter, GpuProfile, Ground, Heights, Hit, Hull, Kind,
-    Manifold, ManifoldPoint, Mesh, MeshId, Move, MoveResult, Orientation, Rotate, RotateResult,
-    Settings, Shape, Trace, TraceResult, Up, Walk, WalkResult, World,
+    Backend, BackendInfo, Contact, ContactQuery, ContactResult, Content, Convex, ConvexId, Drive,
+    DriveResult, Entity, EntityId, Event, EventKind, Events, Filter, GpuProfile, Ground, Heights,
+    Hit, Hull, Kind, Manifold, ManifoldPoint, Mesh, MeshId, Move, MoveResult, Orientation, Rotate,
+    RotateResult, Settings, Shape, Trace, TraceResult, Up, Walk, WalkResult, World,
 };

@@ -2,7 +2,9 @@
 
 use crate::answers::Answers;
 use crate::operation::Operation;
-use crate::records::{EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord};
+use crate::records::{
+    DriveRecord, EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord,
+};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
 use crate::{Adapter, Backend, Exactness, GpuProfile};
@@ -56,6 +58,10 @@ impl Gpu {
     }
 
     pub fn run(&self, _: &Scene, _: &[impl Operation], _: &mut Answers) -> Result<(), String> {
+        match *self {}
+    }
+
+    pub fn drive(&self, _: &Scene, _: &[DriveRecord], _: &mut Answers) -> Result<(), String> {
         match *self {}
     }
 

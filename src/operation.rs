@@ -12,12 +12,12 @@ use crate::motion::reach::{CERTAIN, NO_DEEP_PUSH, NO_LONG_WAY, is_long};
 use crate::motion::rotate::{Pose, aim, rotation_reach, run_rotation};
 use crate::motion::walk::{run_walk, walk_reach};
 use crate::records::{
-    CORNER, ContactRecord, EntityRecord, FilterRecord, MoveRecord, Obb, Outcome, RotateRecord,
-    Rules, Stance, TURNED, Triangle, WalkRecord,
+    CORNER, ContactRecord, EntityRecord, FilterRecord, MAX_COLLISIONS, MoveRecord, Obb, Outcome,
+    RotateRecord, Rules, Stance, TURNED, Triangle, WalkRecord,
 };
 use crate::shapes::bounds::Bounds;
 
-/// Which of the four a request is.
+/// Which of the five a request is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verb {
     #[cfg_attr(not(any(feature = "gpu", feature = "internals")), expect(dead_code))]
@@ -25,6 +25,8 @@ pub enum Verb {
     Move,
     Walk,
     Rotate,
+    #[cfg_attr(not(any(feature = "gpu", feature = "internals")), expect(dead_code))]
+    Drive,
 }
 
 impl Verb {
@@ -35,6 +37,7 @@ impl Verb {
             Self::Trace | Self::Rotate => CORNER as usize,
             Self::Move => of_a_glide,
             Self::Walk => 2 * of_a_glide + 1,
+            Self::Drive => MAX_COLLISIONS as usize,
         }
     }
 }

@@ -31,8 +31,8 @@ pub fn in_towns(board: &mut Board) {
 
 impl Town {
     fn new(cells: usize) -> Result<Self> {
-        let level: Mesh =
-            Heights::new(&vec![vec![0.0; cells + 1]; cells + 1], CELL)?.to_mesh(Up::Z)?;
+        let ground = Heights::new(&vec![vec![0.0; cells + 1]; cells + 1], CELL)?.to_mesh(Up::Z)?;
+        let level: Mesh = Mesh::from_triangles(ground.triangles().iter().copied())?;
         let mut world: World = world_of(&level, 1)?;
         let on_grid = |number: usize, across: usize| -> Vec3 {
             let spacing: f32 = cells as f32 * CELL / across as f32;

@@ -10,6 +10,7 @@ mod crowds;
 #[path = "../../src/bin/hullcast/compare/debris.rs"]
 mod debris;
 mod doors;
+mod loads;
 mod queries;
 mod rapier;
 #[path = "../../src/bin/hullcast/venue/mod.rs"]
@@ -52,6 +53,7 @@ fn main() -> Result<()> {
         boxes::in_pairs(&mut board)?;
         contacts::on_terrain(&mut board)?;
         doors::in_towns(&mut board);
+        loads::on_a_floor(&mut board);
     }
     board.print();
     Ok(())

@@ -1,9 +1,9 @@
 //! The engine, and everyone in it.
 
 use fastrand::Rng;
-use hullcast::embed::Engine;
+use hullcast::embed::{Batch, Capacity, Engine};
 use hullcast::glam::{Vec2, Vec3};
-use hullcast::{Backend, Entity, EntityId, Error, MeshId, Orientation, Settings, World};
+use hullcast::{Backend, Drive, Entity, Error, MeshId, Settings, World};
 use wgpu::CommandEncoder;
 
 use crate::Arguments;
@@ -19,6 +19,7 @@ pub struct Stage {
     pub player: Player,
     pub crowd: Crowd,
     fixtures: Fixtures,
+    driven: Batch<Drive>,
     steps: u32,
 }
 
@@ -42,15 +43,14 @@ impl Stage {
         engine.update(&mut encoder)?;
         host.queue.submit([encoder.finish()]);
         let crowd: Crowd = Crowd::new(host, &engine, first..engine.pose_count())?;
-        Ok(Self { engine, player, crowd, fixtures, steps: 0 })
+        let driven: Batch<Drive> = engine.batch(Capacity::new(fixtures.all.len()).rounds(4))?;
+        Ok(Self { engine, player, crowd, fixtures, driven, steps: 0 })
     }
 
     /// `direction` is where the player wants to go.
     pub fn step(&mut self, encoder: &mut CommandEncoder, direction: Vec2) -> Result<(), Error> {
         self.player.catch_up(&mut self.fixtures)?;
-        self.fixtures.advance(|id: EntityId, top: Vec3| {
-            self.engine.place(id, top, Orientation::Angles([0.0; 3]))
-        })?;
+        self.engine.record(encoder, &mut self.driven, &self.fixtures.advance())?;
         self.steps = self.steps.wrapping_add(1);
         self.engine.set_seed(self.steps);
         self.player.step(&mut self.engine, encoder, direction)?;

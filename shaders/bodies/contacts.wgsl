@@ -1,17 +1,17 @@
 // What one body is in contact with. Twin: `src/bodies/contacts.rs`.
 
-// With more touches of one entity than this, each lap searches and measures them again.
+// With more touches than this, each lap searches and measures them again.
 const KEPT_TOUCHES: u32 = 24u;
 
 struct KeptTouch {
     nearness: Nearness,
-    triangle: u32,
+    obstacle: Obstacle,
 }
 
 struct Touches {
     path: Path,
     own_step: f32,
-    // NONE for the level.
+    // Whose manifolds are being found. NONE for the level.
     entity: u32,
     // How many this lap has had, or NONE before the first lap.
     next: u32,
@@ -50,13 +50,13 @@ fn find_contacts(margin: f32) {
     touches.path = standing(girth_bounds(girth, own.position, margin));
     touches.own_step = girth_step(girth, own.position);
     touches.entity = NONE;
-    begin_entities(touches.path);
+    var partners: Traversal = traversal_of(batch.entity_root, touches.path);
     loop {
         touches.next = NONE;
         find_manifolds(prober);
         var entity: u32 = NONE;
         loop {
-            entity = next_entity(0.0);
+            entity = next_in_full_tree(&partners, 0.0, obstacle_interest(sight, false));
             if entity == NONE || (entity_blocks(sight, entity, entities[entity].traits, entities[entity].push) && is_partner(sight, entity)) {
                 break;
             }
@@ -74,10 +74,12 @@ fn begin_touches() {
     if touches.count != NONE {
         return;
     }
-    if touches.entity == NONE {
-        begin_level(touches.path, level_blocks(view.sight));
-    } else {
-        begin_parts(touches.entity, shape_search(touches.path, vec3f(0.0)), 0.0);
+    // A body is met alone, as if from a list with no other neighbours.
+    let is_body: bool = touches.entity != NONE && (entities[touches.entity].traits & BODY) != 0u;
+    view.neighbour_count = select(NONE, 0u, is_body);
+    begin_search(shape_search(touches.path, vec3f(0.0)));
+    if is_body {
+        parts = Parts(touches.entity, THE_BOX, 0u, 0u);
     }
 }
 
@@ -87,12 +89,16 @@ fn next_touch(prober: Prober) -> BodyTouch {
     loop {
         touch.obstacle = NO_OBSTACLE;
         if touches.count == NONE {
-            touch.obstacle = next_part(0.0);
+            touch.obstacle = next_obstacle(0.0);
         } else if touches.next < touches.count {
-            touch.obstacle = Obstacle(touches.entity, touches.kept[touches.next].triangle);
+            touch.obstacle = touches.kept[touches.next].obstacle;
         }
         if !is_obstacle(touch.obstacle) {
             break;
+        }
+        let other: u32 = touch.obstacle.entity;
+        if other != touches.entity && other != NONE && (touch.obstacle.triangle == NONE || !is_partner(view.sight, other)) {
+            continue;
         }
         let found: Found = find_core(touch.obstacle);
         touch.core = core_from(found.core, prober.position);
@@ -105,7 +111,7 @@ fn next_touch(prober: Prober) -> BodyTouch {
             let range: f32 = prober.margin + TOUCHING * touch.step;
             touch.nearness = nearness_of(prober.core, touch.core, range, touch.step);
             if touch.nearness.gap <= range {
-                touches.kept[min(touches.next, KEPT_TOUCHES - 1u)] = KeptTouch(touch.nearness, touch.obstacle.triangle);
+                touches.kept[min(touches.next, KEPT_TOUCHES - 1u)] = KeptTouch(touch.nearness, touch.obstacle);
                 break;
             }
         }

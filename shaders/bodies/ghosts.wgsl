@@ -5,10 +5,10 @@ const DEEPER: f32 = 16.0;
 struct Remedy {
     plane: HalfSpace,
     score: f32,
-    triangle: u32,
+    accuser: Obstacle,
 }
 
-const NO_REMEDY: Remedy = Remedy(HalfSpace(vec3f(0.0), 0.0), -HUGE, NONE);
+const NO_REMEDY: Remedy = Remedy(HalfSpace(vec3f(0.0), 0.0), -HUGE, NO_OBSTACLE);
 
 struct Suspect {
     core: Core,
@@ -16,7 +16,7 @@ struct Suspect {
     most_depth: f32,
 }
 
-fn accuse(remedy: ptr<function, Remedy>, hull: Core, suspect: Suspect, other: Core, triangle: u32, slop: f32) {
+fn accuse(remedy: ptr<function, Remedy>, hull: Core, suspect: Suspect, other: Core, accuser: Obstacle, slop: f32) {
     let normal: vec3f = suspect.nearness.normal;
     if reach_along(other, normal) <= reach_along(suspect.core, normal) + slop || !triangle_holds(other, suspect.nearness.witness, slop) {
         return;
@@ -30,8 +30,8 @@ fn accuse(remedy: ptr<function, Remedy>, hull: Core, suspect: Suspect, other: Co
         plane = face_toward(suspect.core, hull);
     }
     let score: f32 = tidy(dot3(plane.normal, normal)) + select(0.0, 2.0, hides);
-    if depth_in(hull, plane) <= suspect.most_depth && (score > remedy.score || (score == remedy.score && triangle < remedy.triangle)) {
-        *remedy = Remedy(plane, score, triangle);
+    if depth_in(hull, plane) <= suspect.most_depth && (score > remedy.score || (score == remedy.score && comes_first(accuser, remedy.accuser))) {
+        *remedy = Remedy(plane, score, accuser);
     }
 }
 

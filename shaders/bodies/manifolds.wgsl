@@ -3,6 +3,7 @@
 
 const ALIKE: f32 = 1.0 - 0x1p-10f;
 const FINE_ROUNDS: u32 = 8u;
+const SHARED_ROUNDS: u32 = 4u;
 const DISTINCT: f32 = 0.5;
 const MAX_MANIFOLDS: u32 = FINE_ROUNDS + 12u;
 const SLOP: f32 = 0x1p-9f;
@@ -42,8 +43,10 @@ fn find_manifolds(prober: Prober) {
     var ours: Patch;
     var rank: u32 = 0u;
     var has_touched: bool = false;
+    var has_own: bool = false;
     loop {
-        let clips: bool = remedy.triangle != NONE || prober.core.kind != SPHERE;
+        let has_witness: bool = !is_obstacle(remedy.accuser) && leader.obstacle.entity == touches.entity;
+        let clips: bool = !has_witness || prober.core.kind != SPHERE;
         var nominee: BodyTouch = BodyTouch(NO_OBSTACLE, Nearness(), 0.0, Core());
         begin_touches();
         loop {
@@ -53,13 +56,15 @@ fn find_manifolds(prober: Prober) {
             }
             gauge.step = max(gauge.step, touch.step);
             if accuses {
-                accuse(&remedy, prober.core, Suspect(leader.core, leader.nearness, most_depth), touch.core, touch.obstacle.triangle, gauge.slop);
+                accuse(&remedy, prober.core, Suspect(leader.core, leader.nearness, most_depth), touch.core, touch.obstacle, gauge.slop);
                 continue;
             }
             let joined: u32 = first_joined(touch, rounds, gauge.slop);
-            if joined + 1u == rounds && clips {
+            let is_own: bool = touch.obstacle.entity == touches.entity;
+            has_own = has_own || is_own;
+            if joined + 1u == rounds && clips && is_own {
                 clip(ours, patch_of(touch.core, frame), touch.obstacle.triangle, gauge);
-            } else if joined == rounds && (rounds < FINE_ROUNDS || is_distinct(touch, rounds)) {
+            } else if joined == rounds && (is_own || rounds < SHARED_ROUNDS) && (rounds < FINE_ROUNDS || is_distinct(touch, rounds)) {
                 nominate(&nominee, touch);
             }
         }
@@ -69,12 +74,12 @@ fn find_manifolds(prober: Prober) {
                 gauge = gauge_of(prober.thickness, prober.margin, gauge.step);
                 most_depth = DEEPER * max(-nominee.nearness.gap, 0.0) + gauge.slop;
             } else {
-                if remedy.triangle == NONE {
+                if has_witness {
                     add_witness(prober.core, leader.core, leader.nearness, frame, gauge);
                 }
                 if outline_depth() > -HUGE {
                     let touches_now: bool = outline_depth() >= -TOUCHING * gauge.step;
-                    var manifold: ManifoldRecord = manifold_of(prober, leader.obstacle, frame, corners_of(gauge.slop, gauge.step));
+                    var manifold: ManifoldRecord = manifold_of(prober, Obstacle(touches.entity, leader.obstacle.triangle), frame, corners_of(gauge.slop, gauge.step));
                     manifold.rank = rank;
                     manifold.is_first_touch = u32(touches_now && !has_touched);
                     add_manifold(manifold);
@@ -82,7 +87,7 @@ fn find_manifolds(prober: Prober) {
                     has_touched = has_touched || touches_now;
                 }
             }
-            if !is_obstacle(nominee.obstacle) || rounds == MAX_MANIFOLDS {
+            if !has_own || !is_obstacle(nominee.obstacle) || rounds == MAX_MANIFOLDS {
                 break;
             }
             leader = nominee;
@@ -100,7 +105,7 @@ fn find_manifolds(prober: Prober) {
 }
 
 fn leading_plane(leader: BodyTouch, remedy: Remedy) -> HalfSpace {
-    let is_ghost: bool = remedy.triangle != NONE;
+    let is_ghost: bool = is_obstacle(remedy.accuser);
     let normal: vec3f = select(leader.nearness.normal, remedy.plane.normal, is_ghost);
     let offset: f32 = reach_along(leader.core, normal);
     return HalfSpace(normal, select(offset, max(remedy.plane.offset, offset), is_ghost));
@@ -108,7 +113,7 @@ fn leading_plane(leader: BodyTouch, remedy: Remedy) -> HalfSpace {
 
 fn nominate(leader: ptr<function, BodyTouch>, touch: BodyTouch) {
     let gap: f32 = leader.nearness.gap;
-    let beats: bool = select((touch.nearness.gap < gap), (touch.obstacle.triangle < leader.obstacle.triangle), touch.nearness.gap == gap);
+    let beats: bool = select((touch.nearness.gap < gap), comes_first(touch.obstacle, leader.obstacle), touch.nearness.gap == gap);
     if beats || !is_obstacle(leader.obstacle) {
         *leader = touch;
     }

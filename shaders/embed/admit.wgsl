@@ -2,8 +2,7 @@
 // Counterpart: `src/world/check.rs`.
 
 const MAX_DISPLACEMENT: f32 = 1e12;
-const MIN_RADIUS: f32 = 1e-6;
-const MAX_ASPECT: f32 = 100.01;
+const LARGE_ANGLE: f32 = 1e6;
 
 const FILTER_FLAGS: u32 = KINDS | IGNORE_LEVEL | IGNORE_CONTENT | IGNORE_PASSENTS | USE_POLYGON | ACTIVATE_TRIGGER;
 
@@ -41,14 +40,10 @@ fn verdict_on(offer: Offer) -> u32 {
         if (entities[offer.entity].traits & BODY) == 0u {
             return HULLCAST_NO_SHAPE;
         }
-    } else if sweeps(offer) && is_flat(half_sizes(entities[offer.entity].obb)) {
+    } else if sweeps(offer) && !DRIVES && is_flat(entities[offer.entity].obb) {
         return HULLCAST_FLAT_HULL;
     }
     return select(HULLCAST_OUT_OF_RANGE, HULLCAST_UNFINISHED, (offer.flags & ~(FILTER_FLAGS | OWN_FLAGS)) == 0u && is_in_range(offer));
-}
-
-fn is_flat(radii: vec3f) -> bool {
-    return smallest(radii) < MIN_RADIUS || largest(radii) > MAX_ASPECT * smallest(radii);
 }
 
 // By the bits, since a driver may take for granted that no float is NaN.

@@ -1,7 +1,9 @@
 // Lists all events of a recorded batch in their fixed order. Counterpart: `src/world/events.rs`.
 //
-// Pushes and triggers were *found* in any order. Those of each request are chained, and each finds
-// its rank along its chain. The tallies hold the chains' heads, then their links, and then a sum for
+// Pushes, triggers and the impacts of drives were *found* in any order. Those of each request are
+// chained, and each finds its rank along its chain.
+//
+// The tallies hold the chains' heads, then their links, and then a sum for
 // each workgroup of requests. A head or a link is one more than an index, or zero at the end.
 
 @compute @workgroup_size(LIGHT)
@@ -73,7 +75,7 @@ fn list_found_events(@builtin(global_invocation_id) id: vec3u) {
     if listed_events.count != 0u && is_chained(id.x) {
         let event: EventRecord = events.records[id.x];
         let end: u32 = results[event.request].first_event + results[event.request].event_count;
-        let kind: u32 = select(HULLCAST_PUSH_EVENT, HULLCAST_TRIGGER_EVENT, is_trigger(id.x));
+        let kind: u32 = select(select(HULLCAST_PUSH_EVENT, HULLCAST_IMPACT_EVENT, DRIVES), HULLCAST_TRIGGER_EVENT, is_trigger(id.x));
         listed_events.records[end - found_from(event.request, event_key(id.x))] =
             HullcastEvent(event.point, event.receiver, event.normal, results[event.request].entity, kind, event.request);
     }

@@ -56,6 +56,9 @@ const HULLCAST_ABOUT_WORLD: u32 = 1u << 13u;
 const HULLCAST_ABOUT_SELF: u32 = 1u << 14u;
 // For traces, in place of HULLCAST_SWEEP_HULL: as `Trace::shape`.
 const HULLCAST_SWEEP_SHAPE: u32 = 1u << 15u;
+// For drives: each makes it go to that part of the request.
+const HULLCAST_TO_POSITION: u32 = 1u << 16u;
+const HULLCAST_TO_ANGLES: u32 = 1u << 17u;
 
 // In place of a step height: the default of `Walk`.
 const HULLCAST_USUAL_STEP: f32 = -1.0;
@@ -111,6 +114,21 @@ fn hullcast_rotate(entity: u32, angles: vec3f) -> HullcastRotate {
 }
 
 // 48 bytes.
+struct HullcastDrive {
+    position: vec3f,
+    entity: u32,
+    // Pan, tilt and roll in degrees, within a million of zero.
+    angles: vec3f,
+    flags: u32,
+    ignore: u32,
+    ignore_groups: u32,
+}
+
+fn hullcast_drive(entity: u32, position: vec3f, angles: vec3f) -> HullcastDrive {
+    return HullcastDrive(position, entity, angles, HULLCAST_TO_POSITION | HULLCAST_TO_ANGLES, HULLCAST_NONE, 0u);
+}
+
+// 48 bytes.
 struct HullcastTrace {
     start: vec3f,
     // The one that traces. A ray needs none.
@@ -149,14 +167,14 @@ struct HullcastResult {
     // Where the mover is now.
     position: vec3f,
     verdict: u32,
-    // A move's bounce, the normal of a walker's ground, or a rotation's angles.
+    // A move's bounce, the normal of a walker's ground, or the angles after a rotation or a drive.
     vector: vec3f,
     flags: u32,
     entity: u32,
     content: u32,
     ground_entity: u32,
     ground_triangle: u32,
-    // Its part of the batch's contacts. A trace that hits has one.
+    // Its part of the batch's contacts. A trace that hits has one, and so has a drive that is blocked.
     first_contact: u32,
     contact_count: u32,
     // Its part of the batch's events.

@@ -1,6 +1,6 @@
-// What recorded moves, walks and rotations have in common. The file of each supplies `describe`.
+// What recorded moves, walks, rotations and drives have in common. The file of each supplies `describe`.
 
-const HAS_CONTACT_EVENTS: bool = true;
+const HAS_CONTACT_EVENTS: bool = !DRIVES;
 
 @compute @workgroup_size(LIGHT)
 fn count_claims(@builtin(global_invocation_id) id: vec3u) {

@@ -5,7 +5,6 @@ alias Offer = HullcastRotate;
 const ABOUT_BOTH: u32 = ABOUT_WORLD | ABOUT_SELF;
 const OWN_FLAGS: u32 = GLIDE | ABOUT_BOTH;
 const LISTED_CONTACTS: u32 = 1u;
-const LARGE_ANGLE: f32 = 1e6;
 
 fn is_in_range(offer: Offer) -> bool {
     return all_within(offer.angles, LARGE_ANGLE) && (offer.flags & ABOUT_BOTH) != ABOUT_BOTH;

@@ -10,7 +10,7 @@ struct Conflict {
 fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, slack_before: Slack) -> Conflict {
     let leg: Leg = traced_leg(after.obb, position, vec3f(0.0));
     let swing: vec3f = tidy3(after.obb.offset - before.obb.offset);
-    let crossing: TraceOutcome = trace_ray(position + before.obb.offset, swing);
+    let crossing: TraceOutcome = trace_ray(position + before.obb.offset, swing, false);
     if (crossing.status & CONTACT_COUNT) != 0u {
         let normal: vec3f = crossing.contact.normal;
         let beyond: f32 = max(dot3((crossing.contact.point - position) - after.obb.offset, normal), 0.0);

@@ -1,5 +1,7 @@
 // Which things a request sees, and how. Twin: `src/motion/filter.rs`.
 
+const IS_RAY: u32 = 1u << 30u;
+
 struct Sight {
     me: u32,
     you: u32,
@@ -18,7 +20,8 @@ fn tracer_sight(filtering: FilterRecord, me: u32) -> Sight {
     if me != NONE {
         push = entities[me].push;
     }
-    return Sight(me, filtering.you, filtering.mode, filtering.groups, push);
+    let ray: u32 = select(0u, IS_RAY, (filtering.mode & SWEEP_HULL) == 0u);
+    return Sight(me, filtering.you, filtering.mode | ray, filtering.groups, push);
 }
 
 fn is_excluded(sight: Sight, entity: u32, traits: u32) -> bool {
@@ -45,8 +48,8 @@ fn can_meet(sight: Sight, entity: u32, traits: u32, push: f32) -> bool {
     return entity_blocks(sight, entity, traits, push) || is_pushed(sight, entity, traits, push);
 }
 
-fn is_met_as_shape(sight: Sight, traits: u32) -> bool {
-    return (sight.mode & USE_SHAPE) != 0u && (traits & BODY) != 0u;
+fn is_met_as_shape(sight: Sight, traits: u32, mesh: u32) -> bool {
+    return (traits & BODY) != 0u && ((sight.mode & USE_SHAPE) != 0u || ((sight.mode & IS_RAY) != 0u && mesh == NONE));
 }
 
 fn is_met_as_polygons(sight: Sight, traits: u32) -> bool {

@@ -115,7 +115,7 @@ fn glide(hull: Ellipsoid, given: Course) -> Halt {
             add_waypoint();
         }
         let contact: ContactRecord = contact_at(hull, leg, impact);
-        let known: vec3f = known_plane(course.first_contact, contact, impact.step);
+        let known: vec3f = known_plane(course.first_contact, contact, impact.decided > impact.time, impact.step);
         let is_polygon: bool = impact.obstacle.triangle != NONE;
         let lift: f32 = dot3(contact.normal, course.up);
         let height: f32 = dot3(contact.point, course.up);

@@ -50,13 +50,15 @@ fn forget_since(mark: Mark) {
     go_back(Mark(journey.position, mark.contacts, mark.waypoints, mark.at_boundary));
 }
 
-fn known_plane(first: u32, contact: ContactRecord, step: f32) -> vec3f {
+fn known_plane(first: u32, contact: ContactRecord, is_edge: bool, step: f32) -> vec3f {
     var normal: vec3f = vec3f(0.0);
     for (var index: u32 = first; index < journey.contacts; index++) {
         let known: ContactRecord = lists.contacts[index];
         let between: vec3f = contact.point - known.point;
         let rise: f32 = abs(dot3(between, known.normal));
-        if dot3(contact.normal, known.normal) > PARALLEL && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step {
+        let cosine: f32 = dot3(contact.normal, known.normal);
+        let is_ridge: bool = is_edge && cosine > 0.5 && rise <= 2.0 * TOUCHING * step;
+        if is_ridge || (cosine > PARALLEL && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step) {
             normal = known.normal;
             break;
         }

@@ -47,15 +47,21 @@ struct Solid {
 
 fn solid_of(obstacle: Obstacle) -> Solid {
     var solid: Solid = Solid();
-    if obstacle.entity == NONE {
-        solid.triangle = pool_triangle(obstacle.triangle);
+    let in_field: u32 = obstacle.triangle - batch.field.first_triangle;
+    let is_before: bool = !MEETS_POLYGONS || obstacle.triangle < batch.field.first_triangle;
+    if obstacle.entity == NONE && (is_before || in_field >= batch.field.triangle_count) {
+        solid.triangle = pool_triangle(obstacle.triangle - select(batch.field.triangle_count, 0u, is_before));
         return solid;
     }
-    solid.position = position_of(obstacle.entity);
-    solid.obb = obb_of(obstacle.entity);
-    solid.is_box = !MEETS_POLYGONS || obstacle.triangle == NONE;
+    var placed: PlacedMesh = placed_field(batch.field);
+    if !MEETS_POLYGONS || obstacle.entity != NONE {
+        solid.position = position_of(obstacle.entity);
+        solid.obb = obb_of(obstacle.entity);
+        solid.is_box = !MEETS_POLYGONS || obstacle.triangle == NONE;
+        placed = placed_mesh(obstacle.entity, solid.position, solid.obb);
+    }
     if MEETS_POLYGONS && !solid.is_box {
-        solid.triangle = entity_triangle(placed_mesh(obstacle.entity, solid.position, solid.obb), obstacle.triangle);
+        solid.triangle = entity_triangle(placed, select(obstacle.triangle, in_field, obstacle.entity == NONE));
     }
     return solid;
 }

@@ -115,7 +115,8 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, rise: vec3f, drop: vec3
                 let between: vec3f = centres_apart(solid.position, solid.obb, position, hull.obb.offset);
                 var leaving: Separation = apart;
                 leaving.normal = way_out(apart.normal, between, wish, step);
-                overlaps.boxes = keep_deepest(overlaps.boxes, -apart.gap, obstacle, leaving, step);
+                let measure: f32 = min(max(apart.lead, 0.0), TOUCHING * step) - apart.gap;
+                overlaps.boxes = keep_deepest(overlaps.boxes, measure, obstacle, leaving, step);
             } else {
                 let share: f32 = divide(-apart.gap, apart.thickness);
                 overlaps.polygon = keep_deepest(overlaps.polygon, share, obstacle, apart, step);

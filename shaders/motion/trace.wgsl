@@ -3,7 +3,7 @@
 fn run_trace(request: TraceRecord) -> TraceOutcome {
     let delta: vec3f = tidy3(request.end - request.start);
     if (request.filtering.mode & SWEEP_HULL) == 0u {
-        return trace_ray(request.start, delta);
+        return trace_ray(request.start, delta, true);
     }
     return trace_hull(request, delta);
 }
@@ -16,7 +16,7 @@ fn traced_delta(request: TraceRecord, outcome: TraceOutcome) -> vec3f {
     return tidy3(delta * divide(outcome.distance, length3(delta)));
 }
 
-fn trace_ray(start: vec3f, delta: vec3f) -> TraceOutcome {
+fn trace_ray(start: vec3f, delta: vec3f, meets_shapes: bool) -> TraceOutcome {
     if magnitude(delta) == 0.0 {
         return trace_miss();
     }
@@ -32,18 +32,20 @@ fn trace_ray(start: vec3f, delta: vec3f) -> TraceOutcome {
         if !is_obstacle(obstacle) {
             break;
         }
-        if obstacle.triangle == NONE {
-            continue;
-        }
-        let triangle: Triangle = solid_of(obstacle).triangle;
-        let crossing: f32 = ray_triangle(ray, triangle);
-        if 0.0 <= crossing && crossing <= 1.0 {
-            let time: f32 = max(crossing, entry_time(path, triangle_bounds(triangle)));
-            if time <= 1.0 && (time < earliest || (time == earliest && comes_first(obstacle, nearest))) {
-                earliest = time;
-                nearest = obstacle;
-                normal = triangle.normal;
+        var crossing: Crossing = NO_CROSSING;
+        if obstacle.triangle != NONE {
+            let triangle: Triangle = solid_of(obstacle).triangle;
+            let time: f32 = ray_triangle(ray, triangle);
+            if 0.0 <= time && time <= 1.0 {
+                crossing = Crossing(max(time, entry_time(path, triangle_bounds(triangle))), triangle.normal);
             }
+        } else if meets_shapes {
+            crossing = ray_body(entities[obstacle.entity], path, start, delta);
+        }
+        if crossing.at <= 1.0 && (crossing.at < earliest || (crossing.at == earliest && comes_first(obstacle, nearest))) {
+            earliest = crossing.at;
+            nearest = obstacle;
+            normal = crossing.normal;
         }
     }
     if earliest == HUGE {

@@ -25,6 +25,7 @@ fn run_walk(obb: Obb, traits: u32, request: WalkRecord, rules: Rules) -> Outcome
         if walker.stage == START || walker.stage == NEXT_STRIDE {
             let path: array<vec3f, 3> = likely_path(*gait, start.position, traits);
             overlaps = survey(hull, start.position, path[0], path[1], path[2]);
+            overlaps.polygon.measure = select(overlaps.polygon.measure, 0.0, is_graze_of_step(overlaps.polygon, *gait));
             is_pushed = must_push(hull, start.position, overlaps);
         }
         if !is_pushed {
@@ -62,6 +63,12 @@ fn run_walk(obb: Obb, traits: u32, request: WalkRecord, rules: Rules) -> Outcome
         add_contact(contact_with(ground.obstacle, ground.point, ground.normal));
     }
     return outcome;
+}
+
+fn is_graze_of_step(deepest: Deepest, gait: Gait) -> bool {
+    let lift: f32 = dot3(deepest.normal, gait.up);
+    let is_ahead: bool = dot3(flatten(deepest.normal, gait.up), gait.unit) < -NEGLIGIBLE;
+    return deepest.depth <= GRAZE * deepest.step && UPRIGHT < lift && lift < gait.min_z && is_ahead;
 }
 
 fn likely_path(gait: Gait, position: vec3f, traits: u32) -> array<vec3f, 3> {

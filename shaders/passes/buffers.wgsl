@@ -24,6 +24,8 @@ struct Batch {
     summary_root: u32,
     optimism: u32,
     keeps_reaches: u32,
+    berth_capacity: u32,
+    field: LevelField,
 }
 
 // An entity's part in the current batch. All zero means that it has none.
@@ -35,7 +37,7 @@ struct Mover {
     // One more than the index of its request.
     request: u32,
     reach_high: vec3f,
-    // NONE if there are too many to list.
+    // NONE if there are too many to list. A batch of drives lists none, and keeps its berth here.
     neighbour_count: u32,
     // A bit for each neighbour that goes first and has not been seen to land.
     earlier: u32,
@@ -114,6 +116,11 @@ fn has_landed(entity: u32) -> bool {
 
 fn listed_reach(entity: u32) -> Bounds {
     return Bounds(movers[entity].reach_low, movers[entity].reach_high);
+}
+
+fn list_reach(entity: u32, reach: Bounds) {
+    movers[entity].reach_low = reach.low;
+    movers[entity].reach_high = reach.high;
 }
 
 // A mover that is cut short goes again, so an event may come twice, but never a wrong one.

@@ -22,11 +22,6 @@ fn enlist(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-fn list_reach(entity: u32, reach: Bounds) {
-    movers[entity].reach_low = reach.low;
-    movers[entity].reach_high = reach.high;
-}
-
 // All rounds share this kernel, since a driver takes long to compile it.
 @compute @workgroup_size(HEAVY)
 fn move_queued(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
@@ -112,8 +107,8 @@ fn sense_all(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // Nothing is applied unless all have landed within their reaches and all events found room, so that
-// the batch can be run again.
-// A recorded batch keeps those who landed: each of them saw the others where they still are.
+// the batch can be run again. A recorded batch keeps those who landed: each of them saw the others
+// where they still are.
 @compute @workgroup_size(LIGHT)
 fn commit(@builtin(global_invocation_id) id: vec3u) {
     if is_complete(id.x) {

@@ -7,6 +7,7 @@ const TERRAIN: u32 = 1u << 3u;
 const KINDS: u32 = MODEL | SPRITE | MAP | TERRAIN;
 const PASSABLE: u32 = 1u << 4u;
 const POLYGON: u32 = 1u << 5u;
+const IMPACT_EVENT: u32 = 1u << 10u;
 const PUSH_EVENT: u32 = 1u << 11u;
 const TRIGGER_EVENT: u32 = 1u << 12u;
 const SPHERE: u32 = 1u << 14u;
@@ -48,4 +49,10 @@ struct EntityRecord {
 struct Stance {
     angles: vec3f,
     centre: vec3f,
+}
+
+struct Placement {
+    position: vec3f,
+    angles: vec3f,
+    obb: Obb,
 }

@@ -30,3 +30,9 @@ struct Node {
     high: array<array<vec4f, 2>, 3>,
     children: array<u32, BRANCHES>,
 }
+
+struct LevelField {
+    mesh: u32,
+    first_triangle: u32,
+    triangle_count: u32,
+}

@@ -11,6 +11,8 @@ const KEEP_HEIGHT: u32 = 1u << 12u;
 const ABOUT_WORLD: u32 = 1u << 13u;
 const ABOUT_SELF: u32 = 1u << 14u;
 const USE_SHAPE: u32 = 1u << 15u;
+const TO_POSITION: u32 = 1u << 16u;
+const TO_ANGLES: u32 = 1u << 17u;
 
 struct Rules {
     up: vec3f,
@@ -55,5 +57,12 @@ struct WalkRecord {
 struct RotateRecord {
     by: vec3f,
     entity: u32,
+    filtering: FilterRecord,
+}
+
+struct DriveRecord {
+    position: vec3f,
+    entity: u32,
+    angles: vec3f,
     filtering: FilterRecord,
 }

@@ -26,11 +26,19 @@ fn begin_level(path: Path, is_wanted: bool) {
     begin_leaves(0u, path, 0u);
 }
 
+// The level's height field follows its other triangles.
+fn begin_field(search: Search) {
+    let header: MeshHeader = mesh_header(batch.field.mesh);
+    let path: Path = path_in_mesh(header, placed_field(batch.field), search.polygons.start, search.delta, search.aspect);
+    begin_leaves(header.first_node, path, NONE);
+    parts = Parts(NONE, CELLS_OF_PATCHES, TRIANGLES_IN_PATCH, 0u);
+}
+
 fn begin_parts(entity: u32, search: Search, limit: f32) {
     parts = Parts(entity, NOTHING, 0u, 0u);
     let placed: PlacedMesh = placed_mesh(entity, position_of(entity), obb_of(entity));
     let bounds: Bounds = obb_bounds(placed.obb, placed.position);
-    if MEETS_SHAPES && is_met_as_shape(view.sight, entities[entity].traits) {
+    if MEETS_SHAPES && is_met_as_shape(view.sight, entities[entity].traits, placed.mesh) {
         parts.left = THE_BOX;
     } else if !MEETS_POLYGONS || !is_met_as_polygons(view.sight, entities[entity].traits) {
         parts.left = select(NOTHING, THE_BOX, limit > 0.0 || bounds_meet(search.boxes.start, bounds));
@@ -64,7 +72,13 @@ fn next_part(limit: f32) -> Obstacle {
             parts.leaf = next_mesh_leaf(limit);
             parts.next = 0u;
             triangle = select(NONE, parts.leaf, parts.left == TRIANGLES);
+            let is_in_level: bool = parts.entity == NONE && parts.left == TRIANGLES;
             parts.left = select(parts.left, NOTHING, parts.leaf == NONE);
+            if MEETS_POLYGONS && is_in_level && triangle != NONE {
+                triangle += select(batch.field.triangle_count, 0u, triangle < batch.field.first_triangle);
+            } else if MEETS_POLYGONS && is_in_level && batch.field.mesh != NONE {
+                begin_field(searching.parked_search[fence]);
+            }
         }
     }
     return Obstacle(select(parts.entity, NONE, triangle == NONE), triangle);
@@ -72,7 +86,12 @@ fn next_part(limit: f32) -> Obstacle {
 
 // NONE if the path misses the cell that is next, which is then skipped.
 fn next_in_patch(limit: f32) -> u32 {
-    let mesh: u32 = entities[parts.entity].mesh;
+    var mesh: u32 = batch.field.mesh;
+    var first: u32 = batch.field.first_triangle;
+    if parts.entity != NONE {
+        mesh = entities[parts.entity].mesh;
+        first = 0u;
+    }
     let header: MeshHeader = mesh_header(mesh);
     let cell: vec2u = cell_in_patch(header, parts.leaf, parts.next / 2u);
     let half: u32 = parts.next % 2u;
@@ -81,5 +100,5 @@ fn next_in_patch(limit: f32) -> u32 {
         return NONE;
     }
     parts.next++;
-    return 2u * (cell.y * header.columns + cell.x) + half;
+    return first + 2u * (cell.y * header.columns + cell.x) + half;
 }

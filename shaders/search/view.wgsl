@@ -52,7 +52,7 @@ fn obb_of(entity: u32) -> Obb {
 }
 
 fn begin_entities(path: Path) {
-    searching.parked_entities[0] = traversal_of(batch.entity_root, path);
+    searching.parked_entities[0] = traversal_of(batch.entity_root, Path(with_drift(path.start), path.pace));
     searching.neighbours_visited = 0u;
 }
 
@@ -95,7 +95,7 @@ fn next_obstacle(limit: f32) -> Obstacle {
         if entity == NONE {
             break;
         }
-        if entity_blocks(view.sight, entity, entities[entity].traits, entities[entity].push) {
+        if entity_blocks(view.sight, entity, entities[entity].traits, entities[entity].push) && is_in_scope(entity) {
             begin_parts(entity, searching.parked_search[fence], limit);
         }
     }

@@ -20,6 +20,10 @@ fn bounds_around(centre: vec3f, extent: vec3f, padding: f32) -> Bounds {
     return Bounds(centre - padded, centre + padded);
 }
 
+fn padded(bounds: Bounds, padding: f32) -> Bounds {
+    return Bounds(bounds.low - vec3f(padding), bounds.high + vec3f(padding));
+}
+
 fn bounds_union(a: Bounds, b: Bounds) -> Bounds {
     return Bounds(min(a.low, b.low), max(a.high, b.high));
 }

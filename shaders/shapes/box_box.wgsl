@@ -29,7 +29,7 @@ fn box_box(hull: Obb, obstacle: Obb, apart: vec3f, step: f32) -> Separation {
     if !share_an_axis {
         try_edge_pairs(&widest, hull, obstacle, apart, margin);
     }
-    return Separation(widest.normal, widest.gap, vec3f(0.0), 0.0, widest.rival < -TOUCHING * step);
+    return Separation(widest.normal, widest.gap, vec3f(0.0), 0.0, widest.gap - widest.rival, widest.rival < -TOUCHING * step);
 }
 
 // An index known only at run time would move the axes out of registers.

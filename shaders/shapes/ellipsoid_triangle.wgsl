@@ -18,7 +18,7 @@ fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift:
         thickness = length3(facing);
     }
     let front: vec3f = select(triangle.normal, -triangle.normal, height < -NEGLIGIBLE);
-    var face: Separation = Separation(front, abs(height) - thickness, vec3f(0.0), thickness, true);
+    var face: Separation = Separation(front, abs(height) - thickness, vec3f(0.0), thickness, 0.0, true);
     if rim.surrounds {
         let scale: f32 = divide(-height * hull.radius, thickness * thickness);
         face.nearest = point_from_round(hull, facing * scale);
@@ -29,7 +29,7 @@ fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift:
     let distance: f32 = length3(rim.nearest);
     if distance < TINY {
         if magnitude(triangle.normal) == 0.0 {
-            face = Separation(vec3f(0.0, 0.0, 1.0), -hull.radius, face.nearest, hull.radius, true);
+            face = Separation(vec3f(0.0, 0.0, 1.0), -hull.radius, face.nearest, hull.radius, 0.0, true);
         }
         return face;
     }
@@ -44,7 +44,7 @@ fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift:
         return face;
     }
     let stretch: f32 = select(distance * to_unit, 1.0, hull.is_sphere);
-    return Separation(normal, (distance - hull.radius) * stretch, face.nearest, hull.radius * stretch, false);
+    return Separation(normal, (distance - hull.radius) * stretch, face.nearest, hull.radius * stretch, 0.0, false);
 }
 
 struct Rim {

@@ -52,3 +52,11 @@ fn mesh_triangle(placed: PlacedMesh, index: u32) -> Triangle {
 fn largest_of(corners: array<vec3f, 3>) -> f32 {
     return magnitude(max(max(abs(corners[0]), abs(corners[1])), abs(corners[2])));
 }
+
+fn placed_field(field: LevelField) -> PlacedMesh {
+    var obb: Obb = Obb();
+    obb.axes[0].direction.x = 1.0;
+    obb.axes[1].direction.y = 1.0;
+    obb.axes[2].direction.z = 1.0;
+    return PlacedMesh(field.mesh, vec3f(1.0), vec3f(0.0), obb);
+}

@@ -2,8 +2,16 @@
 
 const BOX_TRIANGLES: u32 = 12u;
 
+const MIN_RADIUS: f32 = 1e-6;
+const MAX_ASPECT: f32 = 100.01;
+
 fn half_sizes(obb: Obb) -> vec3f {
     return vec3f(obb.axes[0].half, obb.axes[1].half, obb.axes[2].half);
+}
+
+fn is_flat(obb: Obb) -> bool {
+    let radii: vec3f = half_sizes(obb);
+    return smallest(radii) < MIN_RADIUS || largest(radii) > MAX_ASPECT * smallest(radii);
 }
 
 fn to_local(obb: Obb, v: vec3f) -> vec3f {

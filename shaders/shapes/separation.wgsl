@@ -9,5 +9,6 @@ struct Separation {
     gap: f32,
     nearest: vec3f,
     thickness: f32,
+    lead: f32,
     on_face: bool,
 }

@@ -76,11 +76,14 @@ pub fn find_contacts<'a>(
         }
         0.0
     });
-    // A search is done with one entity before it goes on to the next.
-    for of_one in
-        touches.chunk_by(|a: &BodyTouch, b: &BodyTouch| a.obstacle.entity == b.obstacle.entity)
-    {
-        find_manifolds(&prober, of_one, &mut emit);
+    touches.sort_unstable_by_key(|touch| (touch.obstacle.triangle == NONE, touch.obstacle.entity));
+    let (triangles, shapes) =
+        touches.split_at(touches.partition_point(|touch| touch.obstacle.triangle != NONE));
+    for of_one in triangles.chunk_by(|a, b| a.obstacle.entity == b.obstacle.entity) {
+        find_manifolds(&prober, of_one[0].obstacle.entity, triangles, &mut emit);
+    }
+    for shape in shapes.chunks(1) {
+        find_manifolds(&prober, shape[0].obstacle.entity, shape, &mut emit);
     }
 }
 

@@ -8,7 +8,7 @@ use super::core::Core;
 use super::features::{HalfSpace, face_of, reach_along};
 use super::nearness::Nearness;
 use crate::math::{Float3, HUGE, NEGLIGIBLE, cross3, dot3, tidy, tidy3};
-use crate::records::NONE;
+use crate::motion::obstacle::{NO_OBSTACLE, Obstacle, comes_first};
 
 /// A face may stand in for an edge if the hull is in it at most this many times as deep as in any
 /// triangle. That is enough for a sharp tip, and keeps the rim of a sheet from lifting a tall box.
@@ -19,12 +19,15 @@ pub const DEEPER: f32 = 16.0;
 pub struct Remedy {
     pub plane: HalfSpace,
     score: f32,
-    /// The one that showed it to be a ghost, or [`NONE`] if none has.
-    pub triangle: u32,
+    /// The triangle that showed it to be a ghost, or [`NO_OBSTACLE`] if none has.
+    pub accuser: Obstacle,
 }
 
-pub const NO_REMEDY: Remedy =
-    Remedy { plane: HalfSpace { normal: Float3::ZERO, offset: 0.0 }, score: -HUGE, triangle: NONE };
+pub const NO_REMEDY: Remedy = Remedy {
+    plane: HalfSpace { normal: Float3::ZERO, offset: 0.0 },
+    score: -HUGE,
+    accuser: NO_OBSTACLE,
+};
 
 /// A contact with an edge or a corner of a triangle.
 pub struct Suspect<'a> {
@@ -39,7 +42,7 @@ pub fn accuse(
     remedy: &mut Remedy,
     hull: &Core,
     suspect: &Suspect,
-    (other, triangle): (&Core, u32),
+    (other, accuser): (&Core, Obstacle),
     slop: f32,
 ) {
     let &Nearness { normal, witness, .. }: &Nearness = suspect.nearness;
@@ -57,9 +60,9 @@ pub fn accuse(
     let plane: HalfSpace = if hides { theirs } else { face_toward(suspect.core, hull) };
     let score: f32 = tidy(dot3(plane.normal, normal)) + if hides { 2.0 } else { 0.0 };
     if depth_in(hull, &plane) <= suspect.most_depth
-        && (score > remedy.score || (score == remedy.score && triangle < remedy.triangle))
+        && (score > remedy.score || (score == remedy.score && comes_first(accuser, remedy.accuser)))
     {
-        *remedy = Remedy { plane, score, triangle };
+        *remedy = Remedy { plane, score, accuser };
     }
 }
 

@@ -4,6 +4,9 @@
 //! In each round the deepest touch that is left *leads*: it gives a plane. Every touch that lies in
 //! or behind that plane, or has nearly its normal, joins the manifold and is done with. Leaders are
 //! chosen by depth and id, so the order of the touches never matters.
+//!
+//! A floor may be made of several entities, so the triangles of the others lead and accuse as well.
+//! They give no points.
 
 use super::clip::{Gauge, Patch, add_witness, clip, frame_along, mirrored, patch_of};
 use super::core::{Core, TRIANGLE, from_axes};
@@ -12,7 +15,7 @@ use super::ghosts::{DEEPER, NO_REMEDY, Remedy, Suspect, accuse};
 use super::nearness::{Nearness, OBSTACLE_FACE};
 use super::outline::{Corners, NO_OUTLINE, Outline, Spot, corners_of, outline_depth};
 use crate::math::{Axes, Float3, HUGE, dot3, float3, max, power_of_two, tidy3};
-use crate::motion::obstacle::Obstacle;
+use crate::motion::obstacle::{NO_OBSTACLE, Obstacle, comes_first};
 use crate::records::{MANIFOLD_POINTS, ManifoldRecord, NONE, PointRecord, SPHERE};
 use crate::shapes::bounds::PADDING;
 use crate::shapes::separation::TOUCHING;
@@ -23,6 +26,9 @@ const ALIKE: f32 = 1.0 - power_of_two(-10);
 /// After this many rounds, a leader's normal must be over 60 degrees from that of each before it.
 const FINE_ROUNDS: usize = 8;
 const DISTINCT: f32 = 0.5;
+
+/// Only in these can another entity's touch lead, so that many of those never crowd out its own.
+const SHARED_ROUNDS: usize = 4;
 
 /// No more than twelve directions are that far from each other.
 pub const MAX_MANIFOLDS: usize = FINE_ROUNDS + 12;
@@ -55,9 +61,11 @@ pub fn gauge_of(thickness: f32, margin: f32, step: f32) -> Gauge {
     Gauge { margin: margin + TOUCHING * step, slop: max(SLOP * thickness, PADDING * step), step }
 }
 
-/// All touches are of one entity, or of the level.
+/// Finds those with `entity`, which is [`NONE`] for the level. The touches are one shape, or all
+/// triangles.
 pub fn find_manifolds(
     prober: &Prober,
+    entity: u32,
     touches: &[BodyTouch],
     mut emit: impl FnMut(ManifoldRecord),
 ) {
@@ -82,11 +90,11 @@ pub fn find_manifolds(
             let suspect: Suspect =
                 Suspect { core, nearness, most_depth: DEEPER * deepest + gauge.slop };
             for other in touches {
-                let other: (&Core, u32) = (&other.core, other.obstacle.triangle);
+                let other: (&Core, Obstacle) = (&other.core, other.obstacle);
                 accuse(&mut remedy, &prober.core, &suspect, other, gauge.slop);
             }
         }
-        let is_ghost: bool = remedy.triangle != NONE;
+        let is_ghost: bool = remedy.accuser != NO_OBSTACLE;
         let normal: Float3 = if is_ghost { remedy.plane.normal } else { nearness.normal };
         let offset: f32 = reach_along(core, normal);
         planes[round] = HalfSpace {
@@ -95,7 +103,8 @@ pub fn find_manifolds(
         };
 
         // A sphere touches at its witness alone.
-        let clips: bool = is_ghost || prober.core.kind != SPHERE;
+        let has_witness: bool = !is_ghost && obstacle.entity == entity;
+        let clips: bool = !has_witness || prober.core.kind != SPHERE;
         let frame: Axes = frame_along(normal);
         let ours: Option<Patch> = clips.then(|| patch_of(&prober.core, &mirrored(&frame)));
         let mut outline: Outline = NO_OUTLINE;
@@ -103,18 +112,20 @@ pub fn find_manifolds(
             let joined: Option<usize> = planes[..=round]
                 .iter()
                 .position(|plane: &HalfSpace| joins(touch, plane, gauge.slop));
+            let is_own: bool = touch.obstacle.entity == entity;
             if joined == Some(round) {
-                if let Some(ours) = &ours {
+                if is_own && let Some(ours) = &ours {
                     let theirs: Patch = patch_of(&touch.core, &frame);
                     clip(&mut outline, ours, &theirs, touch.obstacle.triangle, &gauge);
                 }
             } else if joined.is_none()
+                && (is_own || round + 1 < SHARED_ROUNDS)
                 && (round + 1 < FINE_ROUNDS || is_distinct(touch, &planes[..=round]))
             {
                 nominate(&mut leader, touch);
             }
         }
-        if !is_ghost {
+        if has_witness {
             add_witness(&mut outline, (&prober.core, core), nearness, &frame, &gauge);
         }
 
@@ -124,7 +135,7 @@ pub fn find_manifolds(
             emit(ManifoldRecord {
                 rank,
                 is_first_touch: u32::from(touches_now && !has_touched),
-                ..manifold_of(prober, obstacle, &frame, &corners)
+                ..manifold_of(prober, Obstacle { entity, ..obstacle }, &frame, &corners)
             });
             (rank, has_touched) = (rank + 1, has_touched || touches_now);
         }
@@ -135,7 +146,7 @@ pub fn find_manifolds(
 fn nominate<'a>(leader: &mut Option<&'a BodyTouch<'a>>, touch: &'a BodyTouch<'a>) {
     let beats = |best: &BodyTouch| -> bool {
         if touch.nearness.gap == best.nearness.gap {
-            return touch.obstacle.triangle < best.obstacle.triangle;
+            return comes_first(touch.obstacle, best.obstacle);
         }
         touch.nearness.gap < best.nearness.gap
     };

@@ -1,6 +1,7 @@
 //! The CPU back end: SIMD tests in the trees, and all cores share a batch.
 
 mod contacts;
+mod drives;
 mod entity_tree;
 mod facets;
 mod hindsight;
@@ -21,14 +22,13 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use crate::bodies::shape_sweep::trace_shape;
+use crate::drives::convoy::Berths;
 use crate::motion::filter::{Sight, tracer_sight};
 use crate::motion::rotate::Pose;
 use crate::motion::sensors::{Line, Passable, sensor_bounds};
 use crate::motion::trace::{run_trace, traced_delta};
-use crate::operation::Operation;
 use crate::records::{EntityRecord, EventRecord, SENSOR, TraceOutcome, TraceRecord, USE_SHAPE};
 use crate::scene::Scene;
-use crate::scene::changes::movers;
 use crate::scene::entities::Entities;
 use crate::shapes::bulk::bulk_bounds;
 use crate::shapes::obb::obb_bounds;
@@ -56,6 +56,7 @@ pub struct Cpu {
     targets: Vec<Pose>,
     jobs: Vec<Job>,
     waiting: Vec<u32>,
+    berths: Berths,
 }
 
 impl Cpu {
@@ -70,6 +71,7 @@ impl Cpu {
             targets: Vec::new(),
             jobs: Vec::new(),
             waiting: Vec::new(),
+            berths: Berths::default(),
         }
     }
 
@@ -82,9 +84,14 @@ impl Cpu {
     }
 
     /// This also shrinks the movers' bounds in the trees again.
-    pub fn note_moved(&mut self, scene: &Scene, requests: &[impl Operation], detour: f32) {
-        self.bulks.get_mut().changes.note(movers(requests), scene.entities.records.len(), detour);
-        note_moving_sensors(self.sensors.get_mut(), scene, requests, detour);
+    pub fn note_moved(
+        &mut self,
+        scene: &Scene,
+        entities: impl ExactSizeIterator<Item = u32> + Clone,
+        detour: f32,
+    ) {
+        self.bulks.get_mut().changes.note(entities.clone(), scene.entities.records.len(), detour);
+        note_moving_sensors(self.sensors.get_mut(), scene, entities, detour);
     }
 
     pub fn trace(
@@ -150,15 +157,21 @@ impl Cpu {
     }
 }
 
-/// `detour` is that of all the requests.
-fn note_moving_sensors(index: &mut Index, scene: &Scene, requests: &[impl Operation], detour: f32) {
+/// `detour` is that of all the entities.
+fn note_moving_sensors(
+    index: &mut Index,
+    scene: &Scene,
+    entities: impl ExactSizeIterator<Item = u32>,
+    detour: f32,
+) {
     let Entities { records, census, .. }: &Entities = &scene.entities;
     if census.passables + census.triggers == 0 {
         return;
     }
-    for entity in movers(requests) {
+    let count: usize = entities.len();
+    for entity in entities {
         if records[entity as usize].traits & SENSOR != 0 {
-            index.changes.note(once(entity), records.len(), detour / requests.len() as f32);
+            index.changes.note(once(entity), records.len(), detour / count as f32);
         }
     }
 }

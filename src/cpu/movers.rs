@@ -105,7 +105,7 @@ impl Cpu {
 
         if requests.iter().any(|request| scene.has_sensors_for(request.filtering())) {
             let sensors = self.sensors.get_mut();
-            note_moving_sensors(sensors, scene, requests, 0.0);
+            note_moving_sensors(sensors, scene, movers(requests), 0.0);
             sensors.catch_up(&scene.entities.records, requests.len(), workers, |entity| {
                 hindsight::bounds_during_batch(&stage, entity)
             });

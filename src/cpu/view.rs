@@ -10,10 +10,10 @@ use crate::motion::filter::{
 };
 use crate::motion::obstacle::{BOX_FACE, Obstacle, Search, Surroundings, placed_mesh};
 use crate::motion::summary::obstacle_interest;
-use crate::records::{EntityRecord, MeshHeader, NONE, Node, Obb, Triangle};
+use crate::records::{EntityRecord, LevelField, MeshHeader, NONE, Node, Obb, Triangle};
 use crate::shapes::bounds::{Bounds, Path, bounds_meet, bounds_union, entry_time};
 use crate::shapes::heights::{PATCH_SIDE, cell_bounds, cell_in_patch, has_cell};
-use crate::shapes::mesh::{PlacedMesh, mesh_header, path_in_mesh};
+use crate::shapes::mesh::{PlacedMesh, mesh_header, path_in_mesh, placed_field};
 use crate::shapes::obb::{BOX_TRIANGLES, obb_bounds};
 
 #[derive(Clone, Copy)]
@@ -63,8 +63,8 @@ impl View<'_> {
         limit: f32,
         visit: &mut impl FnMut(Obstacle) -> f32,
     ) -> f32 {
-        let traits: u32 = self.record(entity).traits;
-        if is_met_as_shape(&self.sight, traits) {
+        let &EntityRecord { traits, mesh, .. } = self.record(entity);
+        if is_met_as_shape(&self.sight, traits, mesh) {
             return visit(Obstacle { entity, triangle: NONE });
         }
         if is_met_as_polygons(&self.sight, traits) {
@@ -96,11 +96,21 @@ impl View<'_> {
             }
             return limit;
         }
+        self.visit_mesh(&placed, search, limit, &mut visit_triangle)
+    }
 
+    #[inline(never)]
+    fn visit_mesh(
+        &self,
+        placed: &PlacedMesh,
+        search: &Search,
+        mut limit: f32,
+        visit_triangle: &mut dyn FnMut(u32) -> f32,
+    ) -> f32 {
         let header: &MeshHeader = mesh_header(self.pool(), placed.mesh);
         let nodes: &[Node] = &self.stage.scene.geometry.nodes[header.first_node as usize..];
         let path: Path =
-            path_in_mesh(header, &placed, &search.polygons.start, search.delta, search.aspect);
+            path_in_mesh(header, placed, &search.polygons.start, search.delta, search.aspect);
         if header.columns == 0 {
             return self.traverse(nodes, (&path, &NoSieve), limit, visit_triangle);
         }
@@ -128,6 +138,11 @@ impl Surroundings for View<'_> {
     }
 
     #[inline]
+    fn field(&self) -> &LevelField {
+        &self.stage.scene.geometry.field
+    }
+
+    #[inline]
     fn record(&self, entity: u32) -> &EntityRecord {
         self.stage.record(entity)
     }
@@ -147,11 +162,18 @@ impl Surroundings for View<'_> {
         let mut limit: f32 = first_limit(search);
         if search.wants_polygons && level_blocks(&self.sight) {
             let nodes: &[Node] = &self.stage.scene.geometry.nodes;
+            let field: &LevelField = self.field();
             let sieve: LevelSieve =
                 LevelSieve::new(&self.stage.scene.geometry, self.stage.facets, search);
-            limit = self.traverse(nodes, (&search.polygons, &sieve), limit, |triangle: u32| {
-                visit(Obstacle { entity: NONE, triangle })
+            limit = self.traverse(nodes, (&search.polygons, &sieve), limit, |slot: u32| {
+                let skipped = if slot < field.first_triangle { 0 } else { field.triangle_count };
+                visit(Obstacle { entity: NONE, triangle: slot + skipped })
             });
+            if field.mesh != NONE {
+                limit = self.visit_mesh(&placed_field(field), search, limit, &mut |index: u32| {
+                    visit(Obstacle { entity: NONE, triangle: field.first_triangle + index })
+                });
+            }
         }
         let after_level: f32 = limit;
         let mut meet = |entity: u32| -> f32 {

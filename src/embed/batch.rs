@@ -31,7 +31,8 @@ pub struct Capacity {
     pub events: usize,
     /// Movers that could meet go in different rounds: 1 to 4,096, by default 64. With too few, some
     /// in a dense heap are [unfinished](super::Refusal::Unfinished). Each costs two dispatches,
-    /// even if nobody is left for it. Very many obstacles can use up 64 at once.
+    /// even if nobody is left for it. Very many obstacles can use up 64 at once. Drives that
+    /// find too few are made one by one instead.
     pub rounds: usize,
 }
 
@@ -61,7 +62,7 @@ impl Capacity {
 }
 
 /// The buffers that take the results of [`Move`](crate::Move)s, [`Walk`](crate::Walk)s,
-/// [`Rotate`](crate::Rotate)s or [`Trace`](crate::Trace)s.
+/// [`Rotate`](crate::Rotate)s, [`Drive`](crate::Drive)s or [`Trace`](crate::Trace)s.
 ///
 /// Record into it again and again; its buffers are never replaced. Each can be read as storage, as
 /// vertices or by a copy.
@@ -134,7 +135,7 @@ impl Engine {
     pub fn batch<R: Request>(&self, capacity: Capacity) -> Result<Batch<R>, Error> {
         capacity.check().map_err(about_batch)?;
         let contact_room: usize = match R::VERB {
-            Verb::Trace | Verb::Rotate => 1,
+            Verb::Trace | Verb::Rotate | Verb::Drive => 1,
             Verb::Move | Verb::Walk => R::VERB.contact_room(&self.world.scene.rules),
         };
         let [results, contacts, events]: [u64; 3] =
@@ -232,11 +233,14 @@ impl Engine {
         self.update(encoder)?;
         let answers: Vec<Answer> = R::run(&mut self.world, requests)?;
         let listing: Listing = Listing::of(&answers, batch.contact_room, batch.capacity.events);
-        if let Self { device, worker: Worker::Cpu(on_cpu), .. } = self {
+        if let Self { world, device, worker: Worker::Cpu(on_cpu), .. } = self {
             let moved = answers.iter().filter(|_: &&Answer| R::VERB != Verb::Trace);
             moved
                 .filter_map(|answer: &Answer| answer.entity)
                 .for_each(|id: EntityId| on_cpu.note(id));
+            if R::VERB == Verb::Drive {
+                world.arrivals().for_each(|id: EntityId| on_cpu.note(id));
+            }
             let targets: [&Buffer; 3] = [&batch.results, &batch.contacts, &batch.events];
             device
                 .guarded(|| on_cpu.send(device, targets.into_iter().zip(listing.bytes()), encoder))

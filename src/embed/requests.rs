@@ -1,4 +1,4 @@
-//! What sets the four kinds of requests apart in a recorded batch. Counterparts: the files with
+//! What sets the five kinds of requests apart in a recorded batch. Counterparts: the files with
 //! their names in `shaders/embed`.
 
 use glam::Vec3;
@@ -7,11 +7,11 @@ use super::answer::Answer;
 use crate::operation::Verb;
 use crate::records::TraceRecord;
 use crate::{
-    Contact, Error, Hit, Move, MoveResult, Rotate, RotateResult, Trace, TraceResult, Walk,
-    WalkResult, World,
+    Contact, Drive, DriveResult, Error, Hit, Move, MoveResult, Rotate, RotateResult, Trace,
+    TraceResult, Walk, WalkResult, World,
 };
 
-/// A [`Move`], a [`Walk`], a [`Rotate`] or a [`Trace`]. No other type can be one.
+/// A [`Move`], a [`Walk`], a [`Rotate`], a [`Drive`] or a [`Trace`]. No other type can be one.
 #[expect(private_bounds, reason = "it seals the trait, and hides the items of the bound")]
 pub trait Request: Recordable<<Self as Request>::Result> {
     /// What comes of it.
@@ -145,6 +145,42 @@ impl Recordable<RotateResult> for Rotate {
             entity: answer.entity?,
             turn: answer.turn,
             turned: answer.turned,
+            position: answer.position,
+            angles: answer.vector.to_array(),
+            contact: answer.contacts.first().copied(),
+            events: answer.events,
+        })
+    }
+}
+
+impl Request for Drive {
+    type Result = DriveResult;
+    const SIZE: u64 = 48;
+}
+
+impl Recordable<DriveResult> for Drive {
+    const VERB: Verb = Verb::Drive;
+
+    fn offers(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
+        Ok(bytemuck::cast_slice(world.check_all(requests)?).to_vec())
+    }
+
+    fn run(world: &mut World, requests: &[Self]) -> Result<Vec<Answer>, Error> {
+        let answer = |result: DriveResult| Answer {
+            entity: Some(result.entity),
+            position: result.position,
+            vector: Vec3::from_array(result.angles),
+            contacts: result.contact.into_iter().collect(),
+            events: result.events,
+            ..Answer::default()
+        };
+        Ok(world.drive_batch(requests)?.into_iter().map(answer).collect())
+    }
+
+    fn result(answer: Answer) -> Option<DriveResult> {
+        Some(DriveResult {
+            entity: answer.entity?,
+            turn: answer.turn,
             position: answer.position,
             angles: answer.vector.to_array(),
             contact: answer.contacts.first().copied(),

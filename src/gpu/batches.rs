@@ -37,8 +37,8 @@ pub struct Batches {
 
 /// What a submission reports beside its answers.
 pub struct Tally {
-    queue: QueueHead,
-    events: usize,
+    pub queue: QueueHead,
+    pub events: usize,
     has_strays: bool,
 }
 
@@ -253,7 +253,7 @@ impl Batches {
         let batch = Batch {
             optimism: guess.optimism,
             keeps_reaches: guess.keeps_reaches.into(),
-            ..replica.batch_of(scene, threads, EVENTS.capacity(&replica.buffers))
+            ..replica.batch_of(device, scene, threads, EVENTS.capacity(&replica.buffers))
         };
         let buffers: &mut Buffers = &mut replica.buffers;
         buffers.upload(device, Binding::Batch, &[batch])?;
@@ -308,7 +308,10 @@ fn program_for<O: Operation>(scene: &Scene, requests: &[O]) -> Program {
     let uses_polygons = |request: &O| -> bool { request.filtering().mode & USE_POLYGON != 0 };
     let needs: Needs = if scene.rules.lowest_push < f32::MAX && requests.iter().any(pushes) {
         Needs::Trails
-    } else if scene.entities.census.polygons > 0 || requests.iter().any(uses_polygons) {
+    } else if scene.entities.census.polygons > 0
+        || scene.geometry.field.triangle_count > 0
+        || requests.iter().any(uses_polygons)
+    {
         Needs::Polygons
     } else {
         Needs::Boxes

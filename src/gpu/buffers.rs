@@ -8,7 +8,7 @@ use wgpu::{Buffer, BufferBinding, BufferDescriptor, BufferUsages, CommandEncoder
 
 use super::device::Device;
 use super::staging::Staging;
-use crate::records::Rules;
+use crate::records::{LevelField, Rules};
 
 /// Threads in a workgroup of the kernels that sweep, and of the others.
 pub const HEAVY: usize = 64;
@@ -54,7 +54,10 @@ pub struct Batch {
     pub optimism: u32,
     /// Not zero in another attempt, whose reaches are those that the last one left.
     pub keeps_reaches: u32,
-    pub _after_keeps_reaches: u32,
+    /// The most entities that a batch of drives can come near.
+    pub berth_capacity: u32,
+    pub field: LevelField,
+    pub _after_field: u32,
 }
 
 /// The queue, without its entities.
@@ -87,7 +90,7 @@ pub enum Binding {
     /// Never bound, so the acceleration structure has its number. Results are copied here to be
     /// read.
     Readback,
-    // The rest are those of `shaders/embed/buffers.wgsl`.
+    // From here to the ledger, they are those of `shaders/embed/buffers.wgsl`.
     Offers,
     Results,
     ListedContacts,
@@ -95,9 +98,11 @@ pub enum Binding {
     Poses,
     Tallies,
     Ledger,
+    /// That of `shaders/drives/berths.wgsl`.
+    Berths,
 }
 
-const BUFFER_COUNT: usize = Binding::Ledger as usize + 1;
+const BUFFER_COUNT: usize = Binding::Berths as usize + 1;
 
 /// Holds one of any record, since an empty buffer cannot be bound.
 pub const LEAST_SIZE: u64 = 512;

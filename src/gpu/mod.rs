@@ -11,6 +11,7 @@ mod choice;
 pub mod compile;
 pub mod contacts;
 pub mod device;
+pub mod drives;
 mod entity_tree;
 pub mod exact;
 mod geometry;
@@ -37,7 +38,9 @@ pub use rig::Rig;
 
 use crate::answers::Answers;
 use crate::operation::Operation;
-use crate::records::{EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord};
+use crate::records::{
+    DriveRecord, EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord,
+};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
 use crate::{Adapter, Backend, GpuProfile};
@@ -102,6 +105,18 @@ impl Gpu {
     ) -> Result<(), String> {
         self.with_batches(|batches: &mut Batches| {
             batches.run(&self.device, scene, requests, answers)
+        })
+    }
+
+    /// Makes the drives on the device's entities.
+    pub fn drive(
+        &self,
+        scene: &Scene,
+        requests: &[DriveRecord],
+        answers: &mut Answers,
+    ) -> Result<(), String> {
+        self.with_batches(|batches: &mut Batches| {
+            batches.drive(&self.device, scene, requests, answers)
         })
     }
 

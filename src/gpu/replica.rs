@@ -5,6 +5,7 @@ use wgpu::CommandEncoder;
 
 use super::buffers::{Batch, Buffers, Guests};
 use super::device::Device;
+use super::drives::berth_capacity;
 use super::entity_tree::EntityTree;
 use super::geometry::GeometryCopy;
 use super::kernels::{Kernels, Plan};
@@ -44,7 +45,13 @@ impl Replica {
         self.geometry.upload(device, &mut self.buffers, &scene.geometry, spare)
     }
 
-    pub fn batch_of(&self, scene: &Scene, request_count: usize, event_capacity: usize) -> Batch {
+    pub fn batch_of(
+        &self,
+        device: &Device,
+        scene: &Scene,
+        request_count: usize,
+        event_capacity: usize,
+    ) -> Batch {
         Batch {
             rules: scene.rules,
             request_count: request_count as u32,
@@ -54,6 +61,8 @@ impl Replica {
             event_capacity: event_capacity as u32,
             structure_count: self.rays.count() as u32,
             summary_root: (scene.geometry.nodes.len() + self.tree.node_count) as u32,
+            berth_capacity: berth_capacity(device, scene) as u32,
+            field: scene.geometry.field,
             ..Batch::zeroed()
         }
     }

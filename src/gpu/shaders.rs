@@ -5,7 +5,7 @@ use naga::Module;
 use naga::front::wgsl::{ParseError, parse_str};
 
 use crate::operation::Verb;
-use crate::records::CORNER;
+use crate::records::{CORNER, MAX_COLLISIONS};
 
 macro_rules! join_shaders {
     ($($path:literal),* $(,)?) => {
@@ -17,6 +17,7 @@ const MATH: &str =
     join_shaders!["math/rotation", "math/scalar", "math/trigonometry", "math/vector"];
 
 const COMMON: &str = join_shaders![
+    "records/bodies",
     "records/entity",
     "records/geometry",
     "records/outcomes",
@@ -31,6 +32,7 @@ const COMMON: &str = join_shaders![
     "shapes/heights",
     "shapes/mesh",
     "shapes/obb",
+    "shapes/ray_body",
     "shapes/ray_triangle",
     "shapes/separation",
     "motion/conflict",
@@ -69,7 +71,6 @@ const COMMON: &str = join_shaders![
 ];
 
 const BODIES: &str = join_shaders![
-    "records/bodies",
     "bodies/clip",
     "bodies/contacts",
     "bodies/core",
@@ -80,6 +81,19 @@ const BODIES: &str = join_shaders![
     "bodies/outline",
     "bodies/shape_sweep",
     "operations/bodies",
+];
+
+const DRIVES: &str = join_shaders![
+    "drives/berths",
+    "drives/convoy",
+    "drives/drive",
+    "drives/errand",
+    "drives/riders",
+    "drives/route",
+    "drives/scope",
+    "drives/shove",
+    "operations/drives",
+    "operations/unturned",
 ];
 
 /// What a host includes in its own shaders.
@@ -119,7 +133,7 @@ impl Dialect {
 pub enum Needs {
     /// The level, and entities that are met as boxes.
     Boxes,
-    /// Also the polygons of entities.
+    /// Also the polygons of entities, and the level's height field.
     Polygons,
     /// Also a mover's trail, for push events.
     Trails,
@@ -143,6 +157,8 @@ impl Program {
 
     pub const BODIES: Self = Self { needs: Needs::Shapes, ..Self::TRACES };
 
+    pub const DRIVES: Self = Self::new(Verb::Drive, MAX_COLLISIONS as usize, Needs::Polygons);
+
     pub const fn new(verb: Verb, contact_room: usize, needs: Needs) -> Self {
         Self { verb, contact_room, needs, is_embedded: false }
     }
@@ -161,7 +177,9 @@ impl Program {
             Verb::Move => join_shaders!["operations/moves", "operations/unturned", "passes/rounds"],
             Verb::Walk => join_shaders!["operations/walks", "operations/unturned", "passes/rounds"],
             Verb::Rotate => join_shaders!["operations/rotations", "passes/rounds"],
+            Verb::Drive => DRIVES,
         };
+        let scope: &str = if verb == Verb::Drive { "" } else { join_shaders!["search/unscoped"] };
         let (enable, leaves): (&str, &str) = match dialect.casts_rays {
             true => (ENABLE_RAYS, join_shaders!["search/leaves_by_ray"]),
             false => ("", join_shaders!["search/leaves_by_tree"]),
@@ -172,31 +190,39 @@ impl Program {
         };
         let constants: String = format!(
             "const MAX_CONTACTS: u32 = {contact_room}u; const MEETS_POLYGONS: bool = {}; \
-             const KEEPS_TRAIL: bool = {}; const MEETS_SHAPES: bool = {};\n",
+             const KEEPS_TRAIL: bool = {}; const MEETS_SHAPES: bool = {}; \
+             const DRIVES: bool = {};\n",
             needs >= Needs::Polygons,
             needs == Needs::Trails,
-            needs == Needs::Shapes,
+            verb == Verb::Trace,
+            verb == Verb::Drive,
         );
         let hosted: &str = match verb {
             Verb::Trace => join_shaders!["embed/traces"],
             Verb::Move => join_shaders!["embed/moves", "embed/movers"],
             Verb::Walk => join_shaders!["embed/walks", "embed/movers"],
             Verb::Rotate => join_shaders!["embed/rotations", "embed/movers"],
+            Verb::Drive => join_shaders!["embed/drives", "embed/movers"],
         };
         let (bodies, manifolds): (&str, &str) = match needs {
             Needs::Shapes => (BODIES, join_shaders!["embed/manifolds"]),
             _ => ("", ""),
         };
         let embedding: &[&str] = if is_embedded { &[EMBEDDED, hosted, manifolds] } else { &[] };
-        [&[enable, &constants, MATH, COMMON, leaves, claim, own, bodies], embedding]
+        [&[enable, &constants, MATH, COMMON, leaves, claim, own, scope, bodies], embedding]
             .concat()
             .concat()
     }
 
-    /// The size of an answer to a move, a walk or a rotation, counted in contacts.
+    /// The size of an answer to any request but a trace, counted in contacts.
     pub fn answer_rows(self) -> usize {
         const POSE_ROWS: usize = 3;
-        1 + self.contact_room + if self.verb == Verb::Rotate { POSE_ROWS } else { 0 }
+        const DRIVE_ROWS: usize = 8;
+        match self.verb {
+            Verb::Drive => DRIVE_ROWS,
+            Verb::Rotate => 1 + self.contact_room + POSE_ROWS,
+            _ => 1 + self.contact_room,
+        }
     }
 }
 

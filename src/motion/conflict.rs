@@ -35,7 +35,7 @@ pub fn find_conflict(
 ) -> Conflict {
     let leg: Leg = traced_leg(after.obb, position, Float3::ZERO);
     let swing: Float3 = tidy3(after.obb.offset - before.obb.offset);
-    let crossing: TraceOutcome = trace_ray(world, position + before.obb.offset, swing);
+    let crossing: TraceOutcome = trace_ray(world, position + before.obb.offset, swing, false);
     if crossing.status & CONTACT_COUNT != 0 {
         let ContactRecord { point, normal, .. }: ContactRecord = crossing.contact;
         let beyond: f32 = max(dot3((point - position) - after.obb.offset, normal), 0.0);

@@ -2,15 +2,18 @@
 
 use crate::records::{
     BODY, EntityRecord, FilterRecord, GROUP_SHIFT, IGNORE_LEVEL, KINDS, NONE, PASSABLE, POLYGON,
-    PUSH_EVENT, USE_POLYGON, USE_SHAPE,
+    PUSH_EVENT, SWEEP_HULL, USE_POLYGON, USE_SHAPE,
 };
+
+/// A bit of a sight's mode that no request has.
+const IS_RAY: u32 = 1 << 30;
 
 /// A request's filter, with what it takes from the entity that moves or traces.
 #[derive(Clone, Copy, Debug)]
 pub struct Sight {
     pub me: u32,
     pub you: u32,
-    /// The request's, and [`PASSABLE`] if nothing blocks it.
+    /// The request's, [`PASSABLE`] if nothing blocks it, and `IS_RAY`.
     pub mode: u32,
     pub groups: u32,
     pub push: f32,
@@ -27,7 +30,8 @@ pub fn mover_sight(filtering: &FilterRecord, me: u32, own: &EntityRecord) -> Sig
 pub fn tracer_sight(filtering: &FilterRecord, me: u32, entities: &[EntityRecord]) -> Sight {
     let &FilterRecord { mode, you, groups }: &FilterRecord = filtering;
     let push: f32 = if me == NONE { f32::MIN } else { entities[me as usize].push };
-    Sight { me, you, mode, groups, push }
+    let ray: u32 = if mode & SWEEP_HULL == 0 { IS_RAY } else { 0 };
+    Sight { me, you, mode: mode | ray, groups, push }
 }
 
 /// Whether the entity is skipped by name or by its group.
@@ -65,10 +69,11 @@ pub fn can_meet(sight: &Sight, entity: u32, traits: u32, push: f32) -> bool {
     entity_blocks(sight, entity, traits, push) | is_pushed(sight, entity, traits, push)
 }
 
-/// This goes before [`is_met_as_polygons`].
+/// This goes before [`is_met_as_polygons`]. A ray prefers a mesh, which is the finer of the two.
 #[inline]
-pub fn is_met_as_shape(sight: &Sight, traits: u32) -> bool {
-    sight.mode & USE_SHAPE != 0 && traits & BODY != 0
+pub fn is_met_as_shape(sight: &Sight, traits: u32, mesh: u32) -> bool {
+    traits & BODY != 0
+        && (sight.mode & USE_SHAPE != 0 || (sight.mode & IS_RAY != 0 && mesh == NONE))
 }
 
 #[inline]

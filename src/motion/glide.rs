@@ -172,7 +172,8 @@ pub fn glide(
             add_waypoint(journey);
         }
         let contact: ContactRecord = contact_at(world, hull, &leg, &impact);
-        let known: Float3 = known_plane(journey, course.first_contact, &contact, impact.step);
+        let is_edge: bool = impact.decided > impact.time;
+        let known = known_plane(journey, course.first_contact, &contact, is_edge, impact.step);
         let is_polygon = impact.obstacle.triangle != NONE;
         let (lift, height) = (dot3(contact.normal, course.up), dot3(contact.point, course.up));
         let reach = dot3(journey.position, course.up) + course.step_reach;
@@ -202,11 +203,7 @@ pub fn glide(
             break;
         }
 
-        hop = if impact.decided > impact.time {
-            known * (1.0 / (HOP * impact.step))
-        } else {
-            Float3::ZERO
-        };
+        hop = if is_edge { known * (1.0 / (HOP * impact.step)) } else { Float3::ZERO };
         if manner & LEVEL != 0 {
             left = flatten(left, course.up);
         }

@@ -75,14 +75,23 @@ pub fn forget_since(journey: &mut Journey, mark: &Mark) {
 }
 
 /// A plane counts once, however many pieces it is made of. Returns the normal of the contact from
-/// `first` on that this one repeats, or zero if it is new.
+/// `first` on that this one repeats, or zero if it is new. An edge that lies in that plane is a ridge
+/// left by rounding, however it slants against a pointed hull.
 #[inline]
-pub fn known_plane(journey: &Journey, first: usize, contact: &ContactRecord, step: f32) -> Float3 {
+pub fn known_plane(
+    journey: &Journey,
+    first: usize,
+    contact: &ContactRecord,
+    is_edge: bool,
+    step: f32,
+) -> Float3 {
     for known in &journey.contacts[first..] {
         let between: Float3 = contact.point - known.point;
         let rise: f32 = dot3(between, known.normal).abs();
-        if dot3(contact.normal, known.normal) > PARALLEL
-            && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step
+        let cosine: f32 = dot3(contact.normal, known.normal);
+        let is_ridge: bool = is_edge && cosine > 0.5 && rise <= 2.0 * TOUCHING * step;
+        if is_ridge
+            || (cosine > PARALLEL && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step)
         {
             return known.normal;
         }

@@ -1,12 +1,12 @@
 //! What can be in the way, and how a rule asks for it. Twin: `shaders/motion/obstacle.wgsl`.
 
 use crate::math::{Float3, length3};
-use crate::records::{EntityRecord, NONE, Obb, Triangle};
+use crate::records::{EntityRecord, LevelField, NONE, Obb, Triangle};
 use crate::shapes::bounds::{Bounds, Path, standing, triangle_bounds};
 use crate::shapes::box_box::box_box;
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::ellipsoid_triangle::ellipsoid_triangle;
-use crate::shapes::mesh::{PlacedMesh, mesh_triangle};
+use crate::shapes::mesh::{PlacedMesh, mesh_triangle, placed_field};
 use crate::shapes::obb::{obb_bounds, obb_step, obb_triangle};
 use crate::shapes::separation::Separation;
 
@@ -71,6 +71,8 @@ pub trait Surroundings {
     /// The level's triangles, and then the meshes.
     fn pool(&self) -> &[Triangle];
 
+    fn field(&self) -> &LevelField;
+
     /// An entity as it was before the batch.
     fn record(&self, entity: u32) -> &EntityRecord;
 
@@ -98,11 +100,17 @@ pub enum Solid<'a> {
     Box(Float3, &'a Obb),
 }
 
-/// The geometry of a triangle of the level or of a box. An entity's triangles are stored nowhere.
+/// The geometry of a triangle of the level or of a box. Those of entities and of height fields are
+/// stored nowhere.
 #[inline]
 pub fn stored_solid(world: &impl Surroundings, obstacle: Obstacle) -> Option<Solid<'_>> {
     if obstacle.entity == NONE {
-        return Some(Solid::Triangle(&world.pool()[obstacle.triangle as usize]));
+        let &LevelField { first_triangle, triangle_count, .. } = world.field();
+        let mut slot: u32 = obstacle.triangle;
+        if slot >= first_triangle {
+            slot = slot.checked_sub(triangle_count).filter(|&slot| slot >= first_triangle)?;
+        }
+        return Some(Solid::Triangle(&world.pool()[slot as usize]));
     }
     let (position, obb): (Float3, &Obb) = world.placed(obstacle.entity);
     (obstacle.triangle == NONE).then_some(Solid::Box(position, obb))
@@ -123,6 +131,10 @@ pub fn solid_of<'a>(
 
 #[inline(never)]
 pub fn entity_triangle(world: &impl Surroundings, obstacle: Obstacle) -> Triangle {
+    if obstacle.entity == NONE {
+        let index: u32 = obstacle.triangle - world.field().first_triangle;
+        return mesh_triangle(world.pool(), &placed_field(world.field()), index);
+    }
     if obstacle.triangle & BOX_FACE != 0 {
         let (position, obb): (Float3, &Obb) = world.placed(obstacle.entity);
         return obb_triangle(obb, position, obstacle.triangle & !BOX_FACE);

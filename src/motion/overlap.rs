@@ -27,7 +27,7 @@ const SHORT_MOVE: f32 = 2.0;
 /// The deepest overlap of one kind.
 #[derive(Clone, Copy, Debug)]
 pub struct Deepest {
-    /// What overlaps are compared by: a share of the ellipsoid, or a box's depth. Zero for none.
+    /// What overlaps are compared by: a share of the ellipsoid, or about a box's depth. Zero for none.
     pub measure: f32,
     pub depth: f32,
     pub normal: Float3,
@@ -187,9 +187,11 @@ pub fn survey<'a>(
             if let Solid::Box(at, obb) = solid {
                 let between: Float3 = centres_apart(at, obb, position, hull.obb.offset);
                 let normal: Float3 = way_out(apart.normal, between, wish, step);
+                // In a floor of boxes, one whose side is by chance as deep as the floor must not win.
+                let measure: f32 = min(max(apart.lead, 0.0), TOUCHING * step) - apart.gap;
                 keep_deepest(
                     &mut overlaps.boxes,
-                    -apart.gap,
+                    measure,
                     obstacle,
                     &Separation { normal, ..apart },
                     step,

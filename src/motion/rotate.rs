@@ -54,7 +54,7 @@ pub fn pose_at(obb: &Obb, stance: &Stance, angles: Float3, up: Float3) -> Pose {
     Pose { angles, obb: turned_obb(obb, stance.centre, &axes_from_angles(angles, up)) }
 }
 
-fn within_ten_turns(degrees: f32) -> f32 {
+pub fn within_ten_turns(degrees: f32) -> f32 {
     if degrees.abs() <= TEN_TURNS {
         return degrees;
     }

@@ -4,17 +4,18 @@ use super::obstacle::{NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, comes_
 use super::sweep::{Impact, Leg, contact_at, contact_with, search_for_impact, traced_leg};
 use crate::math::{Float3, HUGE, dot3, length3, magnitude, max, min, tidy, tidy3};
 use crate::records::{
-    CONTACT_COUNT, ContactRecord, FINISHED, Obb, SWEEP_HULL, TraceOutcome, TraceRecord, Triangle,
+    CONTACT_COUNT, ContactRecord, FINISHED, NONE, Obb, SWEEP_HULL, TraceOutcome, TraceRecord,
 };
 use crate::shapes::bounds::{Path, entry_time, line_path, triangle_bounds};
 use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
+use crate::shapes::ray_body::{Crossing, NO_CROSSING, ray_body};
 use crate::shapes::ray_triangle::{Ray, ray_along, ray_triangle};
 use crate::shapes::separation::TOUCHING;
 
 pub fn run_trace(world: &impl Surroundings, request: &TraceRecord) -> TraceOutcome {
     let delta: Float3 = tidy3(request.end - request.start);
     if request.filtering.mode & SWEEP_HULL == 0 {
-        trace_ray(world, request.start, delta)
+        trace_ray(world, request.start, delta, true)
     } else {
         trace_hull(world, request, delta)
     }
@@ -30,8 +31,13 @@ pub fn traced_delta(request: &TraceRecord, outcome: &TraceOutcome) -> Float3 {
     tidy3(delta * (outcome.distance / length3(delta)))
 }
 
-/// Passes through whatever is met as a box.
-pub fn trace_ray(world: &impl Surroundings, start: Float3, delta: Float3) -> TraceOutcome {
+/// A trace meets no boxes, so what is no triangle is a shape. A mover's ray passes through boxes.
+pub fn trace_ray(
+    world: &impl Surroundings,
+    start: Float3,
+    delta: Float3,
+    meets_shapes: bool,
+) -> TraceOutcome {
     if magnitude(delta) == 0.0 {
         return trace_miss();
     }
@@ -50,17 +56,23 @@ pub fn trace_ray(world: &impl Surroundings, start: Float3, delta: Float3) -> Tra
     let mut nearest: Obstacle = NO_OBSTACLE;
     let mut normal: Float3 = Float3::ZERO;
     world.search(&search, |obstacle: Obstacle| {
-        let mut spare: Option<Triangle> = None;
-        if let Solid::Triangle(triangle) = solid_of(world, obstacle, &mut spare) {
-            let crossing: f32 = ray_triangle(&ray, triangle);
-            if (0.0..=1.0).contains(&crossing) {
-                let time: f32 = max(crossing, entry_time(&path, &triangle_bounds(triangle)));
-                if time <= 1.0
-                    && (time < earliest || (time == earliest && comes_first(obstacle, nearest)))
-                {
-                    (earliest, nearest, normal) = (time, obstacle, triangle.normal);
-                }
+        let mut crossing = NO_CROSSING;
+        if obstacle.triangle == NONE {
+            if meets_shapes {
+                crossing =
+                    ray_body(world.pool(), world.record(obstacle.entity), &path, start, delta);
             }
+        } else if let Solid::Triangle(triangle) = solid_of(world, obstacle, &mut None) {
+            let time: f32 = ray_triangle(&ray, triangle);
+            if (0.0..=1.0).contains(&time) {
+                let at: f32 = max(time, entry_time(&path, &triangle_bounds(triangle)));
+                crossing = Crossing { at, normal: triangle.normal };
+            }
+        }
+        let time: f32 = crossing.at;
+        if time <= 1.0 && (time < earliest || (time == earliest && comes_first(obstacle, nearest)))
+        {
+            (earliest, nearest, normal) = (time, obstacle, crossing.normal);
         }
         min(earliest, 1.0)
     });

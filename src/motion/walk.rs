@@ -2,12 +2,13 @@
 
 use super::escape::{Escape, begin_escape, end_push, must_push, push_course, renew_escape};
 use super::footing::{FIRM, Footing, NO_FOOTING, NO_GRIP, STEEP, find_footing};
-use super::gait::{Gait, gait_of, is_jump, walk_room};
+use super::gait::{Gait, UPRIGHT, gait_of, is_jump, walk_room};
 use super::glide::{Halt, glide};
 use super::journey::{Journey, end_journey, forget_since, go_back, mark_of};
 use super::obstacle::Surroundings;
-use super::overlap::{NO_OVERLAPS, Overlaps, Shortlist, survey};
+use super::overlap::{Deepest, NO_OVERLAPS, Overlaps, Shortlist, survey};
 use super::reach::{likely_push_out, likely_wish, reach_over};
+use super::slack::GRAZE;
 use super::stride::{
     begin_lift, begin_stride, end_advance, end_lift, face_ledge, next_stride_units, refuse_ledge,
     snap_depth,
@@ -22,7 +23,7 @@ use super::walker::{
     ADVANCE, DONE, FALL, FLY, LIFT, NEXT_STRIDE, PROBE_ACROSS, PROBE_DOWN, PROBE_UP, SINK, SNAP,
     SNAP_SLIDE, START, Walker, begin_stage, begin_walker, stage_course, stage_feeler,
 };
-use crate::math::{Float3, length3, whole_number};
+use crate::math::{Float3, NEGLIGIBLE, dot3, flatten, length3, whole_number};
 use crate::records::{
     EntityRecord, GROUNDED, Outcome, Rules, Triangle, WAS_AIRBORNE, WAS_GROUNDED, WalkRecord,
 };
@@ -67,6 +68,9 @@ pub fn run_walk(
         if walker.stage == START || walker.stage == NEXT_STRIDE {
             let [wish, rise, drop] = likely_path(&walker, &gait, start.position, entity.traits);
             overlaps = survey(world, &hull, start.position, wish, [rise, drop], &mut shortlist);
+            if is_graze_of_step(&overlaps.polygon, &gait) {
+                overlaps.polygon.measure = 0.0;
+            }
             is_pushed = must_push(world, &mut escape, &hull, start.position, &overlaps);
         }
         if !is_pushed {
@@ -106,6 +110,15 @@ pub fn run_walk(
         journey.contacts.push(contact_with(obstacle, point, normal));
     }
     outcome
+}
+
+/// A stride that goes into a step by no more than a graze does not halt there. To undo that graze
+/// would keep a slow walker before the step for ever.
+#[inline]
+fn is_graze_of_step(deepest: &Deepest, gait: &Gait) -> bool {
+    let lift = dot3(deepest.normal, gait.up);
+    let is_ahead = dot3(flatten(deepest.normal, gait.up), gait.unit) < -NEGLIGIBLE;
+    deepest.depth <= GRAZE * deepest.step && UPRIGHT < lift && lift < gait.min_z && is_ahead
 }
 
 /// The glide, the rise and the drop to gather candidates for. A glide that leaves them finds its own.

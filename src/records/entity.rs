@@ -87,7 +87,7 @@ pub struct EntityRecord {
     pub shape: [u32; 2],
 }
 
-/// What only a rotation needs to know of an entity.
+/// What only a turn needs to know of an entity.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct Stance {
@@ -96,4 +96,15 @@ pub struct Stance {
     /// The hull's centre, along the entity's own axes.
     pub centre: Float3,
     pub _after_centre: u32,
+}
+
+/// All of an entity that a drive changes.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct Placement {
+    pub position: Float3,
+    pub _after_position: u32,
+    pub angles: Float3,
+    pub _after_angles: u32,
+    pub obb: Obb,
 }

@@ -59,3 +59,16 @@ pub struct Node {
     pub high: [[f32; BRANCHES]; 3],
     pub children: [u32; BRANCHES],
 }
+
+/// A large height field in the level. It lies in the pool as a mesh does, and its triangles are
+/// numbered among the level's.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct LevelField {
+    /// The place of its header, or [`NONE`] if it is no obstacle.
+    pub mesh: u32,
+    pub first_triangle: u32,
+    pub triangle_count: u32,
+}
+
+pub const NO_FIELD: LevelField = LevelField { mesh: NONE, first_triangle: NONE, triangle_count: 0 };

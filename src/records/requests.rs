@@ -21,6 +21,9 @@ pub const ABOUT_WORLD: u32 = 1 << 13;
 pub const ABOUT_SELF: u32 = 1 << 14;
 /// The shape of `me` is what meets things, and bodies are met by theirs.
 pub const USE_SHAPE: u32 = 1 << 15;
+/// A drive has a position to go to, and angles.
+pub const TO_POSITION: u32 = 1 << 16;
+pub const TO_ANGLES: u32 = 1 << 17;
 
 /// In place of a step height: the one that suits the walker's hull.
 pub const TAKES_USUAL_STEP: f32 = -1.0;
@@ -92,4 +95,14 @@ pub struct RotateRecord {
     pub entity: u32,
     pub filtering: FilterRecord,
     pub _after_filtering: u32,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+pub struct DriveRecord {
+    pub position: Float3,
+    pub entity: u32,
+    pub angles: Float3,
+    pub filtering: FilterRecord,
+    pub _after_filtering: [u32; 2],
 }

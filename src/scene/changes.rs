@@ -57,7 +57,7 @@ impl Changes {
     }
 }
 
-pub fn movers(requests: &[impl Operation]) -> impl ExactSizeIterator<Item = u32> {
+pub fn movers(requests: &[impl Operation]) -> impl ExactSizeIterator<Item = u32> + Clone {
     requests.iter().map(Operation::entity)
 }
 

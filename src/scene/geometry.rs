@@ -7,7 +7,7 @@ use std::ops::Range;
 use range_alloc::RangeAllocator;
 
 use super::prepared::Prepared;
-use crate::records::{MeshHeader, Node, Triangle};
+use crate::records::{LevelField, MeshHeader, NO_FIELD, Node, Triangle};
 
 /// Where a mesh lies in the pools. Its header is in the first slot.
 #[derive(Clone, Debug)]
@@ -21,6 +21,7 @@ pub struct Geometry {
     pub pool: Vec<Triangle>,
     pub nodes: Vec<Node>,
     pub level: Span,
+    pub field: LevelField,
     /// By the edition that added them.
     pub meshes: BTreeMap<u64, Span>,
     /// Counts additions and removals.
@@ -38,6 +39,7 @@ impl Geometry {
     pub fn new(Prepared { slots, nodes }: Prepared) -> Self {
         Self {
             level: Span { slots: 0..slots.len(), nodes: 0..nodes.len() },
+            field: NO_FIELD,
             meshes: BTreeMap::new(),
             edition: 0,
             slots_in_use: slots.len(),
@@ -65,6 +67,11 @@ impl Geometry {
         self.edition += 1;
         self.meshes.insert(self.edition, Span { slots, nodes });
         Some(self.edition)
+    }
+
+    pub fn add_field(&mut self, heights: &Prepared) {
+        let key: u64 = self.insert(heights).expect("a level leaves most of the pool free");
+        self.field.mesh = self.meshes[&key].slots.start as u32;
     }
 
     pub fn remove(&mut self, key: u64) {

@@ -36,6 +36,11 @@ pub fn bounds_around(centre: Float3, extent: Float3, padding: f32) -> Bounds {
 }
 
 #[inline]
+pub fn padded(bounds: &Bounds, padding: f32) -> Bounds {
+    Bounds { low: bounds.low - Float3::splat(padding), high: bounds.high + Float3::splat(padding) }
+}
+
+#[inline]
 pub fn bounds_union(a: &Bounds, b: &Bounds) -> Bounds {
     Bounds { low: a.low.min(b.low), high: a.high.max(b.high) }
 }

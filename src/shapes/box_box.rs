@@ -44,6 +44,7 @@ pub fn box_box(hull: &Obb, obstacle: &Obb, apart: Float3, step: f32) -> Separati
         gap: widest.gap,
         nearest: Float3::ZERO,
         thickness: 0.0,
+        lead: widest.gap - widest.rival,
         on_face: widest.rival < -TOUCHING * step,
     }
 }

@@ -36,6 +36,7 @@ pub fn ellipsoid_triangle(
         gap: height.abs() - thickness,
         nearest: Float3::ZERO,
         thickness,
+        lead: 0.0,
         on_face: true,
     };
     if rim.surrounds {
@@ -67,6 +68,7 @@ pub fn ellipsoid_triangle(
         gap: (distance - hull.radius) * stretch,
         nearest: face.nearest,
         thickness: hull.radius * stretch,
+        lead: 0.0,
         on_face: false,
     }
 }

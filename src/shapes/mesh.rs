@@ -6,8 +6,8 @@
 use super::bounds::{Bounds, PADDING, Path, bounds_around, pace_of};
 use super::heights::height_triangle;
 use super::obb::{extent_in_local, extent_in_world, to_local, to_world};
-use crate::math::{Float3, TINY, float_step, length3, magnitude, max, normalize3, tidy3};
-use crate::records::{MeshHeader, Obb, Triangle};
+use crate::math::{Float3, TINY, float_step, float3, length3, magnitude, max, normalize3, tidy3};
+use crate::records::{Axis, LevelField, MeshHeader, Obb, Triangle};
 
 #[derive(Clone, Copy)]
 pub struct PlacedMesh<'a> {
@@ -17,6 +17,25 @@ pub struct PlacedMesh<'a> {
     pub position: Float3,
     /// The entity's hull, for its axes.
     pub obb: &'a Obb,
+}
+
+const UNTURNED: Obb = Obb {
+    axes: [
+        Axis { direction: float3(1.0, 0.0, 0.0), half: 0.0 },
+        Axis { direction: float3(0.0, 1.0, 0.0), half: 0.0 },
+        Axis { direction: float3(0.0, 0.0, 1.0), half: 0.0 },
+    ],
+    ..bytemuck::zeroed()
+};
+
+#[inline]
+pub fn placed_field(field: &LevelField) -> PlacedMesh<'static> {
+    PlacedMesh {
+        mesh: field.mesh,
+        scale: Float3::splat(1.0),
+        position: Float3::ZERO,
+        obb: &UNTURNED,
+    }
 }
 
 #[inline]

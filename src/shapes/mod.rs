@@ -10,5 +10,6 @@ pub mod ellipsoid_triangle;
 pub mod heights;
 pub mod mesh;
 pub mod obb;
+pub mod ray_body;
 pub mod ray_triangle;
 pub mod separation;

@@ -1,15 +1,29 @@
 //! One oriented box. Twin: `shaders/shapes/obb.wgsl`.
 
 use super::bounds::{Bounds, PADDING, bounds_around};
-use crate::math::{Axes, Float3, dot3, float_step, float3, magnitude, max, tidy3};
+use crate::math::{
+    Axes, Float3, dot3, float_step, float3, largest, magnitude, max, smallest, tidy3,
+};
 use crate::records::{Axis, Obb, Triangle};
 
 /// Triangles that make up the faces of a box.
 pub const BOX_TRIANGLES: u32 = 12;
 
+pub const MIN_RADIUS: f32 = 1e-6;
+
+/// 100:1, and a little for the rounding of radii that were meant to be just that.
+const MAX_ASPECT: f32 = 100.01;
+
 #[inline]
 pub fn half_sizes(obb: &Obb) -> Float3 {
     float3(obb.axes[0].half, obb.axes[1].half, obb.axes[2].half)
+}
+
+/// Whether the hull is too thin to be swept.
+#[inline]
+pub fn is_flat(obb: &Obb) -> bool {
+    let radii: Float3 = half_sizes(obb);
+    smallest(radii) < MIN_RADIUS || largest(radii) > MAX_ASPECT * smallest(radii)
 }
 
 #[inline]

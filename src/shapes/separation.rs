@@ -23,6 +23,8 @@ pub struct Separation {
     pub nearest: Float3,
     /// How far the ellipsoid reaches along the normal. Zero for boxes.
     pub thickness: f32,
+    /// By how much the gap beats that in any other direction. Zero for triangles.
+    pub lead: f32,
     /// The plane is a real surface here. That of an edge or a corner may belong to a mere seam.
     pub on_face: bool,
 }

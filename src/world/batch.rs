@@ -1,5 +1,6 @@
-//! What batches of moves, walks and rotations have in common.
+//! What batches of moves, walks, rotations and drives have in common.
 
+use bytemuck::Pod;
 use smallvec::SmallVec;
 
 use super::commit::{Commit, Tables};
@@ -15,6 +16,7 @@ use crate::records::{
     CONTACT_COUNT, CORNER, ContactRecord, EntityRecord, EventRecord, NONE, Outcome,
 };
 use crate::scene::Scene;
+use crate::scene::changes::movers;
 use crate::scene::entities::Entities;
 use crate::{Error, Fault, Subject};
 
@@ -22,8 +24,11 @@ pub type Contacts = SmallVec<[Contact; CORNER as usize]>;
 
 /// A request that moves an entity, as the user makes it.
 pub trait Request: Copy + Sync {
-    type Record: Operation;
+    type Record: Pod + Send;
     type Result: Clone + Send;
+
+    /// If so, a flat hull is a fault.
+    const SWEEPS_HULL: bool = true;
 
     fn subject(number: usize) -> Subject;
 
@@ -104,21 +109,20 @@ pub struct Scratch {
     words: Vec<u32>,
     /// Each entity's place among them.
     request_of: Vec<u32>,
-    answers: Answers,
+    pub answers: Answers,
 }
 
 /// A bad request's number, and what is wrong with it.
 type Flaw = (usize, Fault);
 
 impl Scratch {
-    /// Notes the places of this many of the batch's records.
-    fn list_movers<O: Operation>(&mut self, count: usize) -> Result<(), Flaw> {
-        let records: &[O] = &bytemuck::cast_slice(&self.words)[..count];
-        for (number, record) in records.iter().enumerate() {
-            let place: &mut u32 = &mut self.request_of[record.entity() as usize];
+    /// Notes the places of requests that have passed their checks.
+    fn list_movers<R: Request>(&mut self, requests: &[R]) -> Result<(), Flaw> {
+        for (number, request) in requests.iter().enumerate() {
+            let place: &mut u32 = &mut self.request_of[request.entity().index()];
             let earlier: usize = std::mem::replace(place, number as u32) as usize;
             // An entry left from another batch fails to point back, so none needs clearing.
-            if earlier < number && records[earlier].entity() == record.entity() {
+            if earlier < number && requests[earlier].entity() == request.entity() {
                 return Err((number, Fault::MovedTwice(earlier)));
             }
         }
@@ -127,7 +131,10 @@ impl Scratch {
 }
 
 impl World {
-    pub(super) fn run_one<R: Request>(&mut self, request: R) -> Result<R::Result, Error> {
+    pub(super) fn run_one<R: Request<Record: Operation>>(
+        &mut self,
+        request: R,
+    ) -> Result<R::Result, Error> {
         self.answer(&[request])?;
         let result: R::Result = {
             let answers: &Answers = &self.scratch.answers;
@@ -138,14 +145,17 @@ impl World {
         Ok(result)
     }
 
-    pub(super) fn run_all<R: Request>(&mut self, requests: &[R]) -> Result<Vec<R::Result>, Error> {
+    pub(super) fn run_all<R: Request<Record: Operation>>(
+        &mut self,
+        requests: &[R],
+    ) -> Result<Vec<R::Result>, Error> {
         let mut results: Vec<R::Result> = Vec::new();
         self.run_into(requests, &mut results)?;
         Ok(results)
     }
 
     /// Overwrites each result in its place, so that its list of events keeps its memory.
-    pub(super) fn run_into<R: Request>(
+    pub(super) fn run_into<R: Request<Record: Operation>>(
         &mut self,
         requests: &[R],
         results: &mut Vec<R::Result>,
@@ -193,13 +203,13 @@ impl World {
         self.scratch.words = words;
         self.scratch.request_of.resize(self.scene.entities.records.len(), NONE);
         let good: usize = verdict.as_ref().err().map_or(requests.len(), |flaw: &Flaw| flaw.0);
-        (self.scratch.list_movers::<R::Record>(good).and(verdict))
+        (self.scratch.list_movers(&requests[..good]).and(verdict))
             .map_err(|(number, fault): Flaw| fault.of(R::subject(number)))?;
         Ok(bytemuck::cast_slice(&self.scratch.words))
     }
 
     /// Checks the requests and has them worked out, but changes no entity.
-    fn answer<R: Request>(&mut self, requests: &[R]) -> Result<(), Error> {
+    fn answer<R: Request<Record: Operation>>(&mut self, requests: &[R]) -> Result<(), Error> {
         self.check_all(requests)?;
         let Scratch { words, answers, .. }: &mut Scratch = &mut self.scratch;
         self.engines.run::<R::Record>(&self.scene, bytemuck::cast_slice(words), answers)?;
@@ -210,12 +220,14 @@ impl World {
     #[inline]
     fn checked<R: Request>(&self, request: &R) -> Result<R::Record, Fault> {
         let own: &EntityRecord = self.record(request.entity())?;
-        check::sweepable(&own.obb)?;
+        if R::SWEEPS_HULL {
+            check::sweepable(&own.obb)?;
+        }
         request.record(self)
     }
 
     #[inline]
-    fn report<'a>(
+    pub(super) fn report<'a>(
         &'a self,
         entity: EntityId,
         number: usize,
@@ -232,6 +244,6 @@ impl World {
         let commit: Commit<O> = Commit { requests, request_of, answers, up: self.scene.rules.up };
         let tables: Tables = (&mut entities.records, &mut entities.stances, &mut self.descriptions);
         let detour: f32 = commit.apply(&self.engines.cpu.workers, tables);
-        self.engines.note_moved(&self.scene, requests, detour);
+        self.engines.note_moved(&self.scene, requests.len(), movers(requests), detour);
     }
 }

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use crate::math::{Float3, largest, smallest, tidy, tidy3};
+use crate::math::{Float3, smallest, tidy, tidy3};
 use crate::records::{Obb, WORLD_LIMIT};
 use crate::shapes::bounds::Bounds;
-use crate::shapes::obb::half_sizes;
+use crate::shapes::obb::{half_sizes, is_flat};
 use crate::{Error, Fault, Subject};
 
 pub const MAX_TRIANGLES: usize = 50_000_000;
@@ -22,11 +22,7 @@ pub const MAX_THREADS: usize = 1024;
 /// Far beyond the coordinate range, since a move may aim past it; its square is still finite.
 pub const MAX_DISPLACEMENT: f32 = 1e12;
 
-pub const MIN_RADIUS: f32 = 1e-6;
 const MIN_SCALE: f32 = 1e-6;
-
-/// 100:1, and a little for the rounding of radii that were meant to be just that.
-const MAX_ASPECT: f32 = 100.01;
 
 #[inline]
 pub fn number(what: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32, Fault> {
@@ -74,11 +70,7 @@ pub fn corners(min: Vec3, max: Vec3) -> Result<Bounds, Fault> {
 
 #[inline]
 pub fn sweepable(obb: &Obb) -> Result<(), Fault> {
-    let radii: Float3 = half_sizes(obb);
-    if smallest(radii) < MIN_RADIUS || largest(radii) > MAX_ASPECT * smallest(radii) {
-        return Err(Fault::FlatHull(radii.to_array()));
-    }
-    Ok(())
+    if is_flat(obb) { Err(Fault::FlatHull(half_sizes(obb).to_array())) } else { Ok(()) }
 }
 
 pub fn count(what: &'static str, count: usize, limit: usize) -> Result<(), Fault> {

@@ -9,9 +9,10 @@ use crate::cpu::Cpu;
 use crate::cpu::workers::Workers;
 use crate::gpu::{Gpu, Rig};
 use crate::operation::Operation;
-use crate::records::{EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord};
+use crate::records::{
+    DriveRecord, EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord,
+};
 use crate::scene::Scene;
-use crate::scene::changes::movers;
 use crate::{Adapter, Error};
 
 /// [`Backend::Auto`] keeps smaller batches on the CPU, since a GPU's fixed cost would decide them.
@@ -131,6 +132,21 @@ impl Engines {
         Ok(())
     }
 
+    /// Works out the drives. The caller applies the arrivals, which the CPU leaves in the scene too.
+    pub fn drive(
+        &mut self,
+        scene: &mut Scene,
+        requests: &[DriveRecord],
+        answers: &mut Answers,
+    ) -> Result<(), Error> {
+        if requests.is_empty() {
+            answers.prepare(0, 1);
+        } else if !self.try_gpu(requests.len(), |gpu: &Gpu| gpu.drive(scene, requests, answers))? {
+            self.cpu.drive(scene, requests, answers);
+        }
+        Ok(())
+    }
+
     /// `traits` are all that the entity had before the change or has after it.
     pub fn note_changed(&mut self, entity: u32, traits: u32, entity_count: usize, detour: f32) {
         self.cpu.note_changed(entity, traits, entity_count, detour);
@@ -139,12 +155,18 @@ impl Engines {
         }
     }
 
-    /// After [`Self::run`]. A GPU already has the poses that it worked out itself.
-    pub fn note_moved<O: Operation>(&mut self, scene: &Scene, requests: &[O], detour: f32) {
-        let news_to_gpu: &[O] = if self.takes_gpu(requests.len()) { &[] } else { requests };
-        self.cpu.note_moved(scene, requests, detour);
+    /// After a batch of this size. A GPU already has the poses that it worked out itself.
+    pub fn note_moved(
+        &mut self,
+        scene: &Scene,
+        batch_size: usize,
+        entities: impl ExactSizeIterator<Item = u32> + Clone,
+        detour: f32,
+    ) {
+        let news_to_gpu: usize = if self.takes_gpu(batch_size) { 0 } else { entities.len() };
+        self.cpu.note_moved(scene, entities.clone(), detour);
         if let Ok(gpu) = &mut self.gpu {
-            gpu.changes().note(movers(news_to_gpu), scene.entities.records.len(), detour);
+            gpu.changes().note(entities.take(news_to_gpu), scene.entities.records.len(), detour);
         }
     }
 

@@ -5,10 +5,13 @@ use glam::Vec3;
 use super::check::{self, MAX_HEIGHTS, MAX_HEIGHTS_IN_LINE, MAX_TRIANGLES};
 use super::meshes::about_mesh;
 use super::{Mesh, Up};
-use crate::math::Float3;
+use crate::math::{Float3, tidy};
 use crate::records::WORLD_LIMIT;
 use crate::scene::prepared::Prepared;
 use crate::{Error, Fault};
+
+/// Stored triangles are faster to search, but take about 400 bytes for each cell.
+const MOST_CELLS_AS_TRIANGLES: usize = 1 << 17;
 
 /// Ground as a grid of heights, for [`World::add_heights`](super::World::add_heights).
 #[derive(Clone, Debug, PartialEq)]
@@ -34,21 +37,38 @@ impl Heights {
         Self::checked(&rows, cell).map_err(about_mesh)
     }
 
-    /// The same ground as triangles, for a level or for drawing.
+    /// The same ground as a mesh, for a level or for drawing.
+    ///
+    /// A field of over 131,072 cells stays heights inside the mesh and in a level made of it, unless
+    /// it is appended to a mesh that has such a field already. Only [`Mesh::triangles`] and
+    /// [`World::add_mesh`](super::World::add_mesh) spell its triangles out.
     ///
     /// # Errors
     /// If that makes over 50 million.
     pub fn to_mesh(&self, up: Up) -> Result<Mesh, Error> {
-        let (columns, rows): (usize, usize) = (self.width - 1, self.heights.len() / self.width - 1);
-        check::count("triangles", 2 * columns * rows, MAX_TRIANGLES).map_err(about_mesh)?;
-        let at = |i: usize, j: usize| -> Vec3 {
+        check::count("triangles", self.triangle_count(), MAX_TRIANGLES).map_err(about_mesh)?;
+        Ok(if self.triangle_count() > 2 * MOST_CELLS_AS_TRIANGLES {
+            Mesh::of_field(self.clone(), up)
+        } else {
+            Mesh::unchecked(self.triangles(up).collect())
+        })
+    }
+
+    pub(super) fn triangle_count(&self) -> usize {
+        2 * (self.width - 1) * (self.heights.len() / self.width - 1)
+    }
+
+    pub(super) fn triangles(&self, up: Up) -> impl Iterator<Item = [Vec3; 3]> {
+        let at = move |i: usize, j: usize| -> Vec3 {
             let height: f32 = self.heights[j * self.width + i];
-            Up::Z.convert(Vec3::new(i as f32 * self.cell, j as f32 * self.cell, height), up)
+            let corner =
+                Up::Z.convert(Vec3::new(i as f32 * self.cell, j as f32 * self.cell, height), up);
+            corner.map(tidy)
         };
-        Mesh::from_triangles((0..columns * rows).flat_map(|cell: usize| {
-            let (i, j): (usize, usize) = (cell % columns, cell / columns);
+        (0..self.triangle_count() / 2).flat_map(move |cell: usize| {
+            let (i, j): (usize, usize) = (cell % (self.width - 1), cell / (self.width - 1));
             [[at(i, j), at(i + 1, j), at(i + 1, j + 1)], [at(i, j), at(i + 1, j + 1), at(i, j + 1)]]
-        }))
+        })
     }
 
     pub(super) fn prepared(&self, up: Float3) -> Prepared {

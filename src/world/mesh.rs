@@ -1,24 +1,47 @@
 //! Triangles as the user gives them.
 
 use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
 use super::check::{self, MAX_TRIANGLES};
-use super::vector;
+use super::{Heights, Up, vector};
 use crate::math::Float3;
 use crate::records::Triangle;
+use crate::scene::geometry::Geometry;
 use crate::scene::prepared::{Prepared, triangle_record};
 use crate::scene::tree::bounds_of_points;
 use crate::shapes::bounds::Bounds;
 use crate::{Error, Fault, Subject};
 
 /// A list of triangles. They block from both sides, and hits name them by their place in the list.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Mesh {
+    /// All but those of the field.
     triangles: Vec<[Vec3; 3]>,
-    /// The triangles that are no obstacle, in order.
+    /// Those of them that are no obstacle, in order.
     passable: Vec<Range<usize>>,
+    field: Option<Field>,
+    /// A mesh with a field as one without, once that was needed.
+    spelled_out: OnceLock<Arc<Mesh>>,
+}
+
+/// A large height field among a mesh's triangles.
+#[derive(Clone, Debug)]
+struct Field {
+    heights: Arc<Heights>,
+    up: Up,
+    /// How many triangles come before it.
+    first: usize,
+    is_passable: bool,
+}
+
+impl PartialEq for Mesh {
+    fn eq(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.spelled_out(), other.spelled_out());
+        ours.triangles == theirs.triangles && ours.passable == theirs.passable
+    }
 }
 
 impl Mesh {
@@ -90,6 +113,8 @@ impl Mesh {
     pub fn passable(mut self) -> Self {
         self.passable.clear();
         self.passable.push(0..self.triangles.len());
+        self.field.iter_mut().for_each(|field: &mut Field| field.is_passable = true);
+        self.spelled_out.take();
         self
     }
 
@@ -98,8 +123,13 @@ impl Mesh {
     /// # Errors
     /// If that makes over 50 million.
     pub fn append(&mut self, other: &Self) -> Result<(), Error> {
-        self.check_room(other.triangles.len())?;
+        self.check_room(other.triangle_count())?;
+        let other: &Self = if self.field.is_some() { other.spelled_out() } else { other };
         let first: usize = self.triangles.len();
+        if let Some(field) = &other.field {
+            self.field = Some(Field { first: first + field.first, ..field.clone() });
+        }
+        self.spelled_out.take();
         let shifted =
             |range: &Range<usize>| -> Range<usize> { first + range.start..first + range.end };
         self.passable.extend(other.passable.iter().map(shifted));
@@ -109,27 +139,65 @@ impl Mesh {
 
     /// The corners of each triangle.
     pub fn triangles(&self) -> &[[Vec3; 3]] {
-        &self.triangles
+        &self.spelled_out().triangles
     }
 
     pub(super) fn unchecked(triangles: Vec<[Vec3; 3]>) -> Self {
-        Self { triangles, passable: Vec::new() }
+        Self { triangles, ..Self::default() }
     }
 
-    pub(super) fn as_level(&self) -> Prepared {
-        Prepared::level(self.records(), &self.passable)
+    pub(super) fn of_field(heights: Heights, up: Up) -> Self {
+        let field = Field { heights: Arc::new(heights), up, first: 0, is_passable: false };
+        Self { field: Some(field), ..Self::default() }
+    }
+
+    pub(super) fn as_level(&self) -> Geometry {
+        let mut geometry = Geometry::new(Prepared::level(self.records(), &self.passable));
+        if let Some(Field { heights, up, first, is_passable }) = &self.field {
+            geometry.field.first_triangle = *first as u32;
+            geometry.field.triangle_count = heights.triangle_count() as u32;
+            if !is_passable {
+                geometry.add_field(&heights.prepared(up.axis()));
+            }
+        }
+        geometry
     }
 
     pub(super) fn as_mesh(&self) -> Prepared {
-        Prepared::mesh(self.records(), &self.passable, &self.bounds())
+        let plain: &Self = self.spelled_out();
+        Prepared::mesh(plain.records(), &plain.passable, &plain.bounds())
     }
 
     /// Those of an empty mesh are its origin.
     pub(super) fn bounds(&self) -> Bounds {
-        if self.triangles.is_empty() {
+        if self.triangles().is_empty() {
             return Bounds { low: Float3::ZERO, high: Float3::ZERO };
         }
-        bounds_of_points(self.triangles.iter().flatten().map(|at: &Vec3| at.to_array().into()))
+        bounds_of_points(self.triangles().iter().flatten().map(|at: &Vec3| at.to_array().into()))
+    }
+
+    fn triangle_count(&self) -> usize {
+        let of_field =
+            self.field.as_ref().map_or(0, |field: &Field| field.heights.triangle_count());
+        self.triangles.len() + of_field
+    }
+
+    fn spelled_out(&self) -> &Self {
+        let Some(Field { heights, up, first, is_passable }) = &self.field else { return self };
+        self.spelled_out.get_or_init(|| {
+            let (before, after) = self.triangles.split_at(*first);
+            let all =
+                before.iter().copied().chain(heights.triangles(*up)).chain(after.iter().copied());
+            let count: usize = heights.triangle_count();
+            let early = self.passable.iter().map(|range| range.start..range.end.min(*first));
+            let late = self
+                .passable
+                .iter()
+                .map(|range| range.start.max(*first) + count..range.end + count);
+            let ranges = early.chain(is_passable.then_some(*first..first + count)).chain(late);
+            let passable = ranges.filter(|range| !range.is_empty()).collect();
+            Arc::new(Self { passable, ..Self::unchecked(all.collect()) })
+        })
     }
 
     fn records(&self) -> Vec<Triangle> {
@@ -151,7 +219,7 @@ impl Mesh {
     }
 
     fn check_room(&self, more: usize) -> Result<(), Error> {
-        check::count("triangles", self.triangles.len() + more, MAX_TRIANGLES)
+        check::count("triangles", self.triangle_count() + more, MAX_TRIANGLES)
             .map_err(|fault: Fault| fault.of(Subject::Mesh))
     }
 }

@@ -7,6 +7,7 @@ mod contact;
 mod content;
 mod convex;
 pub(crate) mod description;
+mod drives;
 mod engines;
 mod entities;
 mod entity;
@@ -33,6 +34,7 @@ use glam::Vec3;
 pub use contact::Contact;
 pub use content::Content;
 pub use convex::{Convex, ConvexId};
+pub use drives::{Drive, DriveResult};
 pub use engines::BackendInfo;
 pub use entity::{Entity, EntityId, Kind};
 pub use event::{Event, EventKind, Events};
@@ -95,7 +97,7 @@ impl World {
 
     pub(crate) fn with_rig(level: &Mesh, settings: Settings, rig: &Rig) -> Result<Self, Error> {
         let rules: Rules = settings.rules().map_err(|fault: Fault| fault.of(Subject::Settings))?;
-        let geometry: Geometry = Geometry::new(level.as_level());
+        let geometry: Geometry = level.as_level();
         let scene: Scene = Scene { geometry, entities: Entities::default(), rules };
         Ok(Self {
             engines: Engines::new(&settings, &scene, rig)?,
@@ -121,8 +123,9 @@ impl World {
 
 impl std::fmt::Debug for World {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Geometry { level, field, .. } = &self.scene.geometry;
         out.debug_struct("World")
-            .field("triangles", &self.scene.geometry.level.slots.len())
+            .field("triangles", &(level.slots.len() + field.triangle_count as usize))
             .field("entities", &self.entity_count())
             .field("settings", &self.settings)
             .finish_non_exhaustive()

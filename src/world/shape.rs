@@ -4,7 +4,7 @@ use std::num::NonZeroU64;
 
 use glam::Vec3;
 
-use super::check::{self, MIN_RADIUS};
+use super::check;
 use super::meshes::Handle;
 use super::{ConvexId, World, vector};
 use crate::Fault;
@@ -12,6 +12,7 @@ use crate::math::{Float3, float3};
 use crate::records::{BODY, CAPSULE, CONVEX, CUBOID, EntityRecord, Row, SPHERE, WORLD_LIMIT};
 use crate::shapes::body::shape_sizes;
 use crate::shapes::bounds::{Bounds, bounds_around};
+use crate::shapes::obb::MIN_RADIUS;
 
 /// What makes an entity a *body*, which has [contacts](World::contacts) and can be
 /// [swept](super::Trace::shape). It lies around the entity's origin and turns with it, and the

@@ -57,16 +57,18 @@ impl Walk {
     }
 
     /// The distance that gravity pulls it down in this walk, in the world's unit, from 0 (the
-    /// default) to 10¹². At zero it still keeps to the ground, but hovers once it has left it. With
-    /// much it reaches far, so more of a crowd must wait for each other.
+    /// default) to 10¹². At zero it still keeps to the ground, but hovers once it has left it.
     #[must_use]
     pub fn fall(self, fall: f32) -> Self {
         Self { fall, ..self }
     }
 
     /// The highest step that it climbs or is drawn down, in the world's unit, from 0 to 1,000,000.
-    /// By default it is 3/8 of the hull's height: 12 for the narrow hull. With too little, stairs
-    /// are walls. With too much, it walks up onto tables and fences.
+    /// It counts from the hull's lowest point. With too little, stairs are walls. With too much, it
+    /// walks up onto tables and fences.
+    ///
+    /// The default is 0.75 × √(smallest radius × half the height): 12 for the narrow hull, and 0.36 m
+    /// for a person of radius 0.25 m who is 1.8 m tall.
     #[must_use]
     pub fn step_height(self, step_height: f32) -> Self {
         Self { step_height: Some(step_height), ..self }

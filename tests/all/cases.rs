@@ -1,8 +1,8 @@
 //! The scenes in `tests/cases`, whose right results were worked out from geometry.
 //!
-//! `expect` lists partial result lines; `line` says which (by default the last). Numbers match
-//! within `tolerance`, `{"min", "max"}` is a range, null in a list is any value, and events match
-//! as a set.
+//! `expect` lists partial result lines; `line` says which (by default the last), or "all". Numbers
+//! match within `tolerance`, `{"min", "max"}` is a range, null in a list is any value, `{"each": x}`
+//! is a list of one or more that match x, and events match as a set.
 
 use std::collections::BTreeSet;
 
@@ -11,13 +11,16 @@ use serde_json::{Value, json};
 
 use crate::program::{json_lines, succeed};
 
-const FILES: [&str; 6] = [
+const FILES: [&str; 9] = [
     include_str!("../cases/traces.json"),
     include_str!("../cases/moves.json"),
     include_str!("../cases/entities.json"),
     include_str!("../cases/rotations.json"),
     include_str!("../cases/walks.json"),
     include_str!("../cases/bodies.json"),
+    include_str!("../cases/walkers.json"),
+    include_str!("../cases/platforms.json"),
+    include_str!("../cases/seams.json"),
 ];
 
 pub fn tests() -> Vec<Trial> {
@@ -105,13 +108,16 @@ fn convert(value: &mut Value, key: &str, factor: f64, turn: fn([f64; 3]) -> [f64
 fn assert_expected(case: &Value, lines: &[Value]) {
     for expected in case["expect"].as_array().unwrap() {
         let mut want = expected.clone();
-        let line =
-            want.as_object_mut().unwrap().remove("line").map_or(-1, |line| line.as_i64().unwrap());
-        let got = &lines[if line < 0 { line + lines.len() as i64 } else { line } as usize];
-        assert!(
-            matches(&want, got, case["tolerance"].as_f64().unwrap_or(0.1)),
-            "wanted {want}\ngot {got}"
-        );
+        let chosen =
+            match want.as_object_mut().unwrap().remove("line").unwrap_or(json!(-1)).as_i64() {
+                Some(line) => &lines[line.rem_euclid(lines.len() as i64) as usize..][..1],
+                None => lines,
+            };
+        assert!(!chosen.is_empty());
+        for got in chosen {
+            let tolerance = case["tolerance"].as_f64().unwrap_or(0.1);
+            assert!(matches(&want, got, tolerance), "wanted {want}\ngot {got}");
+        }
     }
 }
 
@@ -126,6 +132,9 @@ fn matches(want: &Value, got: &Value, tolerance: f64) -> bool {
             let range =
                 want["min"].as_f64().unwrap_or(f64::MIN)..=want["max"].as_f64().unwrap_or(f64::MAX);
             range.contains(&got.as_f64().unwrap())
+        }
+        (Value::Object(want), Value::Array(got)) => {
+            !got.is_empty() && got.iter().all(|got| matches(&want["each"], got, tolerance))
         }
         (Value::Object(want), Value::Object(got)) => want.iter().all(|(key, want)| {
             got.get(key).is_some_and(|got| match key.as_str() {

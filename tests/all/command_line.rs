@@ -18,7 +18,7 @@ tests![
 ];
 
 /// Changes whenever any bit of any move does. Update it only with a change that is meant to.
-const GOLDEN: &str = "eb61454ba8e28623";
+const GOLDEN: &str = "e7a66a1ff76faa6f";
 
 fn crowd(arguments: &[&str]) -> Value {
     let report = json_lines(&succeed(&[&["crowd", "--json"], arguments].concat(), "")).remove(0);

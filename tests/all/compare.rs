@@ -114,7 +114,7 @@ fn a_gpu_profile_counts_what_was_sent() {
     assert_eq!((gpu.0, None), cpu);
     // The entities stay on the device.
     let sent = gpu.1.unwrap();
-    assert_eq!((sent.bytes_up, sent.bytes_down), (100 * 48 + 68, 100 * 128 + 268));
+    assert_eq!((sent.bytes_up, sent.bytes_down), (100 * 48 + 104, 100 * 128 + 272));
 
     let mut settings = Settings::on(Backend::Gpu);
     settings.adapter = hullcast::adapters().len();

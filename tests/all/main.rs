@@ -18,6 +18,7 @@ mod cases;
 mod characters;
 mod command_line;
 mod compare;
+mod drives;
 mod embedding;
 mod events;
 mod extremes;
@@ -31,7 +32,9 @@ mod guarantees;
 mod hulls;
 mod import;
 mod large;
+mod level_fields;
 mod lines;
+mod long_reaches;
 mod memory;
 mod meshes;
 mod model;
@@ -80,6 +83,7 @@ fn main() {
         characters::tests,
         command_line::tests,
         compare::tests,
+        drives::tests,
         embedding::tests,
         events::tests,
         filters::tests,
@@ -92,7 +96,9 @@ fn main() {
         hulls::tests,
         import::tests,
         large::tests,
+        level_fields::tests,
         lines::tests,
+        long_reaches::tests,
         memory::tests,
         meshes::tests,
         model::grazes::tests,

@@ -4,11 +4,16 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 use hullcast::glam::{Vec3, vec3};
-use hullcast::{Backend, Entity, EntityId, Move, Rotate, Settings, Trace, Walk, World};
+use hullcast::{Backend, Entity, EntityId, Move, Rotate, Settings, Trace, Up, Walk, World};
 
-use crate::scenes::floor;
+use crate::level_fields::hills;
+use crate::scenes::{cpu_world, floor};
 
-tests![a_steady_step_allocates_nothing, a_moving_actor_takes_at_most_512_bytes];
+tests![
+    a_steady_step_allocates_nothing,
+    a_moving_actor_takes_at_most_512_bytes,
+    a_million_heights_as_a_level_take_under_20_megabytes
+];
 
 thread_local! {
     /// This thread's allocations, and the bytes that it holds.
@@ -83,4 +88,13 @@ fn a_moving_actor_takes_at_most_512_bytes() {
     drop(moves);
     let each = (TALLY.get().1 - before) as usize / COUNT;
     assert!((256..=512).contains(&each), "{each}");
+}
+
+fn a_million_heights_as_a_level_take_under_20_megabytes() {
+    let (heights, before) = (hills(1000), TALLY.get().1);
+    let mut level = floor();
+    level.append(&heights.to_mesh(Up::Z).unwrap()).unwrap();
+    let _world = cpu_world(&level);
+    let bytes = TALLY.get().1 - before;
+    assert!((4_000_000..20_000_000).contains(&bytes), "{bytes}");
 }

@@ -1,5 +1,7 @@
 //! Seeded levels, hulls and crowds.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
 use fastrand::Rng;
 use hullcast::glam::{Quat, Vec3, vec3};
 use hullcast::{
@@ -38,7 +40,11 @@ pub fn at_each_site(rounds: u64, check: impl Fn(&mut Dice)) {
     let factor: u64 = std::env::var("HULLCAST_ROUNDS").map_or(1, |text| text.parse().unwrap());
     for seed in 0..rounds * factor {
         for site in SITES {
-            check(&mut Dice::new(seed, site));
+            let outcome = catch_unwind(AssertUnwindSafe(|| check(&mut Dice::new(seed, site))));
+            outcome.unwrap_or_else(|panic| {
+                eprintln!("with seed {seed} at {site:?}");
+                resume_unwind(panic)
+            });
         }
     }
 }

@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use hullcast::Exactness;
 use hullcast::internals::buffers::{Batch, LIST_HEAD, MOVER_SIZE, QueueHead, SLOT_SIZE};
 use hullcast::internals::compile::Shader;
+use hullcast::internals::drives::{BERTH_SIZE, YARD_HEAD};
 use hullcast::internals::rays::structure::StructureRecord as Structure;
 use hullcast::internals::recorded::upkeep::EntityPatch;
 use hullcast::internals::shaders::{Dialect, Needs, Program, parse};
@@ -45,6 +46,7 @@ fn records_have_the_same_layout_in_both_languages() {
         EntityRecord { position, traits, obb, scale, mesh, push, trigger_range, shape }
         Stance { angles, centre }
         MeshHeader { low, first_node, high, columns, up, rows, cell }
+        LevelField { mesh, first_triangle, triangle_count }
         Node { low, high, children }
         Rules { up, push_out, max_collisions, lowest_push, seed }
         FilterRecord { mode, you, groups }
@@ -52,6 +54,9 @@ fn records_have_the_same_layout_in_both_languages() {
         MoveRecord { relative, entity, absolute, filtering, min_z, friction }
         WalkRecord { relative, entity, absolute, filtering, min_z, fall, step_height }
         RotateRecord { by, entity, filtering }
+        DriveRecord { position, entity, angles, filtering }
+        Placement { position, angles, obb }
+        PoseRecord { position, kind, axes, centre, group, angles, memory }
         ContactRecord { point, entity, normal, triangle }
         Outcome { position, status, vector, passable }
         TraceOutcome { contact, distance, depth, status, passable }
@@ -59,7 +64,7 @@ fn records_have_the_same_layout_in_both_languages() {
         Batch {
             rules, request_count, entity_count, entity_root,
             root_children, event_capacity, structure_count, edition, next_edition,
-            summary_root, optimism, keeps_reaches
+            summary_root, optimism, keeps_reaches, berth_capacity, field
         }
         EntityPatch { record, stance, entity, keeps_pose }
         QueryRecord { filtering, margin }
@@ -74,11 +79,19 @@ fn records_have_the_same_layout_in_both_languages() {
     assert_eq!(layout("ListedManifolds"), layout("HullcastManifolds"));
     assert_eq!(layout("ManifoldRecord"), layout("HullcastManifold"));
     assert_eq!(layout("Events").1[2], ("records".to_owned(), LIST_HEAD));
+
+    let drives = parse(&Program::DRIVES.source(dialect)).unwrap();
+    let (berth_size, berth) = layout_of(&drives, "Berth");
+    assert_eq!((berth_size, &berth[4]), (BERTH_SIZE, &("before".to_owned(), 16)));
+    assert_eq!(layout_of(&drives, "Yard").1[6], ("berths".to_owned(), YARD_HEAD));
+    assert_eq!(layout_of(&drives, "Answer").0, 32 * Program::DRIVES.answer_rows());
 }
 
 fn no_kernel_needs_more_than_eight_storage_buffers() {
     let movers = [Verb::Move, Verb::Walk, Verb::Rotate].map(|verb| (verb, Needs::Trails));
-    for (verb, needs) in movers.into_iter().chain([(Verb::Trace, Needs::Shapes)]) {
+    for (verb, needs) in
+        movers.into_iter().chain([(Verb::Trace, Needs::Shapes), (Verb::Drive, Needs::Polygons)])
+    {
         let module = parse_exact(
             &Program { verb, contact_room: 3, needs, is_embedded: true }.source(Dialect::default()),
         )

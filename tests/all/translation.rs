@@ -26,6 +26,7 @@ const DIALECTS: [(&str, Dialect); 3] = [
 /// Each with a name.
 fn sources(dialect: Dialect) -> Vec<(String, String)> {
     let mut programs = vec![Program::TRACES, Program::BODIES, Program::BODIES.embedded()];
+    programs.extend([Program::DRIVES, Program::DRIVES.embedded()]);
     for (verb, contact_room) in [(Verb::Move, 3), (Verb::Walk, 7), (Verb::Rotate, 3)] {
         let all_needs = [Needs::Boxes, Needs::Polygons, Needs::Trails];
         programs.extend(all_needs.map(|needs| Program::new(verb, contact_room, needs)));

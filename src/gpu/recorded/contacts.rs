@@ -43,7 +43,7 @@ impl Recorder {
             (self.replica.tree.slot_count(), sortable_count(lists.manifold_capacity));
         let batch: Batch = Batch {
             edition: self.journal.edition().stamp(),
-            ..self.replica.batch_of(scene, slots, lists.event_capacity)
+            ..self.replica.batch_of(device, scene, slots, lists.event_capacity)
         };
         let job: ContactJob =
             ContactJob { query, first_slot: 0, capacity: lists.manifold_capacity as u32 };

@@ -11,6 +11,7 @@ use wgpu::{Buffer, BufferBinding, CommandEncoder};
 
 use super::buffers::{Batch, Binding, Buffers, HEAVY, LIGHT, LIST_HEAD, MAX_ROUNDS};
 use super::device::Device;
+use super::drives::{DrivePlanner, YARD_HEAD, reserve_berths};
 use super::entity_tree::EntityTree;
 use super::kernels::{Groups, Plan};
 use super::lists::EVENTS;
@@ -90,7 +91,10 @@ impl Recorder {
         if let Offers::Buffer(offers) = &job.offers {
             guests.push((Binding::Offers, offers.clone()));
         }
-        let plan: Plan = self.plan(scene, job, program);
+        let plan: Plan = match job.verb {
+            Verb::Drive => self.plan_drives(scene, job),
+            _ => self.plan(scene, job, program),
+        };
         self.replica.record(device, &guests, &plan, encoder)
     }
 
@@ -104,7 +108,7 @@ impl Recorder {
     ) -> Result<(), String> {
         let batch: Batch = Batch {
             edition: self.journal.edition().stamp(),
-            ..self.replica.batch_of(scene, job.count, job.event_capacity)
+            ..self.replica.batch_of(device, scene, job.count, job.event_capacity)
         };
         let buffers: &mut Buffers = &mut self.replica.buffers;
         buffers.upload(device, Binding::Batch, &[batch])?;
@@ -130,9 +134,14 @@ impl Recorder {
         encoder.clear_buffer(buffers.get(Binding::Tallies), 0, Some(tallies as u64));
         encoder.clear_buffer(buffers.get(Binding::Events), 0, Some(LIST_HEAD as u64));
         encoder.clear_buffer(job.events, 0, Some(LIST_HEAD as u64));
-        // A mover's landing shows whether its answer was written. A trace has none.
-        if job.verb == Verb::Trace {
+        // A mover's landing shows whether its answer was written. A trace has none, and a drive
+        // keeps its progress there.
+        if matches!(job.verb, Verb::Trace | Verb::Drive) {
             encoder.clear_buffer(buffers.get(Binding::Answers), 0, Some(answers as u64));
+        }
+        if job.verb == Verb::Drive {
+            reserve_berths(device, buffers, scene)?;
+            encoder.clear_buffer(buffers.get(Binding::Berths), 0, Some(YARD_HEAD as u64));
         }
         Ok(())
     }
@@ -178,8 +187,34 @@ impl Recorder {
         for done in (0..rounds).step_by(MAX_ROUNDS) {
             tree.plan_lap(plan, program, (rounds - done).min(MAX_ROUNDS));
         }
+        self.note_detour(job, entity_count);
+    }
+
+    fn plan_drives(&mut self, scene: &Scene, job: &Job) -> Plan {
+        let (hosted, entity_count) = (Program::DRIVES.embedded(), scene.entities.records.len());
+        let planner = DrivePlanner { drives: job.count, entity_count };
+        let each_request: Groups = Groups::Count(job.count.div_ceil(LIGHT));
+        let mut plan: Plan = Plan::default();
+        plan.add_from(hosted, "count_claims", each_request, &[]);
+        plan.add_from(hosted, "admit", each_request, &[]);
+        planner.plan_reaches(&mut plan, &mut self.replica.tree);
+        planner.plan_side_by_side(&mut plan, job.rounds.min(job.count));
+        planner.plan_one_by_one(&mut plan, 1);
+        // Takes back a batch that the driver has cut short.
+        planner.plan_recall(&mut plan);
+        plan.add_from(hosted, "report", each_request, &[]);
+        planner.plan_close(&mut plan);
+        upkeep::plan_poses(&mut plan, entity_count);
+        if scene.entities.census.contact_receivers > 0 {
+            plan_events(&mut plan, job, hosted);
+        }
+        self.note_detour(job, entity_count);
+        plan
+    }
+
+    fn note_detour(&mut self, job: &Job, entity_count: usize) {
         let share: f32 = job.count as f32 / entity_count.max(job.count) as f32;
-        tree.changes.note(empty(), 0, USUAL_DETOUR * share);
+        self.replica.tree.changes.note(empty(), 0, USUAL_DETOUR * share);
     }
 }
 

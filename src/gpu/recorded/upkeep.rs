@@ -111,7 +111,7 @@ fn send_patches(
         let batch: Batch = Batch {
             edition: entry.follows.stamp(),
             next_edition: entry.makes.stamp(),
-            ..replica.batch_of(scene, patches.len(), 0)
+            ..replica.batch_of(device, scene, patches.len(), 0)
         };
         replica.buffers.upload(device, Binding::Batch, &[batch])?;
         replica.buffers.upload(device, Binding::Offers, &patches)?;

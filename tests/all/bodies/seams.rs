@@ -12,6 +12,8 @@ use crate::scenes::{
 
 tests![
     a_flat_floor_gives_one_manifold_with_its_normal,
+    a_floor_of_many_entities_gives_only_its_normal,
+    a_ball_on_a_rug_touches_the_rug_and_the_floor,
     a_resting_shape_slides_over_a_flat_floor,
     a_ball_just_short_of_the_end_of_a_long_edge_has_its_true_depth,
     a_tip_that_drops_on_a_seam_meets_the_floor,
@@ -80,6 +82,52 @@ fn a_flat_floor_gives_one_manifold_with_its_normal() {
         let tolerance = 8.0 * dice.step() + if is_slanted { 0.01 * dice.site.unit } else { 0.0 };
         assert!((one.depth() - depth).abs() <= tolerance, "{body:?} at {depth}: {one:?}");
     });
+}
+
+/// Four quarters, each a block, a chunk of terrain or a part of the level.
+fn a_floor_of_many_entities_gives_only_its_normal() {
+    at_each_site(100, |dice| {
+        let (centre, side) = (dice.site.centre, 128.0 * dice.site.unit);
+        let block = Mesh::cuboid([0.0, 0.0, -0.25 * side], [side, side, 0.0]).unwrap();
+        let mut corners = [[0.0, 0.0], [-1.0, 0.0], [0.0, -1.0], [-1.0, -1.0]]
+            .map(|[x, y]| centre + vec3(x, y, 0.0) * side);
+        dice.random.shuffle(&mut corners);
+        let mut world = cpu_world(&mapped(&block, |at| at + corners[0]));
+        let meshes = [
+            (Kind::Map, world.add_mesh(&block).unwrap()),
+            (
+                Kind::Terrain,
+                world.add_heights(&Heights::new(&[[0.0; 5]; 5], side / 4.0).unwrap()).unwrap(),
+            ),
+        ];
+        for &corner in &corners[1..] {
+            let (kind, mesh) = meshes[dice.random.usize(..2)];
+            world.add(Entity::new(kind, mesh, corner)).unwrap();
+        }
+        let (form, over, depth) =
+            (FORMS[dice.random.usize(..4)], dice.point(15.0), dice.length(0.2, 2.0));
+        let mut body = dice.body(form, over);
+        body.position.z += body.reach(-wide(Vec3::Z)) as f32 + centre.z - depth;
+        body.add_to(&mut world);
+        let found = manifolds(&world, dice.random.choice([0.0, dice.site.unit]).unwrap());
+        assert!(
+            found.iter().all(|one| one.normal.distance(Vec3::Z) < 0.002),
+            "{body:?}: {found:#?}"
+        );
+        let deepest = found.iter().map(Manifold::depth).fold(f32::MIN, f32::max);
+        assert!((deepest - depth).abs() <= 8.0 * dice.step(), "{body:?} at {depth}: {found:#?}");
+    });
+}
+
+fn a_ball_on_a_rug_touches_the_rug_and_the_floor() {
+    let mut world = cpu_world(&floor());
+    let mesh =
+        world.add_mesh(&Mesh::cuboid([-50.0, -50.0, 0.0], [50.0, 50.0, 0.25]).unwrap()).unwrap();
+    let rug = world.add(Entity::new(Kind::Map, mesh, [0.0; 3])).unwrap();
+    world.add(Entity::at([3.0, 9.0, 9.5]).shape(Shape::sphere(10.0))).unwrap();
+    let found: Vec<_> =
+        manifolds(&world, 0.0).iter().map(|one| (one.b, one.normal, one.depth())).collect();
+    assert_eq!(found, [(None, Vec3::Z, 0.5), (Some(rug), Vec3::Z, 0.75)]);
 }
 
 fn a_resting_shape_slides_over_a_flat_floor() {

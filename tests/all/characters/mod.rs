@@ -3,6 +3,7 @@
 
 mod feet;
 mod ground;
+mod heaps;
 mod pace;
 mod rest;
 
@@ -13,7 +14,10 @@ use libtest_mimic::Trial;
 use crate::scenes::{Dice, Site, cpu_world, mapped, quad};
 
 pub fn tests() -> Vec<Trial> {
-    [feet::tests(), ground::tests(), pace::tests(), rest::tests()].into_iter().flatten().collect()
+    [feet::tests(), ground::tests(), heaps::tests(), pace::tests(), rest::tests()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 pub const PERSON: Vec2 = Vec2::new(0.25, 0.9);

@@ -2,7 +2,7 @@
 
 use hullcast::embed::{self, Request};
 use hullcast::internals::shaders::parse;
-use hullcast::{Move, Rotate, Trace, Walk};
+use hullcast::{Drive, Move, Rotate, Trace, Walk};
 
 use crate::scenes::{Dice, HOME, ROOM, assert_same_bits, cpu_world, populate};
 use crate::shaders::layout_of;
@@ -27,6 +27,11 @@ fn the_public_records_never_change() {
         ("Move", Move::SIZE, &format!("{travel}, friction 44")),
         ("Walk", Walk::SIZE, &format!("{travel}, fall 44, step_height 48")),
         ("Rotate", Rotate::SIZE, "angles 0, entity 12, flags 16, ignore 20, ignore_groups 24"),
+        (
+            "Drive",
+            Drive::SIZE,
+            "position 0, entity 12, angles 16, flags 28, ignore 32, ignore_groups 36",
+        ),
         ("Trace", Trace::SIZE, "start 0, entity 12, end 16, flags 28, ignore 32, ignore_groups 36"),
         (
             "Result",
@@ -58,11 +63,12 @@ fn the_public_constants_and_functions_never_change() {
         fn requests(pose: HullcastPose, entity: u32) -> vec3f {
             return hullcast_move(entity).relative + hullcast_walk(entity).relative
                 + hullcast_rotate(entity, pose.angles).angles
+                + hullcast_drive(entity, pose.position, pose.angles).position
                 + hullcast_ray(hullcast_turn(pose, vec3f()), hullcast_on_hull(pose, vec3f())).end;
         }"
     .to_owned();
     let flags = "IGNORE_LEVEL IGNORE_CONTENT IGNORE_PASSABLE_MODELS USE_POLYGONS ACTIVATE_TRIGGERS \
-                 SWEEP_HULL GLIDE KEEP_HEIGHT ABOUT_WORLD ABOUT_SELF SWEEP_SHAPE";
+                 SWEEP_HULL GLIDE KEEP_HEIGHT ABOUT_WORLD ABOUT_SELF SWEEP_SHAPE TO_POSITION TO_ANGLES";
     for (first_bit, names) in [
         (0, "MODEL SPRITE MAP TERRAIN"),
         (5, flags),

@@ -5,7 +5,7 @@ use hullcast::{Entity, EntityId, Hull, Mesh, Move, World};
 
 use super::{glide, go, shape_in};
 use crate::reference::Shape;
-use crate::scenes::{Dice, at_each_site, cpu_world, quad};
+use crate::scenes::{Dice, SITES, at_each_site, cpu_world, quad};
 
 tests![
     a_hull_placed_on_a_tiled_plane_slides_along_it_and_leaves,
@@ -14,6 +14,12 @@ tests![
     gliding_leaves_an_overlap_by_bounded_pushes,
     seams_stay_invisible_in_an_overlap
 ];
+
+/// The usual seeds, and some that are known to be hard far from the origin.
+fn with_pinned_seeds(seeds: &[u64], check: impl Fn(&mut Dice)) {
+    seeds.iter().for_each(|&seed| check(&mut Dice::new(seed, SITES[4])));
+    at_each_site(20, check);
+}
 
 /// A flat surface of triangles, blocks or entities' boxes, level or at any slant, and a hull on it.
 struct Tiling {
@@ -67,6 +73,9 @@ impl Tiling {
                 .hull(Hull::custom(-half, half))
                 .orientation(turn * Quat::from_rotation_z(dice.between(0.0, 2.0)));
         }
+        if kind == 1 && is_slanted {
+            entity = blunted(entity, 2.0 * 4.0 * dice.step());
+        }
         let shape = Shape::of(&entity);
         let thickness =
             if kind == 2 { shape.box_thickness(normal) } else { shape.thickness(normal) };
@@ -116,6 +125,14 @@ impl Tiling {
     }
 }
 
+/// Widens a hull until no tip of its ellipsoid has a smaller radius of curvature than `tip`.
+fn blunted(entity: Entity, tip: f32) -> Entity {
+    let Hull::Custom { min, max } = entity.hull else { unreachable!("all drawn hulls are custom") };
+    let (centre, half) = ((min + max) / 2.0, (max - min) / 2.0);
+    let half = half.max(Vec3::splat((tip * half.max_element()).sqrt()));
+    entity.hull(Hull::custom(centre - half, centre + half))
+}
+
 fn a_hull_placed_on_a_tiled_plane_slides_along_it_and_leaves() {
     at_each_site(20, |dice| {
         let mut tiling = Tiling::new(dice, 0.0);
@@ -127,7 +144,8 @@ fn a_hull_placed_on_a_tiled_plane_slides_along_it_and_leaves() {
 }
 
 fn gliding_over_a_tiled_plane_meets_one_plane() {
-    at_each_site(20, |dice| {
+    // With these, a pointed hull meets the ridge between two slanted blocks.
+    with_pinned_seeds(&[223, 301], |dice| {
         let mut tiling = Tiling::new(dice, 0.0);
         for _ in 0..40 {
             let (start, along) = (tiling.position(), tiling.stroll(dice));
@@ -201,7 +219,8 @@ fn gliding_leaves_an_overlap_by_bounded_pushes() {
 }
 
 fn seams_stay_invisible_in_an_overlap() {
-    at_each_site(20, |dice| {
+    // Here a cube is as deep in the side of one box as in the top of the next.
+    with_pinned_seeds(&[356], |dice| {
         let share = f64::from(dice.between(0.05, 0.25));
         let mut tiling = Tiling::new(dice, share);
         for _ in 0..10 {

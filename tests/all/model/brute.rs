@@ -8,7 +8,8 @@ use hullcast::internals::filter::Sight;
 use hullcast::internals::obstacle::{BOX_FACE, Obstacle, Search, Surroundings};
 use hullcast::internals::sensors::{Line, Passable, Sensors, sense};
 use hullcast::internals::{
-    ACTIVATE_TRIGGER, EntityRecord, EventRecord, Float3, NONE, Obb, PRESSURE, Scene, Triangle,
+    ACTIVATE_TRIGGER, EntityRecord, EventRecord, Float3, LevelField, NONE, Obb, PRESSURE, Scene,
+    Triangle,
 };
 use hullcast::{Entity, EntityId, Events, Filter, Kind, MeshId};
 
@@ -116,6 +117,10 @@ impl BruteForce<'_> {
 impl Surroundings for BruteForce<'_> {
     fn pool(&self) -> &[Triangle] {
         &self.scene.geometry.pool
+    }
+
+    fn field(&self) -> &LevelField {
+        &self.scene.geometry.field
     }
 
     fn record(&self, entity: u32) -> &EntityRecord {

@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::Debug;
 
-use hullcast::internals::{Request, Rig, set_least_gpu_batch, world_with_rig};
+use hullcast::internals::{Operation, Request, Rig, set_least_gpu_batch, world_with_rig};
 use hullcast::{Backend, EntityId, Error, MeshId, Settings, Up, World};
 
 use crate::scenes::{Dice, HOME, SITES, assert_same_bits, at_each_site, unless_cut_short};
@@ -193,7 +193,7 @@ impl Game {
         assert_same_bits(&self.world.trace_batch(&traces).unwrap(), &want);
     }
 
-    fn batch<R: Request<Result: Debug>>(
+    fn batch<R: Request<Record: Operation, Result: Debug>>(
         &mut self,
         draw: fn(&mut Draws, EntityId, &[EntityId]) -> (R, Choices),
         run: impl Fn(&mut World, &[R]) -> Result<Vec<R::Result>, Error>,

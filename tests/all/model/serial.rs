@@ -39,7 +39,10 @@ impl Model {
         result.unwrap()
     }
 
-    pub fn batch<R: Request>(&mut self, requests: &[(R, Choices)]) -> Vec<R::Result> {
+    pub fn batch<R: Request<Record: Operation>>(
+        &mut self,
+        requests: &[(R, Choices)],
+    ) -> Vec<R::Result> {
         let seed = scene_of(&self.keeper).rules.seed;
         let mut order: Vec<_> = (0..requests.len()).collect();
         order.sort_by_key(|&place| mover::turn_of(requests[place].0.entity().index() as u32, seed));
@@ -49,7 +52,10 @@ impl Model {
         results.into_iter().map(|(_, result)| result).collect()
     }
 
-    fn perform<R: Request>(&mut self, (request, choices): &(R, Choices)) -> R::Result {
+    fn perform<R: Request<Record: Operation>>(
+        &mut self,
+        (request, choices): &(R, Choices),
+    ) -> R::Result {
         let (entity, scene) = (request.entity(), scene_of(&self.keeper));
         let (own, stance) =
             (&scene.entities.records[entity.index()], &scene.entities.stances[entity.index()]);

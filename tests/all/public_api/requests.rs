@@ -1,12 +1,13 @@
-//! Traces, moves, walks and rotations, with their filters and results.
+//! Traces, moves, walks, rotations and drives, with their filters and results.
 
 use std::fmt::Display;
 use std::hash::Hash;
 
 use hullcast::glam::{Quat, Vec3};
 use hullcast::{
-    Contact, Content, Entity, EntityId, Error, Event, EventKind, Events, Filter, Ground, Hit, Hull,
-    Kind, Move, MoveResult, Rotate, RotateResult, Trace, TraceResult, Walk, WalkResult, World,
+    Contact, Content, Drive, DriveResult, Entity, EntityId, Error, Event, EventKind, Events,
+    Filter, Ground, Hit, Hull, Kind, Move, MoveResult, Rotate, RotateResult, Trace, TraceResult,
+    Walk, WalkResult, World,
 };
 
 use super::{implements, world};
@@ -16,14 +17,15 @@ tests![
     a_move_reports_its_contacts_and_events,
     a_walk_reports_its_ground,
     a_rotation_reports_its_pose,
+    a_drive_reports_its_pose_and_whom_it_pushed,
 ];
 
-implements!([Copy + PartialEq]: Event, Ground, Hit, Move, Rotate, Trace, Walk);
+implements!([Copy + PartialEq]: Drive, Event, Ground, Hit, Move, Rotate, Trace, Walk);
 implements!([Copy + PartialEq + Default]: Contact);
 implements!([Copy + Eq]: Content);
 implements!([Copy + Eq + Default]: Filter);
 implements!([Copy + Eq + Hash + Display]: EventKind);
-implements!([Clone + PartialEq]: MoveResult, RotateResult, TraceResult, WalkResult);
+implements!([Clone + PartialEq]: DriveResult, MoveResult, RotateResult, TraceResult, WalkResult);
 
 /// An actor on the floor, and a crate 100 ahead of it.
 fn yard() -> (World, EntityId, EntityId) {
@@ -152,4 +154,18 @@ fn a_rotation_reports_its_pose() {
     };
     let tilt = Rotate::by(actor, [0.0, 30.0, 0.0]);
     assert_eq!([tilt, tilt.glide()].map(|tilt| turn(&with_a_plank, tilt).turned), [false, true]);
+}
+
+fn a_drive_reports_its_pose_and_whom_it_pushed() {
+    let (_, actor, chest) = yard();
+    let request = Drive::new(actor).to([90.0, 0.0, 16.0]).facing([0.0; 3]).filter(Filter::new());
+    let result =
+        each_way(|| yard().0, request, World::drive, World::drive_batch, World::drive_batch_into);
+    let DriveResult { entity, turn: _, position, angles, contact, ref events, .. } = result;
+    assert_eq!((entity, position, angles), (actor, Vec3::new(90.0, 0.0, 16.0), [0.0; 3]));
+    assert_eq!((contact, result.blocked_by()), (None, None));
+    assert_eq!(
+        events.iter().map(|one| (one.kind, one.receiver)).collect::<Vec<_>>(),
+        [(EventKind::Impact, chest)]
+    );
 }

@@ -36,7 +36,7 @@ fn settings_have_their_defaults() {
     let usual = Settings::default();
     let Settings { backend, adapter, threads, narrow, fat, push_out, max_collisions, .. } = usual;
     assert_eq!((backend, adapter, threads), (Backend::Auto, 0_usize, 0_usize));
-    assert_eq!((push_out, max_collisions, usual.up()), (0.25_f32, 3_u32, Up::Z));
+    assert_eq!((push_out, max_collisions, usual.up()), (1.0_f32, 3_u32, Up::Z));
     assert_eq!(narrow, [Vec3::splat(-16.0), Vec3::splat(16.0)]);
     assert_eq!(fat, [Vec3::new(-32.0, -32.0, -16.0), Vec3::splat(32.0)]);
     assert_eq!(usual.with_up(Up::Y).fat[0], Vec3::new(-32.0, -16.0, -32.0));

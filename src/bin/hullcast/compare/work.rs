@@ -46,7 +46,9 @@ impl Terrain {
     }
 
     pub fn mesh(&self) -> Result<Mesh, Error> {
-        Heights::new(&self.heights, CELL)?.to_mesh(Up::Z)
+        // Triangles at every size, so that the times of small and large crowds compare.
+        let ground: Mesh = Heights::new(&self.heights, CELL)?.to_mesh(Up::Z)?;
+        Mesh::from_triangles(ground.triangles().iter().copied())
     }
 
     /// On a grid, just above the ground.

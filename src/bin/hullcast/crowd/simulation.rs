@@ -3,8 +3,7 @@
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use hullcast::glam::Vec3;
-use hullcast::{EntityId, Error, Rotate, RotateResult, Walk, WalkResult, World};
+use hullcast::{Error, Rotate, RotateResult, Walk, WalkResult, World};
 
 use super::steering::{Actor, avoid_ledges};
 use crate::venue::fixtures::Fixtures;
@@ -55,9 +54,9 @@ impl Simulation {
     }
 
     pub fn step(&mut self, number: usize) -> Result<(), Error> {
-        self.fixtures.advance(|id: EntityId, top: Vec3| {
-            self.world.set(id, self.world.entity(id)?.position(top))
-        })?;
+        for result in self.world.drive_batch(&self.fixtures.advance())? {
+            self.fixtures.note_drive(&result);
+        }
         avoid_ledges(&self.world, &mut self.actors, number)?;
         self.world.set_seed(self.random.u32(..));
         self.turn()?;

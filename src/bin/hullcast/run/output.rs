@@ -4,8 +4,8 @@ use std::io::Write;
 
 use anyhow::ensure;
 use hullcast::{
-    Contact, ContactResult, Content, EntityId, Event, Ground, Hit, Manifold, ManifoldPoint,
-    MoveResult, RotateResult, TraceResult, WalkResult,
+    Contact, ContactResult, Content, DriveResult, EntityId, Event, Ground, Hit, Manifold,
+    ManifoldPoint, MoveResult, RotateResult, TraceResult, WalkResult,
 };
 use serde::Serialize;
 
@@ -103,6 +103,31 @@ impl Printable for MoveResult {
             bounce: self.bounce.map(Point::from),
             at_boundary: self.at_boundary,
             content: content_line(self.content, names),
+            events: event_lines(&self.events, names),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct DriveLine<'a> {
+    step: usize,
+    entity: &'a str,
+    turn: u32,
+    position: Point,
+    angles: Point,
+    blocked_by: Option<&'a str>,
+    events: Vec<EventLine<'a>>,
+}
+
+impl Printable for DriveResult {
+    fn line(&self, step: usize, names: &Names) -> impl Serialize {
+        DriveLine {
+            step,
+            entity: names.name(self.entity),
+            turn: self.turn,
+            position: self.position.into(),
+            angles: self.angles,
+            blocked_by: self.blocked_by().map(|id| names.name(id)),
             events: event_lines(&self.events, names),
         }
     }

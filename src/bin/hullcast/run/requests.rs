@@ -1,10 +1,12 @@
 //! Turns a scene's requests into the library's.
 
 use anyhow::{bail, ensure};
-use hullcast::{ContactQuery, EntityId, Filter, Kind, Move, Rotate, Trace, Walk};
+use hullcast::{ContactQuery, Drive, EntityId, Filter, Kind, Move, Rotate, Trace, Walk};
 
 use super::names::Names;
-use super::scene::{ContactsRequest, Mode, MoveRequest, RotateRequest, TraceRequest, WalkRequest};
+use super::scene::{
+    ContactsRequest, DriveRequest, Mode, MoveRequest, RotateRequest, TraceRequest, WalkRequest,
+};
 
 pub fn trace_of(request: &TraceRequest, names: &Names) -> anyhow::Result<Trace> {
     let &TraceRequest { from, to, ref me, ref you, ref mode, ref ignore_groups }: &TraceRequest =
@@ -62,6 +64,19 @@ pub fn rotation_of(request: &RotateRequest, names: &Names) -> anyhow::Result<Rot
     }
     .filter(filter_of(you.as_deref(), mode, ignore_groups, names)?);
     Ok(if mode.contains(&Mode::Glide) { made.glide() } else { made })
+}
+
+pub fn drive_of(request: &DriveRequest, names: &Names) -> anyhow::Result<Drive> {
+    let DriveRequest { entity, position, angles, you, mode, ignore_groups } = request;
+    ensure!(position.is_some() || angles.is_some(), "a drive needs a position, angles or both");
+    let made: Drive = Drive::new(names.id(entity)?).filter(filter_of(
+        you.as_deref(),
+        mode,
+        ignore_groups,
+        names,
+    )?);
+    let made: Drive = position.map_or(made, |position| made.to(position));
+    Ok(angles.map_or(made, |angles| made.facing(angles)))
 }
 
 pub fn query_of(request: &ContactsRequest, names: &Names) -> anyhow::Result<ContactQuery> {

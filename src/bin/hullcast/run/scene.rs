@@ -142,6 +142,7 @@ pub struct Step {
     pub moves: Option<Batch<MoveRequest>>,
     pub rotate: Option<Batch<RotateRequest>>,
     pub walk: Option<Batch<WalkRequest>>,
+    pub drive: Option<Batch<DriveRequest>>,
     pub contacts: Option<Batch<ContactsRequest>>,
     pub set: Option<Batch<SetRequest>>,
     pub remove: Option<Batch<RemoveRequest>>,
@@ -198,6 +199,19 @@ pub struct MoveRequest {
 pub struct RotateRequest {
     pub entity: String,
     pub by: Point,
+    pub you: Option<String>,
+    #[serde(default)]
+    pub mode: Vec<Mode>,
+    #[serde(default)]
+    pub ignore_groups: Vec<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a drive")]
+pub struct DriveRequest {
+    pub entity: String,
+    pub position: Option<Point>,
+    pub angles: Option<Point>,
     pub you: Option<String>,
     #[serde(default)]
     pub mode: Vec<Mode>,

@@ -7,7 +7,7 @@ use hullcast::{ContactQuery, ContactResult, Entity, EntityId, Error, Trace, Trac
 
 use super::names::Names;
 use super::output::{Output, Printable};
-use super::requests::{move_of, query_of, rotation_of, trace_of, walk_of};
+use super::requests::{drive_of, move_of, query_of, rotation_of, trace_of, walk_of};
 use super::scene::{Print, RemoveRequest, SetRequest, Step};
 use super::setup::with_flags;
 use super::shorthand::{Batch, HullEntry};
@@ -30,19 +30,20 @@ struct Repeats {
 
 impl Runner {
     pub fn run_step(&mut self, number: usize, step: &Step, is_last: bool) -> anyhow::Result<()> {
-        let Step { trace, moves, rotate, walk, contacts, set, remove, repeat, print }: &Step = step;
-        let given: [bool; 7] = [
+        let Step { trace, moves, rotate, walk, drive, contacts, set, remove, repeat, print }: &Step = step;
+        let given: [bool; 8] = [
             trace.is_some(),
             moves.is_some(),
             rotate.is_some(),
             walk.is_some(),
+            drive.is_some(),
             contacts.is_some(),
             set.is_some(),
             remove.is_some(),
         ];
         ensure!(
             given.into_iter().filter(|&is_given: &bool| is_given).count() == 1,
-            "a step needs exactly one of trace, move, rotate, walk, contacts, set and remove"
+            "a step needs exactly one of trace, move, rotate, walk, drive, contacts, set and remove"
         );
         let count: u64 = repeat.map_or(1, NonZeroU64::get);
         let repeats: Repeats = Repeats { step: number, count, print: *print, flushes: is_last };
@@ -53,6 +54,7 @@ impl Runner {
         self.run_batch("move", moves, move_of, World::move_batch_into, repeats)?;
         self.run_batch("rotate", rotate, rotation_of, World::rotate_batch_into, repeats)?;
         self.run_batch("walk", walk, walk_of, World::walk_batch_into, repeats)?;
+        self.run_batch("drive", drive, drive_of, World::drive_batch_into, repeats)?;
         self.run_batch("contacts", contacts, query_of, contacts_into, repeats)?;
         // Doing these again would change nothing.
         each("set", set, |request: &SetRequest| self.set(request))?;

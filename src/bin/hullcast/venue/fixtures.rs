@@ -1,9 +1,9 @@
 //! The town's doors, lifts and pools: map entities that share one mesh, a cube.
 
 use hullcast::glam::Vec3;
-use hullcast::{Entity, EntityId, Error, Events, Kind, Mesh, MeshId, World};
+use hullcast::{Drive, DriveResult, Entity, EntityId, Error, Events, Kind, Mesh, MeshId, World};
 
-/// Distances in one step. Rising is slow, so that a rider is pushed up in time.
+/// Distances in one step.
 const RISE: f32 = 1.5;
 const DOOR_DROP: f32 = 8.0;
 
@@ -114,19 +114,22 @@ impl Fixtures {
         }
     }
 
-    /// Calls `place` with the new position of each that moves.
-    pub fn advance(
-        &mut self,
-        mut place: impl FnMut(EntityId, Vec3) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        for (fixture, &id) in self.all.iter_mut().zip(&self.ids) {
+    /// Returns a drive for each that moves.
+    pub fn advance(&mut self) -> Vec<Drive> {
+        let advance = |(fixture, &id): (&mut Fixture, &EntityId)| {
             let was_moving: bool = fixture.is_moving();
             fixture.advance();
-            if was_moving {
-                place(id, fixture.top)?;
-            }
+            was_moving.then(|| Drive::new(id).to(fixture.top))
+        };
+        self.all.iter_mut().zip(&self.ids).filter_map(advance).collect()
+    }
+
+    /// One that would have crushed someone sinks again.
+    pub fn note_drive(&mut self, result: &DriveResult) {
+        if let (Some(_), Ok(place)) = (result.blocked_by(), self.ids.binary_search(&result.entity))
+        {
+            (self.all[place].top, self.all[place].is_rising) = (result.position, false);
         }
-        Ok(())
     }
 }
 

@@ -1,0 +1,106 @@
+// A whole drive, in substeps. Twin: `src/drives/drive.rs`.
+
+const MAX_ATTEMPTS: u32 = 192u;
+const MAX_PUSHES: u32 = 16u;
+const CLOSE: f32 = 0x1p-12f;
+
+// A drive can pause between substeps, and go on in another dispatch.
+struct Progress {
+    start: Placement,
+    done: u32,
+    stride: u32,
+    // Zero until it has begun.
+    attempts: u32,
+    has_succeeded: u32,
+}
+
+// Returns whether it has ended.
+fn drive(number: u32) -> bool {
+    let driven: u32 = convoy.sight.me;
+    let up: vec3f = batch.rules.up;
+    let progress: ptr<storage, Progress, read_write> = &answers[number].progress;
+    if progress.attempts == 0u {
+        progress.start = placement_of(driven);
+    }
+    let route: Route = route_of(progress.start, stances[driven], answers[number].request, up);
+    let bulk: Bounds = bulk_at(driven, route.start);
+    let length: f32 = route_length(route, radius_about(route.start.position, bulk));
+    if progress.attempts == 0u {
+        let is_there: bool = all(route.start.position == route.end.position) && all(route.start.angles == route.end.angles);
+        claim(bulk);
+        progress.done = select(0u, WHOLE_WAY, is_there);
+        progress.stride = longest_stride(route);
+        progress.has_succeeded = 0u;
+    }
+    var has_ended: bool = progress.done == WHOLE_WAY;
+    while !has_ended && !convoy.is_void && has_patience() {
+        let next: u32 = min(progress.done + progress.stride, WHOLE_WAY);
+        let share: f32 = share_of(next) - share_of(progress.done);
+        substep(placement_along(route, stances[driven], next, up), tidy(route.angle * dot3(route.axis, up) * share), route.is_level);
+        disembark();
+        if convoy.blocker == NONE {
+            progress.stride = min(progress.stride << progress.has_succeeded, longest_stride(route));
+            progress.done = next;
+            has_ended = next == WHOLE_WAY;
+        } else {
+            answers[number].contacts[0] = yard.berths[berth_of(convoy.blocker)].contact;
+            answers[number].contacts[0].triangle = NONE;
+            progress.stride = (next - progress.done) / 2u;
+            has_ended = progress.stride == 0u || length * share <= close_enough(convoy.blocker);
+        }
+        progress.has_succeeded = u32(convoy.blocker == NONE);
+        progress.attempts++;
+        has_ended = has_ended || progress.attempts == MAX_ATTEMPTS;
+    }
+
+    let is_blocked: bool = progress.done != WHOLE_WAY;
+    if has_ended && is_blocked && !convoy.is_void {
+        notify(answers[number].contacts[0]);
+    }
+    answers[number].outcome = Outcome(entities[driven].position, FINISHED | u32(is_blocked), stances[driven].angles, 0u);
+    return has_ended;
+}
+
+fn substep(next: Placement, pan: f32, is_level: bool) {
+    let driven: u32 = convoy.sight.me;
+    convoy.blocker = NONE;
+    if !take_aboard(driven) {
+        return;
+    }
+    find_riders();
+    put(driven, next);
+    enqueue(driven, 0u);
+    // One loop has the twin's three, so that one call runs all errands. First come the riders, who have
+    // no pusher. Then each pusher is itself shoved by the driven entity, and shoves those near it.
+    var pusher: u32 = NONE;
+    var actor: u32 = convoy.aboard;
+    var wave: u32 = 0u;
+    while !convoy.is_void && (actor != NONE || (convoy.blocker == NONE && convoy.queue != NONE)) {
+        if actor == NONE {
+            let place: u32 = dequeue();
+            pusher = yard.berths[place].entity;
+            wave = yard.berths[place].wave;
+            actor = pusher;
+        }
+        let berth: ptr<storage, Berth, read_write> = &yard.berths[berth_of(actor)];
+        if actor != driven && (pusher != NONE || (berth.flags & RIDES) != 0u) {
+            let is_free: bool = run_errand(select(pusher, driven, actor == pusher), actor, wave, pan);
+            if pusher == NONE && !(is_free && is_level) {
+                enqueue(actor, 1u);
+            }
+        }
+        if actor != pusher {
+            actor = select(berth.next_found, berth.next_aboard, pusher == NONE);
+            continue;
+        }
+        berth.flags &= ~QUEUED;
+        berth.pushes++;
+        convoy.blocker = select(convoy.blocker, pusher, berth.pushes > MAX_PUSHES);
+        actor = gather(pusher);
+    }
+}
+
+fn close_enough(blocker: u32) -> f32 {
+    let obb: Obb = entities[blocker].obb;
+    return max(CLOSE * smallest(half_sizes(obb)), CORE * obb_step(obb, entities[blocker].position));
+}

@@ -1,0 +1,88 @@
+// Carries a rider or shoves an actor. Counterparts: `carry` in `src/drives/riders.rs`, and
+// `src/drives/shove.rs`.
+//
+// Compilers inline every call, so the twins' calls that look around and glide are one of each here,
+// in a state machine. Each stage looks around first.
+
+// With the rider's hull as it is, and as it would be after its pan.
+const BEFORE_PAN: u32 = 0u;
+const AFTER_PAN: u32 = 1u;
+// With the hull that has turned with the pusher.
+const RIGID: u32 = 2u;
+// Finds the outset, and glides from there against the pusher.
+const APPROACH: u32 = 3u;
+// `sweep_actor`, before and after it has undone rounding.
+const SWEEP: u32 = 4u;
+const SWEEP_ON: u32 = 5u;
+const OVER: u32 = 6u;
+
+struct Errand {
+    stage: u32,
+    actor: u32,
+    // NONE for a rider that is carried.
+    pusher: u32,
+    wave: u32,
+    // Where and how the stage looks.
+    at: Placement,
+    scope: u32,
+    // What a sweep is to do, and where it began.
+    wish: vec3f,
+    sweep_start: vec3f,
+    // The depths in a polygon and in a box that it had before.
+    allowed: vec2f,
+    outset: vec3f,
+    pushes: u32,
+    yields: u32,
+    step: f32,
+    is_free: bool,
+}
+
+var<private> errand: Errand;
+
+// Returns whether nothing held a rider back.
+fn run_errand(pusher: u32, actor: u32, wave: u32, pan: f32) -> bool {
+    errand = Errand();
+    errand.actor = actor;
+    errand.pusher = pusher;
+    errand.wave = wave;
+    errand.at = placement_of(actor);
+    errand.scope = select(pusher, BYSTANDERS, pusher == NONE);
+    errand.stage = select(BEFORE_PAN, AFTER_PAN, pan == 0.0);
+    if pusher != NONE {
+        begin_shove();
+    }
+    while errand.stage != OVER {
+        let hull: Ellipsoid = ellipsoid_in(errand.at.obb);
+        var overlaps: Overlaps = NO_OVERLAPS;
+        look_as(actor, errand.scope);
+        if errand.stage != AFTER_PAN || pan != 0.0 {
+            overlaps = survey(hull, errand.at.position, vec3f(0.0), vec3f(0.0), vec3f(0.0));
+            shortlist.complete = false;
+        }
+        var course: Course = course_along(vec3f(0.0), MAX_CONTACTS, overlaps);
+        let stage: u32 = errand.stage;
+        var glides: bool = stage >= SWEEP;
+        if stage == BEFORE_PAN {
+            aim_pan(overlaps, pan);
+        } else if stage == AFTER_PAN {
+            end_pan(overlaps);
+        } else if stage == RIGID {
+            end_rigid_look(overlaps);
+        } else if stage == APPROACH {
+            glides = is_at_outset(hull, overlaps);
+            course.wish = tidy3(entities[actor].position - errand.at.position);
+        } else {
+            plan_sweep(&course, overlaps.polygon);
+        }
+        if glides {
+            begin_journey(errand.at.position);
+            glide(hull, course);
+            if stage == APPROACH {
+                end_approach();
+            } else {
+                end_sweep();
+            }
+        }
+    }
+    return errand.is_free;
+}

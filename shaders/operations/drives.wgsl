@@ -1,0 +1,193 @@
+// A batch of drives. Counterparts: `src/gpu/drives.rs` and `src/cpu/drives.rs`.
+//
+// Each drive guesses a reach. Those whose reaches are apart go side by side, and the others in
+// rounds, by their turns. A push can run through a crowd without end, though. If one leaves its
+// reach, all entities are put back, and one thread makes all drives.
+
+const SIDE_BY_SIDE: u32 = 0u;
+const STRAYED: u32 = 1u;
+const ONE_BY_ONE: u32 = 2u;
+const FAILED: u32 = 3u;
+
+// A thread that has made this many visits begins no further substep, so that no watchdog ends it.
+const PATIENCE: u32 = 512u;
+
+// A reach has room for this many spans of the largest actor that is near: three rows of them.
+const ROOM_FOR_ACTORS: f32 = 6.0;
+
+alias Request = DriveRecord;
+
+struct Answer {
+    outcome: Outcome,
+    contacts: array<ContactRecord, 1>,
+    // A copy, which spares the kernel that drives a ninth buffer.
+    request: DriveRecord,
+    progress: Progress,
+    // No unfinished drive with an earlier turn can meet it.
+    is_free: u32,
+    // Turns are evenly spread, so buckets sort them. Each answer also holds the head of one bucket's
+    // list. A link is one more than a request's number.
+    bucket: atomic<u32>,
+    @size(8) next_in_bucket: u32,
+}
+
+// Needs a tree in which nobody has a reach yet.
+@compute @workgroup_size(LIGHT)
+fn enlist_drives(@builtin(global_invocation_id) id: vec3u) {
+    if !is_admitted(id.x) {
+        return;
+    }
+    let request: DriveRecord = requests[id.x];
+    answers[id.x].request = request;
+    movers[request.entity].request = id.x + 1u;
+    list_reach(request.entity, likely_reach(request));
+    let bucket: u32 = (turn_of(request.entity, batch.rules.seed) >> 1u) >> (31u - firstLeadingBit(batch.request_count));
+    answers[id.x].next_in_bucket = atomicExchange(&answers[bucket].bucket, id.x + 1u);
+    atomicAdd(&yard.enlisted, 1u);
+    atomicStore(&yard.phase, select(SIDE_BY_SIDE, ONE_BY_ONE, batch.request_count == 1u));
+}
+
+fn likely_reach(request: DriveRecord) -> Bounds {
+    let driven: u32 = request.entity;
+    let route: Route = route_of(placement_of(driven), stances[driven], request, batch.rules.up);
+    let start: Bounds = bulk_at(driven, route.start);
+    let both: Bounds = bounds_union(start, bulk_at(driven, route.end));
+    let arc: f32 = radius_about(route.start.position, start) * (min(abs(route.angle) * 0.0175, 2.0) + 4.0 * LEEWAY);
+    let swept: Bounds = padded(both, arc + 16.0 * PADDING * float_step(max(magnitude(both.low), magnitude(both.high))));
+    var near: Traversal = traversal_of(batch.entity_root, standing(swept));
+    var span: f32 = 0.0;
+    loop {
+        let actor: u32 = next_actor(&near, mover_sight(request.filtering, driven), swept);
+        if actor == NONE {
+            break;
+        }
+        span = max(span, radius_about(entities[actor].position, bulk_bounds(entities[actor])));
+    }
+    return padded(swept, ROOM_FOR_ACTORS * span);
+}
+
+@compute @workgroup_size(LIGHT)
+fn find_free_drives(@builtin(global_invocation_id) id: vec3u) {
+    if !is_admitted(id.x) {
+        return;
+    }
+    let driven: u32 = requests[id.x].entity;
+    var is_free: bool = atomicLoad(&yard.phase) == SIDE_BY_SIDE && !has_landed(driven);
+    var near: Traversal = within_reach(driven);
+    while is_free {
+        let other: u32 = next_in_full_tree(&near, 0.0, Interest(KINDS << AS_SOLID, NONE, NOBODY.highest_push, NONE));
+        if other == NONE {
+            break;
+        }
+        is_free = !goes_before(other, driven) || has_landed(other);
+    }
+    answers[id.x].is_free = u32(is_free && loops_still_run());
+}
+
+// A round that is called the last has one thread, which takes the drives by turn.
+@compute @workgroup_size(HEAVY)
+fn run_drives(@builtin(global_invocation_id) id: vec3u) {
+    let is_alone: bool = this_round.is_last != 0u;
+    var number: u32 = NONE;
+    if is_alone && id.x == 0u {
+        if must_recall() {
+            atomicStore(&yard.phase, ONE_BY_ONE);
+            atomicStore(&yard.finished, 0u);
+            atomicStore(&events.count, 0u);
+        }
+        if atomicLoad(&yard.phase) == ONE_BY_ONE {
+            number = next_by_turn();
+        }
+    } else if !is_alone && id.x < batch.request_count && answers[id.x].is_free != 0u {
+        number = id.x;
+    }
+    var drift: f32 = bitcast<f32>(atomicLoad(&yard.drift));
+    while number != NONE {
+        let driven: u32 = answers[number].request.entity;
+        convoy = Convoy(mover_sight(answers[number].request.filtering, driven), number, NONE, NONE, NONE, EVERYTHING, drift, EVERYWHERE, false);
+        if !is_alone {
+            convoy.reach = listed_reach(driven);
+        }
+        let has_ended: bool = drive(number);
+        drift = convoy.drift;
+        number = NONE;
+        if has_ended && !convoy.is_void && loops_still_run() {
+            set_landing(driven, vec4u(FINISHED));
+            atomicAdd(&yard.finished, 1u);
+            visits++;
+            if is_alone && has_patience() {
+                number = next_by_turn();
+            }
+        }
+    }
+    if drift > bitcast<f32>(atomicLoad(&yard.drift)) {
+        atomicMax(&yard.drift, bitcast<u32>(drift));
+    }
+    if convoy.is_void || !loops_still_run() {
+        atomicStore(&yard.phase, select(STRAYED, FAILED, is_alone));
+    }
+}
+
+// A recorded batch has no later submission to leave work to.
+fn has_patience() -> bool {
+    return is_recorded() || visits < PATIENCE;
+}
+
+fn next_by_turn() -> u32 {
+    var first: u32 = NONE;
+    while first == NONE && yard.bucket < batch.request_count {
+        for (var link: u32 = atomicLoad(&answers[yard.bucket].bucket); link != 0u; link = answers[link - 1u].next_in_bucket) {
+            let driven: u32 = answers[link - 1u].request.entity;
+            if !has_landed(driven) && (first == NONE || goes_before(driven, answers[first].request.entity)) {
+                first = link - 1u;
+            }
+        }
+        yard.bucket += u32(first == NONE);
+    }
+    return first;
+}
+
+fn unfinished_drives() -> u32 {
+    return atomicLoad(&yard.enlisted) - atomicLoad(&yard.finished);
+}
+
+fn must_recall() -> bool {
+    return atomicLoad(&yard.phase) == STRAYED || (is_recorded() && unfinished_drives() != 0u);
+}
+
+fn is_berth(place: u32) -> bool {
+    return place < min(atomicLoad(&yard.berth_count), batch.berth_capacity);
+}
+
+// This and the next have a thread for each berth and for each request.
+@compute @workgroup_size(LIGHT)
+fn recall_drives(@builtin(global_invocation_id) id: vec3u) {
+    if must_recall() && is_berth(id.x) {
+        set_placement(yard.berths[id.x].entity, yard.berths[id.x].home);
+        yard.berths[id.x].flags = 0u;
+        yard.berths[id.x].has_turned = 0u;
+        yard.berths[id.x].notified_by = NONE;
+    }
+    if must_recall() && is_admitted(id.x) {
+        answers[id.x].progress.attempts = 0u;
+        set_landing(requests[id.x].entity, vec4u(0u));
+    }
+}
+
+// Tells the host how far the batch is, and once it is over, leaves nothing for the next to trip on.
+@compute @workgroup_size(LIGHT)
+fn close_drives(@builtin(global_invocation_id) id: vec3u) {
+    if id.x == 0u {
+        atomicStore(&queue.unfinished, select(unfinished_drives(), NONE, atomicLoad(&yard.phase) == FAILED));
+        atomicStore(&queue.lengths[0], atomicLoad(&yard.berth_count));
+    }
+    let is_over: bool = is_recorded() || unfinished_drives() == 0u;
+    if is_over && is_berth(id.x) {
+        yard.berths[id.x].before = placement_of(yard.berths[id.x].entity);
+        yard.berths[id.x].is_taken = 0u;
+    }
+    if is_over && is_admitted(id.x) {
+        set_landing(requests[id.x].entity, vec4u(0u));
+        movers[requests[id.x].entity].request = 0u;
+    }
+}

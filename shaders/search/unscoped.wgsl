@@ -1,0 +1,9 @@
+// For the operations whose searches see all that their filters do, where the tree has it.
+
+fn is_in_scope(entity: u32) -> bool {
+    return true;
+}
+
+fn with_drift(bounds: Bounds) -> Bounds {
+    return bounds;
+}

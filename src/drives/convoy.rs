@@ -1,0 +1,208 @@
+//! A driven entity and the actors near it, which move in place and can be put back.
+//! Twin: `shaders/drives/convoy.wgsl`.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::route::has_same_axes;
+use super::scope::{Scope, Scoped, is_actor};
+use crate::math::{Float3, length3, power_of_two};
+use crate::motion::filter::{Sight, is_seen};
+use crate::motion::obstacle::Surroundings;
+use crate::records::{
+    ContactRecord, EntityRecord, EventRecord, IMPACT_EVENT, NONE, PASSABLE, Placement, Stance,
+    Triangle,
+};
+use crate::shapes::bounds::{Bounds, bounds_meet, bounds_union, padded};
+use crate::shapes::bulk::bulk_bounds;
+use crate::shapes::obb::obb_bounds;
+
+// The bits of `Berth::flags`, which last for one substep.
+const ABOARD: u32 = 1 << 0;
+pub const RIDES: u32 = 1 << 1;
+pub const QUEUED: u32 = 1 << 2;
+pub const STRUCK: u32 = 1 << 3;
+
+/// A share of an entity's size. It covers the bulge of a substep's arcs, and the gap under a rider.
+pub const LEEWAY: f32 = power_of_two(-9);
+
+/// A back end's entities, as a drive reads and moves them.
+pub trait Traffic {
+    fn pool(&self) -> &[Triangle];
+
+    fn record(&self, entity: u32) -> &EntityRecord;
+
+    fn stance(&self, entity: u32) -> &Stance;
+
+    fn put(&mut self, entity: u32, placement: &Placement);
+
+    fn view(&self, sight: Sight) -> impl Surroundings;
+
+    /// Visits, in any order, at least every solid entity within `bounds` that `sight` sees.
+    fn entities_within(&self, sight: &Sight, bounds: &Bounds, visit: impl FnMut(u32));
+}
+
+/// What a batch of drives keeps for an entity that it has come near.
+#[derive(Clone, Copy, Default)]
+pub struct Berth {
+    pub entity: u32,
+    /// Where it was when the substep began.
+    pub before: Placement,
+    /// Where it rides, or was last struck.
+    pub contact: ContactRecord,
+    pub flags: u32,
+    /// How often in the substep it has pushed others, and has failed to give way.
+    pub pushes: u32,
+    pub holds: u32,
+    pub has_turned: bool,
+    /// The last request that sent it an event.
+    notified_by: u32,
+}
+
+/// Keeps its memory from batch to batch.
+#[derive(Default)]
+pub struct Berths {
+    pub all: Vec<Berth>,
+    /// Each entity's place among them. One that is left from another batch fails to point back.
+    places: Vec<u32>,
+    /// The entities of the present substep.
+    pub aboard: Vec<u32>,
+    /// The pushers that wait, by their wave and then by their index.
+    queue: BinaryHeap<Reverse<(u32, u32)>>,
+}
+
+impl Berths {
+    pub fn reset(&mut self, entity_count: usize) {
+        self.all.clear();
+        self.places.resize(entity_count, NONE);
+    }
+
+    fn find(&self, entity: u32) -> Option<&Berth> {
+        let berth = self.all.get(self.places[entity as usize] as usize)?;
+        (berth.entity == entity).then_some(berth)
+    }
+
+    pub fn flags_of(&self, entity: u32) -> u32 {
+        self.find(entity).map_or(0, |berth: &Berth| berth.flags)
+    }
+
+    /// The entity must have been taken aboard in this batch.
+    pub fn of(&mut self, entity: u32) -> &mut Berth {
+        &mut self.all[self.places[entity as usize] as usize]
+    }
+
+    pub fn enqueue(&mut self, entity: u32, wave: u32) {
+        if self.of(entity).flags & QUEUED == 0 {
+            self.of(entity).flags |= QUEUED;
+            self.queue.push(Reverse((wave, entity)));
+        }
+    }
+
+    /// The next wave and entity. That still counts as [`QUEUED`].
+    pub fn dequeue(&mut self) -> Option<(u32, u32)> {
+        self.queue.pop().map(|Reverse(next): Reverse<(u32, u32)>| next)
+    }
+}
+
+pub struct Convoy<'a, T> {
+    pub traffic: &'a mut T,
+    pub berths: &'a mut Berths,
+    pub events: &'a mut Vec<EventRecord>,
+    /// Chooses the actors. Its `me` is the driven entity.
+    pub sight: Sight,
+    pub up: Float3,
+    pub request: u32,
+    /// The first actor, by index, that has made the substep fail, or [`NONE`].
+    pub blocker: u32,
+}
+
+impl<T: Traffic> Convoy<'_, T> {
+    pub fn placement_of(&self, entity: u32) -> Placement {
+        let &EntityRecord { position, obb, .. } = self.traffic.record(entity);
+        let angles = self.traffic.stance(entity).angles;
+        Placement { position, angles, obb, ..Placement::default() }
+    }
+
+    pub fn bulk_of(&self, entity: u32) -> Bounds {
+        bulk_bounds(self.traffic.pool(), self.traffic.record(entity))
+    }
+
+    pub fn view(&self, actor: u32, scope: Scope) -> impl Surroundings {
+        let push = self.traffic.record(actor).push;
+        let world = self.traffic.view(Sight { me: actor, you: NONE, mode: 0, groups: 0, push });
+        Scoped { world, scope, sight: self.sight, berths: self.berths }
+    }
+
+    pub fn take_aboard(&mut self, entity: u32) {
+        if self.berths.find(entity).is_none() {
+            self.berths.places[entity as usize] = self.berths.all.len() as u32;
+            self.berths.all.push(Berth { entity, notified_by: NONE, ..Berth::default() });
+        }
+        if self.berths.of(entity).flags == 0 {
+            let before = self.placement_of(entity);
+            let berth = self.berths.of(entity);
+            *berth = Berth { before, flags: ABOARD, pushes: 0, holds: 0, ..*berth };
+            self.berths.aboard.push(entity);
+        }
+    }
+
+    /// Takes aboard the actors that an entity may have touched in this substep, and returns them in
+    /// any order.
+    pub fn gather(&mut self, entity: u32) -> Vec<u32> {
+        let Placement { position, obb, .. } = self.berths.of(entity).before;
+        let record = self.traffic.record(entity);
+        let then = bulk_bounds(self.traffic.pool(), &EntityRecord { position, obb, ..*record });
+        let swept = padded(
+            &bounds_union(&then, &self.bulk_of(entity)),
+            LEEWAY * radius_about(position, &then),
+        );
+        let mut found: Vec<u32> = Vec::new();
+        if self.sight.mode & PASSABLE == 0 {
+            self.traffic.entities_within(&self.sight, &swept, |other: u32| {
+                let theirs = self.traffic.record(other);
+                if other != entity
+                    && is_seen(&self.sight, other, theirs.traits)
+                    && is_actor(theirs)
+                    && bounds_meet(&swept, &obb_bounds(&theirs.obb, theirs.position))
+                {
+                    found.push(other);
+                }
+            });
+        }
+        found.iter().for_each(|&actor: &u32| self.take_aboard(actor));
+        found
+    }
+
+    /// Keeps what the substep did, or puts everyone back if it has a blocker.
+    pub fn disembark(&mut self) {
+        self.berths.queue.clear();
+        while let Some(entity) = self.berths.aboard.pop() {
+            let Berth { before, contact, flags, .. } = *self.berths.of(entity);
+            self.berths.of(entity).flags = 0;
+            if self.blocker != NONE {
+                self.traffic.put(entity, &before);
+                continue;
+            }
+            let now = self.placement_of(entity);
+            self.berths.of(entity).has_turned |=
+                now.angles != before.angles || !has_same_axes(&before, &now);
+            if flags & STRUCK != 0 {
+                self.notify(&contact);
+            }
+        }
+    }
+
+    /// An actor gets one event from a drive, for its first contact.
+    pub fn notify(&mut self, contact: &ContactRecord) {
+        let &ContactRecord { point, entity: receiver, normal, .. } = contact;
+        let last = std::mem::replace(&mut self.berths.of(receiver).notified_by, self.request);
+        if last != self.request && self.traffic.record(receiver).traits & IMPACT_EVENT != 0 {
+            self.events.push(EventRecord { point, receiver, normal, request: self.request });
+        }
+    }
+}
+
+/// No point of `bounds` is further from `origin`.
+pub fn radius_about(origin: Float3, bounds: &Bounds) -> f32 {
+    length3((bounds.low - origin).abs().max((bounds.high - origin).abs()))
+}
