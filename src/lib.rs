@@ -56,6 +56,10 @@ struct Readme;
 #[doc = include_str!("../docs/bodies.md")]
 struct BodiesPage;
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/drives.md")]
+struct DrivesPage;
+
 pub use adapter::{Adapter, AdapterKind, Exactness, adapters};
 pub use error::{Error, Fault, Subject};
 pub use glam;
