@@ -79,7 +79,7 @@ fn begin_touches() {
     view.neighbour_count = select(NONE, 0u, is_body);
     begin_search(shape_search(touches.path, vec3f(0.0)));
     if is_body {
-        parts = Parts(touches.entity, THE_BOX, 0u, 0u);
+        parts = Parts(touches.entity, THE_BOX, 0u, 0u, false);
     }
 }
 

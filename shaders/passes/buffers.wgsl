@@ -138,8 +138,10 @@ fn add_event(event: EventRecord) {
 // was computed before this returns false cannot be trusted.
 fn loops_still_run() -> bool {
     var laps: u32 = 0u;
-    while laps < 2u + fence {
-        laps++;
+    while laps < 2u {
+        // If `fence` were the bound or the step, lavapipe 22 would compile a kernel for its value. That
+        // can recur at every dispatch, and the memory is never freed.
+        laps = (laps ^ fence) + 1u;
     }
     return laps == 2u;
 }

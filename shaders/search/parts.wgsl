@@ -17,40 +17,47 @@ struct Parts {
     // The next face of a box, or the next triangle of the patch `leaf`.
     next: u32,
     leaf: u32,
+    // The level's height field follows its other triangles.
+    is_field_next: bool,
 }
 
 var<private> parts: Parts;
 
 fn begin_level(path: Path, is_wanted: bool) {
-    parts = Parts(NONE, select(NOTHING, TRIANGLES, is_wanted), 0u, 0u);
+    parts = Parts(NONE, select(NOTHING, TRIANGLES, is_wanted), 0u, 0u, is_wanted && batch.field.mesh != NONE);
     begin_leaves(0u, path, 0u);
 }
 
-// The level's height field follows its other triangles.
-fn begin_field(search: Search) {
-    let header: MeshHeader = mesh_header(batch.field.mesh);
-    let path: Path = path_in_mesh(header, placed_field(batch.field), search.polygons.start, search.delta, search.aspect);
-    begin_leaves(header.first_node, path, NONE);
-    parts = Parts(NONE, CELLS_OF_PATCHES, TRIANGLES_IN_PATCH, 0u);
-}
-
+// Of an entity, or with NONE of the level's height field.
 fn begin_parts(entity: u32, search: Search, limit: f32) {
-    parts = Parts(entity, NOTHING, 0u, 0u);
-    let placed: PlacedMesh = placed_mesh(entity, position_of(entity), obb_of(entity));
-    let bounds: Bounds = obb_bounds(placed.obb, placed.position);
-    if MEETS_SHAPES && is_met_as_shape(view.sight, entities[entity].traits, placed.mesh) {
-        parts.left = THE_BOX;
-    } else if !MEETS_POLYGONS || !is_met_as_polygons(view.sight, entities[entity].traits) {
-        parts.left = select(NOTHING, THE_BOX, limit > 0.0 || bounds_meet(search.boxes.start, bounds));
-    } else if search.wants_polygons && placed.mesh == NONE {
-        parts.left = select(NOTHING, FACES, entry_time(search.polygons, bounds) <= limit);
-    } else if search.wants_polygons {
+    parts = Parts(entity, NOTHING, 0u, 0u, false);
+    var placed: PlacedMesh = placed_field(batch.field);
+    if !MEETS_POLYGONS || entity != NONE {
+        placed = placed_mesh(entity, position_of(entity), obb_of(entity));
+        parts.left = first_part(entity, placed, search, limit);
+    }
+    if MEETS_POLYGONS && (entity == NONE || parts.left == TRIANGLES) {
         let header: MeshHeader = mesh_header(placed.mesh);
         let path: Path = path_in_mesh(header, placed, search.polygons.start, search.delta, search.aspect);
         begin_leaves(header.first_node, path, select(NONE, placed.mesh + 1u, header.columns == 0u));
         parts.left = select(CELLS_OF_PATCHES, TRIANGLES, header.columns == 0u);
         parts.next = TRIANGLES_IN_PATCH;
     }
+}
+
+// TRIANGLES stands for any mesh.
+fn first_part(entity: u32, placed: PlacedMesh, search: Search, limit: f32) -> u32 {
+    let bounds: Bounds = obb_bounds(placed.obb, placed.position);
+    if MEETS_SHAPES && is_met_as_shape(view.sight, entities[entity].traits, placed.mesh) {
+        return THE_BOX;
+    }
+    if !MEETS_POLYGONS || !is_met_as_polygons(view.sight, entities[entity].traits) {
+        return select(NOTHING, THE_BOX, limit > 0.0 || bounds_meet(search.boxes.start, bounds));
+    }
+    if placed.mesh == NONE {
+        return select(NOTHING, FACES, search.wants_polygons && entry_time(search.polygons, bounds) <= limit);
+    }
+    return select(NOTHING, TRIANGLES, search.wants_polygons);
 }
 
 // NO_OBSTACLE once there are no more.
@@ -72,12 +79,9 @@ fn next_part(limit: f32) -> Obstacle {
             parts.leaf = next_mesh_leaf(limit);
             parts.next = 0u;
             triangle = select(NONE, parts.leaf, parts.left == TRIANGLES);
-            let is_in_level: bool = parts.entity == NONE && parts.left == TRIANGLES;
             parts.left = select(parts.left, NOTHING, parts.leaf == NONE);
-            if MEETS_POLYGONS && is_in_level && triangle != NONE {
+            if MEETS_POLYGONS && parts.entity == NONE && triangle != NONE {
                 triangle += select(batch.field.triangle_count, 0u, triangle < batch.field.first_triangle);
-            } else if MEETS_POLYGONS && is_in_level && batch.field.mesh != NONE {
-                begin_field(searching.parked_search[fence]);
             }
         }
     }

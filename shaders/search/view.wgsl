@@ -51,8 +51,10 @@ fn obb_of(entity: u32) -> Obb {
     return entities[entity].obb;
 }
 
+// The root is not parked. If a much-used uniform is, lavapipe 22 compiles the kernel again for every
+// dispatch, and never frees it.
 fn begin_entities(path: Path) {
-    searching.parked_entities[0] = traversal_of(batch.entity_root, Path(with_drift(path.start), path.pace));
+    searching.parked_entities[0] = traversal_of(0u, Path(with_drift(path.start), path.pace));
     searching.neighbours_visited = 0u;
 }
 
@@ -60,7 +62,9 @@ fn begin_entities(path: Path) {
 fn next_entity(limit: f32) -> u32 {
     if view.neighbour_count == NONE {
         var tree: Traversal = searching.parked_entities[fence];
+        tree.root = batch.entity_root;
         let entity: u32 = next_in_full_tree(&tree, limit, obstacle_interest(view.sight, KEEPS_TRAIL));
+        tree.root = 0u;
         searching.parked_entities[fence] = tree;
         return entity;
     }
@@ -91,13 +95,17 @@ fn next_obstacle(limit: f32) -> Obstacle {
         if is_obstacle(obstacle) {
             break;
         }
-        let entity: u32 = next_entity(limit);
-        if entity == NONE {
-            break;
+        var entity: u32 = NONE;
+        if !MEETS_POLYGONS || !parts.is_field_next {
+            entity = next_entity(limit);
+            if entity == NONE {
+                break;
+            }
+            if !entity_blocks(view.sight, entity, entities[entity].traits, entities[entity].push) || !is_in_scope(entity) {
+                continue;
+            }
         }
-        if entity_blocks(view.sight, entity, entities[entity].traits, entities[entity].push) && is_in_scope(entity) {
-            begin_parts(entity, searching.parked_search[fence], limit);
-        }
+        begin_parts(entity, searching.parked_search[fence], limit);
     }
     return obstacle;
 }
