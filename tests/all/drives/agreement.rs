@@ -10,7 +10,8 @@ use hullcast::{
 
 use crate::embedding::host::Host;
 use crate::scenes::{
-    Dice, HOME, assert_same_bits, cpu_world, populate, unless_cut_short, with_floor, world_on,
+    Dice, HOME, assert_same_bits, cpu_world, cuts_loops, populate, unless_cut_short, with_floor,
+    world_on,
 };
 
 tests![
@@ -199,8 +200,14 @@ fn encoder_agrees(host: &Host, backend: Backend) {
             engine.record(encoder, driven, &drives).unwrap();
         });
         want.walk_batch(&falls(&ids)).unwrap();
-        let got: Vec<_> =
-            host.results(&engine, driven).each.into_iter().map(Result::unwrap).collect();
+        let each = host.results(&engine, driven).each;
+        // Such a batch is taken back whole, which the later steps confirm.
+        if cuts_loops(engine.backend().adapter)
+            && each.iter().all(|result| *result == Err(Refusal::Unfinished))
+        {
+            continue;
+        }
+        let got: Vec<_> = each.into_iter().map(Result::unwrap).collect();
         assert_same_bits(&got, &want.drive_batch(&drives).unwrap());
         log.extend(got);
     }
