@@ -45,9 +45,6 @@ impl Verb {
 /// With up to this many long movers in a batch, their reaches are not guessed.
 const FEW_LONG_MOVERS: usize = 8;
 
-/// After this many attempts at a batch with guessed reaches, all reaches are certain.
-pub const MAX_GUESSES: u32 = 8;
-
 /// How much to guess of a batch's reaches. A few long movers cost less than another attempt would.
 pub fn optimism_for<O: Operation>(records: &[EntityRecord], requests: &[O]) -> u32 {
     if O::VERB == Verb::Rotate || requests.len() == 1 {
@@ -55,6 +52,16 @@ pub fn optimism_for<O: Operation>(records: &[EntityRecord], requests: &[O]) -> u
     }
     let mut long = requests.iter().filter(|one| one.is_long(&records[one.entity() as usize].obb));
     if long.nth(FEW_LONG_MOVERS).is_some() { NO_LONG_WAY } else { NO_DEEP_PUSH }
+}
+
+/// Whether to widen the reaches of the strays after so many failed guesses, or to make all certain.
+pub fn is_worth_another_guess(optimism: u32, failed: u32, strays: usize, movers: usize) -> bool {
+    match optimism {
+        // Certain reaches of long moves cost many attempts.
+        NO_LONG_WAY => failed < 8,
+        // Those of short ones cost about two. In a heap, each attempt would find new strays.
+        _ => failed < 2 && strays <= movers / 16,
+    }
 }
 
 /// An entity, and what a request has to go by.

@@ -57,7 +57,7 @@ struct Queue {
 struct Events {
     // All that were added, even those that found no room.
     count: atomic<u32>,
-    // Not zero if a mover has left its reach, which voids the batch.
+    // The movers that have left their reaches. One voids the batch.
     strays: atomic<u32>,
     records: array<EventRecord>,
 }

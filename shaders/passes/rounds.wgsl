@@ -76,7 +76,7 @@ fn try_move(me: u32) -> bool {
         let trodden: Bounds = footprint(entities[me], lists.visited);
         if has_strayed(listed_reach(me), trodden) {
             list_reach(me, widened(listed_reach(me), trodden));
-            atomicStore(&events.strays, 1u);
+            atomicAdd(&events.strays, 1u);
         }
     }
     set_landing(me, vec4u(~bitcast<vec3u>(outcome.position), outcome.status));

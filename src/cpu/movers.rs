@@ -10,7 +10,7 @@ use super::{Cpu, hindsight, note_moving_sensors};
 use crate::answers::Answers;
 use crate::motion::reach::{CERTAIN, widened};
 use crate::motion::rotate::{NO_POSE, Pose};
-use crate::operation::{MAX_GUESSES, Operation, Verb, optimism_for};
+use crate::operation::{Operation, Verb, is_worth_another_guess, optimism_for};
 use crate::records::NONE;
 use crate::scene::Scene;
 use crate::scene::changes::movers;
@@ -25,14 +25,14 @@ impl Cpu {
         answers.prepare(requests.len(), 1 + O::VERB.contact_room(&scene.rules));
         let mut optimism = optimism_for(&scene.entities.records, requests);
         self.fit_reaches(scene, requests, optimism, &mut answers.places);
-        for guesses in 1.. {
+        for failed in 1.. {
             let strays = self.attempt(scene, requests, optimism, answers);
             if strays.is_empty() {
                 break;
             }
             answers.events.clear();
             self.enlist(scene, requests);
-            if guesses == MAX_GUESSES {
+            if !is_worth_another_guess(optimism, failed, strays.len(), requests.len()) {
                 optimism = CERTAIN;
                 self.fit_reaches(scene, requests, optimism, &mut answers.places);
                 continue;

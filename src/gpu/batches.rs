@@ -16,7 +16,7 @@ use super::rays::{mover_radii, trace_radii};
 use super::replica::Replica;
 use super::shaders::{Needs, Program};
 use crate::answers::Answers;
-use crate::operation::{MAX_GUESSES, Operation, optimism_for};
+use crate::operation::{Operation, is_worth_another_guess, optimism_for};
 use crate::records::{
     ContactRecord, EventRecord, FINISHED, Outcome, TraceOutcome, TraceRecord, USE_POLYGON,
     USE_SHAPE,
@@ -39,7 +39,7 @@ pub struct Batches {
 pub struct Tally {
     pub queue: QueueHead,
     pub events: usize,
-    has_strays: bool,
+    strays: usize,
 }
 
 /// How an attempt at a batch comes by its reaches. The default is certain.
@@ -128,15 +128,19 @@ impl Batches {
                 &by_turn.get_or_insert_with(sort).requests[part]
             };
             let optimism = optimism_for(&scene.entities.records, own);
-            let mut attempt = 0;
+            let mut guess = Guess { optimism, keeps_reaches: false };
+            let mut failed = 0;
             let count = loop {
-                let guess = Guess { optimism, keeps_reaches: attempt > 0 };
-                let guess = if attempt < MAX_GUESSES { guess } else { Guess::default() };
                 self.upload(device, scene, own, own.len(), guess)?;
-                match self.run_laps(device, scene, program, senses, rows)? {
-                    Tally { has_strays: true, .. } => attempt += 1,
-                    Tally { events, .. } => break events,
+                let tally = self.run_laps(device, scene, program, senses, rows)?;
+                if tally.strays == 0 {
+                    break tally.events;
                 }
+                failed += 1;
+                guess = match is_worth_another_guess(optimism, failed, tally.strays, own.len()) {
+                    true => Guess { optimism, keeps_reaches: true },
+                    false => Guess::default(),
+                };
             };
             let status =
                 |row: &ContactRecord| -> u32 { bytemuck::cast_ref::<_, Outcome>(row).status };
@@ -295,7 +299,7 @@ impl Batches {
             let (queue, events): (&[u8], &[u8]) = bytes[size..].split_at(head_size);
             let [events, strays]: [u32; 2] = bytemuck::pod_read_unaligned(events);
             let queue = bytemuck::pod_read_unaligned(queue);
-            Tally { queue, events: events as usize, has_strays: strays != 0 }
+            Tally { queue, events: events as usize, strays: strays as usize }
         };
         self.reading(|buffers: &mut Buffers| buffers.read_back(device, encoder, &starts, read))
     }
