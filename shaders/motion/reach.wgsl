@@ -1,6 +1,7 @@
 // The swept AABBs by which a batch finds who must wait for whom. Twin: `src/motion/reach.rs`.
 
 const CERTAIN: u32 = 0u;
+const NO_DEEP_PUSH: u32 = 1u;
 const NO_LONG_WAY: u32 = 2u;
 
 const LIKELY_PUSH_OUT: f32 = 0.125;

@@ -56,6 +56,10 @@ fn agree_on_last_busy_pass(thread: u32) -> u32 {
 }
 
 fn try_move(me: u32) -> bool {
+    if is_given_up() {
+        set_landing(me, vec4u(~bitcast<vec3u>(entities[me].position), FINISHED));
+        return true;
+    }
     let number: u32 = movers[me].request - 1u;
     // Whoever is beyond a guessed reach may still end a long move, and keep its footprint small.
     view = mover_view(number, select(movers[me].neighbour_count, NONE, batch.optimism == NO_LONG_WAY && goes_far(number)));
@@ -81,6 +85,12 @@ fn try_move(me: u32) -> bool {
     }
     set_landing(me, vec4u(~bitcast<vec3u>(outcome.position), outcome.status));
     return true;
+}
+
+// The batch will be run again with certain reaches, so the rest need not move. Counterpart:
+// `is_worth_another_guess`.
+fn is_given_up() -> bool {
+    return batch.optimism == NO_DEEP_PUSH && atomicLoad(&events.strays) > batch.request_count / 16u;
 }
 
 fn mover_view(number: u32, neighbour_count: u32) -> View {
