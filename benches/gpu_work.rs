@@ -1,16 +1,11 @@
 //! Counts what a GPU does for the terrain crowd. A software driver does the same work as a card,
 //! but splits a large batch into more parts.
 
-#[path = "../src/bin/hullcast/compare/work.rs"]
-#[expect(dead_code, reason = "the command uses the rest")]
-mod work;
-
 use anyhow::{Context, Result};
+use hullcast::demo::terrain::Terrain;
 use hullcast::glam::DVec3;
 use hullcast::internals::{Rig, world_with_rig};
 use hullcast::{Backend, Entity, Error, GpuProfile, Move, MoveResult, Settings, World};
-
-use work::Terrain;
 
 const STEPS: usize = 30;
 

@@ -16,10 +16,11 @@ pub use crate::world::batch::{Report, Request};
 
 #[cfg(feature = "gpu")]
 pub use crate::gpu::{
-    Rig, buffers, compile, contacts::ContactJob, device::Device, drives, exact, open_device, rays,
-    recorded, shaders,
+    Rig, batches::CUT_SHORT, buffers, compile, contacts::ContactJob, device::Device, drives, exact,
+    open_device, rays, recorded, shaders,
 };
 
+use crate::world::queries::QueryRequest;
 use crate::{EntityId, Error, Trace, TraceResult, World};
 
 pub fn scene_of(world: &World) -> &Scene {
@@ -38,10 +39,9 @@ pub fn trace_with(
     trace: &Trace,
     answer: impl FnOnce(&TraceRecord) -> (TraceOutcome, Vec<EventRecord>),
 ) -> Result<TraceResult, Error> {
-    let (outcome, events): (TraceOutcome, Vec<EventRecord>) =
-        answer(&world.trace_record(trace, 0)?);
-    let mut result: TraceResult = TraceResult::NOTHING;
-    world.read_outcome(trace, &outcome, &events, &mut result);
+    let record = trace.record(world).map_err(|fault| fault.of(Trace::subject(0)))?;
+    let ((outcome, events), mut result) = (answer(&record), Trace::BLANK);
+    trace.read(world, &outcome, &events, &mut result);
     Ok(result)
 }
 

@@ -24,29 +24,39 @@
 #![deny(unsafe_code)]
 #![cfg_attr(not(feature = "internals"), warn(missing_docs, missing_debug_implementations))]
 
-mod adapter;
 mod answers;
+mod backend;
 mod bodies;
 mod cpu;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod demo;
 mod drives;
 #[cfg(feature = "gpu")]
 pub mod embed;
 mod error;
-#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
+#[cfg(feature = "gpu")]
 mod gpu;
 #[cfg(feature = "import")]
 pub mod import;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
+mod limits;
 pub mod lines;
 mod math;
 mod motion;
+#[cfg(not(feature = "gpu"))]
+mod no_gpu;
 mod operation;
+mod query;
 mod records;
 mod scene;
 mod shapes;
 mod world;
+
+#[cfg(not(feature = "gpu"))]
+use no_gpu as gpu;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
@@ -60,14 +70,14 @@ struct BodiesPage;
 #[doc = include_str!("../docs/drives.md")]
 struct DrivesPage;
 
-pub use adapter::{Adapter, AdapterKind, Exactness, adapters};
+pub use backend::{Adapter, AdapterKind, Backend, BackendInfo, Exactness, GpuProfile};
 pub use error::{Error, Fault, Subject};
 pub use glam;
 #[cfg(feature = "gpu")]
 pub use wgpu;
 pub use world::{
-    Backend, BackendInfo, Contact, ContactQuery, ContactResult, Content, Convex, ConvexId, Drive,
-    DriveResult, Entity, EntityId, Event, EventKind, Events, Filter, GpuProfile, Ground, Heights,
-    Hit, Hull, Kind, Manifold, ManifoldPoint, Mesh, MeshId, Move, MoveResult, Orientation, Rotate,
-    RotateResult, Settings, Shape, Trace, TraceResult, Up, Walk, WalkResult, World,
+    Contact, ContactQuery, ContactResult, Content, Convex, ConvexId, Drive, DriveResult, Entity,
+    EntityId, Event, EventKind, Events, Filter, Ground, Heights, Hit, Hull, Kind, Manifold,
+    ManifoldPoint, Mesh, MeshId, Move, MoveResult, Orientation, Rotate, RotateResult, Settings,
+    Shape, Trace, TraceResult, Up, Walk, WalkResult, World, adapters,
 };

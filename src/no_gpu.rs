@@ -1,13 +1,12 @@
 //! Stands in for the GPU back end in builds without the `gpu` feature.
 
 use crate::answers::Answers;
+use crate::backend::{Adapter, Backend, Exactness, GpuProfile};
 use crate::operation::Operation;
-use crate::records::{
-    DriveRecord, EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord,
-};
+use crate::query::Query;
+use crate::records::{DriveRecord, EventRecord, ManifoldRecord, QueryRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
-use crate::{Adapter, Backend, Exactness, GpuProfile};
 
 const NOT_BUILT: &str = "hullcast was built without its `gpu` feature";
 
@@ -38,11 +37,11 @@ impl Gpu {
         match *self {}
     }
 
-    pub fn trace(
+    pub fn query<Q: Query>(
         &self,
         _: &Scene,
-        _: &[TraceRecord],
-        _: &mut [TraceOutcome],
+        _: &[Q],
+        _: &mut [Q::Outcome],
         _: &mut Vec<EventRecord>,
     ) -> Result<(), String> {
         match *self {}

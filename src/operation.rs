@@ -20,7 +20,6 @@ use crate::shapes::bounds::Bounds;
 /// Which of the five a request is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verb {
-    #[cfg_attr(not(any(feature = "gpu", feature = "internals")), expect(dead_code))]
     Trace,
     Move,
     Walk,
@@ -30,6 +29,12 @@ pub enum Verb {
 }
 
 impl Verb {
+    /// Whether it is a [`Query`](crate::query::Query), which moves nothing.
+    #[cfg(feature = "gpu")]
+    pub fn is_query(self) -> bool {
+        self == Self::Trace
+    }
+
     /// The most contacts that a journey holds at a time.
     pub fn contact_room(self, rules: &Rules) -> usize {
         let of_a_glide: usize = rules.max_collisions.max(CORNER) as usize;

@@ -4,6 +4,7 @@ use std::hint::black_box;
 
 use anyhow::Result;
 use fastrand::Rng;
+use hullcast::demo::terrain::direction;
 use hullcast::glam::{Quat, Vec3, vec3};
 use hullcast::internals::ellipsoid::{Ellipsoid, ellipsoid_in};
 use hullcast::internals::obstacle::{Candidate, NO_OBSTACLE, Search, Solid, candidate_of};
@@ -17,7 +18,6 @@ use parry3d::shape::Cuboid;
 use crate::board::{Board, Run};
 use crate::queries::in_batch;
 use crate::rapier::in_metres;
-use crate::work::direction;
 use crate::world_of;
 
 const PAIRS: usize = 4096;

@@ -4,17 +4,17 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use hullcast::demo::debris::{
+    BALL_RADIUS, CAPSULE_HALF_LENGTH, CAPSULE_RADIUS, CRATE_HALF_SIZES, Form, Piece, add_rock,
+    pieces, rock_points,
+};
+use hullcast::demo::terrain::{CELL, Terrain};
 use hullcast::{ContactQuery, ContactResult, Manifold, Mesh, Shape, World};
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
 
 use crate::board::{Board, Run};
-use crate::debris::{
-    BALL_RADIUS, CAPSULE_HALF_LENGTH, CAPSULE_RADIUS, CRATE_HALF_SIZES, Form, Piece, add_rock,
-    pieces, rock_points,
-};
 use crate::rapier::{UNIT, in_metres, indexed};
-use crate::work::{CELL, Terrain};
 use crate::world_of;
 
 const BODIES: usize = 10_000;

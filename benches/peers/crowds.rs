@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
+use hullcast::demo::terrain::{Actor, CELL, Terrain};
 use hullcast::glam::{Vec3, vec3};
 use hullcast::{Entity, Hull, Mesh, Move, MoveResult, World};
 use serde_json::{Value, json};
 
 use crate::board::{Board, Run};
-use crate::work::{Actor, CELL, Terrain};
 use crate::{rapier, world_of};
 
 pub const STEPS: usize = 100;

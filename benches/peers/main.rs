@@ -7,28 +7,21 @@ mod board;
 mod boxes;
 mod contacts;
 mod crowds;
-#[path = "../../src/bin/hullcast/compare/debris.rs"]
-mod debris;
 mod doors;
 mod loads;
 mod queries;
 mod rapier;
-#[path = "../../src/bin/hullcast/venue/mod.rs"]
-#[expect(dead_code, reason = "the command uses the rest")]
-mod venue;
-#[path = "../../src/bin/hullcast/compare/work.rs"]
-mod work;
 
 use anyhow::Result;
 use clap::Parser;
 use fastrand::Rng;
+use hullcast::demo::Venue;
+use hullcast::demo::level::Level;
+use hullcast::demo::terrain::{Terrain, crowd_from};
 use hullcast::glam::Vec3;
 use hullcast::{Backend, Mesh, Settings, World};
 
 use board::Board;
-use venue::Venue;
-use venue::level::Level;
-use work::Terrain;
 
 const ACTORS_IN_A_FILE: usize = 500;
 
@@ -45,7 +38,7 @@ fn main() -> Result<()> {
         let mut world: World = world_of(&level.mesh, 1)?;
         let spots: Vec<Vec3> =
             venue.spots(&mut world, &level, ACTORS_IN_A_FILE, &mut Rng::with_seed(0))?;
-        crowds::in_level(&mut board, &level.mesh, &work::crowd_from(spots));
+        crowds::in_level(&mut board, &level.mesh, &crowd_from(spots));
         queries::in_level(&mut board, &level.mesh)?;
     } else {
         crowds::on_terrain(&mut board)?;

@@ -4,6 +4,8 @@ use std::hint::black_box;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
+use hullcast::demo::RADIUS;
+use hullcast::demo::terrain::direction;
 use hullcast::glam::Vec3;
 use hullcast::{Entity, EntityId, Hull, Mesh, Trace, TraceResult, World};
 use parry3d::math::{Pose, Vector};
@@ -12,8 +14,6 @@ use parry3d::shape::{Ball, TriMesh};
 
 use crate::board::{Board, Run};
 use crate::rapier::{UNIT, in_metres, indexed};
-use crate::venue::RADIUS;
-use crate::work::direction;
 use crate::world_of;
 
 const QUERIES: usize = 10_000;

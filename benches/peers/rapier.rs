@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use hullcast::Mesh;
+use hullcast::demo::RADIUS;
+use hullcast::demo::terrain::Actor;
 use hullcast::glam::Vec3;
 use rapier3d::control::KinematicCharacterController;
 use rapier3d::parry::query::DefaultQueryDispatcher;
@@ -12,8 +14,6 @@ use rapier3d::prelude::*;
 
 use crate::board::Run;
 use crate::crowds::{STEPS, run_of};
-use crate::venue::RADIUS;
-use crate::work::Actor;
 
 /// Rapier's and parry's tolerances are made for metres.
 pub const UNIT: f32 = 32.0;

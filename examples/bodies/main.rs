@@ -2,31 +2,24 @@
 //! solver does the rest.
 
 mod body;
-#[path = "../../src/bin/hullcast/crowd/camera.rs"]
-#[expect(dead_code, reason = "the command uses the rest")]
-mod camera;
 mod constraint;
 mod drops;
-#[path = "../../src/bin/hullcast/options.rs"]
-mod options;
 mod picture;
 mod solver;
-#[path = "../../src/bin/hullcast/venue/mod.rs"]
-#[expect(dead_code, reason = "the command uses the rest")]
-mod venue;
 
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
+use hullcast::demo::level::Level;
+use hullcast::demo::options::Engine;
+use hullcast::demo::town::town;
 use hullcast::glam::Vec3;
 use hullcast::{ContactQuery, Filter, Hit, Kind, Manifold, Settings, Trace, World};
 
 use body::Body;
 use drops::STACK;
-use options::Engine;
 use solver::{STEP, Solver};
-use venue::level::Level;
 
 /// No point of a body at rest is faster, in units a second. A metre is 32.
 const AT_REST: f32 = 0.5;
@@ -43,7 +36,7 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let arguments: Arguments = Arguments::parse();
-    let mut level: Level = venue::town::town(0)?;
+    let mut level: Level = town(0)?;
     let mut world: World = arguments.engine.world(&level.mesh, Settings::default())?;
     let mut solver: Solver = Solver::new(drops::add_all(&mut world)?);
     let top_at_first: Vec3 = solver.bodies[STACK - 1].position;

@@ -5,12 +5,12 @@ use std::fs::File;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use hullcast::demo::camera::Camera;
+use hullcast::demo::level::Level;
 use hullcast::glam::{Vec3, vec3};
 use hullcast::{Contact, Entity, EntityId, Hit, Shape, Trace, TraceResult, World};
 
 use crate::body::Body;
-use crate::camera::Camera;
-use crate::venue::level::Level;
 
 const SIZE: [usize; 2] = [1280, 720];
 const TO_SUN: Vec3 = vec3(0.64, -0.48, 0.6);

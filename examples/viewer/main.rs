@@ -13,9 +13,6 @@ mod screenshot;
 mod shapes;
 mod stage;
 mod stopwatch;
-#[path = "../../src/bin/hullcast/venue/mod.rs"]
-#[expect(dead_code, reason = "the command uses the rest")]
-mod venue;
 mod viewer;
 mod window;
 
@@ -23,8 +20,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use clap::builder::RangedU64ValueParser;
-
-use venue::Venue;
+use hullcast::demo::Venue;
 
 /// Walk with W, A, S and D. Drag or use the arrows to look around, and scroll or use + and - to
 /// zoom. F11 shows the hulls, and Esc quits.

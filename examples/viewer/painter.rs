@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use hullcast::demo::level::Level;
 use hullcast::glam::Vec3;
 use hullcast::{Contact, Error, lines};
 use wgpu::{
@@ -16,7 +17,6 @@ use crate::host::Host;
 use crate::pipelines::{DEPTH, Pipelines, SAMPLES};
 use crate::shapes::{self, Vertex};
 use crate::stage::Stage;
-use crate::venue::level::Level;
 
 /// As in `painter.wgsl`.
 const SKY: wgpu::Color = wgpu::Color { r: 0.55, g: 0.68, b: 0.85, a: 1.0 };

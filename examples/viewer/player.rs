@@ -2,12 +2,11 @@
 
 use std::collections::VecDeque;
 
+use hullcast::demo::fixtures::Fixtures;
 use hullcast::embed::{Batch, Capacity, Engine, Results, Ticket};
 use hullcast::glam::{Vec2, Vec3};
 use hullcast::{Contact, Entity, EntityId, Error, Filter, Orientation, Walk, WalkResult};
 use wgpu::CommandEncoder;
-
-use crate::venue::fixtures::Fixtures;
 
 /// Distances in one step.
 const SPEED: f32 = 4.0;

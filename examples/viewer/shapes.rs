@@ -1,10 +1,9 @@
 //! The vertices of all that is drawn.
 
 use bytemuck::{Pod, Zeroable};
+use hullcast::demo::level::Level;
 use hullcast::glam::Vec3;
 use hullcast::{Error, Mesh};
-
-use crate::venue::level::Level;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -1,6 +1,8 @@
 //! The engine, and everyone in it.
 
 use fastrand::Rng;
+use hullcast::demo::fixtures::{Fixture, Fixtures, cube};
+use hullcast::demo::level::Level;
 use hullcast::embed::{Batch, Capacity, Engine};
 use hullcast::glam::{Vec2, Vec3};
 use hullcast::{Backend, Drive, Entity, Error, MeshId, Settings, World};
@@ -10,8 +12,6 @@ use crate::Arguments;
 use crate::crowd::Crowd;
 use crate::host::Host;
 use crate::player::Player;
-use crate::venue::fixtures::{Fixture, Fixtures, cube};
-use crate::venue::level::Level;
 
 /// The fixtures have the first indices, then comes the player, and then the crowd.
 pub struct Stage {

@@ -1,5 +1,6 @@
 //! One frame: a step and a picture, in one encoder.
 
+use hullcast::demo::level::Level;
 use hullcast::glam::Vec2;
 use hullcast::{Adapter, AdapterKind, Error};
 use wgpu::{CommandEncoder, TextureFormat, TextureView};
@@ -9,7 +10,6 @@ use crate::host::Host;
 use crate::painter::Painter;
 use crate::stage::Stage;
 use crate::stopwatch::Stopwatch;
-use crate::venue::level::Level;
 use crate::{Arguments, caption};
 
 pub struct Viewer {

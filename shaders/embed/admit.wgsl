@@ -1,9 +1,6 @@
 // Checks the requests that a host offers, and copies the good ones for the engine's kernels.
 // Counterpart: `src/world/check.rs`.
 
-const MAX_DISPLACEMENT: f32 = 1e12;
-const LARGE_ANGLE: f32 = 1e6;
-
 const FILTER_FLAGS: u32 = KINDS | IGNORE_LEVEL | IGNORE_CONTENT | IGNORE_PASSENTS | USE_POLYGON | ACTIVATE_TRIGGER;
 
 // The buffer that the other kernels read as `requests`.

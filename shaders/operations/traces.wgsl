@@ -1,25 +1,17 @@
-// A batch of traces, but for the sweeps of shapes.
+// A batch of traces. Their rule is in `hull_traces.wgsl` or `shape_traces.wgsl`.
 
 alias Request = TraceRecord;
 alias Answer = TraceOutcome;
 
-@compute @workgroup_size(HEAVY)
-fn trace_all(@builtin(global_invocation_id) id: vec3u) {
-    if is_admitted(id.x) && (requests[id.x].filtering.mode & USE_SHAPE) == 0u {
-        let request: TraceRecord = requests[id.x];
-        view = View(tracer_sight(request.filtering, request.me), 0u, NONE);
-        let outcome: TraceOutcome = run_trace(request);
-        if loops_still_run() {
-            answers[id.x] = outcome;
-        }
-    }
+fn query_sight(request: TraceRecord) -> Sight {
+    return tracer_sight(request.filtering, request.me);
 }
 
 @compute @workgroup_size(HEAVY)
 fn sense_all(@builtin(global_invocation_id) id: vec3u) {
     if is_admitted(id.x) {
         let request: TraceRecord = requests[id.x];
-        view = View(tracer_sight(request.filtering, request.me), 0u, NONE);
+        view = View(query_sight(request), 0u, NONE);
         var line: Line = Line(request.start, traced_delta(request, answers[id.x]), 0.0);
         if request.me != NONE {
             line.range = entities[request.me].trigger_range;

@@ -1,12 +1,7 @@
 // The buffers, numbered as in `src/gpu/buffers.rs`. No kernel uses more than eight for storage,
 // but for the table of `leaves_by_ray.wgsl`.
 
-// Threads in a workgroup: few for the kernels that sweep, which need many registers.
-const HEAVY: u32 = 64u;
-const LIGHT: u32 = 256u;
-
 const MAX_NEIGHBOURS: u32 = 15u;
-const MAX_ROUNDS: u32 = 64u;
 
 // The mode of a request from a host's buffer that was found to be bad.
 const REFUSED: u32 = 1u << 31u;

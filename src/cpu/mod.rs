@@ -9,6 +9,7 @@ mod index;
 mod landing;
 mod movers;
 mod neighbours;
+mod queries;
 mod schedule;
 mod sieve;
 mod stage;
@@ -21,28 +22,19 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::bodies::shape_sweep::trace_shape;
 use crate::drives::convoy::Berths;
-use crate::motion::filter::{Sight, tracer_sight};
 use crate::motion::rotate::Pose;
-use crate::motion::sensors::{Line, Passable, sensor_bounds};
-use crate::motion::trace::{run_trace, traced_delta};
-use crate::records::{EntityRecord, EventRecord, SENSOR, TraceOutcome, TraceRecord, USE_SHAPE};
+use crate::records::{EntityRecord, SENSOR};
 use crate::scene::Scene;
 use crate::scene::entities::Entities;
 use crate::shapes::bulk::bulk_bounds;
-use crate::shapes::obb::obb_bounds;
 use entity_tree::EntityTree;
 use facets::Facets;
-use hindsight::Hindsight;
 use index::{Index, SharedIndex};
 use landing::Landing;
 use schedule::Job;
-use stage::{Collector, Stage};
-use view::View;
+use stage::Stage;
 use workers::Workers;
-
-const TRACES_PER_TASK: usize = 256;
 
 pub struct Cpu {
     pub simd: Level,
@@ -92,57 +84,6 @@ impl Cpu {
     ) {
         self.bulks.get_mut().changes.note(entities.clone(), scene.entities.records.len(), detour);
         note_moving_sensors(self.sensors.get_mut(), scene, entities, detour);
-    }
-
-    pub fn trace(
-        &self,
-        scene: &Scene,
-        requests: &[TraceRecord],
-        outcomes: &mut [TraceOutcome],
-        events: &mut Vec<EventRecord>,
-    ) {
-        let records: &[EntityRecord] = &scene.entities.records;
-        let bulks: Arc<EntityTree> = self.current_bulks(scene, requests.len());
-        let senses = |request: &TraceRecord| -> bool { scene.has_sensors_for(&request.filtering) };
-        let sensors: Option<Arc<EntityTree>> = requests.iter().any(senses).then(|| {
-            self.sensors.current(records, requests.len(), |record: &EntityRecord| {
-                sensor_bounds(record, &obb_bounds(&record.obb, record.position), record.position)
-            })
-        });
-
-        let events = Collector::new(events);
-        let stage: Stage = self.still_stage(scene);
-        let trace = |number: usize, outcome: &mut TraceOutcome| {
-            let request: &TraceRecord = &requests[number];
-            let sight: Sight = tracer_sight(&request.filtering, request.me, records);
-            let view = View::still(stage, &bulks, sight);
-            *outcome = match request.filtering.mode & USE_SHAPE {
-                0 => run_trace(&view, request),
-                _ => trace_shape(&view, request),
-            };
-            if let Some(sensors) = &sensors
-                && senses(request)
-            {
-                let range: f32 = records
-                    .get(request.me as usize)
-                    .map_or(0.0, |me: &EntityRecord| me.trigger_range);
-                let line: Line =
-                    Line { start: request.start, delta: traced_delta(request, outcome), range };
-                let passable: Passable =
-                    Hindsight { stage, tree: sensors, sight }.sense(&line, number as u32, &events);
-                (outcome.status, outcome.passable) =
-                    (outcome.status | passable.status, passable.entity);
-            }
-        };
-        self.workers.for_chunks(
-            outcomes,
-            TRACES_PER_TASK,
-            |first: usize, chunk: &mut [TraceOutcome]| {
-                (first..).zip(chunk).for_each(|(number, outcome): (usize, &mut TraceOutcome)| {
-                    trace(number, outcome)
-                });
-            },
-        );
     }
 
     fn current_bulks(&self, scene: &Scene, queries: usize) -> Arc<EntityTree> {

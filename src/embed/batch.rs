@@ -5,17 +5,15 @@ use std::sync::Arc;
 
 use wgpu::{Buffer, BufferBinding, BufferSlice, BufferUsages, CommandEncoder};
 
-use super::answer::{Answer, Listing};
+use super::listing::Listing;
 use super::{Engine, Identity, Request, Worker};
 use crate::gpu::buffers::{Binding, MAX_ROUNDS, create_apart};
 use crate::gpu::recorded::{Job, Offers};
+use crate::limits::{MAX_EVENTS, MAX_RECORDED_ROUNDS, MAX_REQUESTS};
 use crate::operation::Verb;
 use crate::records::{ContactRecord, ListHead, ListedEvent, ResultRecord};
 use crate::world::check;
-use crate::{EntityId, Error, Fault, Subject};
-
-pub const MOST_EVENTS: usize = 16_000_000;
-const MOST_ROUNDS: usize = 4096;
+use crate::{Error, Fault, Subject};
 
 /// What a [`Batch`] has room for. A recorded batch cannot be run again, so none of it grows by
 /// itself.
@@ -55,9 +53,9 @@ impl Capacity {
     }
 
     fn check(&self) -> Result<(), Fault> {
-        check::count("requests", self.requests, check::MAX_REQUESTS)?;
-        check::count("events", self.events, MOST_EVENTS)?;
-        check::number("rounds", self.rounds as f32, 1.0..=MOST_ROUNDS as f32).map(drop)
+        check::count("requests", self.requests, MAX_REQUESTS)?;
+        check::count("events", self.events, MAX_EVENTS)?;
+        check::number("rounds", self.rounds as f32, 1.0..=MAX_RECORDED_ROUNDS as f32).map(drop)
     }
 }
 
@@ -231,20 +229,20 @@ impl Engine {
         requests: &[R],
     ) -> Result<(), Error> {
         self.update(encoder)?;
-        let answers: Vec<Answer> = R::run(&mut self.world, requests)?;
-        let listing: Listing = Listing::of(&answers, batch.contact_room, batch.capacity.events);
+        let mut listing = Listing::new(batch.contact_room);
+        R::run(&mut self.world, requests, &mut listing)?;
+        let events = listing.fit_events(batch.capacity.events);
         if let Self { world, device, worker: Worker::Cpu(on_cpu), .. } = self {
-            let moved = answers.iter().filter(|_: &&Answer| R::VERB != Verb::Trace);
-            moved
-                .filter_map(|answer: &Answer| answer.entity)
-                .for_each(|id: EntityId| on_cpu.note(id));
-            if R::VERB == Verb::Drive {
-                world.arrivals().for_each(|id: EntityId| on_cpu.note(id));
+            if !R::VERB.is_query() {
+                listing.results.iter().for_each(|result| on_cpu.note(result.entity as usize));
             }
-            let targets: [&Buffer; 3] = [&batch.results, &batch.contacts, &batch.events];
-            device
-                .guarded(|| on_cpu.send(device, targets.into_iter().zip(listing.bytes()), encoder))
-                .map_err(Error::Gpu)?;
+            if R::VERB == Verb::Drive {
+                world.arrivals().for_each(|id| on_cpu.note(id.index()));
+            }
+            let [results, contacts] = listing.result_and_contact_bytes();
+            let parts =
+                [(&batch.results, results), (&batch.contacts, contacts), (&batch.events, &events)];
+            device.guarded(|| on_cpu.send(device, parts, encoder)).map_err(Error::Gpu)?;
         }
         self.update(encoder)
     }

@@ -125,7 +125,7 @@ impl Engine {
     fn note(&mut self, id: EntityId, keeps_pose: bool, detour: f32) {
         match &mut self.worker {
             Worker::Gpu(recorder) => recorder.note(Note { entity: id.index, keeps_pose }, detour),
-            Worker::Cpu(on_cpu) => on_cpu.note(id),
+            Worker::Cpu(on_cpu) => on_cpu.note(id.index()),
         }
     }
 }

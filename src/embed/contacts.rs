@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use wgpu::{Buffer, CommandEncoder};
 
-use super::answer::{event_record, listed_event, listed_events};
-use super::batch::{MOST_EVENTS, about_batch};
+use super::batch::about_batch;
+use super::listing::{event_record, listed_events};
+use super::reader::listed_event;
 use super::{Engine, Identity, Refusal, Ticket, Worker};
 use crate::gpu::buffers::{Binding, LIST_HEAD, create_apart};
 use crate::gpu::recorded::{ContactLists, keys_size};
+use crate::limits::{MAX_EVENTS, MAX_MANIFOLDS};
 use crate::records::{DONE, ListHead, ListedEvent, ManifoldRecord, QueryRecord};
 use crate::world::check;
 use crate::{ContactQuery, ContactResult, Error, Event, Manifold, Subject, World};
-
-const MOST_MANIFOLDS: usize = 8_000_000;
 
 /// The buffers that take the result of a [`ContactQuery`].
 ///
@@ -59,8 +59,8 @@ impl Engine {
     /// # Errors
     /// If a capacity is out of range, or too much for the device.
     pub fn contact_batch(&self, manifolds: usize, events: usize) -> Result<ContactBatch, Error> {
-        check::count("manifolds", manifolds, MOST_MANIFOLDS).map_err(about_batch)?;
-        check::count("events", events, MOST_EVENTS).map_err(about_batch)?;
+        check::count("manifolds", manifolds, MAX_MANIFOLDS).map_err(about_batch)?;
+        check::count("events", events, MAX_EVENTS).map_err(about_batch)?;
         let create = |binding: Binding, size: usize| -> Result<Buffer, Error> {
             create_apart(&self.device, binding, size as u64).map_err(Error::Gpu)
         };

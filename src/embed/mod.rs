@@ -8,12 +8,13 @@
 #![doc = include_str!("../../examples/embed.rs")]
 //! ```
 
-mod answer;
 mod batch;
 mod changes;
 mod contacts;
+mod listing;
 mod on_cpu;
 mod poses;
+mod reader;
 mod requests;
 mod results;
 mod ticket;
@@ -35,6 +36,7 @@ use crate::gpu::buffers::{Binding, Buffers};
 use crate::gpu::device::Device;
 use crate::gpu::recorded::Recorder;
 use crate::gpu::{Rig, borrow_device};
+use crate::world::engines::choose;
 use crate::{Backend, BackendInfo, Error, Fault, Mesh, Settings, Subject, World};
 use on_cpu::OnCpu;
 use ticket::Pool;
@@ -111,22 +113,19 @@ impl Engine {
     ) -> Result<Self, Error> {
         let backend: Backend = std::mem::replace(&mut settings.backend, Backend::Cpu);
         let world: World = World::with_settings(level, settings)?;
-        let on_gpu = || -> Result<(Device, Worker), String> {
-            let device: Device = borrow_device(device, queue, backend, rig)?;
-            let recorder: Recorder = device.guarded(|| Recorder::new(&device, &world.scene))?;
+        let on_gpu = || {
+            let device = borrow_device(device, queue, backend, rig)?;
+            let recorder = device.guarded(|| Recorder::new(&device, &world.scene))?;
             Ok((device, Worker::Gpu(Box::new(recorder))))
         };
-        let on_cpu = |fallback: Option<String>| -> Result<(Device, Worker), String> {
-            let device: Device = Device::borrow(device, queue, false, rig);
-            let on_cpu: OnCpu = device.guarded(|| OnCpu::new(&device, fallback))?;
-            Ok((device, Worker::Cpu(Box::new(on_cpu))))
+        let (device, worker) = match choose(backend, on_gpu)? {
+            Ok(opened) => opened,
+            Err(fallback) => {
+                let device = Device::borrow(device, queue, false, rig);
+                let on_cpu = device.guarded(|| OnCpu::new(&device, fallback));
+                (device, Worker::Cpu(Box::new(on_cpu.map_err(Error::Unavailable)?)))
+            }
         };
-        let (device, worker): (Device, Worker) = match backend {
-            Backend::Cpu => on_cpu(None),
-            Backend::Auto => on_gpu().or_else(|reason: String| on_cpu(Some(reason))),
-            Backend::Gpu | Backend::Rt => on_gpu(),
-        }
-        .map_err(Error::Unavailable)?;
         Ok(Self {
             world,
             device,
@@ -142,12 +141,7 @@ impl Engine {
     /// Which back end runs the batches, and on what.
     pub fn backend(&self) -> BackendInfo {
         match &self.worker {
-            Worker::Gpu(_) => BackendInfo {
-                backend: self.device.backend(),
-                adapter: Some(self.device.adapter.clone()),
-                threads: 0,
-                fallback: None,
-            },
+            Worker::Gpu(_) => BackendInfo::on_gpu(self.device.backend(), &self.device.adapter),
             Worker::Cpu(on_cpu) => {
                 BackendInfo { fallback: on_cpu.fallback.clone(), ..self.world.backend_for(0) }
             }

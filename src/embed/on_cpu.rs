@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use wgpu::{Buffer, CommandEncoder};
 
-use crate::EntityId;
 use crate::gpu::buffers::{Binding, Buffers};
 use crate::gpu::device::Device;
 use crate::gpu::receipt::{Fate, Receipt};
@@ -28,9 +27,9 @@ impl OnCpu {
         Ok(Self { buffers, fallback, changed: None, under_way: Vec::new() })
     }
 
-    pub fn note(&mut self, id: EntityId) {
-        let span: &mut Range<usize> = self.changed.get_or_insert(id.index()..id.index());
-        *span = span.start.min(id.index())..span.end.max(id.index() + 1);
+    pub fn note(&mut self, entity: usize) {
+        let span: &mut Range<usize> = self.changed.get_or_insert(entity..entity);
+        *span = span.start.min(entity)..span.end.max(entity + 1);
     }
 
     pub fn update(

@@ -3,11 +3,12 @@
 
 use glam::Vec3;
 
-use super::answer::Answer;
+use super::listing::{Listing, done, flag, index_of, plain};
+use super::reader::Reader;
 use crate::operation::Verb;
-use crate::records::TraceRecord;
+use crate::records::{HAS_TURNED, IS_AT_BOUNDARY, IS_GROUNDED, NONE, ResultRecord, TraceRecord};
 use crate::{
-    Contact, Drive, DriveResult, Error, Hit, Move, MoveResult, Rotate, RotateResult, Trace,
+    Drive, DriveResult, Error, Ground, Hit, Move, MoveResult, Rotate, RotateResult, Trace,
     TraceResult, Walk, WalkResult, World,
 };
 
@@ -27,10 +28,11 @@ pub(super) trait Recordable<T>: Sized + 'static {
     /// Checks the requests, and lays them out as a host's shader would.
     fn offers(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error>;
 
-    fn run(world: &mut World, requests: &[Self]) -> Result<Vec<Answer>, Error>;
+    /// Runs the batch on the CPU, and lists its results as the device would.
+    fn run(world: &mut World, requests: &[Self], listing: &mut Listing) -> Result<(), Error>;
 
-    /// `None` if it lacks the entity that it needs.
-    fn result(answer: Answer) -> Option<T>;
+    /// `None` if the result lacks the entity that it needs.
+    fn read(from: &Reader) -> Option<T>;
 }
 
 impl Request for Move {
@@ -45,32 +47,31 @@ impl Recordable<MoveResult> for Move {
         Ok(bytemuck::cast_slice(world.check_all(requests)?).to_vec())
     }
 
-    fn run(world: &mut World, requests: &[Self]) -> Result<Vec<Answer>, Error> {
-        let answer = |result: MoveResult| Answer {
-            entity: Some(result.entity),
-            position: result.position,
-            vector: result.bounce.unwrap_or_default(),
-            at_boundary: result.at_boundary,
-            content: result.content,
-            contacts: result.contacts,
-            events: result.events,
-            distance: result.distance,
-            ..Answer::default()
-        };
-        Ok(world.move_batch(requests)?.into_iter().map(answer).collect())
+    fn run(world: &mut World, requests: &[Self], listing: &mut Listing) -> Result<(), Error> {
+        for result in world.move_batch(requests)? {
+            let flags = flag(result.at_boundary, IS_AT_BOUNDARY);
+            let record = ResultRecord {
+                vector: plain(result.bounce.unwrap_or_default()),
+                distance: result.distance,
+                ..done(Some(result.entity), result.position, result.content, flags)
+            };
+            listing.add(record, &result.contacts, &result.events);
+        }
+        Ok(())
     }
 
-    fn result(answer: Answer) -> Option<MoveResult> {
+    fn read(from: &Reader) -> Option<MoveResult> {
+        let contacts = from.contacts();
         Some(MoveResult {
-            entity: answer.entity?,
-            turn: answer.turn,
-            position: answer.position,
-            distance: answer.distance,
-            bounce: (!answer.contacts.is_empty()).then_some(answer.vector),
-            at_boundary: answer.at_boundary,
-            content: answer.content,
-            events: answer.events,
-            contacts: answer.contacts,
+            entity: from.entity()?,
+            turn: from.rank(),
+            position: from.position(),
+            distance: from.record.distance,
+            bounce: (!contacts.is_empty()).then(|| from.vector()),
+            at_boundary: from.has(IS_AT_BOUNDARY),
+            content: from.content(),
+            events: from.events(),
+            contacts,
         })
     }
 }
@@ -87,30 +88,36 @@ impl Recordable<WalkResult> for Walk {
         Ok(bytemuck::cast_slice(world.check_all(requests)?).to_vec())
     }
 
-    fn run(world: &mut World, requests: &[Self]) -> Result<Vec<Answer>, Error> {
-        let answer = |result: WalkResult| Answer {
-            entity: Some(result.entity),
-            position: result.position,
-            at_boundary: result.at_boundary,
-            content: result.content,
-            ground: result.ground,
-            contacts: result.contacts,
-            events: result.events,
-            ..Answer::default()
-        };
-        Ok(world.walk_batch(requests)?.into_iter().map(answer).collect())
+    fn run(world: &mut World, requests: &[Self], listing: &mut Listing) -> Result<(), Error> {
+        for result in world.walk_batch(requests)? {
+            let flags = flag(result.at_boundary, IS_AT_BOUNDARY)
+                | flag(result.ground.is_some(), IS_GROUNDED);
+            let mut record = done(Some(result.entity), result.position, result.content, flags);
+            if let Some(ground) = result.ground {
+                record.vector = plain(ground.normal);
+                record.ground_entity = index_of(ground.entity);
+                record.ground_triangle = ground.triangle.unwrap_or(NONE);
+            }
+            listing.add(record, &result.contacts, &result.events);
+        }
+        Ok(())
     }
 
-    fn result(answer: Answer) -> Option<WalkResult> {
+    fn read(from: &Reader) -> Option<WalkResult> {
+        let ground = from.has(IS_GROUNDED).then(|| Ground {
+            normal: from.vector(),
+            entity: from.id(from.record.ground_entity),
+            triangle: Some(from.record.ground_triangle).filter(|&triangle| triangle != NONE),
+        });
         Some(WalkResult {
-            entity: answer.entity?,
-            turn: answer.turn,
-            position: answer.position,
-            ground: answer.ground,
-            at_boundary: answer.at_boundary,
-            content: answer.content,
-            events: answer.events,
-            contacts: answer.contacts,
+            entity: from.entity()?,
+            turn: from.rank(),
+            position: from.position(),
+            ground,
+            at_boundary: from.has(IS_AT_BOUNDARY),
+            content: from.content(),
+            events: from.events(),
+            contacts: from.contacts(),
         })
     }
 }
@@ -127,28 +134,25 @@ impl Recordable<RotateResult> for Rotate {
         Ok(bytemuck::cast_slice(world.check_all(requests)?).to_vec())
     }
 
-    fn run(world: &mut World, requests: &[Self]) -> Result<Vec<Answer>, Error> {
-        let answer = |result: RotateResult| Answer {
-            entity: Some(result.entity),
-            position: result.position,
-            vector: Vec3::from_array(result.angles),
-            turned: result.turned,
-            contacts: result.contact.into_iter().collect(),
-            events: result.events,
-            ..Answer::default()
-        };
-        Ok(world.rotate_batch(requests)?.into_iter().map(answer).collect())
+    fn run(world: &mut World, requests: &[Self], listing: &mut Listing) -> Result<(), Error> {
+        for result in world.rotate_batch(requests)? {
+            let mut record =
+                done(Some(result.entity), result.position, None, flag(result.turned, HAS_TURNED));
+            record.vector = result.angles.into();
+            listing.add(record, result.contact.as_slice(), &result.events);
+        }
+        Ok(())
     }
 
-    fn result(answer: Answer) -> Option<RotateResult> {
+    fn read(from: &Reader) -> Option<RotateResult> {
         Some(RotateResult {
-            entity: answer.entity?,
-            turn: answer.turn,
-            turned: answer.turned,
-            position: answer.position,
-            angles: answer.vector.to_array(),
-            contact: answer.contacts.first().copied(),
-            events: answer.events,
+            entity: from.entity()?,
+            turn: from.rank(),
+            position: from.position(),
+            turned: from.has(HAS_TURNED),
+            angles: from.vector().to_array(),
+            contact: from.contacts().first().copied(),
+            events: from.events(),
         })
     }
 }
@@ -165,26 +169,23 @@ impl Recordable<DriveResult> for Drive {
         Ok(bytemuck::cast_slice(world.check_all(requests)?).to_vec())
     }
 
-    fn run(world: &mut World, requests: &[Self]) -> Result<Vec<Answer>, Error> {
-        let answer = |result: DriveResult| Answer {
-            entity: Some(result.entity),
-            position: result.position,
-            vector: Vec3::from_array(result.angles),
-            contacts: result.contact.into_iter().collect(),
-            events: result.events,
-            ..Answer::default()
-        };
-        Ok(world.drive_batch(requests)?.into_iter().map(answer).collect())
+    fn run(world: &mut World, requests: &[Self], listing: &mut Listing) -> Result<(), Error> {
+        for result in world.drive_batch(requests)? {
+            let mut record = done(Some(result.entity), result.position, None, 0);
+            record.vector = result.angles.into();
+            listing.add(record, result.contact.as_slice(), &result.events);
+        }
+        Ok(())
     }
 
-    fn result(answer: Answer) -> Option<DriveResult> {
+    fn read(from: &Reader) -> Option<DriveResult> {
         Some(DriveResult {
-            entity: answer.entity?,
-            turn: answer.turn,
-            position: answer.position,
-            angles: answer.vector.to_array(),
-            contact: answer.contacts.first().copied(),
-            events: answer.events,
+            entity: from.entity()?,
+            turn: from.rank(),
+            position: from.position(),
+            angles: from.vector().to_array(),
+            contact: from.contacts().first().copied(),
+            events: from.events(),
         })
     }
 }
@@ -198,27 +199,25 @@ impl Recordable<TraceResult> for Trace {
     const VERB: Verb = Verb::Trace;
 
     fn offers(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
-        let mut records: Vec<TraceRecord> = vec![TraceRecord::default(); requests.len()];
-        world.check_traces(requests, 0, &mut records)?;
+        let mut records = vec![TraceRecord::default(); requests.len()];
+        world.check_queries(requests, 0, &mut records)?;
         Ok(bytemuck::cast_slice(&records).to_vec())
     }
 
-    fn run(world: &mut World, requests: &[Self]) -> Result<Vec<Answer>, Error> {
-        let answer = |(result, trace): (TraceResult, &Self)| Answer {
-            entity: trace.me,
-            content: result.content,
-            contacts: result.hit.iter().map(|hit: &Hit| hit.contact).collect(),
-            events: result.events,
-            distance: result.hit.map_or(0.0, |hit: Hit| hit.distance),
-            depth: result.hit.map_or(0.0, |hit: Hit| hit.depth),
-            ..Answer::default()
-        };
-        Ok(world.trace_batch(requests)?.into_iter().zip(requests).map(answer).collect())
+    fn run(world: &mut World, requests: &[Self], listing: &mut Listing) -> Result<(), Error> {
+        for (result, trace) in world.trace_batch(requests)?.iter().zip(requests) {
+            let mut record = done(trace.me, Vec3::ZERO, result.content, 0);
+            if let Some(hit) = result.hit {
+                (record.distance, record.depth) = (hit.distance, hit.depth);
+            }
+            listing.add(record, result.hit.map(|hit| hit.contact).as_slice(), &result.events);
+        }
+        Ok(())
     }
 
-    fn result(answer: Answer) -> Option<TraceResult> {
-        let Answer { distance, depth, content, events, contacts, .. }: Answer = answer;
-        let hit = |&contact: &Contact| -> Hit { Hit { distance, depth, contact } };
-        Some(TraceResult { hit: contacts.first().map(hit), content, events })
+    fn read(from: &Reader) -> Option<TraceResult> {
+        let &ResultRecord { distance, depth, .. } = from.record;
+        let hit = from.contacts().first().map(|&contact| Hit { distance, depth, contact });
+        Some(TraceResult { hit, content: from.content(), events: from.events() })
     }
 }

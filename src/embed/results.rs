@@ -2,12 +2,12 @@
 
 use wgpu::{Buffer, CommandEncoder};
 
-use super::answer::{Answer, Reader};
 use super::batch::Recording;
+use super::reader::Reader;
 use super::{Batch, Engine, Request, Ticket};
 use crate::records::{
-    FLAT_HULL, ListHead, ListedEvent, NAMED_TWICE, NO_ENTITY, NO_SHAPE, OUT_OF_RANGE, ResultRecord,
-    SKIPPED,
+    DONE, FLAT_HULL, ListHead, ListedEvent, NAMED_TWICE, NO_ENTITY, NO_SHAPE, OUT_OF_RANGE,
+    ResultRecord, SKIPPED,
 };
 use crate::{Error, Subject};
 
@@ -82,11 +82,11 @@ impl Engine {
             let (results, rest): (&[u8], &[u8]) = bytes.split_at(results as usize);
             let (contacts, rest): (&[u8], &[u8]) = rest.split_at(contacts as usize);
             let (head, events): (ListHead, &[ListedEvent]) = ListHead::split(rest);
-            let reader: Reader =
-                Reader { recording: &recording, contacts: bytemuck::cast_slice(contacts), events };
-            let read = |record: &ResultRecord| -> Result<R::Result, Refusal> {
-                let answer: Answer = reader.answer(record)?;
-                R::result(answer).ok_or(Refusal::NoEntity)
+            let contacts = bytemuck::cast_slice(contacts);
+            let read = |record: &ResultRecord| match record.verdict {
+                DONE => R::read(&Reader { record, recording: &recording, contacts, events })
+                    .ok_or(Refusal::NoEntity),
+                verdict => Err(Refusal::of(verdict)),
             };
             Ok(Results {
                 each: bytemuck::cast_slice(results).iter().map(read).collect(),

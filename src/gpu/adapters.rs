@@ -5,7 +5,7 @@ use wgpu::{
     Limits, PowerPreference,
 };
 
-use crate::{Adapter, AdapterKind};
+use crate::backend::{Adapter, AdapterKind};
 
 const NVIDIA: u32 = 0x10de;
 

@@ -6,21 +6,20 @@ use std::time::Instant;
 use bytemuck::Pod;
 use wgpu::CommandEncoder;
 
-use super::buffers::{Batch, Binding, Buffers, HEAVY, LIGHT, MAX_ROUNDS, QueueHead};
+use super::buffers::{Batch, Binding, Buffers, MAX_ROUNDS, QueueHead};
 use super::device::Device;
-use super::kernels::{Groups, Plan};
+use super::kernels::Plan;
 use super::lists::{EVENTS, Harvest};
 use super::parts::{ByTurn, in_parts, longest_part};
+use super::planner::Planner;
 use super::profiler::Profiler;
-use super::rays::{mover_radii, trace_radii};
+use super::rays::{mover_radii, query_radii};
 use super::replica::Replica;
-use super::shaders::{Needs, Program};
+use super::workload::Workload;
 use crate::answers::Answers;
 use crate::operation::{Operation, is_worth_another_guess, optimism_for};
-use crate::records::{
-    ContactRecord, EventRecord, FINISHED, Outcome, TraceOutcome, TraceRecord, USE_POLYGON,
-    USE_SHAPE,
-};
+use crate::query::Query;
+use crate::records::{ContactRecord, EventRecord, FINISHED, Outcome};
 use crate::scene::Scene;
 
 /// Rounds planned beyond those that the last batch used. An empty round costs two dispatches.
@@ -66,41 +65,25 @@ impl Batches {
         self.replica.buffers.renew(device);
     }
 
-    pub fn trace(
+    pub fn query<Q: Query>(
         &mut self,
         device: &Device,
         scene: &Scene,
-        requests: &[TraceRecord],
-        outcomes: &mut [TraceOutcome],
+        requests: &[Q],
+        outcomes: &mut [Q::Outcome],
         events: &mut Vec<EventRecord>,
     ) -> Result<(), String> {
-        self.prepare_rays(device, scene, trace_radii(scene, requests))?;
-        let senses: bool =
-            requests.iter().any(|request: &TraceRecord| scene.has_sensors_for(&request.filtering));
-        let sweeps_shape = |request: &&TraceRecord| request.filtering.mode & USE_SHAPE != 0;
-        let shapes: usize = requests.iter().filter(sweeps_shape).count();
-        let longest: usize =
-            longest_part(device, size_of::<TraceRecord>().max(size_of::<TraceOutcome>()));
-        let run_part = |part: Range<usize>, events: &mut Vec<EventRecord>| {
+        self.prepare_rays(device, scene, query_radii(scene, requests))?;
+        let work = Workload::of_queries(scene, requests);
+        let longest = longest_part(device, size_of::<Q>().max(size_of::<Q::Outcome>()));
+        in_parts(requests.len(), longest, events, |part, events| {
             self.upload(device, scene, &requests[part.clone()], part.len(), Guess::default())?;
-            let mut plan: Plan = Plan::default();
-            self.replica.tree.plan_upkeep(&mut plan, part.len(), scene.entities.records.len());
-            let each_request: Groups = Groups::Count(part.len().div_ceil(HEAVY));
-            if shapes < requests.len() {
-                plan.add("trace_all", each_request, &[]);
-            }
-            if shapes > 0 {
-                plan.add_from(Program::BODIES, "sweep_all", each_request, &[]);
-            }
-            if senses {
-                self.replica.tree.plan_sensing(&mut plan, Program::TRACES, part.len());
-            }
-            let outcomes: &mut [TraceOutcome] = &mut outcomes[part];
-            let tally: Tally = self.submit(device, &plan, true, outcomes)?;
-            let statuses = outcomes.iter().map(|outcome: &TraceOutcome| outcome.status);
-            self.harvest(device, statuses, tally.events, events)
-        };
-        in_parts(requests.len(), longest, events, run_part)
+            let mut planner = Planner::new(&mut self.replica.tree, scene, work.part(part.len()));
+            planner.queries();
+            let (plan, outcomes) = (planner.plan, &mut outcomes[part]);
+            let tally = self.submit(device, &plan, true, outcomes)?;
+            self.harvest(device, outcomes.iter().map(Q::status), tally.events, events)
+        })
     }
 
     pub fn run<O: Operation>(
@@ -111,12 +94,10 @@ impl Batches {
         answers: &mut Answers,
     ) -> Result<(), String> {
         self.prepare_rays(device, scene, mover_radii(scene, requests))?;
-        let program: Program = program_for(scene, requests);
-        let senses: bool =
-            requests.iter().any(|request: &O| scene.has_sensors_for(request.filtering()));
-        let stride: usize = program.answer_rows();
+        let work = Workload::of_movers(scene, requests);
+        let stride = work.program.answer_rows();
         answers.prepare(requests.len(), stride);
-        let longest: usize = longest_part(device, stride * size_of::<ContactRecord>());
+        let longest: usize = longest_part(device, work.program.answer_size());
         let mut by_turn: Option<ByTurn<O>> = None;
         let run_part = |part: Range<usize>, events: &mut Vec<EventRecord>| {
             let rows: &mut [ContactRecord] =
@@ -132,7 +113,7 @@ impl Batches {
             let mut failed = 0;
             let count = loop {
                 self.upload(device, scene, own, own.len(), guess)?;
-                let tally = self.run_laps(device, scene, program, senses, rows)?;
+                let tally = self.submit_until_landed(device, scene, work.part(own.len()), rows)?;
                 if tally.strays == 0 {
                     break tally.events;
                 }
@@ -175,42 +156,36 @@ impl Batches {
         value
     }
 
-    /// One lap is the rule. A heap of hundreds needs more, and so do movers that meet very much.
-    fn run_laps(
+    /// One submission is the rule. A heap of hundreds needs more, and so do movers that meet many
+    /// obstacles.
+    fn submit_until_landed(
         &mut self,
         device: &Device,
         scene: &Scene,
-        program: Program,
-        senses: bool,
+        work: Workload,
         rows: &mut [ContactRecord],
     ) -> Result<Tally, String> {
-        let requests: usize = rows.len() / program.answer_rows();
-        let each_request: Groups = Groups::Count(requests.div_ceil(LIGHT));
-        let mut plan: Plan = Plan::default();
-        self.replica.tree.plan_muster(&mut plan, program, requests, scene.entities.records.len());
-
-        let mut unfinished: u32 = requests as u32;
-        let mut is_first_lap: bool = true;
+        let (mut unfinished, mut is_first) = (work.count as u32, true);
         loop {
-            let rounds: usize = self.rounds_for(requests);
-            self.replica.tree.plan_lap(&mut plan, program, rounds);
-            if senses {
-                self.replica.tree.plan_sensing(&mut plan, program, requests);
+            let rounds = self.rounds_for(work.count);
+            let mut planner = Planner::new(&mut self.replica.tree, scene, work);
+            if is_first {
+                planner.find_neighbours()
+            } else {
+                planner.resume()
             }
-            plan.add_from(program, "commit", each_request, &[]);
-            let tally: Tally = self.submit(device, &plan, is_first_lap, rows)?;
-            let queue: QueueHead = tally.queue;
-            if queue.unfinished >= unfinished {
+            planner.rounds(rounds);
+            planner.commit();
+            let plan = planner.plan;
+            let tally = self.submit(device, &plan, is_first, rows)?;
+            if tally.queue.unfinished >= unfinished {
                 return Err(CUT_SHORT.to_owned());
             }
-            self.learn_rounds(&queue, rounds);
-            if queue.unfinished == 0 {
+            self.learn_rounds(&tally.queue, rounds);
+            if tally.queue.unfinished == 0 {
                 return Ok(tally);
             }
-            (unfinished, is_first_lap, plan) = (queue.unfinished, false, Plan::default());
-            if senses {
-                self.replica.tree.plan_fit(&mut plan, false);
-            }
+            (unfinished, is_first) = (tally.queue.unfinished, false);
         }
     }
 
@@ -303,22 +278,4 @@ impl Batches {
         };
         self.reading(|buffers: &mut Buffers| buffers.read_back(device, encoder, &starts, read))
     }
-}
-
-fn program_for<O: Operation>(scene: &Scene, requests: &[O]) -> Program {
-    let pushes = |request: &O| -> bool {
-        scene.entities.records[request.entity() as usize].push > scene.rules.lowest_push
-    };
-    let uses_polygons = |request: &O| -> bool { request.filtering().mode & USE_POLYGON != 0 };
-    let needs: Needs = if scene.rules.lowest_push < f32::MAX && requests.iter().any(pushes) {
-        Needs::Trails
-    } else if scene.entities.census.polygons > 0
-        || scene.geometry.field.triangle_count > 0
-        || requests.iter().any(uses_polygons)
-    {
-        Needs::Polygons
-    } else {
-        Needs::Boxes
-    };
-    Program::new(O::VERB, O::VERB.contact_room(&scene.rules), needs)
 }

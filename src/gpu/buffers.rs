@@ -8,9 +8,9 @@ use wgpu::{Buffer, BufferBinding, BufferDescriptor, BufferUsages, CommandEncoder
 
 use super::device::Device;
 use super::staging::Staging;
-use crate::records::{LevelField, Rules};
+use crate::records::{LevelField, ListHead, Rules};
 
-/// Threads in a workgroup of the kernels that sweep, and of the others.
+/// Threads in a workgroup: few for the kernels that sweep, which need many registers.
 pub const HEAVY: usize = 64;
 pub const LIGHT: usize = 256;
 
@@ -22,7 +22,7 @@ pub const MOVER_SIZE: usize = 112;
 pub const SLOT_SIZE: usize = 12;
 
 /// The counts before the first record of a list of events or manifolds.
-pub const LIST_HEAD: usize = 16;
+pub const LIST_HEAD: usize = size_of::<ListHead>();
 
 /// What one dispatch is told. There are only a few hundred different ones.
 pub type Parameters = [u32; 4];

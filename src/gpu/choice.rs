@@ -3,13 +3,18 @@
 use super::adapters::{Found, describe, has_ray_tracing_cores, ranked};
 use super::device::Device;
 use super::{Rig, self_test};
-use crate::{Adapter, AdapterKind, Backend, Exactness};
+use crate::backend::{Adapter, AdapterKind, Backend, Exactness};
+
+const SAME_RESULTS: &str = "the gpu back end gives the same results";
 
 pub fn test_adapter(adapter: &Adapter) -> Result<Exactness, String> {
     let found: Found = (ranked().into_iter())
         .find(|found: &Found| found.description == *adapter)
         .ok_or_else(|| format!("{} is no longer there", adapter.name))?;
-    Ok(open_tested(&found, adapter.has_ray_queries, &Rig::default())?.exactness)
+    let backend = if adapter.has_ray_queries { Backend::Rt } else { Backend::Gpu };
+    let rig = Rig::default();
+    Ok(first_sound(backend, false, &rig, |casts_rays| Device::open(&found, casts_rays, &rig))?
+        .exactness)
 }
 
 /// The device that a back end runs on, once it has passed its self-test.
@@ -24,18 +29,18 @@ pub fn open_device(backend: Backend, place: usize, rig: &Rig) -> Result<Device, 
     let Adapter { name, kind, has_ray_queries, .. }: &Adapter = &best.description;
     match backend {
         Backend::Rt if !has_ray_queries => {
-            Err(format!("{name} has no ray queries; the gpu back end gives the same results"))
+            Err(format!("{name} has no ray queries; {SAME_RESULTS}"))
         }
         Backend::Auto if *kind == AdapterKind::Software && !rig.trusts_software => {
             Err(format!("the only adapter is a software driver, {name}"))
         }
-        Backend::Auto
-            if has_ray_tracing_cores(&best.adapter.get_info(), &best.description)
-                || (*has_ray_queries && rig.trusts_software) =>
-        {
-            open_tested(best, true, rig).or_else(|_: String| open_tested(best, false, rig))
+        _ => {
+            let prefers_rays = has_ray_tracing_cores(&best.adapter.get_info(), &best.description)
+                || (*has_ray_queries && rig.trusts_software);
+            first_sound(backend, prefers_rays, rig, |casts_rays| {
+                Device::open(best, casts_rays, rig)
+            })
         }
-        _ => open_tested(best, backend == Backend::Rt, rig),
     }
 }
 
@@ -47,26 +52,30 @@ pub fn borrow_device(
     backend: Backend,
     rig: &Rig,
 ) -> Result<Device, String> {
-    let tested = |casts_rays: bool| -> Result<Device, String> {
-        let mut device: Device = Device::borrow(device, queue, casts_rays, rig);
+    let adapter = describe(device.adapter_info(), &device.limits(), device.features());
+    if backend == Backend::Rt && !adapter.has_ray_queries {
+        return Err(format!("the device was not opened with ray queries; {SAME_RESULTS}"));
+    }
+    let prefers_rays = has_ray_tracing_cores(&device.adapter_info(), &adapter);
+    first_sound(backend, prefers_rays, rig, |casts_rays| {
+        Ok(Device::borrow(device, queue, casts_rays, rig))
+    })
+}
+
+/// Opens and tests a device. `Backend::Auto` does without ray queries if those fail their test.
+fn first_sound(
+    backend: Backend,
+    prefers_rays: bool,
+    rig: &Rig,
+    open: impl Fn(bool) -> Result<Device, String>,
+) -> Result<Device, String> {
+    let tested = |casts_rays| {
+        let mut device = open(casts_rays)?;
         self_test::test_device(&mut device, rig)?;
         Ok(device)
     };
-    let adapter: Adapter = describe(device.adapter_info(), &device.limits(), device.features());
     match backend {
-        Backend::Rt if !adapter.has_ray_queries => Err(
-            "the device was not opened with ray queries; the gpu back end gives the same results"
-                .to_owned(),
-        ),
-        Backend::Auto if has_ray_tracing_cores(&device.adapter_info(), &adapter) => {
-            tested(true).or_else(|_: String| tested(false))
-        }
+        Backend::Auto if prefers_rays => tested(true).or_else(|_| tested(false)),
         _ => tested(backend == Backend::Rt),
     }
-}
-
-fn open_tested(found: &Found, casts_rays: bool, rig: &Rig) -> Result<Device, String> {
-    let mut device: Device = Device::open(found, casts_rays, rig)?;
-    self_test::test_device(&mut device, rig)?;
-    Ok(device)
 }

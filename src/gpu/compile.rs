@@ -20,7 +20,7 @@ use super::device::Device;
 use super::exact::{add_fences, analyse, refuse_inexact};
 use super::shaders::parse;
 use super::spirv::{forbid_contraction, translate};
-use crate::Exactness;
+use crate::backend::Exactness;
 
 pub struct Shader {
     pub module: Module,

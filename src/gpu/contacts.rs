@@ -1,18 +1,19 @@
 //! Finds the contacts of all bodies, a thread for each, and reads them back in any order.
-//! Counterpart: `shaders/operations/bodies.wgsl`.
+//! Counterpart: `shaders/operations/contacts.wgsl`.
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::batches::{Batches, CUT_SHORT, Guess};
-use super::buffers::{Binding, Buffers, HEAVY, size_limit};
+use super::buffers::{Binding, Buffers, size_limit};
 use super::device::Device;
-use super::kernels::{Groups, Plan};
 use super::lists::{Harvest, List};
 use super::parts::{in_parts, longest_part};
+use super::planner::Planner;
 use super::rays::body_radii;
-use super::shaders::Program;
+use super::workload::Workload;
+use crate::operation::Verb;
 use crate::records::{ManifoldRecord, QueryRecord};
 use crate::scene::Scene;
 
@@ -38,10 +39,6 @@ struct FindingsHead {
 
 pub fn findings_size(capacity: usize) -> usize {
     FINDINGS.size_for(capacity)
-}
-
-pub fn plan_contacts(plan: &mut Plan, slots: usize) {
-    plan.add_from(Program::BODIES, "collide_all", Groups::Count(slots.div_ceil(HEAVY)), &[]);
 }
 
 impl Batches {
@@ -72,11 +69,13 @@ impl Batches {
             let capacity: u32 = FINDINGS.capacity(&self.replica.buffers) as u32;
             let job: ContactJob = ContactJob { query, first_slot: part.start as u32, capacity };
             self.upload(device, scene, &[job], part.len(), Guess::default())?;
-            let mut plan: Plan = Plan::default();
+            let work = Workload::new(scene, Verb::Trace, bodies);
+            let mut planner = Planner::new(&mut self.replica.tree, scene, work);
             if !std::mem::replace(&mut is_fitted, true) {
-                self.replica.tree.plan_upkeep(&mut plan, bodies, entity_count);
+                planner.update_bvh();
             }
-            plan_contacts(&mut plan, part.len());
+            planner.contacts(part.len());
+            let plan = planner.plan;
             let mut head: FindingsHead = FindingsHead::default();
             self.submit(device, &plan, true, std::slice::from_mut(&mut head))?;
             if head.finished as usize != part.len() {

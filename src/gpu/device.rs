@@ -14,7 +14,7 @@ use super::adapters::{Found, describe};
 use super::rig::Rig;
 use super::shaders::Dialect;
 use super::wishes;
-use crate::{Adapter, AdapterKind, Backend, Exactness};
+use crate::backend::{Adapter, AdapterKind, Backend, Exactness};
 
 /// A submission that takes longer is given up. A software driver also compiles during one.
 const PATIENCE: Duration = Duration::from_secs(30);

@@ -1,16 +1,16 @@
-//! Plans a batch of drives, and reads where it left the entities. Counterpart:
-//! `shaders/operations/drives.wgsl`, which explains the plan.
+//! Submits a batch of drives, and reads where it left the entities. Counterpart:
+//! `shaders/operations/drives.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::batches::{Batches, CUT_SHORT, Guess, Tally};
-use super::buffers::{Binding, Buffers, HEAVY, LIGHT, MAX_ROUNDS, size_limit};
+use super::buffers::{Binding, Buffers, MAX_ROUNDS, size_limit};
 use super::device::Device;
-use super::entity_tree::EntityTree;
-use super::kernels::{Groups, Plan};
 use super::lists::{EVENTS, Harvest};
+use super::planner::Planner;
 use super::rays::likely_radii;
 use super::shaders::Program;
+use super::workload::Workload;
 use crate::answers::{Answers, Arrival};
 use crate::operation::Verb;
 use crate::records::{ContactRecord, DriveRecord, NONE, Placement};
@@ -44,54 +44,6 @@ pub fn reserve_berths(device: &Device, buffers: &mut Buffers, scene: &Scene) -> 
     buffers.reserve(device, Binding::Berths, YARD_HEAD + berth_capacity(device, scene) * BERTH_SIZE)
 }
 
-/// The sizes that the plan of a batch depends on.
-#[derive(Clone, Copy)]
-pub struct DrivePlanner {
-    pub drives: usize,
-    pub entity_count: usize,
-}
-
-impl DrivePlanner {
-    pub fn plan_reaches(self, plan: &mut Plan, tree: &mut EntityTree) {
-        tree.plan_upkeep(plan, self.drives, self.entity_count);
-        plan.add_from(Program::DRIVES, "enlist_drives", self.each_drive(LIGHT), &[]);
-        tree.plan_fit(plan, false);
-    }
-
-    pub fn plan_side_by_side(self, plan: &mut Plan, rounds: usize) {
-        if self.drives == 1 {
-            return;
-        }
-        for _ in 0..rounds {
-            plan.add_from(Program::DRIVES, "find_free_drives", self.each_drive(LIGHT), &[]);
-            plan.add_from(Program::DRIVES, "run_drives", self.each_drive(HEAVY), &[0, 0]);
-        }
-        self.plan_recall(plan);
-    }
-
-    pub fn plan_one_by_one(self, plan: &mut Plan, rounds: usize) {
-        for _ in 0..rounds {
-            plan.add_from(Program::DRIVES, "run_drives", Groups::Count(1), &[0, 1]);
-        }
-    }
-
-    pub fn plan_recall(self, plan: &mut Plan) {
-        plan.add_from(Program::DRIVES, "recall_drives", self.each_berth_and_drive(), &[]);
-    }
-
-    pub fn plan_close(self, plan: &mut Plan) {
-        plan.add_from(Program::DRIVES, "close_drives", self.each_berth_and_drive(), &[]);
-    }
-
-    fn each_drive(self, group: usize) -> Groups {
-        Groups::Count(self.drives.div_ceil(group))
-    }
-
-    fn each_berth_and_drive(self) -> Groups {
-        Groups::Count(self.drives.max(self.entity_count).div_ceil(LIGHT))
-    }
-}
-
 impl Batches {
     pub fn drive(
         &mut self,
@@ -106,7 +58,8 @@ impl Batches {
             answers.prepare(requests.len(), Program::DRIVES.answer_rows());
             self.upload(device, scene, requests, requests.len(), Guess::default())?;
             self.replica.buffers.upload(device, Binding::Berths, &[0_u8; YARD_HEAD])?;
-            let Tally { queue, events, .. } = self.drive_laps(device, scene, &mut answers.rows)?;
+            let Tally { queue, events, .. } =
+                self.submit_until_driven(device, scene, &mut answers.rows)?;
             let harvest = self.reading(|buffers: &mut Buffers| {
                 read_arrivals(device, buffers, queue.lengths[0] as usize, &mut answers.arrivals)?;
                 EVENTS.collect(device, buffers, events, &mut answers.events)
@@ -126,21 +79,22 @@ impl Batches {
         }
     }
 
-    fn drive_laps(
+    fn submit_until_driven(
         &mut self,
         device: &Device,
         scene: &Scene,
         rows: &mut [ContactRecord],
     ) -> Result<Tally, String> {
-        let drives = rows.len() / Program::DRIVES.answer_rows();
-        let planner = DrivePlanner { drives, entity_count: scene.entities.records.len() };
-        let mut plan = Plan::default();
-        planner.plan_reaches(&mut plan, &mut self.replica.tree);
+        let work = Workload::new(scene, Verb::Drive, rows.len() / Program::DRIVES.answer_rows());
         let mut rounds = FIRST_ROUNDS;
         loop {
-            planner.plan_side_by_side(&mut plan, rounds);
-            planner.plan_one_by_one(&mut plan, rounds);
-            planner.plan_close(&mut plan);
+            let mut planner = Planner::new(&mut self.replica.tree, scene, work);
+            if rounds == FIRST_ROUNDS {
+                planner.enlist_drives();
+            }
+            planner.drive_rounds(rounds, rounds);
+            planner.close_drives();
+            let plan = planner.plan;
             let tally = self.submit(device, &plan, rounds == FIRST_ROUNDS, rows)?;
             let capacity = berth_capacity(device, scene);
             match tally.queue.unfinished {
@@ -149,7 +103,7 @@ impl Batches {
                     return Err(format!("more than {capacity} entities are near the drives"));
                 }
                 NONE => return Err(CUT_SHORT.to_owned()),
-                _ => (plan, rounds) = (Plan::default(), MAX_ROUNDS.min(2 * rounds)),
+                _ => rounds = MAX_ROUNDS.min(2 * rounds),
             }
         }
     }

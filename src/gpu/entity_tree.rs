@@ -2,12 +2,9 @@
 
 use std::ops::Range;
 
-use super::buffers::{
-    Binding, Buffers, HEAVY, LIGHT, MAX_ROUNDS, MOVER_SIZE, QueueHead, SLOT_SIZE,
-};
+use super::buffers::{Binding, Buffers, LIGHT, MAX_ROUNDS, MOVER_SIZE, QueueHead, SLOT_SIZE};
 use super::device::Device;
 use super::kernels::{Groups, Plan};
-use super::shaders::Program;
 use crate::records::{BRANCHES, EntityRecord, Stance};
 use crate::scene::changes::Changes;
 use crate::scene::entities::Entities;
@@ -117,35 +114,6 @@ impl EntityTree {
             plan.add("reset_slots", self.each_slot(), &[]);
             self.plan_sort(plan);
         }
-    }
-
-    /// Plans what comes before the first lap: the movers' reaches, a refit, and their neighbours.
-    pub fn plan_muster(
-        &mut self,
-        plan: &mut Plan,
-        program: Program,
-        movers: usize,
-        entity_count: usize,
-    ) {
-        plan.add_from(program, "enlist", Groups::Count(movers.div_ceil(LIGHT)), &[]);
-        self.plan_upkeep(plan, movers, entity_count);
-        plan.add_from(program, "find_neighbours", self.each_slot(), &[]);
-    }
-
-    /// Plans up to [`MAX_ROUNDS`] in which the movers go.
-    pub fn plan_lap(&self, plan: &mut Plan, program: Program, rounds: usize) {
-        plan.add("begin_lap", Groups::Count(1), &[]);
-        for round in 0..rounds {
-            let parameters: [usize; 2] = [round, usize::from(round + 1 == rounds)];
-            plan.add_from(program, "queue_ready", self.each_slot(), &parameters);
-            plan.add_from(program, "move_queued", Groups::OfRound(round), &parameters);
-        }
-    }
-
-    /// The sensors' tree takes the place of the entities'.
-    pub fn plan_sensing(&self, plan: &mut Plan, program: Program, requests: usize) {
-        self.plan_fit(plan, true);
-        plan.add_from(program, "sense_all", Groups::Count(requests.div_ceil(HEAVY)), &[]);
     }
 
     pub fn plan_fit(&self, plan: &mut Plan, of_sensors: bool) {

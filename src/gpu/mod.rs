@@ -5,7 +5,7 @@
 //! results.
 
 mod adapters;
-mod batches;
+pub mod batches;
 pub mod buffers;
 mod choice;
 pub mod compile;
@@ -18,6 +18,7 @@ mod geometry;
 mod kernels;
 mod lists;
 mod parts;
+mod planner;
 mod profiler;
 pub mod rays;
 pub mod receipt;
@@ -29,6 +30,7 @@ pub mod shaders;
 mod spirv;
 pub mod staging;
 pub mod wishes;
+mod workload;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -37,20 +39,19 @@ pub use choice::{borrow_device, open_device, test_adapter};
 pub use rig::Rig;
 
 use crate::answers::Answers;
+use crate::backend::{Adapter, Backend, GpuProfile};
 use crate::operation::Operation;
-use crate::records::{
-    DriveRecord, EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord,
-};
+use crate::query::Query;
+use crate::records::{DriveRecord, EventRecord, ManifoldRecord, QueryRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
-use crate::{Adapter, Backend, GpuProfile};
 use batches::Batches;
 use device::Device;
 use profiler::Profiler;
 
 pub struct Gpu {
     pub device: Device,
-    /// Traces only borrow the world, so they take turns.
+    /// Queries only borrow the world, so they take turns.
     batches: Mutex<Batches>,
 }
 
@@ -73,15 +74,15 @@ impl Gpu {
         self.device.backend()
     }
 
-    pub fn trace(
+    pub fn query<Q: Query>(
         &self,
         scene: &Scene,
-        requests: &[TraceRecord],
-        outcomes: &mut [TraceOutcome],
+        requests: &[Q],
+        outcomes: &mut [Q::Outcome],
         events: &mut Vec<EventRecord>,
     ) -> Result<(), String> {
         self.with_batches(|batches: &mut Batches| {
-            batches.trace(&self.device, scene, requests, outcomes, events)
+            batches.query(&self.device, scene, requests, outcomes, events)
         })
     }
 

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::buffers::{Binding, HEAVY, QueueHead, size_limit};
 use super::device::Device;
 use super::lists::Harvest;
-use crate::AdapterKind;
+use crate::backend::AdapterKind;
 use crate::motion::mover::turn_of;
 use crate::operation::Operation;
 use crate::records::EventRecord;

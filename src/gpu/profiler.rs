@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use wgpu::{Buffer, BufferDescriptor, BufferUsages, CommandEncoder, Features, QuerySet};
 
 use super::device::Device;
-use crate::GpuProfile;
+use crate::backend::GpuProfile;
 
 /// The start and the end of a pass.
 type Stamps = [u64; 2];

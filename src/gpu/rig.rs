@@ -2,6 +2,8 @@
 
 use wgpu::Limits;
 
+use crate::backend::Exactness;
+
 pub struct Rig {
     /// Uses only what WebGPU has everywhere: fences, and no subgroups.
     pub is_portable: bool,
@@ -9,7 +11,7 @@ pub struct Rig {
     pub trusts_software: bool,
     pub limit: fn(&mut Limits),
     /// Rewrites the source of the self-test, given how it is made exact.
-    pub tamper: fn(String, crate::Exactness) -> String,
+    pub tamper: fn(String, Exactness) -> String,
     /// Rewrites the source of all else, to count what it does.
     pub instrument: fn(String) -> String,
 }
@@ -21,7 +23,7 @@ impl Default for Rig {
                 .is_some_and(|value: std::ffi::OsString| value != "0"),
             trusts_software: false,
             limit: |_: &mut Limits| {},
-            tamper: |source: String, _: crate::Exactness| source,
+            tamper: |source: String, _: Exactness| source,
             instrument: |source: String| source,
         }
     }

@@ -8,7 +8,7 @@ use super::device::Device;
 use super::rays::structure::{Aabb, build_bottom, build_top};
 use super::rig::Rig;
 use super::shaders::{arithmetic_test, ray_test};
-use crate::Exactness;
+use crate::backend::Exactness;
 use crate::math::{Float3, dot3, nearest_whole, power_of_two, tidy};
 use crate::motion::mover::turn_of;
 

@@ -4,12 +4,20 @@
 use naga::Module;
 use naga::front::wgsl::{ParseError, parse_str};
 
+use super::buffers::{HEAVY, LIGHT, MAX_ROUNDS};
+use crate::limits::{LARGE_ANGLE, MAX_DISPLACEMENT};
 use crate::operation::Verb;
-use crate::records::{CORNER, MAX_COLLISIONS};
+use crate::records::{CORNER, ContactRecord, MAX_COLLISIONS, TraceOutcome};
 
 macro_rules! join_shaders {
     ($($path:literal),* $(,)?) => {
         concat!($(include_str!(concat!("../../shaders/", $path, ".wgsl"))),*)
+    };
+}
+
+macro_rules! query {
+    ($($path:literal),*) => {
+        join_shaders![$($path,)* "operations/unturned", "passes/queries"]
     };
 }
 
@@ -80,7 +88,7 @@ const BODIES: &str = join_shaders![
     "bodies/nearness",
     "bodies/outline",
     "bodies/shape_sweep",
-    "operations/bodies",
+    "operations/contacts",
 ];
 
 const DRIVES: &str = join_shaders![
@@ -171,9 +179,12 @@ impl Program {
     }
 
     pub fn source(self, dialect: Dialect) -> String {
-        let Self { verb, contact_room, needs, is_embedded }: Self = self;
+        let Self { verb, needs, is_embedded, .. } = self;
         let own: &str = match verb {
-            Verb::Trace => join_shaders!["operations/traces", "operations/unturned"],
+            Verb::Trace if needs == Needs::Shapes => {
+                query!["operations/traces", "operations/shape_traces"]
+            }
+            Verb::Trace => query!["operations/traces", "operations/hull_traces"],
             Verb::Move => join_shaders!["operations/moves", "operations/unturned", "passes/rounds"],
             Verb::Walk => join_shaders!["operations/walks", "operations/unturned", "passes/rounds"],
             Verb::Rotate => join_shaders!["operations/rotations", "passes/rounds"],
@@ -188,15 +199,6 @@ impl Program {
             true => join_shaders!["passes/claim_by_subgroup"],
             false => join_shaders!["passes/claim_by_thread"],
         };
-        let constants: String = format!(
-            "const MAX_CONTACTS: u32 = {contact_room}u; const MEETS_POLYGONS: bool = {}; \
-             const KEEPS_TRAIL: bool = {}; const MEETS_SHAPES: bool = {}; \
-             const DRIVES: bool = {};\n",
-            needs >= Needs::Polygons,
-            needs == Needs::Trails,
-            verb == Verb::Trace,
-            verb == Verb::Drive,
-        );
         let hosted: &str = match verb {
             Verb::Trace => join_shaders!["embed/traces"],
             Verb::Move => join_shaders!["embed/moves", "embed/movers"],
@@ -209,12 +211,43 @@ impl Program {
             _ => ("", ""),
         };
         let embedding: &[&str] = if is_embedded { &[EMBEDDED, hosted, manifolds] } else { &[] };
-        [&[enable, &constants, MATH, COMMON, leaves, claim, own, scope, bodies], embedding]
+        [&[enable, &self.constants(), MATH, COMMON, leaves, claim, own, scope, bodies], embedding]
             .concat()
             .concat()
     }
 
-    /// The size of an answer to any request but a trace, counted in contacts.
+    /// Declares what sets this program apart, and the limits that the shaders share with the CPU.
+    fn constants(self) -> String {
+        let Self { verb, contact_room, needs, .. } = self;
+        let switches = [
+            ("MEETS_POLYGONS", needs >= Needs::Polygons),
+            ("KEEPS_TRAIL", needs == Needs::Trails),
+            ("MEETS_SHAPES", verb.is_query()),
+            ("SWEEPS_SHAPES", needs == Needs::Shapes),
+            ("DRIVES", verb == Verb::Drive),
+        ]
+        .map(|(name, value)| format!("const {name}: bool = {value};\n"));
+        let counts = [
+            ("MAX_CONTACTS", contact_room),
+            ("HEAVY", HEAVY),
+            ("LIGHT", LIGHT),
+            ("MAX_ROUNDS", MAX_ROUNDS),
+        ]
+        .map(|(name, value)| format!("const {name}: u32 = {value}u;\n"));
+        let ranges = [("MAX_DISPLACEMENT", MAX_DISPLACEMENT), ("LARGE_ANGLE", LARGE_ANGLE)]
+            .map(|(name, value)| format!("const {name}: f32 = {value:e};\n"));
+        switches.concat() + &counts.concat() + &ranges.concat()
+    }
+
+    /// The bytes of one request's answer.
+    pub fn answer_size(self) -> usize {
+        match self.verb {
+            Verb::Trace => size_of::<TraceOutcome>(),
+            _ => self.answer_rows() * size_of::<ContactRecord>(),
+        }
+    }
+
+    /// The size of an answer to any request but a query, counted in contacts.
     pub fn answer_rows(self) -> usize {
         const POSE_ROWS: usize = 3;
         const DRIVE_ROWS: usize = 8;

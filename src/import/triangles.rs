@@ -2,8 +2,9 @@
 
 use glam::{DVec3, Vec3};
 
+use crate::limits::MAX_TRIANGLES;
 use crate::records::WORLD_LIMIT;
-use crate::world::check::{self, MAX_TRIANGLES};
+use crate::world::check;
 use crate::{Error, Fault, Mesh, Up};
 
 #[derive(Clone, Copy)]

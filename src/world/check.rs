@@ -1,28 +1,15 @@
-//! The limits on input. What passes here cannot overflow or become NaN further in.
+//! Checks input against the limits. What passes here cannot overflow or become NaN further in.
 
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
+use crate::limits::{MAX_DISPLACEMENT, MAX_REQUESTS, MIN_SCALE};
 use crate::math::{Float3, smallest, tidy, tidy3};
 use crate::records::{Obb, WORLD_LIMIT};
 use crate::shapes::bounds::Bounds;
 use crate::shapes::obb::{half_sizes, is_flat};
 use crate::{Error, Fault, Subject};
-
-pub const MAX_TRIANGLES: usize = 50_000_000;
-pub const MAX_HEIGHTS: usize = 70_000_000;
-pub const MAX_HEIGHTS_IN_LINE: usize = 1_000_000;
-pub const MAX_ENTITIES: usize = 4_000_000;
-pub const MAX_REQUESTS: usize = MAX_ENTITIES;
-pub const MAX_CONVEX_POINTS: usize = 1_000_000;
-pub const MAX_CONVEX_FACES: usize = 256;
-pub const MAX_THREADS: usize = 1024;
-
-/// Far beyond the coordinate range, since a move may aim past it; its square is still finite.
-pub const MAX_DISPLACEMENT: f32 = 1e12;
-
-const MIN_SCALE: f32 = 1e-6;
 
 #[inline]
 pub fn number(what: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32, Fault> {

@@ -4,9 +4,10 @@ use std::num::NonZeroU64;
 
 use glam::Vec3;
 
-use super::check::{self, MAX_CONVEX_FACES, MAX_CONVEX_POINTS};
+use super::check;
 use super::meshes::Handle;
 use super::{Mesh, World, vector};
+use crate::limits::{MAX_CONVEX_FACES, MAX_CONVEX_POINTS};
 use crate::math::Float3;
 use crate::scene::polyhedron::{Flaw, Polyhedron};
 use crate::scene::prepared::Prepared;

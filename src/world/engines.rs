@@ -3,40 +3,40 @@
 use std::iter::once;
 use std::sync::OnceLock;
 
-use super::{Backend, Settings};
+use super::Settings;
+use crate::Error;
 use crate::answers::Answers;
+use crate::backend::{Backend, BackendInfo};
 use crate::cpu::Cpu;
 use crate::cpu::workers::Workers;
 use crate::gpu::{Gpu, Rig};
 use crate::operation::Operation;
-use crate::records::{
-    DriveRecord, EventRecord, ManifoldRecord, QueryRecord, TraceOutcome, TraceRecord,
-};
+use crate::query::Query;
+use crate::records::{DriveRecord, EventRecord, ManifoldRecord, QueryRecord};
 use crate::scene::Scene;
-use crate::{Adapter, Error};
 
 /// [`Backend::Auto`] keeps smaller batches on the CPU, since a GPU's fixed cost would decide them.
 /// A thread takes a millisecond for this many rays, the cheapest requests.
 const LARGE_BATCH_PER_THREAD: usize = 3000;
 
-/// Where a batch runs.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct BackendInfo {
-    /// The back end; never [`Backend::Auto`].
-    pub backend: Backend,
-    /// The graphics adapter, if the back end uses one.
-    pub adapter: Option<Adapter>,
-    /// The CPU's threads, if the back end uses them, and otherwise zero.
-    pub threads: usize,
-    /// Why [`Backend::Auto`] took the CPU: the batch is small, there is no GPU, or it has failed.
-    pub fallback: Option<String>,
+/// A GPU, or why [`Backend::Auto`] has none. There is no reason if the CPU was asked for.
+pub type Choice<G> = Result<G, Option<String>>;
+
+/// Opens a GPU if `backend` wants one. Only [`Backend::Auto`] goes on without it.
+pub fn choose<G>(
+    backend: Backend,
+    open: impl FnOnce() -> Result<G, String>,
+) -> Result<Choice<G>, Error> {
+    Ok(match backend {
+        Backend::Cpu => Err(None),
+        Backend::Auto => open().map_err(Some),
+        Backend::Gpu | Backend::Rt => Ok(open().map_err(Error::Unavailable)?),
+    })
 }
 
 pub struct Engines {
     pub cpu: Cpu,
-    /// The GPU, or why [`Backend::Auto`] has none.
-    pub gpu: Result<Gpu, Option<String>>,
+    pub gpu: Choice<Gpu>,
     /// Batches of at least this size go to the GPU.
     pub gpu_from: usize,
     /// For [`Backend::Auto`], which leaves the GPU for good at its first failure, and keeps the
@@ -50,21 +50,17 @@ impl Engines {
             Workers::new(settings.threads).map_err(|error: rayon::ThreadPoolBuildError| {
                 Error::Unavailable(format!("its threads could not start: {error}"))
             })?;
-        let open = || Gpu::open(scene, settings.backend, settings.adapter, rig);
-        let (gpu, gpu_from): (Result<Gpu, Option<String>>, usize) = match settings.backend {
-            Backend::Cpu => (Err(None), 0),
-            Backend::Auto => (open().map_err(Some), LARGE_BATCH_PER_THREAD * workers.count()),
-            _ => (Ok(open().map_err(Error::Unavailable)?), 0),
-        };
-        let failure: Option<OnceLock<String>> =
-            (settings.backend == Backend::Auto).then(OnceLock::new);
+        let gpu =
+            choose(settings.backend, || Gpu::open(scene, settings.backend, settings.adapter, rig))?;
+        let is_auto = settings.backend == Backend::Auto;
+        let gpu_from = if is_auto { LARGE_BATCH_PER_THREAD * workers.count() } else { 0 };
+        let failure = is_auto.then(OnceLock::new);
         Ok(Self { cpu: Cpu::new(workers, scene), gpu, gpu_from, failure })
     }
 
     pub fn info(&self, batch_size: usize) -> BackendInfo {
         if let Some(gpu) = self.gpu_for(batch_size) {
-            let adapter: Option<Adapter> = Some(gpu.adapter().clone());
-            return BackendInfo { backend: gpu.backend(), adapter, threads: 0, fallback: None };
+            return BackendInfo::on_gpu(gpu.backend(), gpu.adapter());
         }
         let fallback: Option<String> = match (&self.gpu, self.failure()) {
             (Err(reason), _) => reason.clone(),
@@ -83,19 +79,19 @@ impl Engines {
         self.gpu_for(batch_size).is_some()
     }
 
-    pub fn trace(
+    pub fn query<Q: Query>(
         &self,
         scene: &Scene,
-        requests: &[TraceRecord],
-        outcomes: &mut [TraceOutcome],
+        requests: &[Q],
+        outcomes: &mut [Q::Outcome],
         events: &mut Vec<EventRecord>,
     ) -> Result<(), Error> {
         if !requests.is_empty()
             && !self
-                .try_gpu(requests.len(), |gpu: &Gpu| gpu.trace(scene, requests, outcomes, events))?
+                .try_gpu(requests.len(), |gpu: &Gpu| gpu.query(scene, requests, outcomes, events))?
         {
             events.clear();
-            self.cpu.trace(scene, requests, outcomes, events);
+            self.cpu.query(scene, requests, outcomes, events);
         }
         Ok(())
     }

@@ -1,11 +1,12 @@
 //! Adding, changing and removing entities.
 
-use super::check::{self, MAX_ENTITIES};
+use super::check;
 use super::description::Description;
 use super::hull::scaled;
 use super::meshes::{Handle, Handles, StoredMesh};
 use super::shape::PackedShape;
 use super::{Entity, EntityId, Events, Kind, MeshId, Shape, World};
+use crate::limits::MAX_ENTITIES;
 use crate::math::{Axes, Float3};
 use crate::records::{
     EntityRecord, GROUP_SHIFT, MEMORY, NONE, Obb, PASSABLE, POLYGON, Stance, WORLD_LIMIT,

@@ -2,9 +2,10 @@
 
 use glam::Vec3;
 
-use super::check::{self, MAX_HEIGHTS, MAX_HEIGHTS_IN_LINE, MAX_TRIANGLES};
+use super::check;
 use super::meshes::about_mesh;
 use super::{Mesh, Up};
+use crate::limits::{MAX_HEIGHTS, MAX_HEIGHTS_IN_LINE, MAX_TRIANGLES};
 use crate::math::{Float3, tidy};
 use crate::records::WORLD_LIMIT;
 use crate::scene::prepared::Prepared;

@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
-use super::check::{self, MAX_TRIANGLES};
+use super::check;
 use super::{Heights, Up, vector};
+use crate::limits::MAX_TRIANGLES;
 use crate::math::Float3;
 use crate::records::Triangle;
 use crate::scene::geometry::Geometry;

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 use std::num::NonZeroU64;
 
-use super::check::{self, MAX_TRIANGLES};
+use super::check;
 use super::{ConvexId, Heights, Mesh, Shape, World};
+use crate::limits::MAX_TRIANGLES;
 use crate::scene::geometry::Geometry;
 use crate::scene::prepared::Prepared;
 use crate::shapes::bounds::Bounds;

@@ -1,5 +1,6 @@
 //! The front door: checks input, hands batches to a back end, and keeps the state.
 
+mod adapters;
 pub(crate) mod batch;
 pub(crate) mod check;
 mod commit;
@@ -8,7 +9,7 @@ mod content;
 mod convex;
 pub(crate) mod description;
 mod drives;
-mod engines;
+pub(crate) mod engines;
 mod entities;
 mod entity;
 mod event;
@@ -22,6 +23,7 @@ mod meshes;
 mod moves;
 mod orientation;
 mod profile;
+pub(crate) mod queries;
 mod rotations;
 mod settings;
 mod shape;
@@ -31,11 +33,11 @@ mod walks;
 
 use glam::Vec3;
 
+pub use adapters::adapters;
 pub use contact::Contact;
 pub use content::Content;
 pub use convex::{Convex, ConvexId};
 pub use drives::{Drive, DriveResult};
-pub use engines::BackendInfo;
 pub use entity::{Entity, EntityId, Kind};
 pub use event::{Event, EventKind, Events};
 pub use filter::Filter;
@@ -46,14 +48,14 @@ pub use mesh::Mesh;
 pub use meshes::MeshId;
 pub use moves::{Move, MoveResult};
 pub use orientation::Orientation;
-pub use profile::GpuProfile;
 pub use rotations::{Rotate, RotateResult};
-pub use settings::{Backend, Settings};
+pub use settings::Settings;
 pub use shape::Shape;
 pub use traces::{Hit, Trace, TraceResult};
 pub use up::Up;
 pub use walks::{Ground, Walk, WalkResult};
 
+use crate::backend::BackendInfo;
 use crate::gpu::Rig;
 use crate::records::Rules;
 use crate::scene::Scene;

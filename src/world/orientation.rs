@@ -4,10 +4,8 @@ use glam::{Mat3, Quat};
 
 use super::{Up, check};
 use crate::Fault;
+use crate::limits::{LARGE_ANGLE, MAX_ANGLE};
 use crate::math::{Axes, Float3, angles_from_axes, axes_from_angles, axes_from_quaternion, tidy};
-
-/// Angles beyond this lose their whole turns, since the sine's range ends somewhere.
-const LARGE_ANGLE: f32 = 1e6;
 
 /// Which way an entity faces. Unturned, its own axes are the world's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +51,7 @@ impl Orientation {
     pub(super) fn angles(self, up: Float3) -> Result<Float3, Fault> {
         match self {
             Self::Angles(angles) => {
-                check::all_within("angles", &angles, 1e12)?;
+                check::all_within("angles", &angles, MAX_ANGLE)?;
                 let reduce = |angle: f32| -> f32 {
                     tidy(if angle.abs() > LARGE_ANGLE { angle % 360.0 } else { angle })
                 };
@@ -61,7 +59,7 @@ impl Orientation {
             }
             Self::Quaternion(quaternion) => {
                 let parts: [f32; 4] = quaternion.to_array();
-                check::all_within("the quaternion", &parts, 1e12)?;
+                check::all_within("the quaternion", &parts, MAX_ANGLE)?;
                 if parts == [0.0; 4] {
                     return Err(Fault::ZeroQuaternion);
                 }

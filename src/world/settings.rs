@@ -3,41 +3,14 @@
 use glam::{BVec3, Vec3};
 
 use super::Up;
-use super::check::{self, MAX_THREADS};
+use super::check;
 use crate::Fault;
+use crate::backend::Backend;
+use crate::limits::MAX_THREADS;
 use crate::records::{MAX_COLLISIONS, Rules};
 
 /// The unit in which the standard hulls are given, the quant, is a little more than an inch.
 const QUANTS_PER_METRE: f32 = 32.0;
-
-/// Which processor runs the batches. All give the same bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Backend {
-    /// A hardware GPU for large batches if there is one, with its ray-tracing cores if they are
-    /// NVIDIA's, and the CPU otherwise. If the GPU fails, the CPU takes over, from that very batch
-    /// on.
-    #[default]
-    Auto,
-    /// SIMD on all cores. It needs no GPU and no driver.
-    Cpu,
-    /// Compute shaders, on the adapter that [`Settings::adapter`] names. That may be a
-    /// software driver. If there is none, making the world is an error.
-    Gpu,
-    /// [`Backend::Gpu`], with ray queries finding the polygons to test. It needs them from Vulkan.
-    Rt,
-}
-
-impl std::fmt::Display for Backend {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        out.pad(match self {
-            Self::Auto => "auto",
-            Self::Cpu => "cpu",
-            Self::Gpu => "gpu",
-            Self::Rt => "rt",
-        })
-    }
-}
 
 /// Settings of a [`World`](crate::World). Start from the default and change what you need.
 #[derive(Clone, Debug, PartialEq)]

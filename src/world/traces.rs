@@ -1,20 +1,15 @@
 //! Traces: lines and swept hulls that move nothing.
 
 use glam::Vec3;
-use smallvec::{SmallVec, smallvec};
 
-use super::events::{add_recorded_events, events_from, sort_events, take_events};
+use super::events::add_recorded_events;
+use super::queries::QueryRequest;
 use super::{Contact, Content, EntityId, Event, Filter, World, check, vector};
-use crate::cpu::workers::{LIGHT_TASK, Workers};
 use crate::records::{
     BODY, CONTACT_COUNT, EventRecord, NONE, SWEEP_HULL, TraceOutcome, TraceRecord, USE_POLYGON,
     USE_SHAPE,
 };
-use crate::scene::entities::Entities;
 use crate::{Error, Fault, Subject};
-
-/// On the CPU this many traces are checked, run and read while they are in the cache.
-const PART: usize = 128;
 
 /// A request for the nearest hit between two points, each within ±1,000,000.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,8 +88,53 @@ pub struct TraceResult {
     pub events: Vec<Event>,
 }
 
-impl TraceResult {
-    pub(crate) const NOTHING: Self = Self { hit: None, content: None, events: Vec::new() };
+impl QueryRequest for Trace {
+    type Record = TraceRecord;
+    type Result = TraceResult;
+
+    const BLANK: TraceResult = TraceResult { hit: None, content: None, events: Vec::new() };
+
+    fn subject(number: usize) -> Subject {
+        Subject::Trace(number)
+    }
+
+    #[inline]
+    fn record(&self, world: &World) -> Result<TraceRecord, Fault> {
+        let me = match self.me {
+            None => NONE,
+            Some(me) if self.mode & USE_SHAPE != 0 && world.record(me)?.traits & BODY == 0 => {
+                return Err(Fault::NoShape);
+            }
+            Some(me) if self.mode & SWEEP_HULL == 0 => world.record(me).and(Ok(me.index))?,
+            Some(me) => check::sweepable(&world.record(me)?.obb).and(Ok(me.index))?,
+        };
+        Ok(TraceRecord {
+            start: check::point("from", self.from)?,
+            end: check::point("to", self.to)?,
+            me,
+            filtering: self.filter.record(world, self.mode)?,
+            ..TraceRecord::default()
+        })
+    }
+
+    #[inline]
+    fn read(
+        &self,
+        world: &World,
+        outcome: &TraceOutcome,
+        events: &[EventRecord],
+        result: &mut TraceResult,
+    ) {
+        let entities = &world.scene.entities;
+        result.hit = (outcome.status & CONTACT_COUNT != 0).then(|| Hit {
+            distance: outcome.distance,
+            depth: outcome.depth,
+            contact: Contact::new(&outcome.contact, &entities.generations),
+        });
+        result.content = Content::new(outcome.status, outcome.passable, entities);
+        result.events.clear();
+        add_recorded_events(&mut result.events, self.me, events, entities);
+    }
 }
 
 impl World {
@@ -103,9 +143,7 @@ impl World {
     /// # Errors
     /// As for [`World::trace_batch`].
     pub fn trace(&self, trace: Trace) -> Result<TraceResult, Error> {
-        let mut result: TraceResult = TraceResult::NOTHING;
-        self.trace_part::<1>(&[trace], 0, std::slice::from_mut(&mut result))?;
-        Ok(result)
+        self.query_one(trace)
     }
 
     /// Runs traces side by side, and returns their results in the same order.
@@ -128,100 +166,6 @@ impl World {
         traces: &[Trace],
         results: &mut Vec<TraceResult>,
     ) -> Result<(), Error> {
-        check::batch_size(traces.len()).inspect_err(|_: &Error| results.clear())?;
-        results.resize(traces.len(), TraceResult::NOTHING);
-        let run = |first: usize, part: &mut [TraceResult]| -> Result<(), Error> {
-            self.trace_part::<PART>(&traces[first..][..part.len()], first, part)
-        };
-        let size: usize =
-            if self.engines.takes_gpu(traces.len()) { traces.len().max(1) } else { PART };
-        self.engines
-            .cpu
-            .workers
-            .try_for_chunks(results, size, run)
-            .inspect_err(|_: &Error| results.clear())
-    }
-
-    /// `first` is the number of the first trace. Up to `N` of them need no allocation.
-    fn trace_part<const N: usize>(
-        &self,
-        traces: &[Trace],
-        first: usize,
-        results: &mut [TraceResult],
-    ) -> Result<(), Error> {
-        let workers: &Workers = &self.engines.cpu.workers;
-        let mut requests: SmallVec<[TraceRecord; N]> =
-            smallvec![TraceRecord::default(); traces.len()];
-        self.check_traces(traces, first, &mut requests)?;
-
-        let mut outcomes: SmallVec<[TraceOutcome; N]> =
-            smallvec![TraceOutcome::default(); traces.len()];
-        let mut events: Vec<EventRecord> = Vec::new();
-        self.engines.trace(&self.scene, &requests, &mut outcomes, &mut events)?;
-        sort_events(&mut events);
-        workers.for_chunks(results, LIGHT_TASK, |start: usize, results: &mut [TraceResult]| {
-            let mut events: &[EventRecord] = events_from(&events, start);
-            for (result, number) in results.iter_mut().zip(start..) {
-                let own: &[EventRecord] = take_events(&mut events, number);
-                self.read_outcome(&traces[number], &outcomes[number], own, result);
-            }
-        });
-        Ok(())
-    }
-
-    pub(crate) fn check_traces(
-        &self,
-        traces: &[Trace],
-        first: usize,
-        records: &mut [TraceRecord],
-    ) -> Result<(), Error> {
-        let check = |start: usize, records: &mut [TraceRecord]| -> Result<(), Error> {
-            for (record, number) in records.iter_mut().zip(start..) {
-                *record = self.trace_record(&traces[number], first + number)?;
-            }
-            Ok(())
-        };
-        self.engines.cpu.workers.try_for_chunks(records, LIGHT_TASK, check)
-    }
-
-    #[inline]
-    pub(crate) fn trace_record(&self, trace: &Trace, number: usize) -> Result<TraceRecord, Error> {
-        let checked = || -> Result<TraceRecord, Fault> {
-            let me: u32 = match trace.me {
-                None => NONE,
-                Some(me) if trace.mode & USE_SHAPE != 0 && self.record(me)?.traits & BODY == 0 => {
-                    return Err(Fault::NoShape);
-                }
-                Some(me) if trace.mode & SWEEP_HULL == 0 => self.record(me).and(Ok(me.index))?,
-                Some(me) => check::sweepable(&self.record(me)?.obb).and(Ok(me.index))?,
-            };
-            Ok(TraceRecord {
-                start: check::point("from", trace.from)?,
-                end: check::point("to", trace.to)?,
-                me,
-                filtering: trace.filter.record(self, trace.mode)?,
-                ..TraceRecord::default()
-            })
-        };
-        checked().map_err(|fault: Fault| fault.of(Subject::Trace(number)))
-    }
-
-    #[inline]
-    pub(crate) fn read_outcome(
-        &self,
-        trace: &Trace,
-        outcome: &TraceOutcome,
-        recorded: &[EventRecord],
-        result: &mut TraceResult,
-    ) {
-        let entities: &Entities = &self.scene.entities;
-        result.hit = (outcome.status & CONTACT_COUNT != 0).then(|| Hit {
-            distance: outcome.distance,
-            depth: outcome.depth,
-            contact: Contact::new(&outcome.contact, &entities.generations),
-        });
-        result.content = Content::new(outcome.status, outcome.passable, entities);
-        result.events.clear();
-        add_recorded_events(&mut result.events, trace.me, recorded, entities);
+        self.query_into(traces, results)
     }
 }

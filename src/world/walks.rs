@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use super::batch::{Contacts, Report, Request};
-use super::check::{self, MAX_DISPLACEMENT};
+use super::check;
 use super::{Contact, Content, EntityId, Event, Filter, World, vector};
+use crate::limits::MAX_DISPLACEMENT;
 use crate::records::{
     AT_BOUNDARY, ContactRecord, GROUNDED, Outcome, TAKES_USUAL_STEP, WORLD_LIMIT, WalkRecord,
 };

@@ -3,9 +3,7 @@
 mod adapters;
 mod compare;
 mod crowd;
-mod options;
 mod run;
-mod venue;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;

@@ -4,7 +4,8 @@
 
 use crate::math::{largest, length3};
 use crate::operation::{Operation, Verb};
-use crate::records::{BODY, EntityRecord, MODEL, PASSABLE, SWEEP_HULL, TraceRecord, USE_SHAPE};
+use crate::query::Query;
+use crate::records::{BODY, EntityRecord, MODEL, PASSABLE};
 use crate::scene::Scene;
 use crate::shapes::body::girth_of;
 use crate::shapes::obb::half_sizes;
@@ -70,14 +71,9 @@ fn rounded_up(radius: f32) -> f32 {
     f32::from_bits(radius.to_bits().next_multiple_of(1 << 22))
 }
 
-pub fn trace_radii(scene: &Scene, requests: &[TraceRecord]) -> impl Iterator<Item = f32> {
-    sample_of(requests).map(|request: &TraceRecord| {
-        match request.filtering.mode & (SWEEP_HULL | USE_SHAPE) {
-            0 => 0.0,
-            SWEEP_HULL => SWEEP_REACH * radius_of(scene, request.me),
-            _ => body_radius(scene, &scene.entities.records[request.me as usize], 0.0),
-        }
-    })
+pub fn query_radii<Q: Query>(scene: &Scene, requests: &[Q]) -> impl Iterator<Item = f32> {
+    let (pool, records) = (&scene.geometry.pool, &scene.entities.records);
+    sample_of(requests).map(|request| SWEEP_REACH * request.radius(pool, records))
 }
 
 pub fn body_radii(scene: &Scene, margin: f32) -> impl Iterator<Item = f32> {
@@ -100,7 +96,7 @@ pub fn likely_radii(scene: &Scene, verb: Verb) -> impl Iterator<Item = f32> {
     let actors = sample_of(&scene.entities.records)
         .filter(|entity: &&EntityRecord| entity.traits & (MODEL | PASSABLE) == MODEL)
         .map(|entity: &EntityRecord| MOVER_REACH * largest(half_sizes(&entity.obb)));
-    (verb == Verb::Trace).then_some(0.0).into_iter().chain(actors)
+    verb.is_query().then_some(0.0).into_iter().chain(actors)
 }
 
 fn sample_of<T>(requests: &[T]) -> impl Iterator<Item = &T> {

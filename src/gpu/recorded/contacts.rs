@@ -4,12 +4,15 @@ use wgpu::{Buffer, BufferBinding, CommandEncoder};
 
 use super::Recorder;
 use crate::gpu::buffers::{Batch, Binding, Buffers, LIGHT, LIST_HEAD, SLOT_SIZE};
-use crate::gpu::contacts::{ContactJob, findings_size, plan_contacts};
+use crate::gpu::contacts::{ContactJob, findings_size};
 use crate::gpu::device::Device;
 use crate::gpu::entity_tree::{plan_merges, sortable_count};
 use crate::gpu::kernels::{Groups, Plan};
+use crate::gpu::planner::Planner;
 use crate::gpu::rays::body_radii;
 use crate::gpu::shaders::Program;
+use crate::gpu::workload::Workload;
+use crate::operation::Verb;
 use crate::records::QueryRecord;
 use crate::scene::Scene;
 
@@ -54,12 +57,12 @@ impl Recorder {
         buffers.reserve(device, Binding::Tallies, keys / LIGHT * size_of::<u32>())?;
         encoder.clear_buffer(buffers.get(Binding::Answers), 0, Some(LIST_HEAD as u64));
 
-        let mut plan: Plan = Plan::default();
-        plan.add_from(LISTING, "admit_query", Groups::Count(1), &[]);
-        let (bodies, entity_count): (usize, usize) =
-            (scene.entities.census.bodies, scene.entities.records.len());
-        self.replica.tree.plan_upkeep(&mut plan, bodies, entity_count);
-        plan_contacts(&mut plan, slots);
+        let work = Workload::new(scene, Verb::Trace, scene.entities.census.bodies);
+        let mut planner = Planner::new(&mut self.replica.tree, scene, work);
+        planner.plan.add_from(LISTING, "admit_query", Groups::Count(1), &[]);
+        planner.update_bvh();
+        planner.contacts(slots);
+        let plan = planner.plan;
         self.replica.record(device, &[], &plan, encoder)?;
 
         let guests: [(Binding, BufferBinding); 3] = [

@@ -9,20 +9,19 @@ use std::iter::empty;
 
 use wgpu::{Buffer, BufferBinding, CommandEncoder};
 
-use super::buffers::{Batch, Binding, Buffers, HEAVY, LIGHT, LIST_HEAD, MAX_ROUNDS};
+use super::buffers::{Batch, Binding, Buffers, LIGHT, LIST_HEAD};
 use super::device::Device;
-use super::drives::{DrivePlanner, YARD_HEAD, reserve_berths};
-use super::entity_tree::EntityTree;
+use super::drives::{YARD_HEAD, reserve_berths};
 use super::kernels::{Groups, Plan};
 use super::lists::EVENTS;
+use super::planner::Planner;
 use super::rays::likely_radii;
 use super::replica::Replica;
 use super::shaders::{Needs, Program};
 use super::staging::Staging;
+use super::workload::Workload;
 use crate::operation::Verb;
-use crate::records::{ContactRecord, TraceOutcome};
 use crate::scene::Scene;
-use crate::scene::entities::Census;
 pub use contacts::{ContactLists, keys_size};
 pub use journal::{Edition, Journal, Note};
 
@@ -80,8 +79,8 @@ impl Recorder {
             encoder.clear_buffer(job.events, 0, Some(LIST_HEAD as u64));
             return Ok(());
         }
-        let program: Program = program_for(scene, job.verb);
-        self.prepare_buffers(device, scene, job, program, encoder)?;
+        let work = Workload::unseen(scene, job.verb, job.count);
+        self.prepare_buffers(device, scene, job, work.program, encoder)?;
 
         let mut guests: Vec<(Binding, BufferBinding)> = vec![
             (Binding::Results, job.results.as_entire_buffer_binding()),
@@ -91,10 +90,11 @@ impl Recorder {
         if let Offers::Buffer(offers) = &job.offers {
             guests.push((Binding::Offers, offers.clone()));
         }
-        let plan: Plan = match job.verb {
-            Verb::Drive => self.plan_drives(scene, job),
-            _ => self.plan(scene, job, program),
-        };
+        let plan = plan_job(Planner::new(&mut self.replica.tree, scene, work), scene, job);
+        if !job.verb.is_query() {
+            let share = job.count as f32 / scene.entities.records.len().max(job.count) as f32;
+            self.replica.tree.changes.note(empty(), 0, USUAL_DETOUR * share);
+        }
         self.replica.record(device, &guests, &plan, encoder)
     }
 
@@ -115,11 +115,7 @@ impl Recorder {
         if let Offers::Bytes(bytes) = job.offers {
             buffers.upload(device, Binding::Offers, bytes)?;
         }
-        let answers: usize = job.count
-            * match job.verb {
-                Verb::Trace => size_of::<TraceOutcome>(),
-                _ => program.answer_rows() * size_of::<ContactRecord>(),
-            };
+        let answers = job.count * program.answer_size();
         let tallies: usize = size_of::<u32>()
             * (self.replica.tree.slot_count()
                 + job.count
@@ -134,9 +130,9 @@ impl Recorder {
         encoder.clear_buffer(buffers.get(Binding::Tallies), 0, Some(tallies as u64));
         encoder.clear_buffer(buffers.get(Binding::Events), 0, Some(LIST_HEAD as u64));
         encoder.clear_buffer(job.events, 0, Some(LIST_HEAD as u64));
-        // A mover's landing shows whether its answer was written. A trace has none, and a drive
+        // A mover's landing shows whether its answer was written. A query has none, and a drive
         // keeps its progress there.
-        if matches!(job.verb, Verb::Trace | Verb::Drive) {
+        if job.verb.is_query() || job.verb == Verb::Drive {
             encoder.clear_buffer(buffers.get(Binding::Answers), 0, Some(answers as u64));
         }
         if job.verb == Verb::Drive {
@@ -145,84 +141,39 @@ impl Recorder {
         }
         Ok(())
     }
-
-    fn plan(&mut self, scene: &Scene, job: &Job, program: Program) -> Plan {
-        let (census, entity_count): (&Census, usize) =
-            (&scene.entities.census, scene.entities.records.len());
-        let each_request: Groups = Groups::Count(job.count.div_ceil(LIGHT));
-        let moves: bool = job.verb != Verb::Trace;
-        let mut plan: Plan = Plan::default();
-        if moves {
-            plan.add_from(program.embedded(), "count_claims", each_request, &[]);
-        }
-        plan.add_from(program.embedded(), "admit", each_request, &[]);
-        if moves {
-            self.plan_movers(&mut plan, job, program, entity_count);
-        } else {
-            self.replica.tree.plan_upkeep(&mut plan, job.count, entity_count);
-            let each_trace: Groups = Groups::Count(job.count.div_ceil(HEAVY));
-            plan.add("trace_all", each_trace, &[]);
-            if census.bodies > 0 {
-                plan.add_from(Program::BODIES, "sweep_all", each_trace, &[]);
-            }
-        }
-        if census.passables + census.triggers > 0 {
-            self.replica.tree.plan_sensing(&mut plan, program, job.count);
-        }
-        plan.add_from(program.embedded(), "report", each_request, &[]);
-        if moves {
-            plan.add_from(program, "commit", each_request, &[]);
-            upkeep::plan_poses(&mut plan, entity_count);
-        }
-        if census.triggers + census.contact_receivers > 0 || program.needs == Needs::Trails {
-            plan_events(&mut plan, job, program.embedded());
-        }
-        plan
-    }
-
-    fn plan_movers(&mut self, plan: &mut Plan, job: &Job, program: Program, entity_count: usize) {
-        let tree: &mut EntityTree = &mut self.replica.tree;
-        tree.plan_muster(plan, program, job.count, entity_count);
-        let rounds: usize = job.rounds.min(job.count + 1);
-        for done in (0..rounds).step_by(MAX_ROUNDS) {
-            tree.plan_lap(plan, program, (rounds - done).min(MAX_ROUNDS));
-        }
-        self.note_detour(job, entity_count);
-    }
-
-    fn plan_drives(&mut self, scene: &Scene, job: &Job) -> Plan {
-        let (hosted, entity_count) = (Program::DRIVES.embedded(), scene.entities.records.len());
-        let planner = DrivePlanner { drives: job.count, entity_count };
-        let each_request: Groups = Groups::Count(job.count.div_ceil(LIGHT));
-        let mut plan: Plan = Plan::default();
-        plan.add_from(hosted, "count_claims", each_request, &[]);
-        plan.add_from(hosted, "admit", each_request, &[]);
-        planner.plan_reaches(&mut plan, &mut self.replica.tree);
-        planner.plan_side_by_side(&mut plan, job.rounds.min(job.count));
-        planner.plan_one_by_one(&mut plan, 1);
-        // Takes back a batch that the driver has cut short.
-        planner.plan_recall(&mut plan);
-        plan.add_from(hosted, "report", each_request, &[]);
-        planner.plan_close(&mut plan);
-        upkeep::plan_poses(&mut plan, entity_count);
-        if scene.entities.census.contact_receivers > 0 {
-            plan_events(&mut plan, job, hosted);
-        }
-        self.note_detour(job, entity_count);
-        plan
-    }
-
-    fn note_detour(&mut self, job: &Job, entity_count: usize) {
-        let share: f32 = job.count as f32 / entity_count.max(job.count) as f32;
-        self.replica.tree.changes.note(empty(), 0, USUAL_DETOUR * share);
-    }
 }
 
-/// Any request may turn out to want polygons.
-fn program_for(scene: &Scene, verb: Verb) -> Program {
-    let pushes: bool = verb != Verb::Trace && scene.rules.lowest_push < f32::MAX;
-    let needs: Needs = if pushes { Needs::Trails } else { Needs::Polygons };
-    Program::new(verb, verb.contact_room(&scene.rules), needs)
+/// Wraps a batch's own stages in two more: one checks the host's requests, and one lists the results.
+fn plan_job(mut planner: Planner, scene: &Scene, job: &Job) -> Plan {
+    let (hosted, census) = (planner.work.program.embedded(), &scene.entities.census);
+    if !job.verb.is_query() {
+        planner.for_requests(hosted, "count_claims", LIGHT);
+    }
+    planner.for_requests(hosted, "admit", LIGHT);
+    if job.verb.is_query() {
+        planner.queries();
+        planner.for_requests(hosted, "report", LIGHT);
+    } else if job.verb == Verb::Drive {
+        planner.enlist_drives();
+        planner.drive_rounds(job.rounds.min(job.count), 1);
+        planner.recall_drives();
+        planner.for_requests(hosted, "report", LIGHT);
+        planner.close_drives();
+    } else {
+        planner.find_neighbours();
+        planner.rounds(job.rounds.min(job.count + 1));
+        planner.for_requests(hosted, "report", LIGHT);
+        planner.commit();
+    }
+    if !job.verb.is_query() {
+        upkeep::plan_poses(&mut planner.plan, planner.entity_count);
+    }
+    let fires_triggers = planner.work.senses && census.triggers > 0;
+    if fires_triggers || census.contact_receivers > 0 || planner.work.program.needs == Needs::Trails
+    {
+        plan_events(&mut planner.plan, job, hosted);
+    }
+    planner.plan
 }
 
 fn plan_events(plan: &mut Plan, job: &Job, program: Program) {

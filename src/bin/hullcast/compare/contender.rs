@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Formatter};
 
+use hullcast::demo::MAX_THREADS;
 use hullcast::{Adapter, AdapterKind, Backend, Settings};
 use sysinfo::{Cpu, CpuRefreshKind, RefreshKind, System};
 
@@ -36,7 +37,7 @@ impl Display for Contender {
 
 /// All cores come first, and the others' bits are compared with theirs.
 pub fn all() -> Vec<Contender> {
-    let cores: usize = std::thread::available_parallelism().map_or(1, usize::from).min(1024);
+    let cores: usize = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let contender = |backend: Backend, threads: usize, adapter: Option<(usize, &Adapter)>| {
         let mut settings: Settings = Settings::on(backend);
         (settings.threads, settings.adapter) = (threads, adapter.unzip().0.unwrap_or(0));

@@ -1,13 +1,13 @@
 //! What the actors stand on: generated terrain, or a level file.
 
 use fastrand::Rng;
+use hullcast::demo::Venue;
+use hullcast::demo::level::Level;
+use hullcast::demo::terrain::{Actor, Terrain, crowd_from};
 use hullcast::glam::Vec3;
 use hullcast::{Backend, Error, Mesh, Settings, World};
 
-use super::work::{Actor, Terrain, crowd_from};
 use crate::tell;
-use crate::venue::Venue;
-use crate::venue::level::Level;
 
 pub enum Ground {
     /// It grows with the crowd.

@@ -3,14 +3,12 @@
 mod chart;
 mod checksum;
 mod contender;
-mod debris;
 mod findings;
 mod ground;
 mod json;
 mod table;
 mod timing;
 mod track;
-mod work;
 
 use std::fs::File;
 use std::io::Write;
@@ -20,9 +18,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail};
 use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args};
+use hullcast::demo::Venue;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::venue::Venue;
 use contender::Contender;
 use findings::{Findings, Row};
 use ground::Ground;
@@ -40,7 +38,7 @@ pub struct Arguments {
     #[command(flatten)]
     venue: Venue,
     /// Each makes one request of a batch [default: 100 to 1000000, as far as each processor gets in a minute].
-    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = RangedU64ValueParser::<usize>::new().range(1..=4_000_000))]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = RangedU64ValueParser::<usize>::new().range(1..=hullcast::demo::MAX_ENTITIES as u64))]
     actors: Vec<usize>,
     /// What to time [default: all].
     #[arg(long, value_enum, ignore_case = true, value_name = "NAME,...", value_delimiter = ',')]

@@ -4,6 +4,8 @@ use std::fmt::{Display, Formatter};
 
 use clap::ValueEnum;
 use fastrand::Rng;
+use hullcast::demo::debris::{add_rock, pieces};
+use hullcast::demo::terrain::{Actor, direction};
 use hullcast::glam::Vec3;
 use hullcast::{
     ContactQuery, ContactResult, Entity, EntityId, Error, Filter, Kind, Manifold, Move, MoveResult,
@@ -11,10 +13,8 @@ use hullcast::{
 };
 
 use super::contender::Contender;
-use super::debris::{add_rock, pieces};
 use super::ground::Ground;
 use super::timing::{Timing, time};
-use super::work::{Actor, direction};
 
 const RAY_LENGTH: f32 = 200.0;
 const SWEEP_LENGTH: f32 = 64.0;

@@ -1,13 +1,13 @@
 //! Checks a crowd in `f64`, sharing no code with the engine.
 
 use hullcast::Mesh;
+use hullcast::demo::RADIUS;
 use hullcast::glam::{DVec2, DVec3, Vec3};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use serde::Serialize;
 
 use super::steering::Actor;
-use crate::venue::RADIUS;
 
 type Boxed = GeomWithData<Rectangle<[f32; 3]>, u32>;
 

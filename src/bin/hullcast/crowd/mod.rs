@@ -1,7 +1,6 @@
 //! `hullcast crowd`: walks a crowd through a level, and checks that nobody ends in or through it.
 
 mod audit;
-mod camera;
 mod picture;
 mod render;
 mod report;
@@ -14,15 +13,16 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use fastrand::Rng;
+use hullcast::demo::MAX_ENTITIES;
+use hullcast::demo::Venue;
+use hullcast::demo::fixtures::Fixtures;
+use hullcast::demo::level::Level;
+use hullcast::demo::options::Engine;
 use hullcast::glam::Vec3;
 use hullcast::{Entity, Settings, World};
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 
-use crate::options::Engine;
 use crate::tell;
-use crate::venue::Venue;
-use crate::venue::fixtures::Fixtures;
-use crate::venue::level::Level;
 use audit::Audit;
 use picture::Picture;
 use report::Report;
@@ -35,7 +35,7 @@ pub struct Arguments {
     #[command(flatten)]
     venue: Venue,
     /// How many actors to place, if they fit.
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = RangedU64ValueParser::<usize>::new().range(0..=4_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = RangedU64ValueParser::<usize>::new().range(0..=MAX_ENTITIES as u64))]
     actors: usize,
     /// How many times each actor turns and walks.
     #[arg(long, value_name = "N", default_value_t = 300)]

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use color_quant::NeuQuant;
+use hullcast::demo::level::Level;
 
 use super::render::Renderer;
 use super::simulation::Simulation;
-use crate::venue::level::Level;
 
 const STILL_SIZE: [usize; 2] = [1280, 720];
 const FILM_SIZE: [usize; 2] = [800, 450];

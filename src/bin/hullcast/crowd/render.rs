@@ -1,14 +1,14 @@
 //! Draws a crowd from above. The level is traced once with the engine's own rays, and the actors
 //! and fixtures are painted over it for each frame.
 
+use hullcast::demo::camera::Camera;
+use hullcast::demo::fixtures::{Fixture, Role};
+use hullcast::demo::level::Level;
+use hullcast::demo::{RADIUS, ray_in_range};
 use hullcast::glam::{Vec3, vec3};
 use hullcast::{Backend, Contact, Error, Hit, Settings, Trace, World};
 
-use super::camera::Camera;
 use super::steering::Actor;
-use crate::venue::fixtures::{Fixture, Role};
-use crate::venue::level::Level;
-use crate::venue::{RADIUS, ray_in_range};
 
 /// Samples along each side of a pixel.
 const SAMPLES: usize = 2;

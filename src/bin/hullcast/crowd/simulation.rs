@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
+use hullcast::demo::fixtures::Fixtures;
 use hullcast::{Error, Rotate, RotateResult, Walk, WalkResult, World};
 
 use super::steering::{Actor, avoid_ledges};
-use crate::venue::fixtures::Fixtures;
 
 /// The time spent in each kind of batch.
 #[derive(Clone, Copy, Default)]

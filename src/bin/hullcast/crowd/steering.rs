@@ -1,14 +1,13 @@
 //! Where the actors want to go: they wander, turn from walls and ledges, and pass on the right.
 
 use fastrand::Rng;
+use hullcast::demo::fixtures::{Fixture, Fixtures, Role};
+use hullcast::demo::{RADIUS, ray_in_range};
 use hullcast::glam::{Vec2, Vec3};
 use hullcast::{
     Contact, EntityId, Error, Event, Filter, Ground, Orientation, Rotate, RotateResult, Trace, Up,
     Walk, WalkResult, World,
 };
-
-use crate::venue::fixtures::{Fixture, Fixtures, Role};
-use crate::venue::{RADIUS, ray_in_range};
 
 /// Distances in one step.
 const SLOWEST: f32 = 2.5;

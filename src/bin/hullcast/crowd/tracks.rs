@@ -1,10 +1,10 @@
 //! Where each actor has been: whether it has climbed, and whether it can go back.
 
+use hullcast::demo::RADIUS;
 use hullcast::glam::Vec3;
 use hullcast::{Backend, Entity, EntityId, Error, Mesh, Move, Settings, Walk, World};
 
 use super::steering::Actor;
-use crate::venue::RADIUS;
 
 /// An actor that has risen by this much is on another storey.
 const STOREY: f32 = 4.0 * RADIUS;

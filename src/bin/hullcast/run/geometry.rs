@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use hullcast::demo::MAX_TRIANGLES;
 use hullcast::{Heights, Mesh, MeshId, Up, World, import};
 
-use super::limits::MAX_TRIANGLES;
 use super::scene::Geometry;
 
 enum Surface {

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use hullcast::demo::MAX_ENTITIES;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -10,13 +11,7 @@ pub const MAX_FILE_SIZE: u64 = 1 << 30;
 /// Of results that wait for the last step.
 pub const MAX_HELD_BYTES: u64 = 4 << 30;
 
-/// In all frames of a mesh. It is the engine's limit for one.
-pub const MAX_TRIANGLES: usize = 50_000_000;
-
-/// The engine's limit for entities, and so for a batch of moves.
-const MAX_ITEMS: usize = 4_000_000;
-
-/// Reads a list, but stops at the limit, since `{}` takes far more room in memory than in a file.
+/// Reads a list, but stops at the most entities that a world holds, since `{}` takes far more room in memory than in a file.
 pub fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(source: D) -> Result<Vec<T>, D::Error> {
     source.deserialize_seq(ListVisitor(PhantomData))
 }
@@ -39,8 +34,10 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ListVisitor<T> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<T>, A::Error> {
         let mut items: Vec<T> = Vec::new();
         while let Some(item) = list.next_element()? {
-            if items.len() == MAX_ITEMS {
-                return Err(A::Error::custom(format!("the list passes the limit of {MAX_ITEMS}")));
+            if items.len() == MAX_ENTITIES {
+                return Err(A::Error::custom(format!(
+                    "the list passes the limit of {MAX_ENTITIES}"
+                )));
             }
             items.push(item);
         }

@@ -4,11 +4,11 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
+use hullcast::Up;
 use serde::Deserialize;
 
 use super::limits::{list, some_list};
 use super::shorthand::{Batch, HullEntry};
-use crate::venue::UpAxis;
 
 pub const VERSION: u32 = 1;
 
@@ -285,4 +285,20 @@ pub struct SetRequest {
 #[serde(deny_unknown_fields, expecting = "an entity to remove")]
 pub struct RemoveRequest {
     pub entity: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+pub enum UpAxis {
+    #[default]
+    Y,
+    Z,
+}
+
+impl From<UpAxis> for Up {
+    fn from(axis: UpAxis) -> Self {
+        match axis {
+            UpAxis::Y => Self::Y,
+            UpAxis::Z => Self::Z,
+        }
+    }
 }

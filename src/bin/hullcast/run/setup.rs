@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, bail};
+use hullcast::demo::options::Engine;
 use hullcast::glam::Vec3;
 use hullcast::{Convex, Entity, Events, Kind, Mesh, MeshId, Settings, Shape, World};
 
@@ -12,7 +13,6 @@ use super::scene::{
     Corners, EntityEntry, Flag, Geometry, KindName, Preset, Scene, SettingsEntry, ShapeEntry,
 };
 use super::shorthand::HullEntry;
-use crate::options::Engine;
 
 pub fn build(scene: &Scene, folder: &Path, engine: &Engine) -> anyhow::Result<(World, Names)> {
     let settings: Settings = settings_of(&scene.settings);

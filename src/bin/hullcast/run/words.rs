@@ -7,9 +7,8 @@ use clap::builder::PossibleValue;
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::scene::{Flag, KindName, Mode, Preset, Print};
+use super::scene::{Flag, KindName, Mode, Preset, Print, UpAxis};
 use super::spelling;
-use crate::venue::UpAxis;
 
 /// `what` is the kind of word, for the message.
 pub fn word<T: ValueEnum, E: Error>(what: &str, typed: &str) -> Result<T, E> {

@@ -1,25 +1,15 @@
 //! Where a crowd walks: the built-in town or a level file, and the spots on which actors start.
-//!
-//! The examples include this folder too, so it uses nothing else of the command.
-
-mod advice;
-pub mod fixtures;
-pub mod level;
-mod placement;
-pub mod town;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::{Args, ValueEnum};
 use fastrand::Rng;
-use hullcast::glam::Vec3;
-use hullcast::{Entity, EntityId, Trace, Up, World, import};
+use glam::Vec3;
 
-use level::Level;
-
-/// Of the narrow hull, which all actors have.
-pub const RADIUS: f32 = 16.0;
+use super::level::Level;
+use super::{advice, placement, town};
+use crate::{Entity, EntityId, Up, World, import};
 
 #[derive(Args)]
 pub struct Venue {
@@ -65,11 +55,11 @@ impl Venue {
     }
 }
 
-fn load(path: &Path, up: UpAxis, scale: f32) -> anyhow::Result<Level> {
+pub(super) fn load(path: &Path, up: UpAxis, scale: f32) -> anyhow::Result<Level> {
     Ok(Level::from_file(import::load(path, up.into(), Up::Z, scale)?)?)
 }
 
-fn free_spots(
+pub(super) fn free_spots(
     world: &mut World,
     level: &Level,
     wanted: usize,
@@ -81,9 +71,8 @@ fn free_spots(
     Ok(spots)
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum UpAxis {
-    #[default]
     Y,
     Z,
 }
@@ -95,14 +84,4 @@ impl From<UpAxis> for Up {
             UpAxis::Z => Self::Z,
         }
     }
-}
-
-/// The nearest point that the engine accepts.
-fn in_range(point: Vec3) -> Vec3 {
-    point.clamp(Vec3::splat(-1e6), Vec3::splat(1e6))
-}
-
-/// A ray between the nearest points that the engine accepts.
-pub fn ray_in_range(from: Vec3, to: Vec3) -> Trace {
-    Trace::ray(in_range(from), in_range(to))
 }

@@ -1,7 +1,8 @@
 //! The town's doors, lifts and pools: map entities that share one mesh, a cube.
 
-use hullcast::glam::Vec3;
-use hullcast::{Drive, DriveResult, Entity, EntityId, Error, Events, Kind, Mesh, MeshId, World};
+use glam::Vec3;
+
+use crate::{Drive, DriveResult, Entity, EntityId, Error, Events, Kind, Mesh, MeshId, World};
 
 /// Distances in one step.
 const RISE: f32 = 1.5;

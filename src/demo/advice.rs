@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use fastrand::Rng;
-use hullcast::glam::Vec3;
-use hullcast::{Backend, Settings, World};
+use glam::Vec3;
 
 use super::level::Level;
-use super::{UpAxis, free_spots, load};
+use super::scene::{UpAxis, free_spots, load};
+use crate::{Backend, Settings, World};
 
 /// A metre is 32 units. The others are for models that were shrunk.
 const SCALES: [f32; 3] = [32.0, 1024.0, 32_768.0];

@@ -1,5 +1,4 @@
-// The sweeps of shapes in a batch of traces, and a query for contacts.
-// Counterpart: `src/gpu/contacts.rs`.
+// Finds the contacts of all bodies, a thread for each. Counterpart: `src/gpu/contacts.rs`.
 
 struct ContactJob {
     query: QueryRecord,
@@ -18,18 +17,6 @@ struct Findings {
 
 @group(0) @binding(11) var<storage> contact_job: ContactJob;
 @group(0) @binding(12) var<storage, read_write> findings: Findings;
-
-@compute @workgroup_size(HEAVY)
-fn sweep_all(@builtin(global_invocation_id) id: vec3u) {
-    if is_admitted(id.x) && (requests[id.x].filtering.mode & USE_SHAPE) != 0u {
-        let request: TraceRecord = requests[id.x];
-        view = View(tracer_sight(request.filtering, request.me), 0u, NONE);
-        let outcome: TraceOutcome = trace_shape(request);
-        if loops_still_run() {
-            answers[id.x] = outcome;
-        }
-    }
-}
 
 @compute @workgroup_size(HEAVY)
 fn collide_all(@builtin(global_invocation_id) id: vec3u) {

@@ -1,9 +1,9 @@
 //! The level that a crowd moves through.
 
-use hullcast::glam::{Vec3, vec3};
-use hullcast::{Contact, Error, Mesh};
+use glam::{Vec3, vec3};
 
 use super::fixtures::Fixture;
+use crate::{Contact, Error, Mesh};
 
 /// What a triangle is drawn as.
 #[derive(Clone, Copy)]

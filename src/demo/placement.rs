@@ -1,11 +1,11 @@
 //! Finds free floor for actors, on every storey of any level.
 
 use fastrand::Rng;
-use hullcast::glam::{DVec3, Vec3};
-use hullcast::{EntityId, Error, Hit, Trace, TraceResult, World};
+use glam::{DVec3, Vec3};
 
 use super::level::Level;
 use super::{RADIUS, in_range, ray_in_range};
+use crate::{EntityId, Error, Hit, Trace, TraceResult, World};
 
 /// Actors start on a grid at least this wide.
 const CLOSEST: f64 = 40.0;

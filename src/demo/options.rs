@@ -1,7 +1,8 @@
-//! Options that several commands share.
+//! Options that the commands and the examples share.
 
 use clap::{Args, ValueEnum};
-use hullcast::{Backend, Mesh, Settings, World};
+
+use crate::{Backend, Mesh, Settings, World};
 
 #[derive(Args)]
 pub struct Engine {

@@ -1,12 +1,12 @@
-//! The seeded bodies that are timed. The benchmarks include this file too.
+//! The seeded bodies that are timed.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use fastrand::Rng;
-use hullcast::glam::{Quat, Vec3, vec3};
-use hullcast::{Convex, Entity, Error, Shape, World};
+use glam::{Quat, Vec3, vec3};
 
-use super::work::{Actor, START_HEIGHT, direction};
+use super::terrain::{Actor, START_HEIGHT, direction};
+use crate::{Convex, Entity, Error, Shape, World};
 
 pub const BALL_RADIUS: f32 = 24.0;
 pub const CAPSULE_RADIUS: f32 = 14.0;

@@ -1,8 +1,9 @@
-//! The seeded work that is timed. The benchmarks include this file too.
+//! The terrain crowd, which is the seeded work that benchmarks time.
 
 use fastrand::Rng;
-use hullcast::glam::{Vec2, Vec3, vec2};
-use hullcast::{EntityId, Error, Heights, Mesh, Move, Up};
+use glam::{Vec2, Vec3, vec2};
+
+use crate::{EntityId, Error, Heights, Mesh, Move, Up};
 
 pub const CELL: f32 = 64.0;
 

@@ -2,11 +2,11 @@
 //!
 //! It uses no sine or cosine, whose last bits differ between systems.
 
-use hullcast::glam::{Vec2, Vec3, vec2, vec3};
-use hullcast::{Error, Heights, Mesh, Up};
+use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::fixtures::{Fixture, Role};
 use super::level::{Level, Material};
+use crate::{Error, Heights, Mesh, Up};
 
 /// The side of a plot, which holds one building on a flat square.
 const PLOT: f32 = 1280.0;

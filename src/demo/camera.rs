@@ -1,9 +1,9 @@
 //! The view of a picture.
 
-use hullcast::glam::{Vec2, Vec3, vec3};
+use glam::{Vec2, Vec3, vec3};
 
-use crate::venue::RADIUS;
-use crate::venue::level::Level;
+use super::RADIUS;
+use super::level::Level;
 
 /// An orthographic camera. Its axes are unit vectors.
 pub struct Camera {

@@ -1,0 +1,128 @@
+//! Lists the dispatches of a batch, stage by stage. A `World` submits these plans, and an embedded
+//! engine records the same ones between stages of its own.
+
+use super::buffers::{HEAVY, LIGHT, MAX_ROUNDS};
+use super::entity_tree::EntityTree;
+use super::kernels::{Groups, Plan};
+use super::shaders::{Needs, Program};
+use super::workload::Workload;
+use crate::scene::Scene;
+
+pub struct Planner<'a> {
+    pub plan: Plan,
+    pub work: Workload,
+    pub entity_count: usize,
+    tree: &'a mut EntityTree,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(tree: &'a mut EntityTree, scene: &Scene, work: Workload) -> Self {
+        Self { plan: Plan::default(), work, entity_count: scene.entities.records.len(), tree }
+    }
+
+    /// Refits the entities' BVH, after a sort if this batch is worth one.
+    pub fn update_bvh(&mut self) {
+        self.tree.plan_upkeep(&mut self.plan, self.work.count, self.entity_count);
+    }
+
+    /// All of a batch of queries.
+    pub fn queries(&mut self) {
+        self.update_bvh();
+        let Workload { program, has_plain_queries, has_shape_queries, .. } = self.work;
+        if has_plain_queries {
+            self.for_requests(program, "query_all", HEAVY);
+        }
+        if has_shape_queries {
+            self.for_requests(Program { needs: Needs::Shapes, ..program }, "query_all", HEAVY);
+        }
+        self.sensor_pass();
+    }
+
+    /// Finds the contacts of the bodies in this many slots.
+    pub fn contacts(&mut self, slots: usize) {
+        let groups = Groups::Count(slots.div_ceil(HEAVY));
+        self.plan.add_from(Program::BODIES, "collide_all", groups, &[]);
+    }
+
+    /// The broad phase of movers: their swept AABBs, a BVH over those, and each one's neighbours.
+    pub fn find_neighbours(&mut self) {
+        self.for_requests(self.work.program, "enlist", LIGHT);
+        self.update_bvh();
+        self.plan.add_from(self.work.program, "find_neighbours", self.tree.each_slot(), &[]);
+    }
+
+    /// Takes the place of [`Self::find_neighbours`] in a batch's later submissions.
+    pub fn resume(&mut self) {
+        if self.work.senses {
+            self.tree.plan_fit(&mut self.plan, false);
+        }
+    }
+
+    /// Rounds in each of which all movers go who need not wait, and then the sensor pass.
+    pub fn rounds(&mut self, total: usize) {
+        let (program, each_slot) = (self.work.program, self.tree.each_slot());
+        for done in (0..total).step_by(MAX_ROUNDS) {
+            let rounds = (total - done).min(MAX_ROUNDS);
+            self.plan.add("begin_lap", Groups::Count(1), &[]);
+            for round in 0..rounds {
+                let parameters = [round, usize::from(round + 1 == rounds)];
+                self.plan.add_from(program, "queue_ready", each_slot, &parameters);
+                self.plan.add_from(program, "move_queued", Groups::OfRound(round), &parameters);
+            }
+        }
+        self.sensor_pass();
+    }
+
+    /// Gives the entities the poses in which the movers have landed.
+    pub fn commit(&mut self) {
+        self.for_requests(self.work.program, "commit", LIGHT);
+    }
+
+    /// The broad phase of drives. `shaders/operations/drives.wgsl` explains their stages.
+    pub fn enlist_drives(&mut self) {
+        self.update_bvh();
+        self.for_requests(Program::DRIVES, "enlist_drives", LIGHT);
+        self.tree.plan_fit(&mut self.plan, false);
+    }
+
+    /// Rounds in which drives go side by side, and then rounds in which one thread makes the rest.
+    pub fn drive_rounds(&mut self, side_by_side: usize, one_by_one: usize) {
+        if self.work.count > 1 {
+            for _ in 0..side_by_side {
+                self.for_requests(Program::DRIVES, "find_free_drives", LIGHT);
+                self.for_requests(Program::DRIVES, "run_drives", HEAVY);
+            }
+            self.recall_drives();
+        }
+        for _ in 0..one_by_one {
+            self.plan.add_from(Program::DRIVES, "run_drives", Groups::Count(1), &[0, 1]);
+        }
+    }
+
+    /// Puts all entities back, if a drive has left its swept AABB or was cut short.
+    pub fn recall_drives(&mut self) {
+        self.for_drives_and_entities("recall_drives");
+    }
+
+    pub fn close_drives(&mut self) {
+        self.for_drives_and_entities("close_drives");
+    }
+
+    /// A kernel with a thread for each request, in workgroups of this size.
+    pub fn for_requests(&mut self, program: Program, kernel: &'static str, group: usize) {
+        self.plan.add_from(program, kernel, Groups::Count(self.work.count.div_ceil(group)), &[]);
+    }
+
+    fn for_drives_and_entities(&mut self, kernel: &'static str) {
+        let groups = Groups::Count(self.work.count.max(self.entity_count).div_ceil(LIGHT));
+        self.plan.add_from(Program::DRIVES, kernel, groups, &[]);
+    }
+
+    /// Looks for content and triggers. The sensors' BVH takes the place of the entities'.
+    fn sensor_pass(&mut self) {
+        if self.work.senses {
+            self.tree.plan_fit(&mut self.plan, true);
+            self.for_requests(self.work.program, "sense_all", HEAVY);
+        }
+    }
+}

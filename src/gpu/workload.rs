@@ -1,0 +1,79 @@
+//! What the requests of a batch ask for, which decides the kernels that it needs.
+
+use super::shaders::{Needs, Program};
+use crate::operation::{Operation, Verb};
+use crate::query::Query;
+use crate::records::{USE_POLYGON, USE_SHAPE};
+use crate::scene::Scene;
+
+#[derive(Clone, Copy)]
+pub struct Workload {
+    pub program: Program,
+    /// The number of requests.
+    pub count: usize,
+    /// Some request looks for content or triggers.
+    pub senses: bool,
+    /// Some query uses no body's shape, and some query uses one.
+    pub has_plain_queries: bool,
+    pub has_shape_queries: bool,
+}
+
+impl Workload {
+    /// Requests that use polygons, and neither push nor sense.
+    pub fn new(scene: &Scene, verb: Verb, count: usize) -> Self {
+        Self {
+            program: Program::new(verb, verb.contact_room(&scene.rules), Needs::Polygons),
+            count,
+            senses: false,
+            has_plain_queries: verb.is_query(),
+            has_shape_queries: false,
+        }
+    }
+
+    pub fn of_queries<Q: Query>(scene: &Scene, requests: &[Q]) -> Self {
+        let uses_shape = |request: &Q| request.filtering().mode & USE_SHAPE != 0;
+        Self {
+            senses: Q::SENSES && requests.iter().any(|one| scene.has_sensors_for(one.filtering())),
+            has_plain_queries: !requests.iter().all(uses_shape),
+            has_shape_queries: requests.iter().any(uses_shape),
+            ..Self::new(scene, Q::VERB, requests.len())
+        }
+    }
+
+    pub fn of_movers<O: Operation>(scene: &Scene, requests: &[O]) -> Self {
+        let pushes =
+            |one: &O| scene.entities.records[one.entity() as usize].push > scene.rules.lowest_push;
+        let mut work = Self::new(scene, O::VERB, requests.len());
+        work.senses = requests.iter().any(|one| scene.has_sensors_for(one.filtering()));
+        if has_push_receivers(scene) && requests.iter().any(pushes) {
+            work.program.needs = Needs::Trails;
+        } else if scene.entities.census.polygons == 0
+            && scene.geometry.field.triangle_count == 0
+            && requests.iter().all(|one| one.filtering().mode & USE_POLYGON == 0)
+        {
+            work.program.needs = Needs::Boxes;
+        }
+        work
+    }
+
+    /// Requests that the CPU never sees may ask for all that the scene has.
+    pub fn unseen(scene: &Scene, verb: Verb, count: usize) -> Self {
+        let census = &scene.entities.census;
+        let mut work = Self::new(scene, verb, count);
+        work.senses = verb != Verb::Drive && census.passables + census.triggers > 0;
+        work.has_shape_queries = verb.is_query() && census.bodies > 0;
+        if has_push_receivers(scene) && !verb.is_query() && verb != Verb::Drive {
+            work.program.needs = Needs::Trails;
+        }
+        work
+    }
+
+    /// The same for a part of the batch.
+    pub fn part(self, count: usize) -> Self {
+        Self { count, ..self }
+    }
+}
+
+fn has_push_receivers(scene: &Scene) -> bool {
+    scene.rules.lowest_push < f32::MAX
+}

@@ -1,0 +1,100 @@
+//! What a back end needs to know of the requests that move nothing. Counterparts:
+//! `shaders/operations`, which `shaders/passes/queries.wgsl` calls.
+
+use bytemuck::Pod;
+
+use crate::bodies::shape_sweep::trace_shape;
+use crate::math::{largest, length3};
+use crate::motion::filter::{Sight, tracer_sight};
+use crate::motion::obstacle::Surroundings;
+use crate::motion::sensors::{Line, Passable};
+use crate::motion::trace::{run_trace, traced_delta};
+use crate::operation::Verb;
+use crate::records::{
+    EntityRecord, FilterRecord, SWEEP_HULL, TraceOutcome, TraceRecord, Triangle, USE_SHAPE,
+};
+use crate::shapes::body::girth_of;
+use crate::shapes::obb::half_sizes;
+
+/// A request that only looks at the world. Those of a batch run in any order, a thread for each.
+#[cfg_attr(not(any(feature = "gpu", feature = "internals")), expect(dead_code))]
+pub trait Query: Pod + Send + Sync {
+    type Outcome: Pod + Send + Sync;
+
+    const VERB: Verb;
+
+    /// Whether the sensor pass follows, which calls [`Self::sense`].
+    const SENSES: bool = false;
+
+    fn filtering(&self) -> &FilterRecord;
+
+    fn sight(&self, records: &[EntityRecord]) -> Sight;
+
+    /// How far from its centre line it searches. Ray queries need that; no result depends on it.
+    fn radius(&self, pool: &[Triangle], records: &[EntityRecord]) -> f32;
+
+    fn answer(&self, world: &impl Surroundings) -> Self::Outcome;
+
+    /// The word that has [`FINISHED`](crate::records::FINISHED), unless a driver cut the rule short.
+    fn status(outcome: &Self::Outcome) -> u32;
+
+    /// Adds to the outcome the content that `along` finds on a line. That also fires its triggers.
+    fn sense(
+        &self,
+        _records: &[EntityRecord],
+        _outcome: &mut Self::Outcome,
+        _along: impl FnOnce(&Line) -> Passable,
+    ) {
+    }
+}
+
+impl Query for TraceRecord {
+    type Outcome = TraceOutcome;
+
+    const VERB: Verb = Verb::Trace;
+    const SENSES: bool = true;
+
+    #[inline]
+    fn filtering(&self) -> &FilterRecord {
+        &self.filtering
+    }
+
+    #[inline]
+    fn sight(&self, records: &[EntityRecord]) -> Sight {
+        tracer_sight(&self.filtering, self.me, records)
+    }
+
+    fn radius(&self, pool: &[Triangle], records: &[EntityRecord]) -> f32 {
+        match self.filtering.mode & (SWEEP_HULL | USE_SHAPE) {
+            0 => 0.0,
+            SWEEP_HULL => largest(half_sizes(&records[self.me as usize].obb)),
+            _ => length3(girth_of(pool, &records[self.me as usize]).half),
+        }
+    }
+
+    #[inline]
+    fn answer(&self, world: &impl Surroundings) -> TraceOutcome {
+        match self.filtering.mode & USE_SHAPE {
+            0 => run_trace(world, self),
+            _ => trace_shape(world, self),
+        }
+    }
+
+    fn status(outcome: &TraceOutcome) -> u32 {
+        outcome.status
+    }
+
+    #[inline]
+    fn sense(
+        &self,
+        records: &[EntityRecord],
+        outcome: &mut TraceOutcome,
+        along: impl FnOnce(&Line) -> Passable,
+    ) {
+        let range = records.get(self.me as usize).map_or(0.0, |me| me.trigger_range);
+        let passable =
+            along(&Line { start: self.start, delta: traced_delta(self, outcome), range });
+        outcome.status |= passable.status;
+        outcome.passable = passable.entity;
+    }
+}
