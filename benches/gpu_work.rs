@@ -12,9 +12,9 @@ const STEPS: usize = 30;
 fn main() -> Result<()> {
     println!("   actors  dispatches  bytes up  bytes down     nodes  triangles     boxes");
     for actors in [10_000, 100_000, 1_000_000] {
-        let terrain: Terrain = Terrain::for_crowd(actors);
-        let rig: Rig = Rig { instrument, ..Rig::default() };
-        let mut world: World = world_with_rig(&terrain.mesh()?, Settings::on(Backend::Gpu), &rig)?;
+        let terrain = Terrain::for_crowd(actors);
+        let rig = Rig { instrument, ..Rig::default() };
+        let mut world = world_with_rig(&terrain.mesh()?, Settings::on(Backend::Gpu), &rig)?;
         let mut moves: Vec<Move> = Vec::new();
         for actor in terrain.crowd(actors) {
             moves.push(actor.glide(world.add(Entity::at(actor.start))?));
@@ -23,15 +23,12 @@ fn main() -> Result<()> {
         for _ in 0..STEPS {
             world.move_batch_into(&moves, &mut results)?;
         }
-        let (outcome, profile): (Result<(), Error>, Option<GpuProfile>) =
-            world.profile(|world: &mut World| world.move_batch_into(&moves, &mut results));
+        let (outcome, profile) = world.profile(|world| world.move_batch_into(&moves, &mut results));
         outcome?;
-        let GpuProfile { dispatches, bytes_up, bytes_down, .. }: GpuProfile =
-            profile.context("no profile")?;
-        let counts =
-            results.iter().filter_map(|result: &MoveResult| Some(result.bounce?.as_dvec3()));
-        let mean: DVec3 = counts.clone().sum::<DVec3>() / counts.count() as f64;
-        let [up, down]: [u64; 2] = [bytes_up, bytes_down].map(|bytes: u64| bytes / actors as u64);
+        let GpuProfile { dispatches, bytes_up, bytes_down, .. } = profile.context("no profile")?;
+        let counts = results.iter().filter_map(|result| Some(result.bounce?.as_dvec3()));
+        let mean = counts.clone().sum::<DVec3>() / counts.count() as f64;
+        let [up, down] = [bytes_up, bytes_down].map(|bytes| bytes / actors as u64);
         println!(
             "{actors:9}{dispatches:12}{up:10}{down:12}{:10.1}{:11.1}{:10.1}",
             mean.x, mean.y, mean.z
@@ -46,13 +43,13 @@ fn instrument(mut source: String) -> String {
     for (function, count) in
         [("fn test_children(", "x"), ("fn ellipsoid_triangle(", "y"), ("fn box_box(", "z")]
     {
-        let body: usize = source
+        let body = source
             .find(function)
-            .and_then(|at: usize| Some(at + source[at..].find('{')?))
+            .and_then(|at| Some(at + source[at..].find('{')?))
             .expect(function);
         source.insert_str(body + 1, &format!("work.{count} += 1.0;"));
     }
-    let report: &str = "answers[number].outcome = outcome;";
+    let report = "answers[number].outcome = outcome;";
     source.replace(
         report,
         &format!("{report} answers[number].outcome.vector = work; work = vec3f();"),

@@ -19,7 +19,7 @@ fn steer(@builtin(global_invocation_id) id: vec3u) {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The device is yours.
-    let instance: wgpu::Instance = wgpu::Instance::default();
+    let instance = wgpu::Instance::default();
     let adapter: wgpu::Adapter = pollster::block_on(instance.request_adapter(&Default::default()))?;
     let (device, queue): (wgpu::Device, wgpu::Queue) =
         pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
@@ -29,15 +29,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }))?;
 
     // The engine, its actors, and room for their results.
-    let floor: Mesh = Mesh::cuboid([-900.0, -900.0, -9.0], [900.0, 900.0, 0.0])?;
-    let mut engine: Engine = Engine::new(&floor, Settings::default(), &device, &queue)?;
-    let spot = |n: u32| [n % 8, n / 8, 4].map(|cell: u32| 100.0 * cell as f32 - 350.0);
+    let floor = Mesh::cuboid([-900.0, -900.0, -9.0], [900.0, 900.0, 0.0])?;
+    let mut engine = Engine::new(&floor, Settings::default(), &device, &queue)?;
+    let spot = |n: u32| [n % 8, n / 8, 4].map(|cell| 100.0 * cell as f32 - 350.0);
     let actors: Vec<EntityId> =
-        (0..ACTORS).map(|n: u32| engine.add(Entity::at(spot(n)))).collect::<Result<_, _>>()?;
+        (0..ACTORS).map(|n| engine.add(Entity::at(spot(n)))).collect::<Result<_, _>>()?;
     let mut batch: Batch<Walk> = engine.batch(Capacity::new(actors.len()))?;
 
     // Your shader, and the buffer that it fills with requests.
-    let walks: wgpu::Buffer = device.create_buffer(&wgpu::BufferDescriptor {
+    let walks = device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
         size: u64::from(ACTORS) * Walk::SIZE,
         usage: wgpu::BufferUsages::STORAGE,
@@ -59,7 +59,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The poses are in their buffer from here on, until more entities need a larger one.
     let mut encoder: wgpu::CommandEncoder = device.create_command_encoder(&Default::default());
     engine.update(&mut encoder)?;
-    let bindings: wgpu::BindGroup = device.create_bind_group(&wgpu::BindGroupDescriptor {
+    let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
         layout: &steering.get_bind_group_layout(0),
         entries: &[
@@ -81,7 +81,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
 
     // A renderer would not wait, but call `try_take` in each later frame.
-    let ticket: Ticket<Poses> = engine.read_poses(&mut encoder)?;
+    let ticket = engine.read_poses(&mut encoder)?;
     queue.submit([encoder.finish()]);
     device.poll(wgpu::PollType::wait_indefinitely())?;
     engine.catch_up(&pollster::block_on(ticket)?)?;

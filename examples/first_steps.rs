@@ -2,9 +2,9 @@ use hullcast::{Entity, EntityId, Error, Mesh, Move, World};
 
 fn main() -> Result<(), Error> {
     let floor: [[f32; 3]; 3] = [[-900.0, -900.0, 0.0], [900.0, -900.0, 0.0], [0.0, 900.0, 0.0]];
-    let mut world: World = World::new(&Mesh::from_triangles([floor])?)?;
-    let left: EntityId = world.add(Entity::at([-100.0, 0.0, 40.0]))?;
-    let right: EntityId = world.add(Entity::at([100.0, 0.0, 40.0]).angles([180.0, 0.0, 0.0]))?;
+    let mut world = World::new(&Mesh::from_triangles([floor])?)?;
+    let left = world.add(Entity::at([-100.0, 0.0, 40.0]))?;
+    let right = world.add(Entity::at([100.0, 0.0, 40.0]).angles([180.0, 0.0, 0.0]))?;
 
     // Both walk forward and fall, until they stand face to face on the floor.
     let walk =

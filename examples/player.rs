@@ -6,23 +6,23 @@ use hullcast::{
 };
 
 fn main() -> Result<(), Error> {
-    let mut level: Mesh = Mesh::cuboid([-2.0, -3.0, -2.0], [12.0, 0.0, 2.0])?;
+    let mut level = Mesh::cuboid([-2.0, -3.0, -2.0], [12.0, 0.0, 2.0])?;
     level.append(&Mesh::cuboid([12.0, -4.0, -9.0], [40.0, -3.0, 9.0])?)?;
-    let mut world: World = World::with_settings(&level, Settings::y_up_metres())?;
+    let mut world = World::with_settings(&level, Settings::y_up_metres())?;
 
     // A door is a map entity, so movers meet its polygons. Its origin is its hinge.
-    let leaf: MeshId = world.add_mesh(&Mesh::cuboid([-0.05, 0.0, 0.0], [0.05, 2.2, 2.0])?)?;
-    let door: Entity = Entity::new(Kind::Map, leaf, [5.0, 0.0, -1.0]);
-    let door: EntityId = world.add(door.trigger_range(2.0).events(Events::TRIGGER))?;
+    let leaf = world.add_mesh(&Mesh::cuboid([-0.05, 0.0, 0.0], [0.05, 2.2, 2.0])?)?;
+    let door = Entity::new(Kind::Map, leaf, [5.0, 0.0, -1.0]);
+    let door = world.add(door.trigger_range(2.0).events(Events::TRIGGER))?;
     // The coin's push is lower than the player's, so it is no obstacle, but it learns who came by.
-    let coin: Entity = Entity::at([9.0, 0.5, 0.0]).hull(Hull::custom([-0.1; 3], [0.1; 3]));
+    let coin = Entity::at([9.0, 0.5, 0.0]).hull(Hull::custom([-0.1; 3], [0.1; 3]));
     world.add(coin.push(-1.0).events(Events::PUSH))?;
-    let sea: Hull = Hull::custom([12.0, -3.0, -9.0], [40.0, -0.5, 9.0]);
+    let sea = Hull::custom([12.0, -3.0, -9.0], [40.0, -0.5, 9.0]);
     world.add(Entity::at([0.0; 3]).hull(sea).passable())?;
-    let player: EntityId = world.add(Entity::at([0.0, 0.5, 0.0]))?;
+    let player = world.add(Entity::at([0.0, 0.5, 0.0]))?;
 
-    let forward: Walk = Walk::new(player).relative([0.05, 0.0, 0.0]).fall(0.1);
-    let mut door_opens: bool = false;
+    let forward = Walk::new(player).relative([0.05, 0.0, 0.0]).fall(0.1);
+    let mut door_opens = false;
     let mut pan: f32 = 0.0;
     for step in 0..400 {
         let result: WalkResult = world.walk(forward.filter(Filter::new().activate_triggers()))?;

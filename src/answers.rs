@@ -39,8 +39,8 @@ impl Answers {
     /// A request's outcome, and the room for its contacts.
     #[inline]
     pub fn of(&self, request: usize) -> (&Outcome, &[ContactRecord]) {
-        let place: usize = self.places.get(request).map_or(request, |&place: &u32| place as usize);
-        let rows: &[ContactRecord] = &self.rows[place * self.stride..][..self.stride];
+        let place = self.places.get(request).map_or(request, |&place| place as usize);
+        let rows = &self.rows[place * self.stride..][..self.stride];
         (bytemuck::cast_ref(&rows[0]), &rows[1..])
     }
 }

@@ -29,7 +29,7 @@ pub fn scene_of(world: &World) -> &Scene {
 
 /// Leaves an entity what a request with this status would have.
 pub fn remember(world: &mut World, entity: EntityId, status: u32) {
-    let traits: &mut u32 = &mut world.scene.entities.records[entity.index()].traits;
+    let traits = &mut world.scene.entities.records[entity.index()].traits;
     *traits = (*traits & !MEMORY) | (status & MEMORY);
 }
 
@@ -71,10 +71,9 @@ pub fn device_of(world: &mut World) -> Option<&mut Device> {
 /// Empties the device's trees of the level and the meshes, so that only ray queries find polygons.
 #[cfg(feature = "gpu")]
 pub fn erase_gpu_trees(world: &mut World) {
-    let empty: Vec<Node> = vec![Node::EMPTY; world.scene.geometry.nodes.len()];
+    let empty = vec![Node::EMPTY; world.scene.geometry.nodes.len()];
     if let Ok(gpu) = &mut world.engines.gpu {
-        let nodes: wgpu::Buffer =
-            gpu.batches().replica.buffers.get(buffers::Binding::Nodes).clone();
+        let nodes = gpu.batches().replica.buffers.get(buffers::Binding::Nodes).clone();
         gpu.device.queue.write_buffer(&nodes, 0, bytemuck::cast_slice(&empty));
     }
 }

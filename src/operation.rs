@@ -37,7 +37,7 @@ impl Verb {
 
     /// The most contacts that a journey holds at a time.
     pub fn contact_room(self, rules: &Rules) -> usize {
-        let of_a_glide: usize = rules.max_collisions.max(CORNER) as usize;
+        let of_a_glide = rules.max_collisions.max(CORNER) as usize;
         match self {
             Self::Trace | Self::Rotate => CORNER as usize,
             Self::Move => of_a_glide,
@@ -111,11 +111,11 @@ pub trait Operation: Pod + Send + Sync {
         push: impl FnMut(ContactRecord),
     ) -> Outcome {
         begin_journey(journey, actor.record.position);
-        let outcome: Outcome = self.travel(world, actor, journey);
-        let has_turned: bool = outcome.status & TURNED != 0;
+        let outcome = self.travel(world, actor, journey);
+        let has_turned = outcome.status & TURNED != 0;
         if actor.record.push > actor.rules.lowest_push && (has_turned || Self::VERB != Verb::Rotate)
         {
-            let obb: &Obb = if has_turned { &actor.target.obb } else { &actor.record.obb };
+            let obb = if has_turned { &actor.target.obb } else { &actor.record.obb };
             find_passages(world, obb, &journey.trail, push);
         }
         outcome

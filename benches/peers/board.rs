@@ -22,8 +22,8 @@ pub struct Run {
 impl Run {
     /// `work` returns how many of `count` queries hit.
     pub fn of_queries(count: usize, work: impl FnOnce() -> Result<usize>) -> Result<Self> {
-        let start: Instant = Instant::now();
-        let hits: usize = work()?;
+        let start = Instant::now();
+        let hits = work()?;
         Ok(Self { time: start.elapsed(), count, outcome: hits as f32 / count as f32 })
     }
 
@@ -41,7 +41,7 @@ pub struct Board {
 
 impl Board {
     pub fn new() -> Self {
-        let criterion: Criterion = Criterion::default()
+        let criterion = Criterion::default()
             .sample_size(10)
             .warm_up_time(Duration::from_millis(200))
             .measurement_time(Duration::from_secs(2))
@@ -53,20 +53,18 @@ impl Board {
     pub fn contest(&mut self, work: &str, contenders: &mut [Contender]) {
         let mut group = self.criterion.benchmark_group(work);
         group.sampling_mode(SamplingMode::Flat);
-        let mut runs: Vec<Option<Run>> = vec![None; contenders.len()];
+        let mut runs = vec![None; contenders.len()];
         for ((name, pass), own) in contenders.iter_mut().zip(&mut runs) {
             let mut sample = |passes: u64| -> Duration {
-                (0..passes).map(|_: u64| own.insert(pass().expect(name)).time).sum()
+                (0..passes).map(|_| own.insert(pass().expect(name)).time).sum()
             };
-            group.bench_function(*name, |bencher: &mut Bencher| bencher.iter_custom(&mut sample));
+            group.bench_function(*name, |bencher| bencher.iter_custom(&mut sample));
         }
         group.finish();
 
         // Criterion times one after the other, and a shared machine changes its pace in between.
         let mut rivals: Vec<(&mut Contender, Run)> = (contenders.iter_mut().zip(runs))
-            .filter_map(|(contender, own): (&mut Contender, Option<Run>)| {
-                Some((contender, Run { time: Duration::MAX, ..own? }))
-            })
+            .filter_map(|(contender, own)| Some((contender, Run { time: Duration::MAX, ..own? })))
             .collect();
         let (start, mut turns): (Instant, usize) = (Instant::now(), 0);
         while !rivals.is_empty() && (turns < LEAST_TURNS || start.elapsed() < LEAST_TIME) {
@@ -76,14 +74,14 @@ impl Board {
             turns += 1;
         }
         for ((name, _), best) in &rivals {
-            let (time, outcome): (f64, f32) = (best.nanoseconds(), best.outcome);
-            let speed: f64 = rivals[0].1.nanoseconds() / time;
+            let (time, outcome) = (best.nanoseconds(), best.outcome);
+            let speed = rivals[0].1.nanoseconds() / time;
             self.lines.push(format!("{work:16}{name:20}{time:12.0}{speed:9.2}{outcome:10.3}"));
         }
     }
 
     pub fn print(&self) {
         println!("{:36}{:>12}{:>9}{:>10}", "", "best ns each", "speed", "outcome");
-        self.lines.iter().for_each(|line: &String| println!("{line}"));
+        self.lines.iter().for_each(|line| println!("{line}"));
     }
 }

@@ -37,19 +37,18 @@ pub fn in_pairs(board: &mut Board) -> Result<()> {
     let (mut world, mut random): (World, Rng) = (world_of(&Mesh::new(), 1)?, Rng::with_seed(4));
     let (mut pairs, mut traces): (Vec<Pair>, Vec<Trace>) = Default::default();
     for number in 0..PAIRS {
-        let middle: Vec3 =
-            vec3((number % 16) as f32, (number / 16 % 16) as f32, (number / 256) as f32)
-                * 5.0
-                * APART;
-        let from: Vec3 = middle + direction(&mut random) * APART;
-        let to: Vec3 = middle + direction(&mut random) * APART * random.f32();
+        let middle = vec3((number % 16) as f32, (number / 16 % 16) as f32, (number / 256) as f32)
+            * 5.0
+            * APART;
+        let from = middle + direction(&mut random) * APART;
+        let to = middle + direction(&mut random) * APART * random.f32();
         let mut add = |at: Vec3| -> Result<(EntityId, Pose)> {
-            let turn: Quat = Quat::from_axis_angle(direction(&mut random), 6.0 * random.f32());
-            let entity: Entity = Entity::at(at).hull(Hull::custom(-HALF, HALF)).orientation(turn);
-            let rotation: Rotation = Rotation::from_array(turn.to_array());
+            let turn = Quat::from_axis_angle(direction(&mut random), 6.0 * random.f32());
+            let entity = Entity::at(at).hull(Hull::custom(-HALF, HALF)).orientation(turn);
+            let rotation = Rotation::from_array(turn.to_array());
             Ok((world.add(entity)?, Pose::from_parts(in_metres(at), rotation)))
         };
-        let [obstacle, mover]: [(EntityId, Pose); 2] = [add(middle)?, add(from)?];
+        let [obstacle, mover] = [add(middle)?, add(from)?];
         pairs.push(Pair {
             ids: [obstacle.0, mover.0],
             poses: [obstacle.1, mover.1],
@@ -69,8 +68,8 @@ pub fn in_pairs(board: &mut Board) -> Result<()> {
 }
 
 fn cast_cuboids(pairs: &[Pair]) -> Result<Run> {
-    let cuboid: Cuboid = Cuboid::new(in_metres(HALF));
-    let options: ShapeCastOptions = ShapeCastOptions::with_max_time_of_impact(1.0);
+    let cuboid = Cuboid::new(in_metres(HALF));
+    let options = ShapeCastOptions::with_max_time_of_impact(1.0);
     let hits = |Pair { poses: [obstacle, mover], by, .. }: &Pair| -> Result<usize> {
         let hit =
             cast_shapes(obstacle, Vector::ZERO, &cuboid, mover, in_metres(*by), &cuboid, options)?;
@@ -81,16 +80,14 @@ fn cast_cuboids(pairs: &[Pair]) -> Result<Run> {
 
 /// The test of one pair, as parry's is: with no search for the obstacle.
 fn sweep_pairs(world: &World, pairs: &[Pair]) -> Result<Run> {
-    let records: &[EntityRecord] = &scene_of(world).entities.records;
+    let records = &scene_of(world).entities.records;
     let hits = |pair: &&Pair| -> bool {
-        let [obstacle, mover]: [&EntityRecord; 2] =
-            pair.ids.map(|id: EntityId| &records[id.index()]);
-        let hull: Ellipsoid = ellipsoid_in(&mover.obb);
+        let [obstacle, mover] = pair.ids.map(|id| &records[id.index()]);
+        let hull = ellipsoid_in(&mover.obb);
         let leg: Leg = traced_leg(&mover.obb, mover.position, pair.by.to_array().into());
-        let search: Search = leg_search(&hull, &leg);
-        let candidate: Candidate =
-            candidate_of(NO_OBSTACLE, Solid::Box(obstacle.position, &obstacle.obb));
-        let mut impact: Impact = NO_IMPACT;
+        let search = leg_search(&hull, &leg);
+        let candidate = candidate_of(NO_OBSTACLE, Solid::Box(obstacle.position, &obstacle.obb));
+        let mut impact = NO_IMPACT;
         keep_earliest(&hull, &leg, &search, &candidate, None, &mut impact);
         black_box(impact).time <= 1.0
     };

@@ -20,10 +20,10 @@ use crate::world_of;
 const BODIES: usize = 10_000;
 
 pub fn on_terrain(board: &mut Board) -> Result<()> {
-    let terrain: Terrain = Terrain::for_crowd(BODIES);
-    let (level, pieces): (Mesh, Vec<Piece>) = (terrain.mesh()?, pieces(&terrain.crowd(BODIES)));
-    let (vertices, indices): (Vec<Vector>, Vec<[u32; 3]>) = indexed(&level);
-    let (mesh, field): (Collider, Collider) =
+    let terrain = Terrain::for_crowd(BODIES);
+    let (level, pieces) = (terrain.mesh()?, pieces(&terrain.crowd(BODIES)));
+    let (vertices, indices) = indexed(&level);
+    let (mesh, field) =
         (ColliderBuilder::trimesh(vertices, indices)?.build(), height_field(&terrain));
     board.contest(
         "contacts",
@@ -42,25 +42,24 @@ fn run_of(time: Duration, pairs: usize) -> Run {
 }
 
 fn find(level: &Mesh, pieces: &[Piece], threads: usize) -> Result<Run> {
-    let mut world: World = world_of(level, threads)?;
-    let rock: Shape = add_rock(&mut world)?;
+    let mut world = world_of(level, threads)?;
+    let rock = add_rock(&mut world)?;
     for piece in pieces {
         world.add(piece.entity(rock))?;
     }
-    let start: Instant = Instant::now();
+    let start = Instant::now();
     let found: ContactResult = world.contacts(ContactQuery::new())?;
-    let time: Duration = start.elapsed();
+    let time = start.elapsed();
     let same_pair = |one: &Manifold, next: &Manifold| (one.a, one.b) == (next.a, next.b);
     Ok(run_of(time, found.manifolds.chunk_by(same_pair).count()))
 }
 
 /// Rapier's has y up and its origin in the middle.
 fn height_field(terrain: &Terrain) -> Collider {
-    let side: usize = terrain.heights.len();
+    let side = terrain.heights.len();
     let width: f32 = (side - 1) as f32 * CELL / UNIT;
-    let heights: Array2<f32> = Array2::from_fn(side, side, |row: usize, column: usize| {
-        terrain.heights[side - 1 - row][column]
-    });
+    let heights: Array2<f32> =
+        Array2::from_fn(side, side, |row, column| terrain.heights[side - 1 - row][column]);
     ColliderBuilder::heightfield(heights, Vector::new(width, 1.0 / UNIT, width))
         .position(Pose::from_parts(
             Vector::new(width / 2.0, width / 2.0, 0.0),
@@ -70,13 +69,13 @@ fn height_field(terrain: &Terrain) -> Collider {
 }
 
 fn collide(ground: &Collider, pieces: &[Piece]) -> Result<Run> {
-    let half: Vector = in_metres(CRATE_HALF_SIZES);
-    let rock: Option<SharedShape> = SharedShape::convex_hull(&rock_points().map(in_metres));
-    let rock: SharedShape = rock.ok_or_else(|| anyhow::anyhow!("the rock is flat"))?;
+    let half = in_metres(CRATE_HALF_SIZES);
+    let rock = SharedShape::convex_hull(&rock_points().map(in_metres));
+    let rock = rock.ok_or_else(|| anyhow::anyhow!("the rock is flat"))?;
     let (mut bodies, mut colliders): (RigidBodySet, ColliderSet) = Default::default();
     colliders.insert(ground.clone());
     for piece in pieces {
-        let shape: SharedShape = match piece.form {
+        let shape = match piece.form {
             Form::Ball => SharedShape::ball(BALL_RADIUS / UNIT),
             Form::Capsule => {
                 SharedShape::capsule_z(CAPSULE_HALF_LENGTH / UNIT, CAPSULE_RADIUS / UNIT)
@@ -84,9 +83,9 @@ fn collide(ground: &Collider, pieces: &[Piece]) -> Result<Run> {
             Form::Crate => SharedShape::cuboid(half.x, half.y, half.z),
             Form::Rock => rock.clone(),
         };
-        let rotation: Rotation = Rotation::from_array(piece.rotation.to_array());
-        let pose: Pose = Pose::from_parts(in_metres(piece.position), rotation);
-        let body: RigidBodyHandle = bodies.insert(RigidBodyBuilder::dynamic().pose(pose));
+        let rotation = Rotation::from_array(piece.rotation.to_array());
+        let pose = Pose::from_parts(in_metres(piece.position), rotation);
+        let body = bodies.insert(RigidBodyBuilder::dynamic().pose(pose));
         colliders.insert_with_parent(ColliderBuilder::new(shape), body, &mut bodies);
     }
     let (mut islands, mut broad_phase, mut narrow_phase): (
@@ -95,7 +94,7 @@ fn collide(ground: &Collider, pieces: &[Piece]) -> Result<Run> {
         NarrowPhase,
     ) = Default::default();
 
-    let start: Instant = Instant::now();
+    let start = Instant::now();
     CollisionPipeline::new().step(
         0.0,
         &mut islands,
@@ -106,7 +105,7 @@ fn collide(ground: &Collider, pieces: &[Piece]) -> Result<Run> {
         &(),
         &(),
     );
-    let time: Duration = start.elapsed();
-    let touches = |pair: &&ContactPair| -> bool { pair.has_any_active_contact() };
+    let time = start.elapsed();
+    let touches = |pair: &&ContactPair| pair.has_any_active_contact();
     Ok(run_of(time, narrow_phase.contact_pairs().filter(touches).count()))
 }

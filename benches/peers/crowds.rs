@@ -45,8 +45,8 @@ pub fn in_level(board: &mut Board, level: &Mesh, actors: &[Actor]) {
 }
 
 pub fn on_terrain(board: &mut Board) -> Result<()> {
-    let terrain: Terrain = Terrain::for_crowd(ACTORS);
-    let (level, actors): (Mesh, Vec<Actor>) = (terrain.mesh()?, terrain.crowd(ACTORS));
+    let terrain = Terrain::for_crowd(ACTORS);
+    let (level, actors) = (terrain.mesh()?, terrain.crowd(ACTORS));
     board.contest(
         "crowd",
         &mut [
@@ -58,8 +58,8 @@ pub fn on_terrain(board: &mut Board) -> Result<()> {
     variants(board, &level, &actors);
 
     let of_size = |count: usize, threads: usize| -> Result<Run> {
-        let terrain: Terrain = Terrain::for_crowd(count);
-        let variant: Variant = Variant { steps: STEPS_AT_SCALE, threads, ..PLAIN };
+        let terrain = Terrain::for_crowd(count);
+        let variant = Variant { steps: STEPS_AT_SCALE, threads, ..PLAIN };
         glide(&terrain.mesh()?, &terrain.crowd(count), variant)
     };
     board.contest(
@@ -75,17 +75,16 @@ pub fn on_terrain(board: &mut Board) -> Result<()> {
 }
 
 fn variants(board: &mut Board, level: &Mesh, actors: &[Actor]) {
-    let egg: Hull = Hull::custom([-16.0, -12.0, -16.0], [16.0, 12.0, 16.0]);
-    let giant: Entity =
-        Entity::at(Vec3::ZERO).hull(Hull::custom([-9e4, -9e4, -9e4], [9e4, 9e4, 40.0]));
-    let giant: Option<Entity> = Some(giant.push(-1.0));
+    let egg = Hull::custom([-16.0, -12.0, -16.0], [16.0, 12.0, 16.0]);
+    let giant = Entity::at(Vec3::ZERO).hull(Hull::custom([-9e4, -9e4, -9e4], [9e4, 9e4, 40.0]));
+    let giant = Some(giant.push(-1.0));
     // It flies over the crowd and never lands, but its reach holds them all.
-    let bullet: Actor = Actor { start: vec3(0.0, 0.0, 200.0), displacement: vec3(9e3, 9e3, 0.0) };
-    let with_bullet: Vec<Actor> = [actors, &[bullet]].concat();
+    let bullet = Actor { start: vec3(0.0, 0.0, 200.0), displacement: vec3(9e3, 9e3, 0.0) };
+    let with_bullet = [actors, &[bullet]].concat();
     // Every other one falls through empty space, anywhere in the range.
-    let (mut scattered, mut random): (Vec<Actor>, Rng) = (actors.to_vec(), Rng::with_seed(3));
+    let (mut scattered, mut random) = (actors.to_vec(), Rng::with_seed(3));
     for actor in scattered.iter_mut().step_by(2) {
-        actor.start = Vec3::from_array([(); 3].map(|(): ()| 1.9e6 * (random.f32() - 0.5)));
+        actor.start = Vec3::from_array([(); 3].map(|()| 1.9e6 * (random.f32() - 0.5)));
     }
     board.contest(
         "variant",
@@ -102,15 +101,15 @@ fn variants(board: &mut Board, level: &Mesh, actors: &[Actor]) {
 }
 
 fn glide(level: &Mesh, actors: &[Actor], variant: Variant) -> Result<Run> {
-    let mut world: World = world_of(level, variant.threads)?;
-    variant.bystander.map(|bystander: Entity| world.add(bystander)).transpose()?;
+    let mut world = world_of(level, variant.threads)?;
+    variant.bystander.map(|bystander| world.add(bystander)).transpose()?;
     let mut moves: Vec<Move> = Vec::new();
     for actor in actors {
-        let entity: Entity = Entity::at(actor.start).hull(variant.hull);
+        let entity = Entity::at(actor.start).hull(variant.hull);
         moves.push(actor.glide(world.add(entity)?));
     }
     let mut results: Vec<MoveResult> = Vec::new();
-    let start: Instant = Instant::now();
+    let start = Instant::now();
     for _ in 0..variant.steps {
         if variant.is_batched {
             world.move_batch_into(&moves, &mut results)?;
@@ -121,7 +120,7 @@ fn glide(level: &Mesh, actors: &[Actor], variant: Variant) -> Result<Run> {
             }
         }
     }
-    let ends = results.iter().map(|result: &MoveResult| result.position);
+    let ends = results.iter().map(|result| result.position);
     Ok(run_of(start.elapsed(), variant.steps, actors, ends))
 }
 
@@ -131,35 +130,33 @@ pub fn run_of(
     actors: &[Actor],
     ends: impl Iterator<Item = Vec3>,
 ) -> Run {
-    let travel = |(actor, end): (&Actor, Vec3)| -> f32 { (end - actor.start).truncate().length() };
-    let outcome: f32 = actors.iter().zip(ends).map(travel).sum::<f32>() / actors.len() as f32;
+    let travel = |(actor, end): (&Actor, Vec3)| (end - actor.start).truncate().length();
+    let outcome = actors.iter().zip(ends).map(travel).sum::<f32>() / actors.len() as f32;
     Run { time, count: steps * actors.len(), outcome }
 }
 
 /// Times the whole process: reading the scene, building the level and printing are included.
 fn command_line(terrain: &Terrain, actors: &[Actor]) -> Result<Run> {
-    let entity = |(name, actor): (usize, &Actor)| -> Value {
-        json!({"name": name.to_string(), "position": actor.start.to_array()})
-    };
+    let entity = |(name, actor): (usize, &Actor)| json!({"name": name.to_string(), "position": actor.start.to_array()});
     let request = |(name, actor): (usize, &Actor)| -> Value {
         let by: [f32; 3] = actor.displacement.into();
         json!({"entity": name.to_string(), "absolute": by, "mode": ["glide"]})
     };
     let moves: Vec<Value> = actors.iter().enumerate().map(request).collect();
-    let scene: Value = json!({
+    let scene = json!({
         "level": [{"heights": terrain.heights, "cell": CELL}],
         "entities": actors.iter().enumerate().map(entity).collect::<Value>(),
         "steps": [{"move": moves, "repeat": STEPS, "print": "last"}],
     });
-    let path: PathBuf = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("terrain_crowd.json");
+    let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("terrain_crowd.json");
     std::fs::write(&path, scene.to_string())?;
 
-    let start: Instant = Instant::now();
+    let start = Instant::now();
     let output: Output = Command::new(env!("CARGO_BIN_EXE_hullcast"))
         .args(["run", "--backend", "cpu", "--threads", "1"])
         .arg(&path)
         .output()?;
-    let time: Duration = start.elapsed();
+    let time = start.elapsed();
     ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
 
     let end = |line: &str| -> Result<[f32; 3]> {

@@ -32,20 +32,20 @@ pub fn in_towns(board: &mut Board) {
 impl Town {
     fn new(cells: usize) -> Result<Self> {
         let ground = Heights::new(&vec![vec![0.0; cells + 1]; cells + 1], CELL)?.to_mesh(Up::Z)?;
-        let level: Mesh = Mesh::from_triangles(ground.triangles().iter().copied())?;
-        let mut world: World = world_of(&level, 1)?;
-        let on_grid = |number: usize, across: usize| -> Vec3 {
-            let spacing: f32 = cells as f32 * CELL / across as f32;
+        let level = Mesh::from_triangles(ground.triangles().iter().copied())?;
+        let mut world = world_of(&level, 1)?;
+        let on_grid = |number: usize, across: usize| {
+            let spacing = cells as f32 * CELL / across as f32;
             vec3((number % across) as f32, (number / across) as f32, 0.0) * spacing
         };
         for number in 0..(cells / 4).pow(2) {
             world.add(Entity::at(on_grid(number, cells / 4) + Vec3::Z * 16.0))?;
         }
 
-        let leaf: MeshId = world.add_mesh(&Mesh::cuboid([0.0, -2.0, 0.0], [48.0, 2.0, 80.0])?)?;
+        let leaf = world.add_mesh(&Mesh::cuboid([0.0, -2.0, 0.0], [48.0, 2.0, 80.0])?)?;
         let (mut doors, mut rays): (Vec<(EntityId, Entity)>, Vec<Trace>) = Default::default();
-        for hinge in (0..DOORS).map(|number: usize| on_grid(number, DOORS.isqrt())) {
-            let door: Entity = Entity::new(Kind::Map, leaf, hinge);
+        for hinge in (0..DOORS).map(|number| on_grid(number, DOORS.isqrt())) {
+            let door = Entity::new(Kind::Map, leaf, hinge);
             doors.push((world.add(door)?, door));
             rays.push(Trace::ray(hinge + vec3(24.0, -60.0, 50.0), hinge + vec3(24.0, 60.0, 50.0)));
         }
@@ -58,8 +58,8 @@ impl Town {
             for &(id, door) in &self.doors {
                 self.world.set(id, door.angles([(step % 90) as f32, 0.0, 0.0]))?;
             }
-            let results: Vec<TraceResult> = self.world.trace_batch(&self.rays)?;
-            Ok(results.iter().filter(|result: &&TraceResult| result.hit.is_some()).count())
+            let results = self.world.trace_batch(&self.rays)?;
+            Ok(results.iter().filter(|result| result.hit.is_some()).count())
         };
         Run::of_queries(STEPS * DOORS, || (0..STEPS).map(swing).sum())
     }

@@ -34,10 +34,9 @@ struct File {
 fn main() -> Result<()> {
     let mut board: Board = Board::new();
     if let Some(venue) = venue_from_environment() {
-        let level: Level = venue.level(0)?;
-        let mut world: World = world_of(&level.mesh, 1)?;
-        let spots: Vec<Vec3> =
-            venue.spots(&mut world, &level, ACTORS_IN_A_FILE, &mut Rng::with_seed(0))?;
+        let level = venue.level(0)?;
+        let mut world = world_of(&level.mesh, 1)?;
+        let spots = venue.spots(&mut world, &level, ACTORS_IN_A_FILE, &mut Rng::with_seed(0))?;
         crowds::in_level(&mut board, &level.mesh, &crowd_from(spots));
         queries::in_level(&mut board, &level.mesh)?;
     } else {
@@ -55,7 +54,7 @@ fn main() -> Result<()> {
 /// The arguments are criterion's.
 fn venue_from_environment() -> Option<Venue> {
     let option = |name: &str| -> Option<String> {
-        let value: String = std::env::var(format!("HULLCAST_{}", name.to_uppercase())).ok()?;
+        let value = std::env::var(format!("HULLCAST_{}", name.to_uppercase())).ok()?;
         Some(format!("--{name}={value}"))
     };
     let options = [Some("peers".to_owned()), option("scale"), option("up"), Some(option("level")?)];
@@ -63,7 +62,7 @@ fn venue_from_environment() -> Option<Venue> {
 }
 
 fn world_of(level: &Mesh, threads: usize) -> Result<World> {
-    let mut settings: Settings = Settings::on(Backend::Cpu);
+    let mut settings = Settings::on(Backend::Cpu);
     settings.threads = threads;
     Ok(World::with_settings(level, settings)?)
 }

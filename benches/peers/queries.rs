@@ -22,16 +22,16 @@ const RAY_LENGTH: f32 = 200.0;
 type Shot = (Vec3, Vec3);
 
 pub fn in_level(board: &mut Board, level: &Mesh) -> Result<()> {
-    let shots: Vec<Shot> = shots_in(level, QUERIES)?;
+    let shots = shots_in(level, QUERIES)?;
     ensure!(!shots.is_empty(), "no floor has room for a sphere");
-    let (vertices, indices): (Vec<Vector>, Vec<[u32; 3]>) = indexed(level);
-    let theirs: TriMesh = TriMesh::new(vertices.clone(), indices.clone())?;
-    let mut world: World = world_of(level, 1)?;
+    let (vertices, indices) = indexed(level);
+    let theirs = TriMesh::new(vertices.clone(), indices.clone())?;
+    let mut world = world_of(level, 1)?;
     let traces = |length: f32, make: &dyn Fn(Vec3, Vec3) -> Trace| -> Vec<Trace> {
-        shots.iter().map(|&(from, way): &Shot| make(from, from + way * length)).collect()
+        shots.iter().map(|&(from, way)| make(from, from + way * length)).collect()
     };
 
-    let rays: Vec<Trace> = traces(RAY_LENGTH, &|from: Vec3, to: Vec3| Trace::ray(from, to));
+    let rays = traces(RAY_LENGTH, &|from: Vec3, to: Vec3| Trace::ray(from, to));
     board.contest(
         "rays",
         &mut [
@@ -42,13 +42,12 @@ pub fn in_level(board: &mut Board, level: &Mesh) -> Result<()> {
     );
 
     // They stand aside, and only lend their hulls.
-    let sphere: EntityId = world.add(Entity::at([-9e5; 3]))?;
-    let egg: Hull = Hull::custom([-16.0, -12.0, -16.0], [16.0, 12.0, 16.0]);
-    let egg: EntityId = world.add(Entity::at([-9e5; 3]).hull(egg).angles([30.0, 0.0, 0.0]))?;
+    let sphere = world.add(Entity::at([-9e5; 3]))?;
+    let egg = Hull::custom([-16.0, -12.0, -16.0], [16.0, 12.0, 16.0]);
+    let egg = world.add(Entity::at([-9e5; 3]).hull(egg).angles([30.0, 0.0, 0.0]))?;
     for length in [8.0, 200.0] {
-        let [spheres, eggs]: [Vec<Trace>; 2] = [sphere, egg].map(|me: EntityId| {
-            traces(length, &|from: Vec3, to: Vec3| Trace::ellipsoid(me, from, to))
-        });
+        let [spheres, eggs] = [sphere, egg]
+            .map(|me| traces(length, &|from: Vec3, to: Vec3| Trace::ellipsoid(me, from, to)));
         board.contest(
             &format!("sweeps of {length}"),
             &mut [
@@ -59,12 +58,12 @@ pub fn in_level(board: &mut Board, level: &Mesh) -> Result<()> {
         );
     }
 
-    let count: usize = level.triangles().len();
+    let count = level.triangles().len();
     let load_theirs =
         || Ok(black_box(TriMesh::new(vertices.clone(), indices.clone())?).num_triangles());
     let load_ours = || {
-        let mesh: Mesh = Mesh::from_triangles(level.triangles().iter().copied())?;
-        Ok(black_box(world_of(&mesh, 1)?)).map(|_: World| mesh.triangles().len())
+        let mesh = Mesh::from_triangles(level.triangles().iter().copied())?;
+        Ok(black_box(world_of(&mesh, 1)?)).map(|_| mesh.triangles().len())
     };
     board.contest(
         "loading",
@@ -78,7 +77,7 @@ pub fn in_level(board: &mut Board, level: &Mesh) -> Result<()> {
 
 pub fn in_batch(world: &World, traces: &[Trace]) -> Result<Run> {
     Run::of_queries(traces.len(), || {
-        Ok(world.trace_batch(traces)?.iter().filter(|one: &&TraceResult| one.hit.is_some()).count())
+        Ok(world.trace_batch(traces)?.iter().filter(|one| one.hit.is_some()).count())
     })
 }
 
@@ -90,18 +89,17 @@ fn one_by_one(world: &World, traces: &[Trace]) -> Result<Run> {
 
 fn cast_rays(level: &TriMesh, shots: &[Shot]) -> Result<Run> {
     let hits = |&&(from, way): &&Shot| -> bool {
-        let ray: Ray = Ray::new(in_metres(from), in_metres(way * RAY_LENGTH));
+        let ray = Ray::new(in_metres(from), in_metres(way * RAY_LENGTH));
         black_box(level.cast_local_ray_and_get_normal(&ray, 1.0, false)).is_some()
     };
     Run::of_queries(shots.len(), || Ok(shots.iter().filter(hits).count()))
 }
 
 fn cast_balls(level: &TriMesh, shots: &[Shot], length: f32) -> Result<Run> {
-    let ball: Ball = Ball::new(RADIUS / UNIT);
-    let options: ShapeCastOptions = ShapeCastOptions::with_max_time_of_impact(1.0);
+    let ball = Ball::new(RADIUS / UNIT);
+    let options = ShapeCastOptions::with_max_time_of_impact(1.0);
     let hits = |&(from, way): &Shot| -> Result<usize> {
-        let (start, by): (Pose, Vector) =
-            (Pose::from_translation(in_metres(from)), in_metres(way * length));
+        let (start, by) = (Pose::from_translation(in_metres(from)), in_metres(way * length));
         let hit = cast_shapes(&Pose::IDENTITY, Vector::ZERO, level, &start, by, &ball, options)?;
         Ok(black_box(hit).iter().count())
     };
@@ -111,20 +109,20 @@ fn cast_balls(level: &TriMesh, shots: &[Shot], length: f32) -> Result<Run> {
 /// Up to `count` free starts for a narrow hull, 17 to 33 above a floor, each with a direction.
 fn shots_in(level: &Mesh, count: usize) -> Result<Vec<Shot>> {
     let mut total: f64 = 0.0;
-    let floor_so_far = |&[a, b, c]: &[Vec3; 3]| -> f64 {
-        let front: Vec3 = (b - a).cross(c - a);
+    let floor_so_far = |&[a, b, c]: &[Vec3; 3]| {
+        let front = (b - a).cross(c - a);
         total += if front.z > 0.8 * front.length() { f64::from(front.z) } else { 0.0 };
         total
     };
     let areas: Vec<f64> = level.triangles().iter().map(floor_so_far).collect();
-    let mut world: World = world_of(level, 1)?;
-    let probe: EntityId = world.add(Entity::at(Vec3::ZERO))?;
+    let mut world = world_of(level, 1)?;
+    let probe = world.add(Entity::at(Vec3::ZERO))?;
     let (mut random, mut shots): (Rng, Vec<Shot>) = (Rng::with_seed(2), Vec::new());
     for _ in 0..100 * count {
-        let share: f64 = random.f64() * total;
-        let floor: usize = areas.partition_point(|&area: &f64| area <= share);
-        let Some(&[a, b, c]): Option<&[Vec3; 3]> = level.triangles().get(floor) else { break };
-        let start: Vec3 = a.lerp(b.lerp(c, random.f32()), random.f32().sqrt())
+        let share = random.f64() * total;
+        let floor = areas.partition_point(|&area| area <= share);
+        let Some(&[a, b, c]) = level.triangles().get(floor) else { break };
+        let start = a.lerp(b.lerp(c, random.f32()), random.f32().sqrt())
             + Vec3::Z * (1.0 + RADIUS * (1.0 + random.f32()));
         if world.trace(Trace::ellipsoid(probe, start, start))?.hit.is_none() {
             shots.push((start, direction(&mut random)));

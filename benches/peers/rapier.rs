@@ -26,29 +26,29 @@ pub fn in_metres(quants: Vec3) -> Vector {
 /// height field.
 pub fn indexed(level: &Mesh) -> (Vec<Vector>, Vec<[u32; 3]>) {
     let (mut vertices, mut known): (Vec<Vector>, HashMap<[u32; 3], u32>) = Default::default();
-    let mut index_of = |corner: Vec3| -> u32 {
+    let mut index_of = |corner: Vec3| {
         *known.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
             vertices.push(in_metres(corner));
             vertices.len() as u32 - 1
         })
     };
     let indices: Vec<[u32; 3]> =
-        level.triangles().iter().map(|corners: &[Vec3; 3]| corners.map(&mut index_of)).collect();
+        level.triangles().iter().map(|corners| corners.map(&mut index_of)).collect();
     (vertices, indices)
 }
 
 pub fn glide(level: &Mesh, actors: &[Actor]) -> Result<Run> {
     let mut colliders: ColliderSet = ColliderSet::new();
-    let (vertices, indices): (Vec<Vector>, Vec<[u32; 3]>) = indexed(level);
-    let ground: ColliderHandle = colliders.insert(ColliderBuilder::trimesh(vertices, indices)?);
-    let ball: Ball = Ball::new(RADIUS / UNIT);
-    let add = |actor: &Actor| -> ColliderHandle {
+    let (vertices, indices) = indexed(level);
+    let ground = colliders.insert(ColliderBuilder::trimesh(vertices, indices)?);
+    let ball = Ball::new(RADIUS / UNIT);
+    let add = |actor: &Actor| {
         colliders.insert(ColliderBuilder::ball(ball.radius).translation(in_metres(actor.start)))
     };
     let handles: Vec<ColliderHandle> = actors.iter().map(add).collect();
 
     let bodies: RigidBodySet = RigidBodySet::new();
-    let parameters: IntegrationParameters = IntegrationParameters::default();
+    let parameters = IntegrationParameters::default();
     let mut broad_phase: BroadPhaseBvh = BroadPhaseBvh::new();
     let mut events: Vec<BroadPhasePairEvent> = Vec::new();
     broad_phase.update(
@@ -59,7 +59,7 @@ pub fn glide(level: &Mesh, actors: &[Actor]) -> Result<Run> {
         &[],
         &mut events,
     );
-    let controller: KinematicCharacterController = KinematicCharacterController {
+    let controller = KinematicCharacterController {
         up: Vector::Z,
         snap_to_ground: None,
         min_slope_slide_angle: 0.0,
@@ -67,14 +67,14 @@ pub fn glide(level: &Mesh, actors: &[Actor]) -> Result<Run> {
         ..KinematicCharacterController::default()
     };
 
-    let start: Instant = Instant::now();
+    let start = Instant::now();
     for _ in 0..STEPS {
         for (&handle, actor) in handles.iter().zip(actors) {
             let others: QueryFilter = QueryFilter::new().exclude_collider(handle);
-            let queries: QueryPipeline =
+            let queries =
                 broad_phase.as_query_pipeline(&DefaultQueryDispatcher, &bodies, &colliders, others);
-            let pose: Pose = *colliders[handle].position();
-            let moved: Vector = controller
+            let pose = *colliders[handle].position();
+            let moved = controller
                 .move_shape(
                     parameters.dt,
                     &queries,
@@ -90,7 +90,7 @@ pub fn glide(level: &Mesh, actors: &[Actor]) -> Result<Run> {
         events.clear();
         broad_phase.update(&parameters, &colliders, &bodies, &[], &[], &mut events);
     }
-    let time: Duration = start.elapsed();
+    let time = start.elapsed();
 
     let end = |&handle: &ColliderHandle| -> Vec3 {
         (colliders[handle].translation() * UNIT).to_array().into()

@@ -36,9 +36,9 @@ impl Body {
     }
 
     pub fn motion(&self) -> Motion {
-        let (half, axes): (Vec3, Mat3) = (self.model.half_sizes, Mat3::from_quat(self.rotation));
-        let mass: f32 = half.element_product();
-        let inertia: Vec3 = (half.length_squared() - half * half) * mass / 3.0;
+        let (half, axes) = (self.model.half_sizes, Mat3::from_quat(self.rotation));
+        let mass = half.element_product();
+        let inertia = (half.length_squared() - half * half) * mass / 3.0;
         Motion {
             inverse_mass: mass.recip(),
             inverse_inertia: axes * Mat3::from_diagonal(inertia.recip()) * axes.transpose(),
@@ -81,7 +81,7 @@ impl Motion {
 
     /// The speed that a unit impulse along `direction` gives the point at `arm`.
     pub fn response(&self, arm: Vec3, direction: Vec3) -> f32 {
-        let lever: Vec3 = arm.cross(direction);
+        let lever = arm.cross(direction);
         self.inverse_mass + lever.dot(self.inverse_inertia * lever)
     }
 
@@ -95,7 +95,7 @@ impl Motion {
     }
 
     pub fn advance(&mut self, time: f32) {
-        let half_turn: Quat = Quat::from_vec4((self.spin * time / 2.0).extend(1.0));
+        let half_turn = Quat::from_vec4((self.spin * time / 2.0).extend(1.0));
         self.shift += self.velocity * time;
         self.turn = (half_turn * self.turn).normalize();
     }

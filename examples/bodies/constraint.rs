@@ -42,17 +42,13 @@ pub struct Constraint {
 impl Constraint {
     /// The level's motion follows those of the bodies.
     pub fn new(manifold: &Manifold, bodies: &[Body], motions: &[Motion]) -> Self {
-        let pair: [usize; 2] =
-            [manifold.a.index(), manifold.b.map_or(bodies.len(), EntityId::index)];
-        let [a, b]: [&Motion; 2] = pair.map(|place: usize| &motions[place]);
-        let own: [Option<&Body>; 2] = pair.map(|place: usize| bodies.get(place));
-        let (across, along): (Vec3, Vec3) = manifold.normal.any_orthonormal_pair();
-        let point = |&ManifoldPoint { position, depth, id, .. }: &ManifoldPoint| -> Point {
-            let arms: [Vec3; 2] = own.map(|body: Option<&Body>| {
-                body.map_or(Vec3::ZERO, |body: &Body| position - body.position)
-            });
-            let response =
-                |way: Vec3| -> f32 { a.response(arms[0], way) + b.response(arms[1], way) };
+        let pair = [manifold.a.index(), manifold.b.map_or(bodies.len(), EntityId::index)];
+        let [a, b] = pair.map(|place| &motions[place]);
+        let own = pair.map(|place| bodies.get(place));
+        let (across, along) = manifold.normal.any_orthonormal_pair();
+        let point = |&ManifoldPoint { position, depth, id, .. }: &ManifoldPoint| {
+            let arms = own.map(|body| body.map_or(Vec3::ZERO, |body| position - body.position));
+            let response = |way: Vec3| a.response(arms[0], way) + b.response(arms[1], way);
             Point {
                 id,
                 depth,
@@ -63,7 +59,7 @@ impl Constraint {
                 friction: Vec3::ZERO,
             }
         };
-        let levers = own.iter().flatten().map(|body: &&Body| body.model.rolling_lever);
+        let levers = own.iter().flatten().map(|body| body.model.rolling_lever);
         Self {
             pair,
             normal: manifold.normal,
@@ -76,13 +72,12 @@ impl Constraint {
 
     /// Takes the impulses of the same pair's last step. This is what the points' ids are for.
     pub fn inherit(&mut self, earlier: &[Self]) {
-        let likeness = |other: &&Self| -> f32 { other.normal.dot(self.normal) };
-        let nearest =
-            earlier.iter().max_by(|a: &&Self, b: &&Self| likeness(a).total_cmp(&likeness(b)));
-        let Some(before) = nearest.filter(|other: &&Self| likeness(other) > ALIKE) else { return };
+        let likeness = |other: &&Self| other.normal.dot(self.normal);
+        let nearest = earlier.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let Some(before) = nearest.filter(|other| likeness(other) > ALIKE) else { return };
         self.rolling = before.rolling;
         for point in &mut self.points {
-            if let Some(same) = before.points.iter().find(|old: &&Point| old.id == point.id) {
+            if let Some(same) = before.points.iter().find(|old| old.id == point.id) {
                 point.pressure = same.pressure;
                 point.friction = same.friction.reject_from_normalized(self.normal);
             }
@@ -90,7 +85,7 @@ impl Constraint {
     }
 
     pub fn warm_start(&self, motions: &mut [Motion]) {
-        let [a, b]: [&mut Motion; 2] = two_of(motions, self.pair);
+        let [a, b] = two_of(motions, self.pair);
         for point in &self.points {
             point.push(a, b, self.normal * point.pressure + point.friction);
         }
@@ -100,31 +95,31 @@ impl Constraint {
 
     /// Without `parts` it only takes back the speed that parting gave.
     pub fn solve(&mut self, motions: &mut [Motion], time: f32, parts: bool) {
-        let [a, b]: [&mut Motion; 2] = two_of(motions, self.pair);
-        let spring: f32 = 2.0 * DAMPING + time * STIFFNESS;
-        let softness: f32 = (1.0 + time * STIFFNESS * spring).recip();
+        let [a, b] = two_of(motions, self.pair);
+        let spring = 2.0 * DAMPING + time * STIFFNESS;
+        let softness = (1.0 + time * STIFFNESS * spring).recip();
         for point in &mut self.points {
-            let moved: Vec3 = a.shift_at(point.arms[0]) - b.shift_at(point.arms[1]);
-            let gap: f32 = moved.dot(self.normal) - point.depth;
+            let moved = a.shift_at(point.arms[0]) - b.shift_at(point.arms[1]);
+            let gap = moved.dot(self.normal) - point.depth;
             let (bias, softness): (f32, f32) = match (gap > 0.0, parts) {
                 (true, _) => (gap / time, 0.0),
                 (false, true) => ((gap * STIFFNESS / spring).max(-MAX_PARTING_SPEED), softness),
                 (false, false) => (0.0, 0.0),
             };
-            let excess: f32 = point.normal_mass * (point.velocity(a, b).dot(self.normal) + bias);
+            let excess = point.normal_mass * (point.velocity(a, b).dot(self.normal) + bias);
             let pressure: f32 = ((1.0 - softness) * (point.pressure - excess)).max(0.0);
             point.push(a, b, self.normal * (pressure - point.pressure));
             point.pressure = pressure;
         }
         for point in &mut self.points {
-            let slip: Vec3 = point.velocity(a, b).reject_from_normalized(self.normal);
-            let friction: Vec3 =
+            let slip = point.velocity(a, b).reject_from_normalized(self.normal);
+            let friction =
                 limited(point.friction - slip * point.friction_mass, FRICTION * point.pressure);
             point.push(a, b, friction - point.friction);
             point.friction = friction;
         }
-        let pressure: f32 = self.points.iter().map(|point: &Point| point.pressure).sum();
-        let rolling: Vec3 = limited(
+        let pressure: f32 = self.points.iter().map(|point| point.pressure).sum();
+        let rolling = limited(
             self.rolling - (a.spin - b.spin) * self.rolling_mass,
             self.rolling_lever * pressure,
         );
@@ -150,6 +145,6 @@ fn two_of(motions: &mut [Motion], pair: [usize; 2]) -> [&mut Motion; 2] {
 }
 
 fn limited(impulse: Vec3, most: f32) -> Vec3 {
-    let length: f32 = impulse.length();
+    let length = impulse.length();
     if length > most { impulse * (most / length) } else { impulse }
 }

@@ -23,28 +23,27 @@ const SPACING: f32 = 60.0;
 
 /// The world must have no other entities.
 pub fn add_all(world: &mut World) -> Result<Vec<Body>, Error> {
-    let mut random: Rng = Rng::with_seed(0);
-    let models: [Model; 4] = models(world, &mut random)?;
-    let stacked: Model = cuboid(Vec3::splat(STACKED_HALF_SIZE), vec3(0.85, 0.10, 0.07));
-    let stack = (0..STACK).map(|layer: usize| {
-        let height: f32 = (2 * layer + 1) as f32 * STACKED_HALF_SIZE;
-        let twist: Quat = Quat::from_xyzw(0.0, 0.0, 0.2 * layer as f32, 1.0).normalize();
+    let mut random = Rng::with_seed(0);
+    let models = models(world, &mut random)?;
+    let stacked = cuboid(Vec3::splat(STACKED_HALF_SIZE), vec3(0.85, 0.10, 0.07));
+    let stack = (0..STACK).map(|layer| {
+        let height = (2 * layer + 1) as f32 * STACKED_HALF_SIZE;
+        let twist = Quat::from_xyzw(0.0, 0.0, 0.2 * layer as f32, 1.0).normalize();
         (stacked, STACK_FOOT + Vec3::Z * height, twist)
     });
 
-    let place = |number: usize| -> Vec3 {
-        let cell: [usize; 3] =
-            [number % ACROSS, number / ACROSS % ACROSS, number / ACROSS / ACROSS];
-        MIDDLE + (Vec3::from(cell.map(|line: usize| line as f32)) - vec3(8.0, 8.0, -5.0)) * SPACING
+    let place = |number: usize| {
+        let cell = [number % ACROSS, number / ACROSS % ACROSS, number / ACROSS / ACROSS];
+        MIDDLE + (Vec3::from(cell.map(|line| line as f32)) - vec3(8.0, 8.0, -5.0)) * SPACING
     };
-    let is_clear = |at: &Vec3| -> bool { (*at - STACK_FOOT).truncate().length() > CLEARING };
-    let cloud = (0..).map(place).filter(is_clear).take(DROPPED).map(|at: Vec3| {
-        let rotation: Quat = Quat::from_vec4(scatter(&mut random).normalize());
+    let is_clear = |at: &Vec3| (*at - STACK_FOOT).truncate().length() > CLEARING;
+    let cloud = (0..).map(place).filter(is_clear).take(DROPPED).map(|at| {
+        let rotation = Quat::from_vec4(scatter(&mut random).normalize());
         (models[random.usize(..4)], at + scatter(&mut random).truncate() * 4.0, rotation)
     });
 
     let add = |(model, position, rotation): (Model, Vec3, Quat)| -> Result<Body, Error> {
-        let id: EntityId = world.add(model.entity(position, rotation))?;
+        let id = world.add(model.entity(position, rotation))?;
         Ok(Body { id, model, position, rotation, velocity: Vec3::ZERO, spin: Vec3::ZERO })
     };
     stack.chain(cloud).map(add).collect()
@@ -52,8 +51,8 @@ pub fn add_all(world: &mut World) -> Result<Vec<Body>, Error> {
 
 fn models(world: &mut World, random: &mut Rng) -> Result<[Model; 4], Error> {
     // Opposite corners keep the rock's weight at its origin.
-    let corners = (0..9).map(|_: u32| scatter(random).truncate().normalize() * 20.0);
-    let rock: Convex = Convex::from_points(corners.flat_map(|at: Vec3| [at, -at]))?;
+    let corners = (0..9).map(|_| scatter(random).truncate().normalize() * 20.0);
+    let rock = Convex::from_points(corners.flat_map(|at| [at, -at]))?;
     Ok([
         Model {
             shape: Shape::sphere(14.0),
@@ -83,5 +82,5 @@ fn cuboid(half_sizes: Vec3, colour: Vec3) -> Model {
 
 /// Each part is from −1 to 1.
 fn scatter(random: &mut Rng) -> Vec4 {
-    Vec4::from([(); 4].map(|(): ()| 2.0 * random.f32() - 1.0))
+    Vec4::from([(); 4].map(|()| 2.0 * random.f32() - 1.0))
 }

@@ -35,21 +35,21 @@ struct Arguments {
 }
 
 fn main() -> Result<()> {
-    let arguments: Arguments = Arguments::parse();
-    let mut level: Level = town(0)?;
-    let mut world: World = arguments.engine.world(&level.mesh, Settings::default())?;
-    let mut solver: Solver = Solver::new(drops::add_all(&mut world)?);
-    let top_at_first: Vec3 = solver.bodies[STACK - 1].position;
+    let arguments = Arguments::parse();
+    let mut level = town(0)?;
+    let mut world = arguments.engine.world(&level.mesh, Settings::default())?;
+    let mut solver = Solver::new(drops::add_all(&mut world)?);
+    let top_at_first = solver.bodies[STACK - 1].position;
 
     let (mut steps, mut moving): (u32, usize) = (0, solver.bodies.len());
     while moving > 0 && steps < MAX_STEPS {
         solver.step(&mut world)?;
-        moving = solver.bodies.iter().filter(|body: &&Body| body.top_speed() > AT_REST).count();
+        moving = solver.bodies.iter().filter(|body| body.top_speed() > AT_REST).count();
         steps += 1;
     }
 
     let manifolds: Vec<Manifold> = world.contacts(ContactQuery::new())?.manifolds;
-    let deepest: f32 = manifolds.iter().map(Manifold::depth).fold(0.0, f32::max);
+    let deepest = manifolds.iter().map(Manifold::depth).fold(0.0, f32::max);
     println!("bodies: {}", solver.bodies.len());
     println!("simulated seconds: {:.1}", steps as f32 * STEP);
     println!("still moving: {moving}");
@@ -70,9 +70,9 @@ fn main() -> Result<()> {
 /// From under the ground or inside a block, the way up leads through the back of a triangle.
 fn count_buried(world: &World, level: &Level, bodies: &[Body]) -> Result<usize> {
     let look = |body: &Body, way: Vec3| -> Result<Option<bool>> {
-        let ray: Trace = Trace::ray(body.position, body.position + way * 1000.0);
+        let ray = Trace::ray(body.position, body.position + way * 1000.0);
         let hit: Option<Hit> = world.trace(ray.filter(Filter::new().ignore_kind(Kind::Model)))?.hit;
-        Ok(hit.map(|hit: Hit| level.is_back(&hit.contact)))
+        Ok(hit.map(|hit| level.is_back(&hit.contact)))
     };
     let is_buried = |body: &Body| -> Result<usize> {
         Ok(usize::from(look(body, Vec3::Z)? == Some(true) || look(body, Vec3::NEG_Z)?.is_none()))

@@ -29,19 +29,19 @@ struct Painter<'a> {
 }
 
 pub fn save(world: &mut World, level: &Level, bodies: &[Body], path: &Path) -> Result<()> {
-    let file: File = File::create(path).with_context(|| path.display().to_string())?;
-    let ball: EntityId = world.add(Entity::at(Vec3::ZERO).shape(Shape::sphere(0.1)))?;
-    let camera: Camera = Camera::looking_at(level, SIZE.map(|pixels: usize| 2 * pixels));
-    let painter: Painter = Painter { world, level, bodies, camera, ball };
+    let file = File::create(path).with_context(|| path.display().to_string())?;
+    let ball = world.add(Entity::at(Vec3::ZERO).shape(Shape::sphere(0.1)))?;
+    let camera = Camera::looking_at(level, SIZE.map(|pixels| 2 * pixels));
+    let painter = Painter { world, level, bodies, camera, ball };
     let mut bytes: Vec<u8> = Vec::new();
     for y in 0..SIZE[1] {
-        let [upper, lower]: [Vec<Vec3>; 2] = [painter.row(2 * y)?, painter.row(2 * y + 1)?];
+        let [upper, lower] = [painter.row(2 * y)?, painter.row(2 * y + 1)?];
         for (upper, lower) in upper.chunks(2).zip(lower.chunks(2)) {
-            let light: Vec3 = upper.iter().chain(lower).sum::<Vec3>() / 4.0;
+            let light = upper.iter().chain(lower).sum::<Vec3>() / 4.0;
             bytes.extend((light.powf(1.0 / 2.2) * 255.0).as_u8vec3().to_array());
         }
     }
-    let mut encoder: png::Encoder<File> = png::Encoder::new(file, SIZE[0] as u32, SIZE[1] as u32);
+    let mut encoder = png::Encoder::new(file, SIZE[0] as u32, SIZE[1] as u32);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_compression(png::Compression::High);
     encoder.write_header()?.write_image_data(&bytes)?;
@@ -50,16 +50,16 @@ pub fn save(world: &mut World, level: &Level, bodies: &[Body], path: &Path) -> R
 
 impl Painter<'_> {
     fn row(&self, y: usize) -> Result<Vec<Vec3>> {
-        let reach: Vec3 = self.camera.forward * REACH;
+        let reach = self.camera.forward * REACH;
         let look = |x: usize| (self.camera.point(x, y) - reach, 2.0 * reach);
-        let seen: Vec<Option<Contact>> = self.first_contacts((0..self.camera.size[0]).map(look))?;
-        let sunbeam = |contact: &Option<Contact>| -> (Vec3, Vec3) {
-            let Contact { point, normal, .. }: Contact = contact.unwrap_or_default();
+        let seen = self.first_contacts((0..self.camera.size[0]).map(look))?;
+        let sunbeam = |contact: &Option<Contact>| {
+            let Contact { point, normal, .. } = contact.unwrap_or_default();
             (point + normal * 0.3, TO_SUN * REACH)
         };
-        let blockers: Vec<Option<Contact>> = self.first_contacts(seen.iter().map(sunbeam))?;
-        let shade = |(contact, blocker): (Option<Contact>, Option<Contact>)| -> Vec3 {
-            contact.map_or(BACKDROP, |contact: Contact| self.shade(&contact, blocker.is_none()))
+        let blockers = self.first_contacts(seen.iter().map(sunbeam))?;
+        let shade = |(contact, blocker): (Option<Contact>, Option<Contact>)| {
+            contact.map_or(BACKDROP, |contact| self.shade(&contact, blocker.is_none()))
         };
         Ok(seen.into_iter().zip(blockers).map(shade).collect())
     }
@@ -68,18 +68,13 @@ impl Painter<'_> {
         &self,
         lines: impl Iterator<Item = (Vec3, Vec3)>,
     ) -> Result<Vec<Option<Contact>>> {
-        let sweep =
-            |(from, by): (Vec3, Vec3)| -> Trace { Trace::shape(self.ball, from, from + by) };
-        let results: Vec<TraceResult> =
-            self.world.trace_batch(&lines.map(sweep).collect::<Vec<Trace>>())?;
-        Ok(results
-            .iter()
-            .map(|result: &TraceResult| result.hit.map(|hit: Hit| hit.contact))
-            .collect())
+        let sweep = |(from, by): (Vec3, Vec3)| Trace::shape(self.ball, from, from + by);
+        let results = self.world.trace_batch(&lines.map(sweep).collect::<Vec<Trace>>())?;
+        Ok(results.iter().map(|result| result.hit.map(|hit| hit.contact)).collect())
     }
 
     fn shade(&self, contact: &Contact, is_sunlit: bool) -> Vec3 {
-        let colour: Vec3 = match contact.entity {
+        let colour = match contact.entity {
             Some(id) => self.bodies[id.index()].model.colour,
             None => self.level.colour(contact.triangle.unwrap_or_default(), contact.point),
         };

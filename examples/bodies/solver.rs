@@ -47,36 +47,32 @@ impl Solver {
     }
 
     fn renew_constraints(&mut self, motions: &[Motion]) {
-        let renewed = |manifold: &Manifold| -> Constraint {
-            let mut new: Constraint = Constraint::new(manifold, &self.bodies, motions);
-            let first: usize =
-                self.constraints.partition_point(|old: &Constraint| old.pair < new.pair);
-            let end: usize =
-                self.constraints.partition_point(|old: &Constraint| old.pair <= new.pair);
+        let renewed = |manifold: &Manifold| {
+            let mut new = Constraint::new(manifold, &self.bodies, motions);
+            let first = self.constraints.partition_point(|old| old.pair < new.pair);
+            let end = self.constraints.partition_point(|old| old.pair <= new.pair);
             new.inherit(&self.constraints[first..end]);
             new
         };
         self.constraints = self.found.manifolds.iter().map(renewed).collect();
         // The level comes last, and so has the last word.
-        self.constraints.sort_by_key(|constraint: &Constraint| constraint.pair);
+        self.constraints.sort_by_key(|constraint| constraint.pair);
     }
 
     fn substep(&mut self, motions: &mut [Motion], time: f32) {
         for motion in &mut motions[..self.bodies.len()] {
             motion.velocity += GRAVITY * time;
         }
-        self.constraints.iter().for_each(|one: &Constraint| one.warm_start(motions));
-        self.constraints.iter_mut().for_each(|one: &mut Constraint| one.solve(motions, time, true));
-        motions.iter_mut().for_each(|motion: &mut Motion| motion.advance(time));
-        self.constraints
-            .iter_mut()
-            .for_each(|one: &mut Constraint| one.solve(motions, time, false));
+        self.constraints.iter().for_each(|one| one.warm_start(motions));
+        self.constraints.iter_mut().for_each(|one| one.solve(motions, time, true));
+        motions.iter_mut().for_each(|motion| motion.advance(time));
+        self.constraints.iter_mut().for_each(|one| one.solve(motions, time, false));
     }
 
     /// A fast body ends its step where it first meets a polygon. The next step finds the contact.
     fn stop_at_the_level(&self, world: &World, motions: &mut [Motion]) -> Result<(), Error> {
         let mut fast: Vec<(&Body, &mut Motion)> = self.bodies.iter().zip(motions).collect();
-        fast.retain(|(_, motion): &(&Body, &mut Motion)| motion.shift.length() > MARGIN);
+        fast.retain(|(_, motion)| motion.shift.length() > MARGIN);
         let sweep = |(body, motion): &(&Body, &mut Motion)| -> Trace {
             Trace::shape(body.id, body.position, body.position + motion.shift)
                 .filter(Filter::new().ignore_kind(Kind::Model))

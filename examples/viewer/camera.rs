@@ -45,15 +45,15 @@ impl Camera {
 
     /// The sun's view and its own. Depth is 1 nearby and falls from there, in both.
     pub fn views(&self, target: Vec3, aspect: f32, player: u32) -> [View; 2] {
-        let ahead: Vec3 = (Vec2::from_angle(self.yaw) * self.pitch.cos()).extend(-self.pitch.sin());
-        let eye: Vec3 = target - ahead * self.distance;
-        let to_screen: Mat4 =
+        let ahead = (Vec2::from_angle(self.yaw) * self.pitch.cos()).extend(-self.pitch.sin());
+        let eye = target - ahead * self.distance;
+        let to_screen =
             perspective_infinite_reverse(0.75, aspect, 4.0) * look_at_mat4(eye, target, Vec3::Z);
         let reach: f32 = 2.0 * self.distance.max(400.0);
-        let middle: Vec3 = target + ahead.with_z(0.0) * (0.4 * reach);
-        let to_shadow: Mat4 = orthographic(-reach, reach, -reach, reach, 2.0 * reach, -2.0 * reach)
+        let middle = target + ahead.with_z(0.0) * (0.4 * reach);
+        let to_shadow = orthographic(-reach, reach, -reach, reach, 2.0 * reach, -2.0 * reach)
             * look_at_mat4(middle, middle - 1000.0 * TO_SUN, Vec3::Z);
-        [to_shadow, to_screen].map(|to_screen: Mat4| View {
+        [to_shadow, to_screen].map(|to_screen| View {
             to_screen: to_screen.to_cols_array(),
             to_shadow: to_shadow.to_cols_array(),
             eye: eye.into(),

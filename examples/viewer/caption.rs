@@ -18,13 +18,13 @@ pub const SIZE: [u32; 2] = [WIDTH as u32, HEIGHT as u32];
 type Page = Framebuffer<Gray8, RawU8, LittleEndian, WIDTH, HEIGHT, { WIDTH * HEIGHT }>;
 
 pub fn blank(host: &Host) -> TextureView {
-    let usage: TextureUsages = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+    let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
     host.texture(SIZE, TextureFormat::R8Unorm, 1, usage)
 }
 
 pub fn write(host: &Host, caption: &TextureView, text: &str) {
     let mut page: Page = Page::new();
-    let style: MonoTextStyle<Gray8> = MonoTextStyle::new(&FONT_8X13, Gray8::WHITE);
+    let style = MonoTextStyle::new(&FONT_8X13, Gray8::WHITE);
     let Ok(_) = Text::new(text, Point::new(8, 16), style).draw(&mut page);
     host.queue.write_texture(
         caption.texture().as_image_copy(),

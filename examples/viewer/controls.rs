@@ -36,7 +36,7 @@ impl Controls {
             WindowEvent::Focused(false) => *self = Self::default(),
             WindowEvent::MouseInput { state, .. } => self.is_dragging = state.is_pressed(),
             WindowEvent::CursorMoved { position, .. } => {
-                let cursor: Vec2 = vec2(position.x as f32, position.y as f32);
+                let cursor = vec2(position.x as f32, position.y as f32);
                 if self.is_dragging {
                     viewer.camera.orbit((cursor - self.cursor) * RADIANS_PER_PIXEL);
                 }
@@ -55,7 +55,7 @@ impl Controls {
         use KeyCode::{
             ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Equal, KeyA, KeyD, KeyS, KeyW, Minus,
         };
-        let look: Vec2 = vec2(self.axis(ArrowLeft, ArrowRight), self.axis(ArrowUp, ArrowDown));
+        let look = vec2(self.axis(ArrowLeft, ArrowRight), self.axis(ArrowUp, ArrowDown));
         viewer.camera.orbit(look * RADIANS_PER_STEP);
         viewer.camera.zoom(self.axis(Minus, Equal) * NOTCHES_PER_STEP);
         vec2(self.axis(KeyA, KeyD), self.axis(KeyS, KeyW))

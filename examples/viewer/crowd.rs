@@ -56,11 +56,11 @@ impl Crowd {
                 },
                 cache: None,
             });
-        let looks: Errand<Trace> = Errand::new(host, engine, actors.len())?;
-        let turns: Errand<Rotate> = Errand::new(host, engine, actors.len())?;
-        let walks: Errand<Walk> = Errand::new(host, engine, actors.len())?;
-        let minds: Buffer = host.buffer(actors.len() as u64 * MIND_SIZE, BufferUsages::STORAGE);
-        let buffers: [&Buffer; 8] = [
+        let looks = Errand::new(host, engine, actors.len())?;
+        let turns = Errand::new(host, engine, actors.len())?;
+        let walks = Errand::new(host, engine, actors.len())?;
+        let minds = host.buffer(actors.len() as u64 * MIND_SIZE, BufferUsages::STORAGE);
+        let buffers = [
             engine.poses(),
             looks.batch.results(),
             walks.batch.results(),
@@ -70,7 +70,7 @@ impl Crowd {
             &turns.requests,
             &walks.requests,
         ];
-        let bindings: BindGroup =
+        let bindings =
             host.bind(&steering.get_bind_group_layout(0), &buffers.map(Buffer::as_entire_binding));
         Ok(Self { actors, steering, bindings, looks, turns, walks })
     }

@@ -22,7 +22,7 @@ impl Host {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter: Adapter = pollster::block_on(instance.request_adapter(&options))
+        let adapter = pollster::block_on(instance.request_adapter(&options))
             .context("the viewer needs a Vulkan, Metal or DirectX 12 driver")?;
         let (device, queue): (Device, Queue) =
             pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
@@ -48,7 +48,7 @@ impl Host {
     }
 
     pub fn vertices(&self, contents: &[u8]) -> Buffer {
-        let usage: BufferUsages = BufferUsages::VERTEX;
+        let usage = BufferUsages::VERTEX;
         self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
     }
 
@@ -59,7 +59,7 @@ impl Host {
         sample_count: u32,
         usage: TextureUsages,
     ) -> TextureView {
-        let descriptor: wgpu::TextureDescriptor = wgpu::TextureDescriptor {
+        let descriptor = wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
@@ -83,7 +83,7 @@ impl Host {
     pub fn bind(&self, layout: &BindGroupLayout, resources: &[BindingResource]) -> BindGroup {
         let entries: Vec<BindGroupEntry> = (0..)
             .zip(resources.iter().cloned())
-            .map(|(binding, resource): (u32, BindingResource)| BindGroupEntry { binding, resource })
+            .map(|(binding, resource)| BindGroupEntry { binding, resource })
             .collect();
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,

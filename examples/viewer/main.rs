@@ -44,7 +44,7 @@ struct Arguments {
 }
 
 fn main() -> anyhow::Result<()> {
-    let arguments: Arguments = Arguments::parse();
+    let arguments = Arguments::parse();
     match &arguments.screenshot {
         Some(path) => screenshot::take(&arguments, path),
         None => window::run(arguments),

@@ -40,29 +40,28 @@ pub struct Painter {
 
 impl Painter {
     pub fn new(host: &Host, level: &Level, format: TextureFormat) -> Result<Self, Error> {
-        let pipelines: Pipelines = Pipelines::new(host, format);
-        let view = |(): ()| -> (Buffer, BindGroup) {
-            let usage: BufferUsages = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
-            let buffer: Buffer = host.buffer(size_of::<View>() as u64, usage);
+        let pipelines = Pipelines::new(host, format);
+        let view = |(): ()| {
+            let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+            let buffer = host.buffer(size_of::<View>() as u64, usage);
             (buffer.clone(), host.bind(&pipelines.view_layout, &[buffer.as_entire_binding()]))
         };
-        let usage: TextureUsages =
-            TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-        let shadows: TextureView = host.texture([SHADOW_SIDE; 2], DEPTH, 1, usage);
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        let shadows = host.texture([SHADOW_SIDE; 2], DEPTH, 1, usage);
         let shadow_test: wgpu::Sampler = host.device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             compare: Some(wgpu::CompareFunction::GreaterEqual),
             ..Default::default()
         });
-        let caption: TextureView = caption::blank(host);
-        let images: [BindingResource; 3] = [
+        let caption = caption::blank(host);
+        let images = [
             BindingResource::TextureView(&shadows),
             BindingResource::Sampler(&shadow_test),
             BindingResource::TextureView(&caption),
         ];
         // Just outside the balls, which would hide half of each line.
-        let rings = lines::unit_sphere().into_iter().map(|end: Vec3| 1.03 * end);
+        let rings = lines::unit_sphere().into_iter().map(|end| 1.03 * end);
         Ok(Self {
             views: [(); 2].map(view),
             images: host.bind(&pipelines.image_layout, &images),
@@ -86,8 +85,8 @@ impl Painter {
         target: &TextureView,
         encoder: &mut CommandEncoder,
     ) {
-        let [width, height]: [u32; 2] = [target.texture().width(), target.texture().height()];
-        let views: [View; 2] =
+        let [width, height] = [target.texture().width(), target.texture().height()];
+        let views =
             camera.views(stage.player.position, width as f32 / height as f32, player_index(stage));
         for ((buffer, _), view) in self.views.iter().zip(&views) {
             host.queue.write_buffer(buffer, 0, bytemuck::bytes_of(view));
@@ -101,7 +100,7 @@ impl Painter {
         self.draw_solids(&mut pass, &self.pipelines.shadows, stage);
         drop(pass);
 
-        let [colour, depth]: [TextureView; 2] = self.canvas_for(host, target);
+        let [colour, depth] = self.canvas_for(host, target);
         let mut pass: RenderPass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &colour,
@@ -132,22 +131,21 @@ impl Painter {
     }
 
     fn draw_hulls(&self, host: &Host, pass: &mut RenderPass, stage: &Stage) {
-        let [in_world, on_hull]: &[RenderPipeline; 2] = &self.pipelines.lines;
+        let [in_world, on_hull] = &self.pipelines.lines;
         draw(pass, on_hull, &self.edges, 0..stage.engine.pose_count());
         draw(pass, on_hull, &self.rings, player_index(stage)..stage.engine.pose_count());
         if !stage.player.contacts.is_empty() {
-            let ends = (stage.player.contacts.iter())
-                .flat_map(|contact: &Contact| lines::of_contact(contact, 64.0));
+            let ends =
+                (stage.player.contacts.iter()).flat_map(|contact| lines::of_contact(contact, 64.0));
             draw(pass, in_world, &upload(host, &shapes::of_lines(ends)), 0..1);
         }
     }
 
     fn canvas_for(&mut self, host: &Host, target: &TextureView) -> [TextureView; 2] {
-        let target: &wgpu::Texture = target.texture();
-        self.canvas
-            .take_if(|[old, _]: &mut [TextureView; 2]| old.texture().size() != target.size());
-        let create = |format: TextureFormat| -> TextureView {
-            let size: [u32; 2] = [target.width(), target.height()];
+        let target = target.texture();
+        self.canvas.take_if(|[old, _]| old.texture().size() != target.size());
+        let create = |format: TextureFormat| {
+            let size = [target.width(), target.height()];
             host.texture(size, format, SAMPLES, TextureUsages::RENDER_ATTACHMENT)
         };
         self.canvas.get_or_insert_with(|| [target.format(), DEPTH].map(create)).clone()
@@ -169,6 +167,6 @@ fn draw(pass: &mut RenderPass, pipeline: &RenderPipeline, shape: &Buffer, instan
 }
 
 fn cleared(view: &TextureView, store: StoreOp) -> RenderPassDepthStencilAttachment<'_> {
-    let depth_ops: Option<Operations<f32>> = Some(Operations { load: LoadOp::Clear(0.0), store });
+    let depth_ops = Some(Operations { load: LoadOp::Clear(0.0), store });
     RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
 }

@@ -55,10 +55,10 @@ fn in_world(vertex: Vertex) -> Fragment {
 
 @vertex
 fn on_hull(vertex: Vertex, own: Instance) -> Fragment {
-    let pose: HullcastPose =
+    let pose =
         HullcastPose(own.position, own.kind, own.x.xyz, own.x.w, own.y.xyz, own.y.w, own.z.xyz, own.z.w, own.centre, own.group, vec3f(0.0));
-    let position: vec3f = hullcast_on_hull(pose, vertex.position);
-    var out: Fragment = Fragment(view.to_screen * vec4f(position, 1.0), position, hullcast_turn(pose, vertex.normal), vec4f(1.0), 0.0);
+    let position = hullcast_on_hull(pose, vertex.position);
+    var out = Fragment(view.to_screen * vec4f(position, 1.0), position, hullcast_turn(pose, vertex.normal), vec4f(1.0), 0.0);
     if pose.kind == HULLCAST_MAP {
         out.colour = FIXTURES[pose.group];
     } else if own.entity != view.player {
@@ -70,17 +70,17 @@ fn on_hull(vertex: Vertex, own: Instance) -> Fragment {
 
 @fragment
 fn lit(in: Fragment) -> @location(0) vec4f {
-    let normal: vec3f = normalize(in.normal);
-    let sun: f32 = max(dot(normal, view.to_sun), 0.0) * sunlight_at(in.position + normal * 0.004 * max(view.distance, 400.0));
-    let light: vec3f = vec3f(0.30, 0.34, 0.42) * (0.7 + 0.3 * normal.z) + vec3f(1.0, 0.94, 0.82) * sun;
-    let colour: vec3f = mix(in.colour.rgb, vec3f(0.95), smoothstep(0.85, 0.87, in.gaze));
-    let haze: f32 = smoothstep(1.0, 9.0, distance(in.position, view.eye) / max(view.distance, 1000.0));
+    let normal = normalize(in.normal);
+    let sun = max(dot(normal, view.to_sun), 0.0) * sunlight_at(in.position + normal * 0.004 * max(view.distance, 400.0));
+    let light = vec3f(0.30, 0.34, 0.42) * (0.7 + 0.3 * normal.z) + vec3f(1.0, 0.94, 0.82) * sun;
+    let colour = mix(in.colour.rgb, vec3f(0.95), smoothstep(0.85, 0.87, in.gaze));
+    let haze = smoothstep(1.0, 9.0, distance(in.position, view.eye) / max(view.distance, 1000.0));
     return vec4f(mix(colour * light, SKY, haze), in.colour.a);
 }
 
 fn sunlight_at(position: vec3f) -> f32 {
-    let on_map: vec3f = (view.to_shadow * vec4f(position, 1.0)).xyz;
-    let light: f32 = textureSampleCompareLevel(shadows, shadow_test, on_map.xy * vec2f(0.5, -0.5) + 0.5, on_map.z);
+    let on_map = (view.to_shadow * vec4f(position, 1.0)).xyz;
+    let light = textureSampleCompareLevel(shadows, shadow_test, on_map.xy * vec2f(0.5, -0.5) + 0.5, on_map.z);
     return mix(light, 1.0, smoothstep(0.9, 1.0, max(abs(on_map.x), abs(on_map.y))));
 }
 
@@ -97,6 +97,6 @@ fn on_screen(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn lettered(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    let ink: f32 = textureLoad(caption, vec2u(pixel.xy), 0).r;
+    let ink = textureLoad(caption, vec2u(pixel.xy), 0).r;
     return vec4f(vec3f(ink), 0.92 + 0.08 * ink);
 }

@@ -43,7 +43,7 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(host: &Host, format: TextureFormat) -> Self {
-        let view_layout: BindGroupLayout = layout(
+        let view_layout = layout(
             host,
             &[BindingType::Buffer {
                 ty: wgpu::BufferBindingType::Uniform,
@@ -51,7 +51,7 @@ impl Pipelines {
                 min_binding_size: None,
             }],
         );
-        let image_layout: BindGroupLayout = layout(
+        let image_layout = layout(
             host,
             &[
                 image(TextureSampleType::Depth),
@@ -59,13 +59,13 @@ impl Pipelines {
                 image(TextureSampleType::Float { filterable: false }),
             ],
         );
-        let maker: Maker = Maker {
+        let maker = Maker {
             host,
             module: host.shader(include_str!("painter.wgsl")),
             layouts: [Some(&view_layout), Some(&image_layout)],
             format,
         };
-        let pair = |fragment: Option<&str>, topology: PrimitiveTopology| -> [RenderPipeline; 2] {
+        let pair = |fragment: Option<&str>, topology: PrimitiveTopology| {
             [
                 maker.make("in_world", &[Some(VERTICES)], fragment, topology),
                 maker.make("on_hull", &[Some(VERTICES), Some(INSTANCES)], fragment, topology),
@@ -103,7 +103,7 @@ impl Maker<'_> {
         fragment: Option<&str>,
         topology: PrimitiveTopology,
     ) -> RenderPipeline {
-        let is_shadow: bool = fragment.is_none();
+        let is_shadow = fragment.is_none();
         let layout: PipelineLayout =
             self.host.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                 bind_group_layouts: &self.layouts[..if is_shadow { 1 } else { 2 }],
@@ -122,7 +122,7 @@ impl Maker<'_> {
                 compilation_options: Default::default(),
                 buffers,
             },
-            fragment: fragment.map(|fragment: &str| wgpu::FragmentState {
+            fragment: fragment.map(|fragment| wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some(fragment),
                 compilation_options: Default::default(),
@@ -152,7 +152,7 @@ impl Maker<'_> {
 }
 
 fn image(sample_type: TextureSampleType) -> BindingType {
-    let view_dimension: wgpu::TextureViewDimension = wgpu::TextureViewDimension::D2;
+    let view_dimension = wgpu::TextureViewDimension::D2;
     BindingType::Texture { sample_type, view_dimension, multisampled: false }
 }
 

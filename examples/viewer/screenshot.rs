@@ -20,24 +20,23 @@ const SIZE: [u32; 2] = [1024, 576];
 const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
 
 pub fn take(arguments: &Arguments, path: &Path) -> anyhow::Result<()> {
-    let instance: Instance =
-        Instance::new(InstanceDescriptor::new_without_display_handle_from_env());
-    let mut viewer: Viewer = Viewer::new(Host::open(&instance, None)?, arguments, FORMAT)?;
+    let instance = Instance::new(InstanceDescriptor::new_without_display_handle_from_env());
+    let mut viewer = Viewer::new(Host::open(&instance, None)?, arguments, FORMAT)?;
     for _ in 0..arguments.frames {
-        let mut encoder: CommandEncoder = viewer.host.encoder();
+        let mut encoder = viewer.host.encoder();
         viewer.step(&mut encoder, Vec2::ZERO)?;
         finish(&viewer.host, encoder)?;
     }
-    let pixels: Vec<u8> = paint(&mut viewer)?;
+    let pixels = paint(&mut viewer)?;
     save(path, &pixels).with_context(|| path.display().to_string())
 }
 
 fn paint(viewer: &mut Viewer) -> anyhow::Result<Vec<u8>> {
-    let usage: TextureUsages = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-    let target: TextureView = viewer.host.texture(SIZE, FORMAT, 1, usage);
-    let usage: BufferUsages = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
+    let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
+    let target = viewer.host.texture(SIZE, FORMAT, 1, usage);
+    let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
     let pixels: Buffer = viewer.host.buffer((4 * SIZE[0] * SIZE[1]).into(), usage);
-    let mut encoder: CommandEncoder = viewer.host.encoder();
+    let mut encoder = viewer.host.encoder();
     viewer.paint(&mut encoder, &target);
     let layout: wgpu::TexelCopyBufferLayout =
         wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIZE[0]), ..Default::default() };
@@ -58,10 +57,9 @@ fn finish(host: &Host, encoder: CommandEncoder) -> anyhow::Result<()> {
 }
 
 fn save(path: &Path, pixels: &[u8]) -> anyhow::Result<()> {
-    let mut encoder: png::Encoder<BufWriter<File>> =
-        png::Encoder::new(BufWriter::new(File::create(path)?), SIZE[0], SIZE[1]);
+    let mut encoder = png::Encoder::new(BufWriter::new(File::create(path)?), SIZE[0], SIZE[1]);
     encoder.set_color(png::ColorType::Rgba);
-    let mut writer: png::Writer<BufWriter<File>> = encoder.write_header()?;
+    let mut writer = encoder.write_header()?;
     writer.write_image_data(pixels)?;
     Ok(writer.finish()?)
 }

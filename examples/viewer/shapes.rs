@@ -20,7 +20,7 @@ impl Vertex {
 }
 
 pub fn of_level(level: &Level) -> Vec<Vertex> {
-    let mut vertices: Vec<Vertex> = faceted(&level.mesh);
+    let mut vertices = faceted(&level.mesh);
     for (vertex, index) in vertices.iter_mut().zip(0..) {
         vertex.colour = level.colour(index / 3, vertex.position.into()).into();
     }
@@ -28,7 +28,7 @@ pub fn of_level(level: &Level) -> Vec<Vertex> {
 }
 
 pub fn of_lines(ends: impl IntoIterator<Item = Vec3>) -> Vec<Vertex> {
-    ends.into_iter().map(|end: Vec3| Vertex::white(end, Vec3::Z)).collect()
+    ends.into_iter().map(|end| Vertex::white(end, Vec3::Z)).collect()
 }
 
 pub fn cube() -> Result<Vec<Vertex>, Error> {
@@ -37,20 +37,20 @@ pub fn cube() -> Result<Vec<Vertex>, Error> {
 
 /// An octahedron whose faces are quartered twice.
 pub fn ball() -> Vec<Vertex> {
-    let equator: [Vec3; 5] = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y, Vec3::X];
+    let equator = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y, Vec3::X];
     let halves = |pair: &[Vec3]| [[pair[0], pair[1], Vec3::Z], [pair[1], pair[0], Vec3::NEG_Z]];
-    let quarters = |[a, b, c]: [Vec3; 3]| -> [[Vec3; 3]; 4] {
-        let [ab, bc, ca]: [Vec3; 3] = [a + b, b + c, c + a].map(Vec3::normalize);
+    let quarters = |[a, b, c]: [Vec3; 3]| {
+        let [ab, bc, ca] = [a + b, b + c, c + a].map(Vec3::normalize);
         [[a, ab, ca], [ab, b, bc], [ca, bc, c], [ab, bc, ca]]
     };
     let corners = equator.windows(2).flat_map(halves).flat_map(quarters).flat_map(quarters);
-    corners.flatten().map(|corner: Vec3| Vertex::white(corner, corner)).collect()
+    corners.flatten().map(|corner| Vertex::white(corner, corner)).collect()
 }
 
 fn faceted(mesh: &Mesh) -> Vec<Vertex> {
-    let vertices = |&[a, b, c]: &[Vec3; 3]| -> [Vertex; 3] {
-        let normal: Vec3 = (b - a).cross(c - a).normalize_or(Vec3::Z);
-        [a, b, c].map(|corner: Vec3| Vertex::white(corner, normal))
+    let vertices = |&[a, b, c]: &[Vec3; 3]| {
+        let normal = (b - a).cross(c - a).normalize_or(Vec3::Z);
+        [a, b, c].map(|corner| Vertex::white(corner, normal))
     };
     mesh.triangles().iter().flat_map(vertices).collect()
 }

@@ -25,25 +25,24 @@ pub struct Stage {
 
 impl Stage {
     pub fn new(host: &Host, level: &Level, arguments: &Arguments) -> anyhow::Result<Self> {
-        let mut engine: Engine =
-            Engine::new(&level.mesh, Settings::default(), &host.device, &host.queue)?;
-        let cube: MeshId = engine.add_mesh(&cube()?)?;
+        let mut engine = Engine::new(&level.mesh, Settings::default(), &host.device, &host.queue)?;
+        let cube = engine.add_mesh(&cube()?)?;
         // The shader takes a fixture's colour from its group.
-        let fixtures: Fixtures = Fixtures::new(level.fixtures.clone(), |fixture: &Fixture| {
+        let fixtures = Fixtures::new(level.fixtures.clone(), |fixture| {
             engine.add(fixture.entity(cube).group(fixture.role as u8))
         })?;
 
-        let (start, spots): (Vec3, Vec<Vec3>) = find_spots(level, arguments)?;
-        let player: Player = Player::new(&mut engine, start)?;
-        let first: u32 = engine.pose_count();
+        let (start, spots) = find_spots(level, arguments)?;
+        let player = Player::new(&mut engine, start)?;
+        let first = engine.pose_count();
         for spot in spots {
             engine.add(Entity::at(spot))?;
         }
-        let mut encoder: CommandEncoder = host.encoder();
+        let mut encoder = host.encoder();
         engine.update(&mut encoder)?;
         host.queue.submit([encoder.finish()]);
-        let crowd: Crowd = Crowd::new(host, &engine, first..engine.pose_count())?;
-        let driven: Batch<Drive> = engine.batch(Capacity::new(fixtures.all.len()).rounds(4))?;
+        let crowd = Crowd::new(host, &engine, first..engine.pose_count())?;
+        let driven = engine.batch(Capacity::new(fixtures.all.len()).rounds(4))?;
         Ok(Self { engine, player, crowd, fixtures, driven, steps: 0 })
     }
 
@@ -60,14 +59,14 @@ impl Stage {
 
 /// The player's, which is the nearest to the middle, and the crowd's.
 fn find_spots(level: &Level, arguments: &Arguments) -> anyhow::Result<(Vec3, Vec<Vec3>)> {
-    let mut survey: World = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
+    let mut survey = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
     Fixtures::install(&mut survey, level.fixtures.clone())?;
-    let mut spots: Vec<Vec3> =
+    let mut spots =
         arguments.venue.spots(&mut survey, level, arguments.actors + 1, &mut Rng::with_seed(0))?;
     anyhow::ensure!(spots.len() > 1, "only the player fits; try a larger --scale");
-    let mean: Vec3 = spots.iter().map(|&spot: &Vec3| spot / spots.len() as f32).sum();
-    let middle: Vec3 = level.focus.map_or(mean, |(middle, _): (Vec3, f32)| middle);
-    let distance = |place: &usize| -> u32 { spots[*place].distance(middle) as u32 };
+    let mean: Vec3 = spots.iter().map(|&spot| spot / spots.len() as f32).sum();
+    let middle = level.focus.map_or(mean, |(middle, _)| middle);
+    let distance = |place: &usize| spots[*place].distance(middle) as u32;
     let nearest: usize = (0..spots.len()).min_by_key(distance).unwrap_or_default();
     Ok((spots.remove(nearest), spots))
 }

@@ -28,21 +28,21 @@ fn steer(@builtin(global_invocation_id) id: vec3u) {
     if id.x >= arrayLength(&minds) {
         return;
     }
-    let me: u32 = FIRST_ACTOR + id.x;
-    let mind: Mind = think(id.x);
+    let me = FIRST_ACTOR + id.x;
+    let mind = think(id.x);
     minds[id.x] = mind;
 
-    let ahead: vec3f = poses[me].position + vec3f(24.0 * mind.heading, 0.0);
-    var look: HullcastTrace = hullcast_ray(ahead, ahead - vec3f(0.0, 0.0, 256.0));
+    let ahead = poses[me].position + vec3f(24.0 * mind.heading, 0.0);
+    var look = hullcast_ray(ahead, ahead - vec3f(0.0, 0.0, 256.0));
     look.flags = HULLCAST_MODEL | HULLCAST_IGNORE_CONTENT;
     looks[id.x] = look;
 
-    let facing: vec2f = poses[me].x_axis.xy;
-    let turn: f32 = degrees(atan2(dot(left_of(facing), mind.heading), dot(facing, mind.heading)));
+    let facing = poses[me].x_axis.xy;
+    let turn = degrees(atan2(dot(left_of(facing), mind.heading), dot(facing, mind.heading)));
     turns[id.x] = hullcast_rotate(me, vec3f(clamp(turn, -FASTEST_TURN, FASTEST_TURN), 0.0, 0.0));
 
-    var walk: HullcastWalk = hullcast_walk(me);
-    let wades: bool = (walked[id.x].flags & HULLCAST_INSIDE) != 0u;
+    var walk = hullcast_walk(me);
+    let wades = (walked[id.x].flags & HULLCAST_INSIDE) != 0u;
     walk.absolute = vec3f(mind.heading * select(SPEED, 0.5 * SPEED, wades), 0.0);
     walk.fall = mind.fall;
     walks[id.x] = walk;
@@ -50,18 +50,18 @@ fn steer(@builtin(global_invocation_id) id: vec3u) {
 
 // Reacts to the results of the last step.
 fn think(actor: u32) -> Mind {
-    var mind: Mind = minds[actor];
+    var mind = minds[actor];
     if mind.dice == 0u {
-        let angle: f32 = 2.4 * f32(actor % 1000u);
+        let angle = 2.4 * f32(actor % 1000u);
         return Mind(vec2f(cos(angle), sin(angle)), 1.0, (actor * 0x9e3779b9u) | 1u);
     }
     mind.dice *= 747796405u;
-    var veer: f32 = 0.1 * (f32(mind.dice) * 0x1p-32f - 0.5);
+    var veer = 0.1 * (f32(mind.dice) * 0x1p-32f - 0.5);
 
-    let last: HullcastResult = walked[actor];
-    for (var index: u32 = 0u; index < last.contact_count; index++) {
-        let contact: HullcastContact = contacts[last.first_contact + index];
-        let inward: f32 = min(dot(mind.heading, contact.normal.xy), 0.0);
+    let last = walked[actor];
+    for (var index = 0u; index < last.contact_count; index++) {
+        let contact = contacts[last.first_contact + index];
+        let inward = min(dot(mind.heading, contact.normal.xy), 0.0);
         if contact.triangle == HULLCAST_NONE {
             veer += 0.3 * inward;
         } else if contact.normal.z < 0.7 {

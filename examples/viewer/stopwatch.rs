@@ -36,8 +36,8 @@ impl Stopwatch {
     }
 
     pub fn start(&mut self, encoder: &mut CommandEncoder) {
-        if self.arrival.take_if(|bell: &mut Receiver<()>| bell.try_recv().is_ok()).is_some() {
-            self.milliseconds = self.readable.get_mapped_range(..).ok().map(|view: BufferView| {
+        if self.arrival.take_if(|bell| bell.try_recv().is_ok()).is_some() {
+            self.milliseconds = self.readable.get_mapped_range(..).ok().map(|view| {
                 let [start, end]: [u64; 2] = bytemuck::pod_read_unaligned(&view);
                 end.saturating_sub(start) as f32 * self.nanoseconds_per_tick * 1e-6
             });

@@ -23,7 +23,7 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(host: Host, arguments: &Arguments, format: TextureFormat) -> anyhow::Result<Self> {
-        let level: Level = arguments.venue.level(arguments.actors)?;
+        let level = arguments.venue.level(arguments.actors)?;
         Ok(Self {
             camera: Camera::START,
             shows_hulls: arguments.hulls,
@@ -48,15 +48,15 @@ impl Viewer {
 
     pub fn paint(&mut self, encoder: &mut CommandEncoder, target: &TextureView) {
         caption::write(&self.host, &self.painter.caption, &self.caption());
-        let scene: (&Stage, &Camera) = (&self.stage, &self.camera);
+        let scene = (&self.stage, &self.camera);
         self.painter.paint(&self.host, scene, self.shows_hulls, target, encoder);
     }
 
     fn caption(&self) -> String {
-        let time: String = (self.stopwatch.as_ref())
-            .and_then(|stopwatch: &Stopwatch| stopwatch.milliseconds)
-            .map_or("step not timed".to_owned(), |time: f32| format!("{time:.2} ms a step"));
-        let adapter = |Adapter { kind, name, .. }: Adapter| -> String {
+        let time = (self.stopwatch.as_ref())
+            .and_then(|stopwatch| stopwatch.milliseconds)
+            .map_or("step not timed".to_owned(), |time| format!("{time:.2} ms a step"));
+        let adapter = |Adapter { kind, name, .. }: Adapter| {
             if kind == AdapterKind::Software { format!("a software driver, {name}") } else { name }
         };
         format!(

@@ -25,7 +25,7 @@ use crate::viewer::Viewer;
 const STEP: Duration = Duration::from_micros(16_667);
 
 pub fn run(arguments: Arguments) -> anyhow::Result<()> {
-    let mut application: Application = Application { arguments, screen: None, outcome: Ok(()) };
+    let mut application = Application { arguments, screen: None, outcome: Ok(()) };
     EventLoop::new()
         .context("no window can be opened; --screenshot needs none")?
         .run_app(&mut application)?;
@@ -54,7 +54,7 @@ impl ApplicationHandler for Application {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(screen): Option<&mut Screen> = self.screen.as_mut() else { return };
+        let Some(screen) = self.screen.as_mut() else { return };
         match event {
             WindowEvent::CloseRequested
             | WindowEvent::KeyboardInput {
@@ -86,21 +86,20 @@ impl Screen {
         let attributes: WindowAttributes = Window::default_attributes()
             .with_title("hullcast viewer")
             .with_inner_size(LogicalSize::new(1280, 720));
-        let window: Arc<Window> = Arc::new(event_loop.create_window(attributes)?);
-        let instance: Instance =
-            Instance::new(InstanceDescriptor::new_with_display_handle_from_env(Box::new(
-                event_loop.owned_display_handle(),
-            )));
-        let surface: Surface = instance.create_surface(Arc::clone(&window))?;
-        let host: Host = Host::open(&instance, Some(&surface))?;
-        let mut configuration: SurfaceConfiguration =
+        let window = Arc::new(event_loop.create_window(attributes)?);
+        let instance = Instance::new(InstanceDescriptor::new_with_display_handle_from_env(
+            Box::new(event_loop.owned_display_handle()),
+        ));
+        let surface = instance.create_surface(Arc::clone(&window))?;
+        let host = Host::open(&instance, Some(&surface))?;
+        let mut configuration =
             surface.get_default_config(&host.adapter, 1, 1).context("the window has no format")?;
-        let formats: Vec<TextureFormat> = surface.get_capabilities(&host.adapter).formats;
+        let formats = surface.get_capabilities(&host.adapter).formats;
         configuration.format = (formats.into_iter())
-            .find(|format: &TextureFormat| format.has_srgb_suffix())
+            .find(|format| format.has_srgb_suffix())
             .unwrap_or(configuration.format);
         configuration.present_mode = wgpu::PresentMode::AutoVsync;
-        let mut screen: Self = Self {
+        let mut screen = Self {
             viewer: Viewer::new(host, arguments, configuration.format)?,
             window,
             surface,
@@ -113,7 +112,7 @@ impl Screen {
     }
 
     fn fit(&mut self) {
-        let PhysicalSize { width, height }: PhysicalSize<u32> = self.window.inner_size();
+        let PhysicalSize { width, height } = self.window.inner_size();
         (self.configuration.width, self.configuration.height) = (width.max(1), height.max(1));
         self.surface.configure(&self.viewer.host.device, &self.configuration);
         self.window.request_redraw();
@@ -121,7 +120,7 @@ impl Screen {
 
     fn redraw(&mut self) -> anyhow::Result<()> {
         self.window.request_redraw();
-        let frame: SurfaceTexture = match self.surface.get_current_texture() {
+        let frame = match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
                 frame
             }
@@ -134,11 +133,10 @@ impl Screen {
                 bail!("the window can no longer be drawn in")
             }
         };
-        let (mut encoder, now): (CommandEncoder, Instant) =
-            (self.viewer.host.encoder(), Instant::now());
+        let (mut encoder, now) = (self.viewer.host.encoder(), Instant::now());
         if now >= self.next_step {
             self.next_step = now.max(self.next_step + STEP);
-            let direction: Vec2 = self.controls.step(&mut self.viewer);
+            let direction = self.controls.step(&mut self.viewer);
             self.viewer.step(&mut encoder, direction)?;
         }
         self.viewer.paint(&mut encoder, &frame.texture.create_view(&Default::default()));

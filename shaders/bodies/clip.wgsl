@@ -18,7 +18,7 @@ struct Patch {
 }
 
 fn frame_along(normal: vec3f) -> Axes {
-    let across: vec3f = square_to(normal);
+    let across = square_to(normal);
     return Axes(across, tidy3(cross3(normal, across)), normal);
 }
 
@@ -27,14 +27,14 @@ fn mirrored(frame: Axes) -> Axes {
 }
 
 fn patch_of(original: Core, frame: Axes) -> Patch {
-    var top: Patch = Patch(core_along(original, frame), 0u, 0u, HalfSpace());
-    var support: u32 = 0u;
+    var top = Patch(core_along(original, frame), 0u, 0u, HalfSpace());
+    var support = 0u;
     if top.core.kind == CONVEX {
         support = support_of(top.core, vec3f(0.0, 0.0, 1.0));
     }
-    var best: f32 = -HUGE;
-    for (var face: u32 = 0u; face < top.core.face_count; face++) {
-        let plane: HalfSpace = face_of(top.core, face);
+    var best = -HUGE;
+    for (var face = 0u; face < top.core.face_count; face++) {
+        let plane = face_of(top.core, face);
         if plane.normal.z > best && (top.core.kind != CONVEX || has_vertex(top.core, face, support)) {
             top.face = face;
             top.plane = plane;
@@ -46,8 +46,8 @@ fn patch_of(original: Core, frame: Axes) -> Patch {
 }
 
 fn has_vertex(core: Core, face: u32, vertex: u32) -> bool {
-    var has_it: bool = false;
-    for (var corner: u32 = 0u; corner < corner_count(core, face) && !has_it; corner++) {
+    var has_it = false;
+    for (var corner = 0u; corner < corner_count(core, face) && !has_it; corner++) {
         has_it = corner_vertex(core, face, corner) == vertex;
     }
     return has_it;
@@ -66,8 +66,8 @@ fn side_count(top: Patch) -> u32 {
 }
 
 fn side_id(top: Patch, side: u32) -> u32 {
-    let start: u32 = corner_vertex(top.core, top.face, side);
-    let end: u32 = corner_vertex(top.core, top.face, corner_after(top, side));
+    let start = corner_vertex(top.core, top.face, side);
+    let end = corner_vertex(top.core, top.face, corner_after(top, side));
     return (min(start, end) << 16u) | max(start, end);
 }
 
@@ -76,28 +76,28 @@ fn is_off_line(cross: f32, side: vec3f, slop: f32) -> bool {
 }
 
 fn height_under(top: Patch, point: vec3f, slop: f32) -> f32 {
-    var least: f32 = HUGE;
-    var most: f32 = -HUGE;
-    var on_side: f32 = -HUGE;
-    var end: vec3f = corner_of(top, 0u);
-    for (var corner: u32 = 0u; corner < side_count(top); corner++) {
-        let start: vec3f = end;
+    var least = HUGE;
+    var most = -HUGE;
+    var on_side = -HUGE;
+    var end = corner_of(top, 0u);
+    for (var corner = 0u; corner < side_count(top); corner++) {
+        let start = end;
         end = corner_of(top, corner_after(top, corner));
-        let side: vec3f = flat(end - start);
-        let to_point: vec3f = flat(point - start);
-        let cross: f32 = cross2(side, to_point);
+        let side = flat(end - start);
+        let to_point = flat(point - start);
+        let cross = cross2(side, to_point);
         least = min(least, cross);
         most = max(most, cross);
         if !is_off_line(cross, side, slop) {
-            let along: f32 = divide(dot3(to_point, side), max(dot3(side, side), TINY * TINY));
-            let share: f32 = tidy(min(max(along, 0.0), 1.0));
-            let off: vec3f = flat(to_point - side * share);
+            let along = divide(dot3(to_point, side), max(dot3(side, side), TINY * TINY));
+            let share = tidy(min(max(along, 0.0), 1.0));
+            let off = flat(to_point - side * share);
             if dot3(off, off) <= 2.0 * slop * slop {
                 on_side = max(on_side, start.z + (end.z - start.z) * share);
             }
         }
     }
-    let normal: vec3f = top.plane.normal;
+    let normal = top.plane.normal;
     if normal.z > SHEER && (least > 0.0 || most < 0.0) {
         return divide(tidy(top.plane.offset - (normal.x * point.x + normal.y * point.y)), normal.z);
     }
@@ -105,44 +105,44 @@ fn height_under(top: Patch, point: vec3f, slop: f32) -> f32 {
 }
 
 fn is_at_corner(top: Patch, point: vec3f, slop: f32) -> bool {
-    var is_near: bool = false;
-    for (var corner: u32 = 0u; corner < top.count && !is_near; corner++) {
-        let off: vec3f = flat(point - corner_of(top, corner));
+    var is_near = false;
+    for (var corner = 0u; corner < top.count && !is_near; corner++) {
+        let off = flat(point - corner_of(top, corner));
         is_near = dot3(off, off) <= 4.0 * slop * slop;
     }
     return is_near;
 }
 
 fn add_shared(ours: Patch, theirs: Patch, at: vec3f, their_height: f32, id: u32, gauge: Gauge) {
-    let height: f32 = at.z + ours.core.radius;
-    let depth: f32 = tidy(height + (their_height + theirs.core.radius));
+    let height = at.z + ours.core.radius;
+    let depth = tidy(height + (their_height + theirs.core.radius));
     if depth >= -gauge.margin {
         add_spot(Spot(tidy3(vec3f(at.xy, height)), depth, id), gauge.slop);
     }
 }
 
 fn clip(ours: Patch, theirs: Patch, triangle: u32, gauge: Gauge) {
-    for (var corner: u32 = 0u; corner < ours.count; corner++) {
-        let at: vec3f = corner_of(ours, corner);
+    for (var corner = 0u; corner < ours.count; corner++) {
+        let at = corner_of(ours, corner);
         add_shared(ours, theirs, at, height_under(theirs, at, gauge.slop), corner_vertex(ours.core, ours.face, corner), gauge);
     }
-    for (var corner: u32 = 0u; corner < theirs.count; corner++) {
-        let at: vec3f = corner_of(theirs, corner);
-        let height: f32 = height_under(ours, at, gauge.slop);
+    for (var corner = 0u; corner < theirs.count; corner++) {
+        let at = corner_of(theirs, corner);
+        let height = height_under(ours, at, gauge.slop);
         if height > -HUGE && !is_at_corner(ours, at, gauge.slop) {
-            let id: u32 = shared_id(0u, corner_vertex(theirs.core, theirs.face, corner), triangle);
+            let id = shared_id(0u, corner_vertex(theirs.core, theirs.face, corner), triangle);
             add_shared(ours, theirs, vec3f(at.xy, height), at.z, id, gauge);
         }
     }
-    for (var our_side: u32 = 0u; our_side < side_count(ours); our_side++) {
-        let a: vec3f = corner_of(ours, our_side);
-        let b: vec3f = corner_of(ours, corner_after(ours, our_side));
-        for (var their_side: u32 = 0u; their_side < side_count(theirs); their_side++) {
-            let c: vec3f = corner_of(theirs, their_side);
-            let d: vec3f = corner_of(theirs, corner_after(theirs, their_side));
-            let shares: vec2f = vec2f(crossing_share(a, b, c, d, gauge.slop), crossing_share(c, d, a, b, gauge.slop));
+    for (var our_side = 0u; our_side < side_count(ours); our_side++) {
+        let a = corner_of(ours, our_side);
+        let b = corner_of(ours, corner_after(ours, our_side));
+        for (var their_side = 0u; their_side < side_count(theirs); their_side++) {
+            let c = corner_of(theirs, their_side);
+            let d = corner_of(theirs, corner_after(theirs, their_side));
+            let shares = vec2f(crossing_share(a, b, c, d, gauge.slop), crossing_share(c, d, a, b, gauge.slop));
             if all(shares >= vec2f(0.0)) {
-                let id: u32 = shared_id(side_id(ours, our_side), side_id(theirs, their_side), triangle);
+                let id = shared_id(side_id(ours, our_side), side_id(theirs, their_side), triangle);
                 add_shared(ours, theirs, a + (b - a) * shares.x, c.z + (d.z - c.z) * shares.y, id, gauge);
             }
         }
@@ -151,9 +151,9 @@ fn clip(ours: Patch, theirs: Patch, triangle: u32, gauge: Gauge) {
 
 // Negative if there is none.
 fn crossing_share(a: vec3f, b: vec3f, c: vec3f, d: vec3f, slop: f32) -> f32 {
-    let line: vec3f = flat(d - c);
-    let before: f32 = cross2(line, flat(a - c));
-    let after: f32 = cross2(line, flat(b - c));
+    let line = flat(d - c);
+    let before = cross2(line, flat(a - c));
+    let after = cross2(line, flat(b - c));
     if (before > 0.0) != (after > 0.0) && is_off_line(min(abs(before), abs(after)), line, slop) {
         return divide(before, before - after);
     }
@@ -166,8 +166,8 @@ fn shared_id(ours: u32, theirs: u32, triangle: u32) -> u32 {
 
 fn add_witness(hull: Core, obstacle: Core, nearness: Nearness, frame: Axes, gauge: Gauge) {
     if outline_depth() <= -nearness.gap - select(gauge.slop, TOUCHING * gauge.step, nearness.source == EDGES) {
-        let witness: vec3f = along_axes(frame, nearness.witness);
-        let at: vec3f = tidy3(vec3f(witness.xy, -nearness.gap - (witness.z + obstacle.radius)));
+        let witness = along_axes(frame, nearness.witness);
+        let at = tidy3(vec3f(witness.xy, -nearness.gap - (witness.z + obstacle.radius)));
         add_spot(Spot(at, tidy(-nearness.gap), select(WITNESS_ID, 0u, hull.kind == SPHERE)), gauge.slop);
     }
 }

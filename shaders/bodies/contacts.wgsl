@@ -23,7 +23,7 @@ struct Touches {
 var<private> touches: Touches;
 
 fn body_sight(filtering: FilterRecord, me: u32) -> Sight {
-    var sight: Sight = tracer_sight(filtering, NONE);
+    var sight = tracer_sight(filtering, NONE);
     sight.me = me;
     sight.mode |= USE_SHAPE;
     return sight;
@@ -34,27 +34,27 @@ fn takes_part(filtering: FilterRecord, entity: u32, traits: u32) -> bool {
 }
 
 fn is_partner(sight: Sight, entity: u32) -> bool {
-    let traits: u32 = entities[entity].traits;
+    let traits = entities[entity].traits;
     if (traits & BODY) == 0u {
         return is_met_as_polygons(sight, traits) && entities[entity].push >= entities[sight.me].push;
     }
-    let span: f32 = entities[sight.me].obb.span;
+    let span = entities[sight.me].obb.span;
     return select((span < entities[entity].obb.span), (sight.me < entity), span == entities[entity].obb.span);
 }
 
 fn find_contacts(margin: f32) {
-    let sight: Sight = view.sight;
-    let own: EntityRecord = entities[sight.me];
-    let girth: Girth = girth_of(own);
-    let prober: Prober = Prober(sight.me, own.position, body_core(own, vec3f(0.0)), smallest(girth.half), margin);
+    let sight = view.sight;
+    let own = entities[sight.me];
+    let girth = girth_of(own);
+    let prober = Prober(sight.me, own.position, body_core(own, vec3f(0.0)), smallest(girth.half), margin);
     touches.path = standing(girth_bounds(girth, own.position, margin));
     touches.own_step = girth_step(girth, own.position);
     touches.entity = NONE;
-    var partners: Traversal = traversal_of(batch.entity_root, touches.path);
+    var partners = traversal_of(batch.entity_root, touches.path);
     loop {
         touches.next = NONE;
         find_manifolds(prober);
-        var entity: u32 = NONE;
+        var entity = NONE;
         loop {
             entity = next_in_full_tree(&partners, 0.0, obstacle_interest(sight, false));
             if entity == NONE || (entity_blocks(sight, entity, entities[entity].traits, entities[entity].push) && is_partner(sight, entity)) {
@@ -75,7 +75,7 @@ fn begin_touches() {
         return;
     }
     // A body is met alone, as if from a list with no other neighbours.
-    let is_body: bool = touches.entity != NONE && (entities[touches.entity].traits & BODY) != 0u;
+    let is_body = touches.entity != NONE && (entities[touches.entity].traits & BODY) != 0u;
     view.neighbour_count = select(NONE, 0u, is_body);
     begin_search(shape_search(touches.path, vec3f(0.0)));
     if is_body {
@@ -96,11 +96,11 @@ fn next_touch(prober: Prober) -> BodyTouch {
         if !is_obstacle(touch.obstacle) {
             break;
         }
-        let other: u32 = touch.obstacle.entity;
+        let other = touch.obstacle.entity;
         if other != touches.entity && other != NONE && (touch.obstacle.triangle == NONE || !is_partner(view.sight, other)) {
             continue;
         }
-        let found: Found = find_core(touch.obstacle);
+        let found = find_core(touch.obstacle);
         touch.core = core_from(found.core, prober.position);
         touch.step = max(touches.own_step, found.step);
         if touches.count != NONE {
@@ -108,7 +108,7 @@ fn next_touch(prober: Prober) -> BodyTouch {
             break;
         }
         if bounds_meet(touches.path.start, found.bounds) {
-            let range: f32 = prober.margin + TOUCHING * touch.step;
+            let range = prober.margin + TOUCHING * touch.step;
             touch.nearness = nearness_of(prober.core, touch.core, range, touch.step);
             if touch.nearness.gap <= range {
                 touches.kept[min(touches.next, KEPT_TOUCHES - 1u)] = KeptTouch(touch.nearness, touch.obstacle);

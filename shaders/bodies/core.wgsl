@@ -35,7 +35,7 @@ fn axis_of(core: Core, axis: u32) -> vec3f {
 }
 
 fn triangle_core(triangle: Triangle) -> Core {
-    let face_count: u32 = select(2u, 0u, magnitude(triangle.normal) == 0.0);
+    let face_count = select(2u, 0u, magnitude(triangle.normal) == 0.0);
     return Core(TRIANGLE, 0.0, triangle.normal, Axes(triangle.a, triangle.b, triangle.c), vec3f(0.0), 3u, face_count, 3u, 0u);
 }
 
@@ -44,8 +44,8 @@ fn box_core(centre: vec3f, obb: Obb, half: vec3f) -> Core {
 }
 
 fn body_core(entity: EntityRecord, position: vec3f) -> Core {
-    let sizes: vec3f = shape_sizes(entity);
-    var core: Core = box_core(position, entity.obb, sizes);
+    let sizes = shape_sizes(entity);
+    var core = box_core(position, entity.obb, sizes);
     core.kind = entity.traits & BODY;
     if core.kind == CONVEX {
         core.slot = entity.shape.x;
@@ -66,12 +66,12 @@ fn body_core(entity: EntityRecord, position: vec3f) -> Core {
 
 fn find_core(obstacle: Obstacle) -> Found {
     if obstacle.triangle == NONE && (entities[obstacle.entity].traits & BODY) != 0u {
-        let body: EntityRecord = entities[obstacle.entity];
-        let girth: Girth = girth_of(body);
+        let body = entities[obstacle.entity];
+        let girth = girth_of(body);
         return Found(body_core(body, body.position), girth_bounds(girth, body.position, 0.0), girth_step(girth, body.position));
     }
-    let solid: Solid = solid_of(obstacle);
-    var found: Found = Found(triangle_core(solid.triangle), solid_bounds(solid), solid_step(solid));
+    let solid = solid_of(obstacle);
+    var found = Found(triangle_core(solid.triangle), solid_bounds(solid), solid_step(solid));
     if solid.is_box {
         found.core = box_core(solid.position + solid.obb.offset, solid.obb, half_sizes(solid.obb));
     }
@@ -79,7 +79,7 @@ fn find_core(obstacle: Obstacle) -> Found {
 }
 
 fn core_from(core: Core, origin: vec3f) -> Core {
-    var moved: Core = core;
+    var moved = core;
     if core.kind == TRIANGLE {
         moved.axes = Axes(tidy3(core.axes[0] - origin), tidy3(core.axes[1] - origin), tidy3(core.axes[2] - origin));
     } else {
@@ -89,7 +89,7 @@ fn core_from(core: Core, origin: vec3f) -> Core {
 }
 
 fn core_along(core: Core, frame: Axes) -> Core {
-    var turned: Core = core;
+    var turned = core;
     turned.centre = along_axes(frame, core.centre);
     turned.axes = Axes(along_axes(frame, core.axes[0]), along_axes(frame, core.axes[1]), along_axes(frame, core.axes[2]));
     return turned;

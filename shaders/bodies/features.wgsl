@@ -30,17 +30,17 @@ fn vertex_of(core: Core, vertex: u32) -> vec3f {
 }
 
 fn support_of(core: Core, direction: vec3f) -> u32 {
-    let own: vec3f = along_axes(core.axes, direction);
+    let own = along_axes(core.axes, direction);
     if core.kind == TRIANGLE {
         return select(u32(own.y > own.x), 2u, own.z > max(own.x, own.y));
     }
     if core.kind != CONVEX {
         return (u32(own.x > 0.0) | (u32(own.y > 0.0) << 1u) | (u32(own.z > 0.0) << 2u)) & (core.vertex_count - 1u);
     }
-    var support: u32 = 0u;
-    var furthest: f32 = -HUGE;
-    for (var vertex: u32 = 0u; vertex < core.vertex_count; vertex++) {
-        let height: f32 = dot3(row_vector(core, FIRST_VERTEX_ROW + vertex), own);
+    var support = 0u;
+    var furthest = -HUGE;
+    for (var vertex = 0u; vertex < core.vertex_count; vertex++) {
+        let height = dot3(row_vector(core, FIRST_VERTEX_ROW + vertex), own);
         support = select(support, vertex, height > furthest);
         furthest = max(furthest, height);
     }
@@ -48,14 +48,14 @@ fn support_of(core: Core, direction: vec3f) -> u32 {
 }
 
 fn reach_along(core: Core, direction: vec3f) -> f32 {
-    let own: vec3f = along_axes(core.axes, direction);
+    let own = along_axes(core.axes, direction);
     if core.kind == TRIANGLE {
         return largest(own);
     }
-    var furthest: f32 = dot3(abs(own), core.half);
+    var furthest = dot3(abs(own), core.half);
     if core.kind == CONVEX {
         furthest = -HUGE;
-        for (var vertex: u32 = 0u; vertex < core.vertex_count; vertex++) {
+        for (var vertex = 0u; vertex < core.vertex_count; vertex++) {
             furthest = max(furthest, dot3(row_vector(core, FIRST_VERTEX_ROW + vertex), own));
         }
     }
@@ -68,14 +68,14 @@ fn face_row(core: Core, face: u32) -> u32 {
 
 fn face_of(core: Core, face: u32) -> HalfSpace {
     if core.kind == TRIANGLE {
-        let normal: vec3f = core.centre * -sign_of_bit(face, 0u);
+        let normal = core.centre * -sign_of_bit(face, 0u);
         return HalfSpace(normal, dot3(normal, core.axes[0]));
     }
     var own: HalfSpace;
     if core.kind == CUBOID {
         own = HalfSpace(axis_of(core, face / 2u) * sign_of_bit(face, 0u), core.half[face / 2u]);
     } else {
-        let row: u32 = face_row(core, face);
+        let row = face_row(core, face);
         own = HalfSpace(from_axes(core.axes, row_vector(core, row)), row_vector(core, row + 1u).x);
     }
     return HalfSpace(own.normal, dot3(own.normal, core.centre) + own.offset);
@@ -96,7 +96,7 @@ fn corner_vertex(core: Core, face: u32, corner: u32) -> u32 {
 }
 
 fn box_vertex(axis: u32, side: u32, others: u32) -> u32 {
-    let bits: u32 = (side | (others << 1u)) << axis;
+    let bits = (side | (others << 1u)) << axis;
     return (bits | (bits >> 3u)) & 7u;
 }
 
@@ -115,33 +115,33 @@ fn edge_ends(core: Core, edge: u32) -> vec2u {
 }
 
 fn edge_of(core: Core, edge: u32) -> Edge {
-    let ends: vec2u = edge_ends(core, edge);
-    let start: vec3f = vertex_of(core, ends.x);
+    let ends = edge_ends(core, edge);
+    let start = vertex_of(core, ends.x);
     if core.kind == TRIANGLE {
-        let inward: vec3f = tidy3(axis_of(core, 3u - ends.x - ends.y) - start);
+        let inward = tidy3(axis_of(core, 3u - ends.x - ends.y) - start);
         return Edge(start, normalize3(axis_of(core, ends.y) - start), array(inward, inward));
     }
     if core.kind == CUBOID {
-        let axis: u32 = edge / 4u;
-        let one: vec3f = axis_of(core, (axis + 1u) % 3u) * -sign_of_bit(edge, 0u);
-        let other: vec3f = axis_of(core, (axis + 2u) % 3u) * -sign_of_bit(edge, 1u);
+        let axis = edge / 4u;
+        let one = axis_of(core, (axis + 1u) % 3u) * -sign_of_bit(edge, 0u);
+        let other = axis_of(core, (axis + 2u) % 3u) * -sign_of_bit(edge, 1u);
         return Edge(start, axis_of(core, axis), array(one, other));
     }
     if core.kind == CONVEX {
-        let row: u32 = edge_row(core, edge);
-        let one: vec3f = from_axes(core.axes, row_vector(core, row + 1u));
-        let other: vec3f = from_axes(core.axes, row_vector(core, row + 2u));
+        let row = edge_row(core, edge);
+        let one = from_axes(core.axes, row_vector(core, row + 1u));
+        let other = from_axes(core.axes, row_vector(core, row + 2u));
         return Edge(start, from_axes(core.axes, row_vector(core, row)), array(one, other));
     }
     return Edge(start, core.axes[0], array<vec3f, 2>());
 }
 
 fn edges_behind(core: Core, first: u32, plane: HalfSpace) -> u32 {
-    let own: vec3f = along_axes(core.axes, plane.normal);
-    let limit: f32 = select(plane.offset - dot3(core.centre, plane.normal), plane.offset, core.kind == TRIANGLE);
-    var edges: u32 = 0u;
-    for (var edge: u32 = first; edge < min(core.edge_count, first + 32u); edge++) {
-        let ends: vec2u = edge_ends(core, edge);
+    let own = along_axes(core.axes, plane.normal);
+    let limit = select(plane.offset - dot3(core.centre, plane.normal), plane.offset, core.kind == TRIANGLE);
+    var edges = 0u;
+    for (var edge = first; edge < min(core.edge_count, first + 32u); edge++) {
+        let ends = edge_ends(core, edge);
         edges |= u32(min(own_height(core, ends.x, own), own_height(core, ends.y, own)) <= limit) << (edge - first);
     }
     return edges;

@@ -17,19 +17,19 @@ struct Suspect {
 }
 
 fn accuse(remedy: ptr<function, Remedy>, hull: Core, suspect: Suspect, other: Core, accuser: Obstacle, slop: f32) {
-    let normal: vec3f = suspect.nearness.normal;
+    let normal = suspect.nearness.normal;
     if reach_along(other, normal) <= reach_along(suspect.core, normal) + slop || !triangle_holds(other, suspect.nearness.witness, slop) {
         return;
     }
-    var plane: HalfSpace = face_toward(other, hull);
-    let hides: bool = reach_along(suspect.core, plane.normal) <= plane.offset + slop;
+    var plane = face_toward(other, hull);
+    let hides = reach_along(suspect.core, plane.normal) <= plane.offset + slop;
     if !hides {
         if suspect.core.face_count == 0u {
             return;
         }
         plane = face_toward(suspect.core, hull);
     }
-    let score: f32 = tidy(dot3(plane.normal, normal)) + select(0.0, 2.0, hides);
+    let score = tidy(dot3(plane.normal, normal)) + select(0.0, 2.0, hides);
     if depth_in(hull, plane) <= suspect.most_depth && (score > remedy.score || (score == remedy.score && comes_first(accuser, remedy.accuser))) {
         *remedy = Remedy(plane, score, accuser);
     }
@@ -40,8 +40,8 @@ fn depth_in(hull: Core, plane: HalfSpace) -> f32 {
 }
 
 fn face_toward(triangle: Core, hull: Core) -> HalfSpace {
-    let front: HalfSpace = face_of(triangle, 0u);
-    let back: HalfSpace = face_of(triangle, 1u);
+    let front = face_of(triangle, 0u);
+    let back = face_of(triangle, 1u);
     if depth_in(hull, back) < depth_in(hull, front) {
         return back;
     }
@@ -57,7 +57,7 @@ fn triangle_holds(triangle: Core, point: vec3f, slop: f32) -> bool {
 }
 
 fn is_inside_edge(start: vec3f, end: vec3f, normal: vec3f, point: vec3f, slop: f32) -> bool {
-    let outward: vec3f = tidy3(cross3(end - start, normal));
-    let beyond: f32 = dot3(tidy3(point - start), outward);
+    let outward = tidy3(cross3(end - start, normal));
+    let beyond = dot3(tidy3(point - start), outward);
     return beyond <= 0.0 || beyond * beyond <= slop * slop * dot3(outward, outward) + NEGLIGIBLE;
 }

@@ -34,23 +34,23 @@ fn gauge_of(thickness: f32, margin: f32, step: f32) -> Gauge {
 // lap only finds a leader. After that each round has a lap that gathers, and may have one that accuses.
 fn find_manifolds(prober: Prober) {
     var leader: BodyTouch;
-    var rounds: u32 = 0u;
-    var accuses: bool = false;
-    var remedy: Remedy = NO_REMEDY;
-    var gauge: Gauge = Gauge();
-    var most_depth: f32 = 0.0;
+    var rounds = 0u;
+    var accuses = false;
+    var remedy = NO_REMEDY;
+    var gauge = Gauge();
+    var most_depth = 0.0;
     var frame: Axes;
     var ours: Patch;
-    var rank: u32 = 0u;
-    var has_touched: bool = false;
-    var has_own: bool = false;
+    var rank = 0u;
+    var has_touched = false;
+    var has_own = false;
     loop {
-        let has_witness: bool = !is_obstacle(remedy.accuser) && leader.obstacle.entity == touches.entity;
-        let clips: bool = !has_witness || prober.core.kind != SPHERE;
-        var nominee: BodyTouch = BodyTouch(NO_OBSTACLE, Nearness(), 0.0, Core());
+        let has_witness = !is_obstacle(remedy.accuser) && leader.obstacle.entity == touches.entity;
+        let clips = !has_witness || prober.core.kind != SPHERE;
+        var nominee = BodyTouch(NO_OBSTACLE, Nearness(), 0.0, Core());
         begin_touches();
         loop {
-            let touch: BodyTouch = next_touch(prober);
+            let touch = next_touch(prober);
             if !is_obstacle(touch.obstacle) {
                 break;
             }
@@ -59,8 +59,8 @@ fn find_manifolds(prober: Prober) {
                 accuse(&remedy, prober.core, Suspect(leader.core, leader.nearness, most_depth), touch.core, touch.obstacle, gauge.slop);
                 continue;
             }
-            let joined: u32 = first_joined(touch, rounds, gauge.slop);
-            let is_own: bool = touch.obstacle.entity == touches.entity;
+            let joined = first_joined(touch, rounds, gauge.slop);
+            let is_own = touch.obstacle.entity == touches.entity;
             has_own = has_own || is_own;
             if joined + 1u == rounds && clips && is_own {
                 clip(ours, patch_of(touch.core, frame), touch.obstacle.triangle, gauge);
@@ -78,8 +78,8 @@ fn find_manifolds(prober: Prober) {
                     add_witness(prober.core, leader.core, leader.nearness, frame, gauge);
                 }
                 if outline_depth() > -HUGE {
-                    let touches_now: bool = outline_depth() >= -TOUCHING * gauge.step;
-                    var manifold: ManifoldRecord = manifold_of(prober, Obstacle(touches.entity, leader.obstacle.triangle), frame, corners_of(gauge.slop, gauge.step));
+                    let touches_now = outline_depth() >= -TOUCHING * gauge.step;
+                    var manifold = manifold_of(prober, Obstacle(touches.entity, leader.obstacle.triangle), frame, corners_of(gauge.slop, gauge.step));
                     manifold.rank = rank;
                     manifold.is_first_touch = u32(touches_now && !has_touched);
                     add_manifold(manifold);
@@ -105,15 +105,15 @@ fn find_manifolds(prober: Prober) {
 }
 
 fn leading_plane(leader: BodyTouch, remedy: Remedy) -> HalfSpace {
-    let is_ghost: bool = is_obstacle(remedy.accuser);
-    let normal: vec3f = select(leader.nearness.normal, remedy.plane.normal, is_ghost);
-    let offset: f32 = reach_along(leader.core, normal);
+    let is_ghost = is_obstacle(remedy.accuser);
+    let normal = select(leader.nearness.normal, remedy.plane.normal, is_ghost);
+    let offset = reach_along(leader.core, normal);
     return HalfSpace(normal, select(offset, max(remedy.plane.offset, offset), is_ghost));
 }
 
 fn nominate(leader: ptr<function, BodyTouch>, touch: BodyTouch) {
-    let gap: f32 = leader.nearness.gap;
-    let beats: bool = select((touch.nearness.gap < gap), comes_first(touch.obstacle, leader.obstacle), touch.nearness.gap == gap);
+    let gap = leader.nearness.gap;
+    let beats = select((touch.nearness.gap < gap), comes_first(touch.obstacle, leader.obstacle), touch.nearness.gap == gap);
     if beats || !is_obstacle(leader.obstacle) {
         *leader = touch;
     }
@@ -121,7 +121,7 @@ fn nominate(leader: ptr<function, BodyTouch>, touch: BodyTouch) {
 
 // `rounds` if it joins none.
 fn first_joined(touch: BodyTouch, rounds: u32, slop: f32) -> u32 {
-    var round: u32 = 0u;
+    var round = 0u;
     while round < rounds && !joins(touch, leading_planes[round], slop) {
         round++;
     }
@@ -129,28 +129,28 @@ fn first_joined(touch: BodyTouch, rounds: u32, slop: f32) -> u32 {
 }
 
 fn joins(touch: BodyTouch, plane: HalfSpace, slop: f32) -> bool {
-    let continues: bool = abs(dot3(touch.core.centre, plane.normal)) > ALIKE && dot3(touch.nearness.witness, plane.normal) <= plane.offset + slop;
+    let continues = abs(dot3(touch.core.centre, plane.normal)) > ALIKE && dot3(touch.nearness.witness, plane.normal) <= plane.offset + slop;
     return dot3(touch.nearness.normal, plane.normal) > ALIKE || reach_along(touch.core, plane.normal) <= plane.offset + slop || continues;
 }
 
 fn is_distinct(touch: BodyTouch, rounds: u32) -> bool {
-    var nearest: f32 = -1.0;
-    for (var round: u32 = 0u; round < rounds; round++) {
+    var nearest = -1.0;
+    for (var round = 0u; round < rounds; round++) {
         nearest = max(nearest, dot3(touch.nearness.normal, leading_planes[round].normal));
     }
     return nearest < DISTINCT;
 }
 
 fn manifold_of(prober: Prober, obstacle: Obstacle, frame: Axes, corners: Corners) -> ManifoldRecord {
-    let is_second: bool = obstacle.triangle == NONE && obstacle.entity < prober.entity;
-    var manifold: ManifoldRecord = ManifoldRecord();
+    let is_second = obstacle.triangle == NONE && obstacle.entity < prober.entity;
+    var manifold = ManifoldRecord();
     manifold.normal = tidy3(select(frame[2], -frame[2], is_second));
     manifold.point_count = corners.count;
     manifold.a = select(prober.entity, obstacle.entity, is_second);
     manifold.b = select(obstacle.entity, prober.entity, is_second);
-    for (var corner: u32 = 0u; corner < corners.count; corner++) {
-        let spot: Spot = corners.spots[corner];
-        let middle: vec3f = from_axes(frame, vec3f(spot.at.xy, 0.5 * spot.depth - spot.at.z));
+    for (var corner = 0u; corner < corners.count; corner++) {
+        let spot = corners.spots[corner];
+        let middle = from_axes(frame, vec3f(spot.at.xy, 0.5 * spot.depth - spot.at.z));
         manifold.points[corner] = PointRecord(tidy3(prober.position + middle), spot.depth);
         manifold.ids[corner] = spot.id;
     }

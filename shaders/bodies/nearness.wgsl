@@ -20,9 +20,9 @@ struct Contest {
 }
 
 fn nearness_of(hull: Core, obstacle: Core, margin: f32, step: f32) -> Nearness {
-    let radii: f32 = hull.radius + obstacle.radius;
-    let range: f32 = margin + radii;
-    var contest: Contest = Contest(Nearness(), -HUGE, FACE_MARGIN * step);
+    let radii = hull.radius + obstacle.radius;
+    let range = margin + radii;
+    var contest = Contest(Nearness(), -HUGE, FACE_MARGIN * step);
     try_faces(&contest, obstacle, hull, OBSTACLE_FACE);
     if contest.score <= range {
         try_faces(&contest, hull, obstacle, HULL_FACE);
@@ -36,7 +36,7 @@ fn nearness_of(hull: Core, obstacle: Core, margin: f32, step: f32) -> Nearness {
     if contest.score <= range && (radii > 0.0 || contest.best.gap > TOUCHING * step) {
         try_vertices(&contest, hull, obstacle, select(EXACT_MARGINS * range, HUGE, radii > 0.0));
     }
-    var best: Nearness = contest.best;
+    var best = contest.best;
     if best.source == HULL_FACE {
         best.witness = witness_under(hull, obstacle, best.normal, step);
     }
@@ -44,17 +44,17 @@ fn nearness_of(hull: Core, obstacle: Core, margin: f32, step: f32) -> Nearness {
 }
 
 fn try_faces(contest: ptr<function, Contest>, owner: Core, other: Core, source: u32) {
-    let handicap: f32 = select(contest.handicap, 0.0, source == OBSTACLE_FACE);
-    var probe: vec3f = vertex_of(other, 0u);
-    for (var face: u32 = 0u; face < owner.face_count; face++) {
-        let plane: HalfSpace = face_of(owner, face);
+    let handicap = select(contest.handicap, 0.0, source == OBSTACLE_FACE);
+    var probe = vertex_of(other, 0u);
+    for (var face = 0u; face < owner.face_count; face++) {
+        let plane = face_of(owner, face);
         if tidy(dot3(plane.normal, probe) - plane.offset) - handicap > contest.score {
-            let deepest: vec3f = vertex_of(other, support_of(other, -plane.normal));
-            let gap: f32 = tidy(dot3(plane.normal, deepest) - plane.offset);
+            let deepest = vertex_of(other, support_of(other, -plane.normal));
+            let gap = tidy(dot3(plane.normal, deepest) - plane.offset);
             if gap - handicap > contest.score {
                 contest.score = gap - handicap;
                 probe = deepest;
-                let normal: vec3f = select(-plane.normal, plane.normal, source == OBSTACLE_FACE);
+                let normal = select(-plane.normal, plane.normal, source == OBSTACLE_FACE);
                 contest.best = Nearness(normal, gap, deepest - plane.normal * gap, source);
             }
         }
@@ -62,7 +62,7 @@ fn try_faces(contest: ptr<function, Contest>, owner: Core, other: Core, source: 
 }
 
 fn try_any_axis(contest: ptr<function, Contest>, hull: Core, obstacle: Core) {
-    var axis: vec3f = vec3f(1.0, 0.0, 0.0);
+    var axis = vec3f(1.0, 0.0, 0.0);
     if hull.kind != SPHERE || (obstacle.kind != SPHERE && obstacle.kind != TRIANGLE) {
         axis = square_to(select(hull.axes[0], obstacle.axes[0], hull.kind == SPHERE));
     }
@@ -70,7 +70,7 @@ fn try_any_axis(contest: ptr<function, Contest>, hull: Core, obstacle: Core) {
 }
 
 fn try_unit_axis(contest: ptr<function, Contest>, hull: Core, obstacle: Core, normal: vec3f, witness: vec3f) {
-    let gap: f32 = tidy(-reach_along(hull, -normal) - reach_along(obstacle, normal));
+    let gap = tidy(-reach_along(hull, -normal) - reach_along(obstacle, normal));
     if gap - contest.handicap > contest.score {
         contest.score = gap - contest.handicap;
         contest.best = Nearness(normal, gap, witness, EDGES);
@@ -78,19 +78,19 @@ fn try_unit_axis(contest: ptr<function, Contest>, hull: Core, obstacle: Core, no
 }
 
 fn fronts_of(best: Nearness, obstacle: Core, slack: f32) -> array<HalfSpace, 2> {
-    let top: f32 = reach_along(obstacle, best.normal);
+    let top = reach_along(obstacle, best.normal);
     return array(HalfSpace(best.normal, top + slack), HalfSpace(-best.normal, slack - (top + best.gap)));
 }
 
 fn try_crossed_edges(contest: ptr<function, Contest>, hull: Core, obstacle: Core, slack: f32) {
-    let fronts: array<HalfSpace, 2> = fronts_of(contest.best, obstacle, slack);
-    for (var our_first: u32 = 0u; our_first < hull.edge_count; our_first += 32u) {
-        let our_edges: u32 = edges_behind(hull, our_first, fronts[0]);
-        let their_count: u32 = select(obstacle.edge_count, 0u, our_edges == 0u);
-        for (var their_first: u32 = 0u; their_first < their_count; their_first += 32u) {
-            for (var their_edges: u32 = edges_behind(obstacle, their_first, fronts[1]); their_edges != 0u; their_edges &= their_edges - 1u) {
-                let theirs: Edge = edge_of(obstacle, their_first + firstTrailingBit(their_edges));
-                for (var left: u32 = our_edges; left != 0u; left &= left - 1u) {
+    let fronts = fronts_of(contest.best, obstacle, slack);
+    for (var our_first = 0u; our_first < hull.edge_count; our_first += 32u) {
+        let our_edges = edges_behind(hull, our_first, fronts[0]);
+        let their_count = select(obstacle.edge_count, 0u, our_edges == 0u);
+        for (var their_first = 0u; their_first < their_count; their_first += 32u) {
+            for (var their_edges = edges_behind(obstacle, their_first, fronts[1]); their_edges != 0u; their_edges &= their_edges - 1u) {
+                let theirs = edge_of(obstacle, their_first + firstTrailingBit(their_edges));
+                for (var left = our_edges; left != 0u; left &= left - 1u) {
                     try_edge_pair(contest, hull, obstacle, edge_of(hull, our_first + firstTrailingBit(left)), theirs);
                 }
             }
@@ -99,42 +99,42 @@ fn try_crossed_edges(contest: ptr<function, Contest>, hull: Core, obstacle: Core
 }
 
 fn try_edge_pair(contest: ptr<function, Contest>, hull: Core, obstacle: Core, ours: Edge, theirs: Edge) {
-    let across: vec3f = tidy3(cross_units(ours.direction, theirs.direction));
-    let a: f32 = dot3(across, ours.inward[0]);
-    let b: f32 = dot3(across, ours.inward[1]);
-    let c: f32 = -dot3(across, theirs.inward[0]);
-    let d: f32 = -dot3(across, theirs.inward[1]);
-    let is_forward: bool = min(min(a, b), min(c, d)) > -NEGLIGIBLE;
-    let is_backward: bool = max(max(a, b), max(c, d)) < NEGLIGIBLE;
-    let length_squared: f32 = dot3(across, across);
+    let across = tidy3(cross_units(ours.direction, theirs.direction));
+    let a = dot3(across, ours.inward[0]);
+    let b = dot3(across, ours.inward[1]);
+    let c = -dot3(across, theirs.inward[0]);
+    let d = -dot3(across, theirs.inward[1]);
+    let is_forward = min(min(a, b), min(c, d)) > -NEGLIGIBLE;
+    let is_backward = max(max(a, b), max(c, d)) < NEGLIGIBLE;
+    let length_squared = dot3(across, across);
     if !(is_forward || is_backward) || length_squared < TINY {
         return;
     }
-    let apart: vec3f = tidy3(ours.start - theirs.start);
-    let flips: bool = !is_forward || (is_backward && dot3(across, apart) < -NEGLIGIBLE);
-    let inverse: f32 = divide(1.0, square_root(length_squared));
-    let normal: vec3f = tidy3(across * select(inverse, -inverse, flips));
+    let apart = tidy3(ours.start - theirs.start);
+    let flips = !is_forward || (is_backward && dot3(across, apart) < -NEGLIGIBLE);
+    let inverse = divide(1.0, square_root(length_squared));
+    let normal = tidy3(across * select(inverse, -inverse, flips));
     if tidy(dot3(normal, apart)) - contest.handicap > contest.score {
-        let sideways: vec3f = tidy3(cross3(across, ours.direction));
-        let along: f32 = tidy(dot3(apart, sideways)) * (inverse * inverse);
+        let sideways = tidy3(cross3(across, ours.direction));
+        let along = tidy(dot3(apart, sideways)) * (inverse * inverse);
         try_unit_axis(contest, hull, obstacle, normal, theirs.start + theirs.direction * along);
     }
 }
 
 fn try_vertices(contest: ptr<function, Contest>, hull: Core, obstacle: Core, slack: f32) {
-    let fronts: array<HalfSpace, 2> = fronts_of(contest.best, obstacle, slack);
-    var shortest: Way = Way(HUGE, vec3f(0.0), vec3f(0.0));
+    let fronts = fronts_of(contest.best, obstacle, slack);
+    var shortest = Way(HUGE, vec3f(0.0), vec3f(0.0));
     if hull.kind == SPHERE || obstacle.kind != SPHERE {
         shorten_way(&shortest, hull, obstacle, fronts[0]);
     }
-    let from_hull: f32 = shortest.length_squared;
+    let from_hull = shortest.length_squared;
     if hull.kind != SPHERE {
         shorten_way(&shortest, obstacle, hull, fronts[1]);
     }
     if TINY * TINY < shortest.length_squared && shortest.length_squared < HUGE {
-        let is_to_hull: bool = shortest.length_squared < from_hull;
-        let away: vec3f = select(-shortest.by, shortest.by, is_to_hull);
-        let witness: vec3f = select(shortest.start + shortest.by, shortest.start, is_to_hull);
+        let is_to_hull = shortest.length_squared < from_hull;
+        let away = select(-shortest.by, shortest.by, is_to_hull);
+        let witness = select(shortest.start + shortest.by, shortest.start, is_to_hull);
         contest.score = max(contest.score, -contest.handicap);
         try_unit_axis(contest, hull, obstacle, tidy3(normalize3(away)), witness);
     }
@@ -147,15 +147,15 @@ struct Way {
 }
 
 fn shorten_way(shortest: ptr<function, Way>, owner: Core, other: Core, front: HalfSpace) {
-    for (var vertex: u32 = 0u; vertex < owner.vertex_count; vertex++) {
-        let start: vec3f = vertex_of(owner, vertex);
-        let edge_count: u32 = select(0u, other.edge_count, tidy(dot3(start, front.normal) - front.offset) <= 0.0);
-        for (var edge: u32 = 0u; edge < edge_count; edge++) {
-            let ends: vec2u = edge_ends(other, edge);
-            let a: vec3f = tidy3(vertex_of(other, ends.x) - start);
-            let b: vec3f = tidy3(vertex_of(other, ends.y) - start);
-            let by: vec3f = tidy3(nearest_on_edge(a, b));
-            let length_squared: f32 = dot3(by, by) * select(1.0, AT_AN_END, all(by == a) || all(by == b));
+    for (var vertex = 0u; vertex < owner.vertex_count; vertex++) {
+        let start = vertex_of(owner, vertex);
+        let edge_count = select(0u, other.edge_count, tidy(dot3(start, front.normal) - front.offset) <= 0.0);
+        for (var edge = 0u; edge < edge_count; edge++) {
+            let ends = edge_ends(other, edge);
+            let a = tidy3(vertex_of(other, ends.x) - start);
+            let b = tidy3(vertex_of(other, ends.y) - start);
+            let by = tidy3(nearest_on_edge(a, b));
+            let length_squared = dot3(by, by) * select(1.0, AT_AN_END, all(by == a) || all(by == b));
             if length_squared < shortest.length_squared {
                 *shortest = Way(length_squared, start, by);
             }
@@ -164,14 +164,14 @@ fn shorten_way(shortest: ptr<function, Way>, owner: Core, other: Core, front: Ha
 }
 
 fn witness_under(hull: Core, obstacle: Core, normal: vec3f, step: f32) -> vec3f {
-    let support: u32 = support_of(obstacle, normal);
-    let start: vec3f = vertex_of(obstacle, support);
+    let support = support_of(obstacle, normal);
+    let start = vertex_of(obstacle, support);
     if obstacle.kind != TRIANGLE {
         return start;
     }
-    let next: vec3f = axis_of(obstacle, (support + 1u) % 3u);
-    let last: vec3f = axis_of(obstacle, (support + 2u) % 3u);
-    let end: vec3f = select(last, next, tidy(dot3(next - last, normal)) > 0.0);
+    let next = axis_of(obstacle, (support + 1u) % 3u);
+    let last = axis_of(obstacle, (support + 2u) % 3u);
+    let end = select(last, next, tidy(dot3(next - last, normal)) > 0.0);
     if dot3(start - end, normal) > PADDING * step {
         return start;
     }

@@ -29,7 +29,7 @@ struct Corners {
 var<private> outline: Outline;
 
 fn clear_outline() {
-    for (var place: u32 = 0u; place <= DEEPEST; place++) {
+    for (var place = 0u; place <= DEEPEST; place++) {
         outline.spots[place] = NO_SPOT;
         outline.scores[place] = -HUGE;
     }
@@ -44,10 +44,10 @@ fn bears(spot: Spot, slop: f32) -> bool {
 }
 
 fn add_spot(spot: Spot, slop: f32) {
-    let scores: vec4f = spot.at.x * COMPASS_X + spot.at.y * COMPASS_Y;
-    for (var place: u32 = 0u; place <= DEEPEST; place++) {
-        let direction: u32 = select(2u * place, place, place < OUTERMOST) % OUTERMOST;
-        let score: f32 = scores[direction % 4u];
+    let scores = spot.at.x * COMPASS_X + spot.at.y * COMPASS_Y;
+    for (var place = 0u; place <= DEEPEST; place++) {
+        let direction = select(2u * place, place, place < OUTERMOST) % OUTERMOST;
+        let score = scores[direction % 4u];
         if place < OUTERMOST || place == DEEPEST || bears(spot, slop) {
             offer_spot(place, select(select(-score, score, direction < 4u), spot.depth, place == DEEPEST), spot);
         }
@@ -55,9 +55,9 @@ fn add_spot(spot: Spot, slop: f32) {
 }
 
 fn offer_spot(place: u32, score: f32, spot: Spot) {
-    let best: f32 = outline.scores[place];
-    let holder: Spot = outline.spots[place];
-    let wins_tie: bool = select((spot.id < holder.id), (spot.depth > holder.depth), spot.id == holder.id);
+    let best = outline.scores[place];
+    let holder = outline.spots[place];
+    let wins_tie = select((spot.id < holder.id), (spot.depth > holder.depth), spot.id == holder.id);
     if score > best || (score == best && wins_tie) {
         outline.scores[place] = score;
         outline.spots[place] = spot;
@@ -65,15 +65,15 @@ fn offer_spot(place: u32, score: f32, spot: Spot) {
 }
 
 fn corners_of(slop: f32, step: f32) -> Corners {
-    let first: Spot = first_corner(step);
-    var corners: Corners = Corners(array(first, first, first, first), 1u);
-    var least: f32 = 4.0 * slop * slop;
-    for (var count: u32 = 1u; count < MANIFOLD_POINTS && corners.count == count; count++) {
-        var best: f32 = 0.0;
-        for (var place: u32 = 0u; place < DEEPEST; place++) {
-            let spot: Spot = outline.spots[place];
-            let gain: f32 = gain_of(corners.spots, count, spot.at);
-            let worth: f32 = gain * select(1.0, BEARING_WEIGHT, bears(spot, slop));
+    let first = first_corner(step);
+    var corners = Corners(array(first, first, first, first), 1u);
+    var least = 4.0 * slop * slop;
+    for (var count = 1u; count < MANIFOLD_POINTS && corners.count == count; count++) {
+        var best = 0.0;
+        for (var place = 0u; place < DEEPEST; place++) {
+            let spot = outline.spots[place];
+            let gain = gain_of(corners.spots, count, spot.at);
+            let worth = gain * select(1.0, BEARING_WEIGHT, bears(spot, slop));
             if spot.id != NONE && gain > least && worth > best {
                 corners.spots[count] = spot;
                 corners.count = count + 1u;
@@ -88,10 +88,10 @@ fn corners_of(slop: f32, step: f32) -> Corners {
 }
 
 fn first_corner(step: f32) -> Spot {
-    var first: Spot = outline.spots[DEEPEST];
-    var lowest: u32 = NONE;
-    for (var place: u32 = 0u; place < DEEPEST; place++) {
-        let spot: Spot = outline.spots[place];
+    var first = outline.spots[DEEPEST];
+    var lowest = NONE;
+    for (var place = 0u; place < DEEPEST; place++) {
+        let spot = outline.spots[place];
         if spot.depth >= outline_depth() - TOUCHING * step && spot.id < lowest {
             first = spot;
             lowest = spot.id;
@@ -101,16 +101,16 @@ fn first_corner(step: f32) -> Spot {
 }
 
 fn gain_of(spots: array<Spot, MANIFOLD_POINTS>, count: u32, at: vec3f) -> f32 {
-    let a: vec3f = flat(spots[0].at - at);
-    let b: vec3f = flat(spots[1].at - at);
-    let c: vec3f = flat(spots[2].at - at);
+    let a = flat(spots[0].at - at);
+    let b = flat(spots[1].at - at);
+    let c = flat(spots[2].at - at);
     if count == 1u {
         return a.x * a.x + a.y * a.y;
     }
     if count == 2u {
         return abs(cross2(a, b));
     }
-    let areas: vec3f = vec3f(cross2(a, b), cross2(b, c), cross2(c, a));
+    let areas = vec3f(cross2(a, b), cross2(b, c), cross2(c, a));
     return select(largest(areas), -smallest(areas), areas.x + areas.y + areas.z > 0.0);
 }
 

@@ -11,27 +11,27 @@ struct Strike {
 const NO_STRIKE: Strike = Strike(NO_IMPACT, Nearness(vec3f(0.0), 0.0, vec3f(0.0), 0u), 0.0);
 
 fn trace_shape(request: TraceRecord) -> TraceOutcome {
-    let start: vec3f = request.start;
-    let delta: vec3f = tidy3(request.end - start);
-    let own: EntityRecord = entities[request.me];
-    let hull: Core = body_core(own, vec3f(0.0));
-    let girth: Girth = girth_of(own);
-    let path: Path = Path(girth_bounds(girth, start, 0.0), pace_of(delta));
+    let start = request.start;
+    let delta = tidy3(request.end - start);
+    let own = entities[request.me];
+    let hull = body_core(own, vec3f(0.0));
+    let girth = girth_of(own);
+    let path = Path(girth_bounds(girth, start, 0.0), pace_of(delta));
     begin_search(shape_search(path, delta));
 
-    var first: Strike = NO_STRIKE;
-    var landing: Strike = NO_STRIKE;
+    var first = NO_STRIKE;
+    var landing = NO_STRIKE;
     loop {
-        let limit: f32 = min(first.impact.decided, 1.0);
-        let obstacle: Obstacle = next_obstacle(limit);
+        let limit = min(first.impact.decided, 1.0);
+        let obstacle = next_obstacle(limit);
         if !is_obstacle(obstacle) {
             break;
         }
-        let found: Found = find_core(obstacle);
-        let entry: f32 = entry_time(path, found.bounds);
+        let found = find_core(obstacle);
+        let entry = entry_time(path, found.bounds);
         if entry <= limit {
-            let step: f32 = max(girth_step(girth, start), found.step);
-            var strike: Strike = sweep_core(hull, core_from(found.core, start), delta, step, entry, limit);
+            let step = max(girth_step(girth, start), found.step);
+            var strike = sweep_core(hull, core_from(found.core, start), delta, step, entry, limit);
             strike.impact.obstacle = obstacle;
             if strike.impact.decided <= limit && is_earlier(strike.impact, first.impact) {
                 first = strike;
@@ -48,12 +48,12 @@ fn trace_shape(request: TraceRecord) -> TraceOutcome {
     if is_cause(landing, first, delta) {
         first = landing;
     }
-    let impact: Impact = first.impact;
-    let shift: vec3f = delta * first.measured;
-    let obstacle: Core = core_from(core_from(find_core(impact.obstacle).core, start), shift);
-    let gauge: Gauge = gauge_of(smallest(girth.half), max(first.nearness.gap, 0.0), impact.step);
-    let point: vec3f = start + (shift + deepest_point(hull, obstacle, first.nearness, gauge));
-    let overlaps: bool = impact.decided == 0.0 && impact.gap < -TOUCHING * impact.step;
+    let impact = first.impact;
+    let shift = delta * first.measured;
+    let obstacle = core_from(core_from(find_core(impact.obstacle).core, start), shift);
+    let gauge = gauge_of(smallest(girth.half), max(first.nearness.gap, 0.0), impact.step);
+    let point = start + (shift + deepest_point(hull, obstacle, first.nearness, gauge));
+    let overlaps = impact.decided == 0.0 && impact.gap < -TOUCHING * impact.step;
     return trace_hit(contact_with(impact.obstacle, point, first.nearness.normal), length3(delta) * impact.time, select(0.0, -impact.gap, overlaps));
 }
 
@@ -62,17 +62,17 @@ fn touches_first(a: Impact, b: Impact) -> bool {
 }
 
 fn is_cause(landing: Strike, first: Strike, delta: vec3f) -> bool {
-    let lead: f32 = first.impact.time - landing.impact.time;
+    let lead = first.impact.time - landing.impact.time;
     return lead > 0.0 && -dot3(landing.nearness.normal, delta) * lead <= DEEPER * SUNK * first.impact.step;
 }
 
 fn sweep_core(hull: Core, obstacle: Core, delta: vec3f, step: f32, entry: f32, limit: f32) -> Strike {
-    var strike: Strike = NO_STRIKE;
-    var time: f32 = entry;
-    var touched: bool = false;
-    for (var advance: u32 = 0u; advance < MAX_ADVANCES; advance++) {
-        let nearness: Nearness = nearness_of(hull, core_from(obstacle, delta * time), step, step);
-        let gap: f32 = nearness.gap;
+    var strike = NO_STRIKE;
+    var time = entry;
+    var touched = false;
+    for (var advance = 0u; advance < MAX_ADVANCES; advance++) {
+        let nearness = nearness_of(hull, core_from(obstacle, delta * time), step, step);
+        let gap = nearness.gap;
         if !touched {
             strike.nearness = nearness;
             strike.measured = time;
@@ -84,8 +84,8 @@ fn sweep_core(hull: Core, obstacle: Core, delta: vec3f, step: f32, entry: f32, l
         if time == 0.0 && gap < -TOUCHING * step {
             break;
         }
-        let closing: f32 = -dot3(nearness.normal, delta);
-        let to_sink: f32 = gap + SUNK * step;
+        let closing = -dot3(nearness.normal, delta);
+        let to_sink = gap + SUNK * step;
         if stays_clear(nearness.normal, to_sink, delta, time) {
             return undecided(strike, touched);
         }
@@ -107,7 +107,7 @@ fn sweep_core(hull: Core, obstacle: Core, delta: vec3f, step: f32, entry: f32, l
 }
 
 fn undecided(strike: Strike, touched: bool) -> Strike {
-    var touch: Strike = NO_STRIKE;
+    var touch = NO_STRIKE;
     if touched {
         touch = strike;
         touch.impact.decided = HUGE;
@@ -116,10 +116,10 @@ fn undecided(strike: Strike, touched: bool) -> Strike {
 }
 
 fn deepest_point(hull: Core, obstacle: Core, nearness: Nearness, gauge: Gauge) -> vec3f {
-    let frame: Axes = frame_along(nearness.normal);
+    let frame = frame_along(nearness.normal);
     clear_outline();
     clip(patch_of(hull, mirrored(frame)), patch_of(obstacle, frame), 0u, gauge);
     add_witness(hull, obstacle, nearness, frame, gauge);
-    let spot: Spot = first_corner(gauge.step);
+    let spot = first_corner(gauge.step);
     return from_axes(frame, vec3f(spot.at.xy, spot.depth - spot.at.z));
 }

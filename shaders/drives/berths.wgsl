@@ -49,7 +49,7 @@ fn berth_of(entity: u32) -> u32 {
 
 // A place that is left from another batch fails to point back.
 fn has_berth(entity: u32) -> bool {
-    let berth: u32 = berth_of(entity);
+    let berth = berth_of(entity);
     return berth < batch.berth_capacity && yard.berths[berth].is_taken != 0u && yard.berths[berth].entity == entity;
 }
 
@@ -62,11 +62,11 @@ fn flags_of(entity: u32) -> u32 {
 
 // Returns whether one was left.
 fn take_berth(entity: u32, bulk: Bounds) -> bool {
-    let place: u32 = atomicAdd(&yard.berth_count, 1u);
+    let place = atomicAdd(&yard.berth_count, 1u);
     if place >= batch.berth_capacity {
         return false;
     }
-    var berth: Berth = Berth();
+    var berth = Berth();
     berth.entity = entity;
     berth.is_taken = 1u;
     berth.notified_by = NONE;
@@ -91,7 +91,7 @@ fn set_placement(entity: u32, placement: Placement) {
 }
 
 fn enqueue(entity: u32, wave: u32) {
-    let berth: u32 = berth_of(entity);
+    let berth = berth_of(entity);
     if (yard.berths[berth].flags & QUEUED) == 0u {
         yard.berths[berth].flags |= QUEUED;
         yard.berths[berth].wave = wave;
@@ -103,15 +103,15 @@ fn enqueue(entity: u32, wave: u32) {
 
 // The next berth, which still counts as QUEUED. There must be one.
 fn dequeue() -> u32 {
-    let berth: u32 = convoy.queue;
+    let berth = convoy.queue;
     convoy.queue = merged(yard.berths[berth].left, yard.berths[berth].right);
     return berth;
 }
 
 fn merged(first: u32, second: u32) -> u32 {
-    var heaps: vec2u = vec2u(first, second);
-    var root: u32 = NONE;
-    var last: u32 = NONE;
+    var heaps = vec2u(first, second);
+    var root = NONE;
+    var last = NONE;
     loop {
         if heaps.x == NONE || (heaps.y != NONE && waits_longer(heaps.x, heaps.y)) {
             heaps = heaps.yx;
@@ -132,6 +132,6 @@ fn merged(first: u32, second: u32) -> u32 {
 }
 
 fn waits_longer(a: u32, b: u32) -> bool {
-    let waves: vec2u = vec2u(yard.berths[a].wave, yard.berths[b].wave);
+    let waves = vec2u(yard.berths[a].wave, yard.berths[b].wave);
     return select(waves.x > waves.y, yard.berths[a].entity > yard.berths[b].entity, waves.x == waves.y);
 }

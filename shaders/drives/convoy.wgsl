@@ -27,16 +27,16 @@ fn claim(bounds: Bounds) -> bool {
 }
 
 fn bulk_at(entity: u32, placement: Placement) -> Bounds {
-    var record: EntityRecord = entities[entity];
+    var record = entities[entity];
     record.position = placement.position;
     record.obb = placement.obb;
     return bulk_bounds(record);
 }
 
 fn put(entity: u32, placement: Placement) {
-    let bulk: Bounds = bulk_at(entity, placement);
+    let bulk = bulk_at(entity, placement);
     if claim(bulk) {
-        let listed: Bounds = listed_reach(entity);
+        let listed = listed_reach(entity);
         convoy.drift = max(convoy.drift, 1.01 * largest(max(listed.low - bulk.low, bulk.high - listed.high)));
         set_placement(entity, placement);
     }
@@ -44,12 +44,12 @@ fn put(entity: u32, placement: Placement) {
 
 // Returns whether the batch can go on.
 fn take_aboard(entity: u32) -> bool {
-    let bulk: Bounds = bulk_bounds(entities[entity]);
+    let bulk = bulk_bounds(entities[entity]);
     if !claim(bulk) || !(has_berth(entity) || take_berth(entity, bulk)) {
         convoy.is_void = true;
         return false;
     }
-    let berth: ptr<storage, Berth, read_write> = &yard.berths[berth_of(entity)];
+    let berth = &yard.berths[berth_of(entity)];
     if berth.flags == 0u {
         berth.before = placement_of(entity);
         berth.flags = ABOARD;
@@ -63,14 +63,14 @@ fn take_aboard(entity: u32) -> bool {
 
 // Returns the first of a list that `next_found` goes through.
 fn gather(entity: u32) -> u32 {
-    let before: Placement = yard.berths[berth_of(entity)].before;
-    let then: Bounds = bulk_at(entity, before);
-    let swept: Bounds = padded(bounds_union(then, bulk_bounds(entities[entity])), LEEWAY * radius_about(before.position, then));
-    var near: Traversal = traversal_of(batch.entity_root, standing(with_drift(swept)));
-    var found: u32 = NONE;
+    let before = yard.berths[berth_of(entity)].before;
+    let then = bulk_at(entity, before);
+    let swept = padded(bounds_union(then, bulk_bounds(entities[entity])), LEEWAY * radius_about(before.position, then));
+    var near = traversal_of(batch.entity_root, standing(with_drift(swept)));
+    var found = NONE;
     claim(swept);
     while !convoy.is_void {
-        let other: u32 = next_actor(&near, convoy.sight, swept);
+        let other = next_actor(&near, convoy.sight, swept);
         visits++;
         if other == NONE {
             break;
@@ -89,9 +89,9 @@ fn next_found(entity: u32) -> u32 {
 
 // The next actor within `bounds` that a drive with this sight meets, or NONE.
 fn next_actor(near: ptr<function, Traversal>, sight: Sight, bounds: Bounds) -> u32 {
-    var interest: Interest = obstacle_interest(sight, false);
+    var interest = obstacle_interest(sight, false);
     interest.push = NOBODY.highest_push;
-    var entity: u32 = NONE;
+    var entity = NONE;
     while (sight.mode & PASSABLE) == 0u {
         entity = next_in_full_tree(near, 0.0, interest);
         if entity == NONE
@@ -107,12 +107,12 @@ fn next_actor(near: ptr<function, Traversal>, sight: Sight, bounds: Bounds) -> u
 fn disembark() {
     convoy.queue = NONE;
     while convoy.aboard != NONE {
-        let entity: u32 = convoy.aboard;
-        let berth: ptr<storage, Berth, read_write> = &yard.berths[berth_of(entity)];
+        let entity = convoy.aboard;
+        let berth = &yard.berths[berth_of(entity)];
         if convoy.blocker != NONE {
             set_placement(entity, berth.before);
         } else {
-            let now: Placement = placement_of(entity);
+            let now = placement_of(entity);
             berth.has_turned |= u32(any(now.angles != berth.before.angles) || !has_same_axes(berth.before, now));
             if (berth.flags & STRUCK) != 0u {
                 notify(berth.contact);
@@ -124,7 +124,7 @@ fn disembark() {
 }
 
 fn notify(contact: ContactRecord) {
-    let berth: u32 = berth_of(contact.entity);
+    let berth = berth_of(contact.entity);
     if yard.berths[berth].notified_by != convoy.request && (entities[contact.entity].traits & IMPACT_EVENT) != 0u {
         add_event(EventRecord(contact.point, contact.entity, contact.normal, convoy.request));
     }

@@ -16,26 +16,26 @@ struct Progress {
 
 // Returns whether it has ended.
 fn drive(number: u32) -> bool {
-    let driven: u32 = convoy.sight.me;
-    let up: vec3f = batch.rules.up;
-    let progress: ptr<storage, Progress, read_write> = &answers[number].progress;
+    let driven = convoy.sight.me;
+    let up = batch.rules.up;
+    let progress = &answers[number].progress;
     if progress.attempts == 0u {
         progress.start = placement_of(driven);
     }
-    let route: Route = route_of(progress.start, stances[driven], answers[number].request, up);
-    let bulk: Bounds = bulk_at(driven, route.start);
-    let length: f32 = route_length(route, radius_about(route.start.position, bulk));
+    let route = route_of(progress.start, stances[driven], answers[number].request, up);
+    let bulk = bulk_at(driven, route.start);
+    let length = route_length(route, radius_about(route.start.position, bulk));
     if progress.attempts == 0u {
-        let is_there: bool = all(route.start.position == route.end.position) && all(route.start.angles == route.end.angles);
+        let is_there = all(route.start.position == route.end.position) && all(route.start.angles == route.end.angles);
         claim(bulk);
         progress.done = select(0u, WHOLE_WAY, is_there);
         progress.stride = longest_stride(route);
         progress.has_succeeded = 0u;
     }
-    var has_ended: bool = progress.done == WHOLE_WAY;
+    var has_ended = progress.done == WHOLE_WAY;
     while !has_ended && !convoy.is_void && has_patience() {
-        let next: u32 = min(progress.done + progress.stride, WHOLE_WAY);
-        let share: f32 = share_of(next) - share_of(progress.done);
+        let next = min(progress.done + progress.stride, WHOLE_WAY);
+        let share = share_of(next) - share_of(progress.done);
         substep(placement_along(route, stances[driven], next, up), tidy(route.angle * dot3(route.axis, up) * share), route.is_level);
         disembark();
         if convoy.blocker == NONE {
@@ -53,7 +53,7 @@ fn drive(number: u32) -> bool {
         has_ended = has_ended || progress.attempts == MAX_ATTEMPTS;
     }
 
-    let is_blocked: bool = progress.done != WHOLE_WAY;
+    let is_blocked = progress.done != WHOLE_WAY;
     if has_ended && is_blocked && !convoy.is_void {
         notify(answers[number].contacts[0]);
     }
@@ -62,7 +62,7 @@ fn drive(number: u32) -> bool {
 }
 
 fn substep(next: Placement, pan: f32, is_level: bool) {
-    let driven: u32 = convoy.sight.me;
+    let driven = convoy.sight.me;
     convoy.blocker = NONE;
     if !take_aboard(driven) {
         return;
@@ -72,19 +72,19 @@ fn substep(next: Placement, pan: f32, is_level: bool) {
     enqueue(driven, 0u);
     // One loop has the twin's three, so that one call runs all errands. First come the riders, who have
     // no pusher. Then each pusher is itself shoved by the driven entity, and shoves those near it.
-    var pusher: u32 = NONE;
-    var actor: u32 = convoy.aboard;
-    var wave: u32 = 0u;
+    var pusher = NONE;
+    var actor = convoy.aboard;
+    var wave = 0u;
     while !convoy.is_void && (actor != NONE || (convoy.blocker == NONE && convoy.queue != NONE)) {
         if actor == NONE {
-            let place: u32 = dequeue();
+            let place = dequeue();
             pusher = yard.berths[place].entity;
             wave = yard.berths[place].wave;
             actor = pusher;
         }
-        let berth: ptr<storage, Berth, read_write> = &yard.berths[berth_of(actor)];
+        let berth = &yard.berths[berth_of(actor)];
         if actor != driven && (pusher != NONE || (berth.flags & RIDES) != 0u) {
-            let is_free: bool = run_errand(select(pusher, driven, actor == pusher), actor, wave, pan);
+            let is_free = run_errand(select(pusher, driven, actor == pusher), actor, wave, pan);
             if pusher == NONE && !(is_free && is_level) {
                 enqueue(actor, 1u);
             }
@@ -101,6 +101,6 @@ fn substep(next: Placement, pan: f32, is_level: bool) {
 }
 
 fn close_enough(blocker: u32) -> f32 {
-    let obb: Obb = entities[blocker].obb;
+    let obb = entities[blocker].obb;
     return max(CLOSE * smallest(half_sizes(obb)), CORE * obb_step(obb, entities[blocker].position));
 }

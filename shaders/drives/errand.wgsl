@@ -52,16 +52,16 @@ fn run_errand(pusher: u32, actor: u32, wave: u32, pan: f32) -> bool {
         begin_shove();
     }
     while errand.stage != OVER {
-        let hull: Ellipsoid = ellipsoid_in(errand.at.obb);
-        var overlaps: Overlaps = NO_OVERLAPS;
+        let hull = ellipsoid_in(errand.at.obb);
+        var overlaps = NO_OVERLAPS;
         look_as(actor, errand.scope);
         if errand.stage != AFTER_PAN || pan != 0.0 {
             overlaps = survey(hull, errand.at.position, vec3f(0.0), vec3f(0.0), vec3f(0.0));
             shortlist.complete = false;
         }
-        var course: Course = course_along(vec3f(0.0), MAX_CONTACTS, overlaps);
-        let stage: u32 = errand.stage;
-        var glides: bool = stage >= SWEEP;
+        var course = course_along(vec3f(0.0), MAX_CONTACTS, overlaps);
+        let stage = errand.stage;
+        var glides = stage >= SWEEP;
         if stage == BEFORE_PAN {
             aim_pan(overlaps, pan);
         } else if stage == AFTER_PAN {

@@ -12,16 +12,16 @@ struct Route {
 }
 
 fn route_of(start: Placement, stance: Stance, request: DriveRecord, up: vec3f) -> Route {
-    var end: Placement = start;
+    var end = start;
     if (request.filtering.mode & TO_POSITION) != 0u {
         end.position = request.position;
     }
     if (request.filtering.mode & TO_ANGLES) != 0u && any(request.angles != start.angles) {
         end = posed(end.position, pose_at(start.obb, stance, request.angles, up));
     }
-    let change: vec3f = end.angles - start.angles;
-    let pan: f32 = tidy(change.x - nearest_whole(change.x * 0.0027777778) * 360.0);
-    var route: Route = Route(start, end, up, pan, change.y == 0.0 && change.z == 0.0);
+    let change = end.angles - start.angles;
+    let pan = tidy(change.x - nearest_whole(change.x * 0.0027777778) * 360.0);
+    var route = Route(start, end, up, pan, change.y == 0.0 && change.z == 0.0);
     if !route.is_level {
         find_turn(&route);
     }
@@ -33,14 +33,14 @@ fn posed(position: vec3f, pose: Pose) -> Placement {
 }
 
 fn find_turn(route: ptr<function, Route>) {
-    var old: Axes = axes_of(route.start.obb);
-    var aimed: Axes = axes_of(route.end.obb);
-    let sine: vec3f = tidy3((cross3(old[0], aimed[0]) + cross3(old[1], aimed[1]) + cross3(old[2], aimed[2])) * 0.5);
-    let cosine: f32 = (dot3(old[0], aimed[0]) + dot3(old[1], aimed[1]) + dot3(old[2], aimed[2]) - 1.0) * 0.5;
-    var along: vec3f = sine;
-    for (var index: u32 = 0u; cosine < -0.5 && index < 3u; index++) {
-        let back: vec3f = turned(route.end, route.start, old[index]);
-        let column: vec3f = tidy3((aimed[index] + back) * 0.5 - old[index] * cosine);
+    var old = axes_of(route.start.obb);
+    var aimed = axes_of(route.end.obb);
+    let sine = tidy3((cross3(old[0], aimed[0]) + cross3(old[1], aimed[1]) + cross3(old[2], aimed[2])) * 0.5);
+    let cosine = (dot3(old[0], aimed[0]) + dot3(old[1], aimed[1]) + dot3(old[2], aimed[2]) - 1.0) * 0.5;
+    var along = sine;
+    for (var index = 0u; cosine < -0.5 && index < 3u; index++) {
+        let back = turned(route.end, route.start, old[index]);
+        let column = tidy3((aimed[index] + back) * 0.5 - old[index] * cosine);
         if dot3(column, column) > dot3(along, along) {
             along = select(column, -column, dot3(column, sine) < 0.0);
         }
@@ -52,8 +52,8 @@ fn find_turn(route: ptr<function, Route>) {
 }
 
 fn longest_stride(route: Route) -> u32 {
-    var stride: u32 = WHOLE_WAY;
-    for (var angle: f32 = abs(route.angle); angle > MAX_SUBSTEP_TURN; angle *= 0.5) {
+    var stride = WHOLE_WAY;
+    for (var angle = abs(route.angle); angle > MAX_SUBSTEP_TURN; angle *= 0.5) {
         stride /= 2u;
     }
     return stride;
@@ -67,17 +67,17 @@ fn placement_along(route: Route, stance: Stance, units: u32, up: vec3f) -> Place
     if units == WHOLE_WAY {
         return route.end;
     }
-    let start: Placement = route.start;
-    let share: f32 = share_of(units);
-    let position: vec3f = tidy3(start.position + (route.end.position - start.position) * share);
-    let angle: f32 = tidy(route.angle * share);
+    let start = route.start;
+    let share = share_of(units);
+    let position = tidy3(start.position + (route.end.position - start.position) * share);
+    let angle = tidy(route.angle * share);
     if angle == 0.0 {
         return Placement(position, start.angles, start.obb);
     }
-    var angles: vec3f = vec3f(tidy(start.angles.x + angle), start.angles.yz);
+    var angles = vec3f(tidy(start.angles.x + angle), start.angles.yz);
     if !route.is_level {
-        var axes: Axes = axes_from_angles(start.angles, up);
-        for (var index: u32 = 0u; index < 3u; index++) {
+        var axes = axes_from_angles(start.angles, up);
+        for (var index = 0u; index < 3u; index++) {
             axes[index] = about_axis(axes[index], route.axis, angle);
         }
         angles = angles_from_axes(axes, up);
@@ -86,7 +86,7 @@ fn placement_along(route: Route, stance: Stance, units: u32, up: vec3f) -> Place
 }
 
 fn about_axis(v: vec3f, axis: vec3f, degrees: f32) -> vec3f {
-    let turn: vec2f = sine_cosine(degrees);
+    let turn = sine_cosine(degrees);
     return tidy3(v * turn.y + cross3(axis, v) * turn.x + axis * (dot3(axis, v) * (1.0 - turn.y)));
 }
 
@@ -95,8 +95,8 @@ fn route_length(route: Route, radius: f32) -> f32 {
 }
 
 fn has_same_axes(a: Placement, b: Placement) -> bool {
-    let ours: Axes = axes_of(a.obb);
-    let theirs: Axes = axes_of(b.obb);
+    let ours = axes_of(a.obb);
+    let theirs = axes_of(b.obb);
     return all(ours[0] == theirs[0]) && all(ours[1] == theirs[1]) && all(ours[2] == theirs[2]);
 }
 

@@ -6,7 +6,7 @@ const BYSTANDERS: u32 = NONE - 1u;
 const FIXED: u32 = NONE - 2u;
 
 fn is_actor(entity: u32) -> bool {
-    let traits: u32 = entities[entity].traits;
+    let traits = entities[entity].traits;
     return (traits & (MODEL | SPRITE)) != 0u && (traits & PASSABLE) == 0u && !is_flat(entities[entity].obb);
 }
 

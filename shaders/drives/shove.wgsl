@@ -7,13 +7,13 @@ const MAX_SLIDE: f32 = 16.0;
 const MAX_HOLDS: u32 = 3u;
 
 fn begin_shove() {
-    let then: Placement = yard.berths[berth_of(errand.pusher)].before;
-    let now: Placement = placement_of(errand.pusher);
-    let before: Placement = yard.berths[berth_of(errand.actor)].before;
-    let arm: vec3f = tidy3((before.position - then.position) + before.obb.offset);
-    let way: vec3f = way_of(then, now, arm) + before.obb.offset;
-    var axes: Axes = axes_of(before.obb);
-    for (var index: u32 = 0u; index < 3u; index++) {
+    let then = yard.berths[berth_of(errand.pusher)].before;
+    let now = placement_of(errand.pusher);
+    let before = yard.berths[berth_of(errand.actor)].before;
+    let arm = tidy3((before.position - then.position) + before.obb.offset);
+    let way = way_of(then, now, arm) + before.obb.offset;
+    var axes = axes_of(before.obb);
+    for (var index = 0u; index < 3u; index++) {
         axes[index] = turned(then, now, axes[index]);
     }
     errand.outset = tidy3(before.position + (way - errand.at.obb.offset));
@@ -23,7 +23,7 @@ fn begin_shove() {
 }
 
 fn end_rigid_look(overlaps: Overlaps) {
-    let old: Deepest = deepest_of(overlaps);
+    let old = deepest_of(overlaps);
     errand.allowed.x = select(0.0, old.depth, old.depth > OLD_OVERLAP * old.step);
     begin_approach();
 }
@@ -36,15 +36,15 @@ fn begin_approach() {
 
 // If not, the outset was pushed, or the actor has no room there.
 fn is_at_outset(hull: Ellipsoid, overlaps: Overlaps) -> bool {
-    let deepest: Deepest = deepest_of(overlaps);
-    let excess: f32 = deepest.depth - errand.allowed.x;
+    let deepest = deepest_of(overlaps);
+    let excess = deepest.depth - errand.allowed.x;
     if excess > deepest.step && errand.pushes < MAX_YIELDS && excess <= max(0.25 * hull.radius, OLD_OVERLAP * deepest.step) {
         errand.outset = tidy3(errand.outset + deepest.normal * (excess + deepest.step));
         errand.at.position = errand.outset;
         errand.pushes++;
         return false;
     }
-    let fits: bool = excess <= TOUCHING * deepest.step;
+    let fits = excess <= TOUCHING * deepest.step;
     if !fits {
         strike(entities[errand.actor].position + hull.obb.offset, deepest.normal);
         hold();
@@ -53,8 +53,8 @@ fn is_at_outset(hull: Ellipsoid, overlaps: Overlaps) -> bool {
 }
 
 fn end_approach() {
-    let bulk: Bounds = bulk_bounds(entities[errand.pusher]);
-    let before: Placement = yard.berths[berth_of(errand.actor)].before;
+    let bulk = bulk_bounds(entities[errand.pusher]);
+    let before = yard.berths[berth_of(errand.actor)].before;
     errand.step = max(
         float_step(max(magnitude(bulk.low), magnitude(bulk.high))),
         max(obb_step(before.obb, before.position), obb_step(before.obb, errand.outset)),
@@ -81,7 +81,7 @@ fn strike(point: vec3f, normal: vec3f) {
 }
 
 fn hold() {
-    let holds: ptr<storage, u32, read_write> = &yard.berths[berth_of(errand.actor)].holds;
+    let holds = &yard.berths[berth_of(errand.actor)].holds;
     *holds += 1u;
     if errand.pusher == convoy.sight.me || *holds >= MAX_HOLDS {
         convoy.blocker = min(convoy.blocker, errand.actor);

@@ -9,8 +9,8 @@ const FILTER_FLAGS: u32 = KINDS | IGNORE_LEVEL | IGNORE_CONTENT | IGNORE_PASSENT
 @compute @workgroup_size(LIGHT)
 fn admit(@builtin(global_invocation_id) id: vec3u) {
     if id.x < batch.request_count {
-        let offer: Offer = offers[id.x];
-        var result: HullcastResult = HullcastResult();
+        let offer = offers[id.x];
+        var result = HullcastResult();
         result.entity = offer.entity;
         result.verdict = verdict_on(offer);
         results[id.x] = result;
@@ -58,7 +58,7 @@ fn filter_of(offer: Offer, more_flags: u32) -> FilterRecord {
 
 // What all results have in common. `room` is the most contacts that one lists.
 fn done(number: u32, status: u32, passable: u32, room: u32) -> HullcastResult {
-    var result: HullcastResult = results[number];
+    var result = results[number];
     result.verdict = HULLCAST_DONE;
     result.flags = select(0u, HULLCAST_AT_BOUNDARY, (status & AT_BOUNDARY) != 0u)
         | select(0u, HULLCAST_INSIDE, (status & IN_PASSABLE) != 0u)

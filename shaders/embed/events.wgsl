@@ -9,7 +9,7 @@
 @compute @workgroup_size(LIGHT)
 fn chain_events(@builtin(global_invocation_id) id: vec3u) {
     if is_chained(id.x) {
-        let rest: u32 = atomicExchange(&tallies[head_place(events.records[id.x].request)], id.x + 1u);
+        let rest = atomicExchange(&tallies[head_place(events.records[id.x].request)], id.x + 1u);
         atomicStore(&tallies[link_place(id.x)], rest);
     }
 }
@@ -18,7 +18,7 @@ fn chain_events(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(LIGHT)
 fn drop_repeats(@builtin(global_invocation_id) id: vec3u) {
     if is_chained(id.x) {
-        for (var link: u32 = link_after(id.x + 1u); link != 0u; link = link_after(link)) {
+        for (var link = link_after(id.x + 1u); link != 0u; link = link_after(link)) {
             if event_key(link - 1u) == event_key(id.x) {
                 events.records[id.x].request = NONE;
             }
@@ -28,11 +28,11 @@ fn drop_repeats(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(LIGHT)
 fn count_events(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-    var count: u32 = 0u;
+    var count = 0u;
     if is_done(id.x) {
         count = go_through_contacts(id.x, false) + found_from(id.x, 0u);
     }
-    let end: u32 = sum_up_to(thread, count);
+    let end = sum_up_to(thread, count);
     if is_done(id.x) {
         results[id.x].first_event = end - count;
         results[id.x].event_count = count;
@@ -44,9 +44,9 @@ fn count_events(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocat
 
 @compute @workgroup_size(LIGHT)
 fn sum_events(@builtin(local_invocation_index) thread: u32) {
-    let total: u32 = sum_tallies(thread, sum_place(0u), (batch.request_count + LIGHT - 1u) / LIGHT);
+    let total = sum_tallies(thread, sum_place(0u), (batch.request_count + LIGHT - 1u) / LIGHT);
     if thread == 0u {
-        let found: u32 = atomicLoad(&events.count);
+        let found = atomicLoad(&events.count);
         set_event_count(total + select(0u, found, found > batch.event_capacity));
     }
 }
@@ -73,9 +73,9 @@ fn list_contact_events(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(LIGHT)
 fn list_found_events(@builtin(global_invocation_id) id: vec3u) {
     if listed_events.count != 0u && is_chained(id.x) {
-        let event: EventRecord = events.records[id.x];
-        let end: u32 = results[event.request].first_event + results[event.request].event_count;
-        let kind: u32 = select(select(HULLCAST_PUSH_EVENT, HULLCAST_IMPACT_EVENT, DRIVES), HULLCAST_TRIGGER_EVENT, is_trigger(id.x));
+        let event = events.records[id.x];
+        let end = results[event.request].first_event + results[event.request].event_count;
+        let kind = select(select(HULLCAST_PUSH_EVENT, HULLCAST_IMPACT_EVENT, DRIVES), HULLCAST_TRIGGER_EVENT, is_trigger(id.x));
         listed_events.records[end - found_from(event.request, event_key(id.x))] =
             HullcastEvent(event.point, event.receiver, event.normal, results[event.request].entity, kind, event.request);
     }
@@ -86,7 +86,7 @@ fn is_done(number: u32) -> bool {
 }
 
 fn is_chained(index: u32) -> bool {
-    let found: u32 = atomicLoad(&events.count);
+    let found = atomicLoad(&events.count);
     return index < found && found <= batch.event_capacity && is_done(events.records[index].request);
 }
 
@@ -117,8 +117,8 @@ fn event_key(index: u32) -> u32 {
 
 // How many of the request's found events have at least this key.
 fn found_from(number: u32, key: u32) -> u32 {
-    var count: u32 = 0u;
-    for (var link: u32 = atomicLoad(&tallies[head_place(number)]); link != 0u; link = link_after(link)) {
+    var count = 0u;
+    for (var link = atomicLoad(&tallies[head_place(number)]); link != 0u; link = link_after(link)) {
         count += u32(events.records[link - 1u].request != NONE && event_key(link - 1u) >= key);
     }
     return count;
@@ -126,12 +126,12 @@ fn found_from(number: u32, key: u32) -> u32 {
 
 // Counts the events of a request's contacts, and lists them if asked to.
 fn go_through_contacts(number: u32, lists_them: bool) -> u32 {
-    let result: HullcastResult = results[number];
-    var count: u32 = 0u;
-    for (var index: u32 = 0u; HAS_CONTACT_EVENTS && index < 2u * result.contact_count; index++) {
-        let contact: ContactRecord = listed_contacts[result.first_contact + index / 2u];
-        let kind: u32 = select(HULLCAST_ENTITY_EVENT, HULLCAST_BLOCK_EVENT, contact.entity == NONE);
-        var event: HullcastEvent = HullcastEvent(contact.point, result.entity, contact.normal, contact.entity, kind, number);
+    let result = results[number];
+    var count = 0u;
+    for (var index = 0u; HAS_CONTACT_EVENTS && index < 2u * result.contact_count; index++) {
+        let contact = listed_contacts[result.first_contact + index / 2u];
+        let kind = select(HULLCAST_ENTITY_EVENT, HULLCAST_BLOCK_EVENT, contact.entity == NONE);
+        var event = HullcastEvent(contact.point, result.entity, contact.normal, contact.entity, kind, number);
         if index % 2u == 1u {
             event = HullcastEvent(contact.point, contact.entity, contact.normal, result.entity, HULLCAST_IMPACT_EVENT, number);
         }

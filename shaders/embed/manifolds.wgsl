@@ -33,8 +33,8 @@ fn admit_query() {
 
 @compute @workgroup_size(1)
 fn judge_query() {
-    let is_done: bool = atomicLoad(&findings.finished) == batch.request_count;
-    let needed: u32 = select(0u, atomicLoad(&findings.count), is_done);
+    let is_done = atomicLoad(&findings.finished) == batch.request_count;
+    let needed = select(0u, atomicLoad(&findings.count), is_done);
     listed_manifolds.needed = needed;
     listed_manifolds.count = select(0u, needed, needed <= contact_job.capacity);
     listed_manifolds.verdict = select(select(HULLCAST_UNFINISHED, HULLCAST_DONE, is_done), HULLCAST_SKIPPED, ledger != batch.edition);
@@ -42,7 +42,7 @@ fn judge_query() {
 
 @compute @workgroup_size(LIGHT)
 fn key_manifolds(@builtin(global_invocation_id) id: vec3u) {
-    var key: Slot = Slot(NONE, NONE, id.x);
+    var key = Slot(NONE, NONE, id.x);
     if id.x < listed_manifolds.count {
         key.coarse = findings.records[id.x].a;
         key.fine = ((findings.records[id.x].b + 1u) << RANK_BITS) | findings.records[id.x].rank;
@@ -55,8 +55,8 @@ fn list_manifolds(@builtin(global_invocation_id) id: vec3u, @builtin(local_invoc
     if id.x < listed_manifolds.count {
         listed_manifolds.records[id.x] = findings.records[slots[id.x].entity];
     }
-    let feel: vec2u = who_feels(id.x);
-    let end: u32 = sum_up_to(thread, feel.x + feel.y);
+    let feel = who_feels(id.x);
+    let end = sum_up_to(thread, feel.x + feel.y);
     if thread == LIGHT - 1u {
         atomicStore(&tallies[id.x / LIGHT], end);
     }
@@ -64,7 +64,7 @@ fn list_manifolds(@builtin(global_invocation_id) id: vec3u, @builtin(local_invoc
 
 @compute @workgroup_size(LIGHT)
 fn sum_friction(@builtin(local_invocation_index) thread: u32) {
-    let needed: u32 = sum_tallies(thread, 0u, key_groups.count);
+    let needed = sum_tallies(thread, 0u, key_groups.count);
     if thread == 0u {
         set_event_count(needed);
     }
@@ -72,11 +72,11 @@ fn sum_friction(@builtin(local_invocation_index) thread: u32) {
 
 @compute @workgroup_size(LIGHT)
 fn list_friction(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let feel: vec2u = who_feels(id.x);
-    let end: u32 = atomicLoad(&tallies[id.x / LIGHT]) + sum_up_to(thread, feel.x + feel.y);
+    let feel = who_feels(id.x);
+    let end = atomicLoad(&tallies[id.x / LIGHT]) + sum_up_to(thread, feel.x + feel.y);
     if listed_events.count != 0u && feel.x + feel.y != 0u {
-        let manifold: ManifoldRecord = listed_manifolds.records[id.x];
-        let point: vec3f = manifold.points[0].position;
+        let manifold = listed_manifolds.records[id.x];
+        let point = manifold.points[0].position;
         if feel.x != 0u {
             listed_events.records[end - 1u - feel.y] =
                 HullcastEvent(point, manifold.a, manifold.normal, manifold.b, HULLCAST_FRICTION_EVENT, id.x);

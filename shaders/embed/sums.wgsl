@@ -4,9 +4,9 @@ var<workgroup> partial_sums: array<u32, LIGHT>;
 
 // The sum of `own` over this thread and those before it.
 fn sum_up_to(thread: u32, own: u32) -> u32 {
-    var sum: u32 = own;
+    var sum = own;
     partial_sums[thread] = sum;
-    for (var back: u32 = 1u; back < LIGHT; back *= 2u) {
+    for (var back = 1u; back < LIGHT; back *= 2u) {
         workgroupBarrier();
         if thread >= back {
             sum += partial_sums[thread - back];
@@ -19,14 +19,14 @@ fn sum_up_to(thread: u32, own: u32) -> u32 {
 
 // One workgroup replaces each of `count` tallies by the sum of those before it, and gets their total.
 fn sum_tallies(thread: u32, first_place: u32, count: u32) -> u32 {
-    var total: u32 = 0u;
-    for (var first: u32 = 0u; first < count; first += LIGHT) {
-        let is_tally: bool = first + thread < count;
-        var own: u32 = 0u;
+    var total = 0u;
+    for (var first = 0u; first < count; first += LIGHT) {
+        let is_tally = first + thread < count;
+        var own = 0u;
         if is_tally {
             own = atomicLoad(&tallies[first_place + first + thread]);
         }
-        let end: u32 = total + sum_up_to(thread, own);
+        let end = total + sum_up_to(thread, own);
         if is_tally {
             atomicStore(&tallies[first_place + first + thread], end - own);
         }

@@ -24,8 +24,8 @@ fn request_of(offer: Offer) -> Request {
 @compute @workgroup_size(LIGHT)
 fn report(@builtin(global_invocation_id) id: vec3u) {
     if is_admitted(id.x) && (answers[id.x].status & FINISHED) != 0u {
-        let outcome: TraceOutcome = answers[id.x];
-        var result: HullcastResult = done(id.x, outcome.status, outcome.passable, 1u);
+        let outcome = answers[id.x];
+        var result = done(id.x, outcome.status, outcome.passable, 1u);
         result.distance = outcome.distance;
         result.depth = outcome.depth;
         listed_contacts[id.x] = outcome.contact;

@@ -12,7 +12,7 @@ struct EntityPatch {
 @compute @workgroup_size(LIGHT)
 fn apply_patches(@builtin(global_invocation_id) id: vec3u) {
     if id.x < batch.request_count && ledger == batch.edition {
-        var change: EntityPatch = patches[id.x];
+        var change = patches[id.x];
         if change.keeps_pose != 0u {
             change.record.position = entities[change.entity].position;
             change.record.traits = (change.record.traits & ~MEMORY) | (entities[change.entity].traits & MEMORY);
@@ -34,9 +34,9 @@ fn close_edition() {
 @compute @workgroup_size(LIGHT)
 fn show_poses(@builtin(global_invocation_id) id: vec3u) {
     if is_present(id.x) {
-        let record: EntityRecord = entities[id.x];
-        let stance: Stance = stances[id.x];
-        let group: u32 = record.traits >> GROUP_SHIFT;
+        let record = entities[id.x];
+        let stance = stances[id.x];
+        let group = record.traits >> GROUP_SHIFT;
         poses[id.x] = PoseRecord(record.position, record.traits & KINDS, record.obb.axes, stance.centre, group, stance.angles, record.traits & MEMORY);
     } else if id.x < batch.entity_count {
         poses[id.x] = PoseRecord();

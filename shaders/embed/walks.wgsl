@@ -31,7 +31,7 @@ fn request_of(offer: Offer) -> Request {
 
 fn describe(number: u32, result: ptr<function, HullcastResult>) {
     if (result.flags & HULLCAST_GROUNDED) != 0u {
-        let ground: ContactRecord = answers[number].contacts[result.contact_count];
+        let ground = answers[number].contacts[result.contact_count];
         result.vector = ground.normal;
         result.ground_entity = ground.entity;
         result.ground_triangle = ground.triangle;

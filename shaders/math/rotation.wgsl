@@ -12,25 +12,25 @@ fn to_z_up(v: vec3f, up: vec3f) -> vec3f {
 
 // Of each pair, x is the sine and y the cosine.
 fn axes_from_angles(angles: vec3f, up: vec3f) -> Axes {
-    let pan: vec2f = sine_cosine(angles.x);
-    let tilt: vec2f = sine_cosine(angles.y);
-    let roll: vec2f = sine_cosine(angles.z);
-    let forward: vec3f = from_z_up(vec3f(pan.y * tilt.y, pan.x * tilt.y, tilt.x), up);
-    let side: vec3f = from_z_up(vec3f(-pan.x, pan.y, 0.0), up);
-    let over: vec3f = from_z_up(vec3f(-pan.y * tilt.x, -pan.x * tilt.x, tilt.y), up);
-    let left: vec3f = side * roll.y + over * roll.x;
-    let top: vec3f = over * roll.y - side * roll.x;
+    let pan = sine_cosine(angles.x);
+    let tilt = sine_cosine(angles.y);
+    let roll = sine_cosine(angles.z);
+    let forward = from_z_up(vec3f(pan.y * tilt.y, pan.x * tilt.y, tilt.x), up);
+    let side = from_z_up(vec3f(-pan.x, pan.y, 0.0), up);
+    let over = from_z_up(vec3f(-pan.y * tilt.x, -pan.x * tilt.x, tilt.y), up);
+    let left = side * roll.y + over * roll.x;
+    let top = over * roll.y - side * roll.x;
     return Axes(tidy3(forward), tidy3(select(left, top, up.y > 0.0)), tidy3(select(top, -left, up.y > 0.0)));
 }
 
 fn angles_from_axes(axes: Axes, up: vec3f) -> vec3f {
-    let forward: vec3f = to_z_up(axes[0], up);
-    let left: vec3f = to_z_up(select(axes[1], -axes[2], up.y > 0.0), up);
-    let top: vec3f = to_z_up(select(axes[2], axes[1], up.y > 0.0), up);
-    let pan: f32 = arc_tangent(forward.y, forward.x);
-    let tilt: f32 = arc_tangent(forward.z, length3(vec3f(forward.xy, 0.0)));
-    let panned: vec2f = sine_cosine(pan);
-    let side: vec3f = vec3f(-panned.x, panned.y, 0.0);
+    let forward = to_z_up(axes[0], up);
+    let left = to_z_up(select(axes[1], -axes[2], up.y > 0.0), up);
+    let top = to_z_up(select(axes[2], axes[1], up.y > 0.0), up);
+    let pan = arc_tangent(forward.y, forward.x);
+    let tilt = arc_tangent(forward.z, length3(vec3f(forward.xy, 0.0)));
+    let panned = sine_cosine(pan);
+    let side = vec3f(-panned.x, panned.y, 0.0);
     return vec3f(pan, tilt, arc_tangent(-dot3(top, side), dot3(left, side)));
 }
 

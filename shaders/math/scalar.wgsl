@@ -32,33 +32,33 @@ fn float_step(magnitude: f32) -> f32 {
 // is corrected by the exact remainder, which is small enough to survive wrapping at 32 bits.
 // What would be a denormal is zero.
 fn divide(numerator: f32, denominator: f32) -> f32 {
-    let top_bits: u32 = bitcast<u32>(numerator);
-    let bottom_bits: u32 = bitcast<u32>(denominator);
-    let top: u32 = mantissa_of(top_bits);
-    let bottom: u32 = mantissa_of(bottom_bits);
-    let shift: u32 = 23u + u32(top < bottom);
+    let top_bits = bitcast<u32>(numerator);
+    let bottom_bits = bitcast<u32>(denominator);
+    let top = mantissa_of(top_bits);
+    let bottom = mantissa_of(bottom_bits);
+    let shift = 23u + u32(top < bottom);
 
-    var quotient: u32 = estimate_quotient(top, shift, bottom);
+    var quotient = estimate_quotient(top, shift, bottom);
     quotient += estimate_correction((top << shift) - quotient * bottom, bottom);
-    let twice_remainder: i32 = 2 * bitcast<i32>((top << shift) - quotient * bottom);
+    let twice_remainder = 2 * bitcast<i32>((top << shift) - quotient * bottom);
     quotient += u32(twice_remainder > i32(bottom));
     quotient -= u32(twice_remainder < -i32(bottom));
 
-    let exponent: i32 = exponent_of(top_bits) - exponent_of(bottom_bits) + 150 - i32(shift);
-    let sign: u32 = (top_bits ^ bottom_bits) & 0x80000000u;
-    let bits: u32 = sign | assemble(exponent, quotient);
+    let exponent = exponent_of(top_bits) - exponent_of(bottom_bits) + 150 - i32(shift);
+    let sign = (top_bits ^ bottom_bits) & 0x80000000u;
+    let bits = sign | assemble(exponent, quotient);
     return bitcast<f32>(select(bits, 0u, exponent <= 0 || exponent_of(top_bits) == 0));
 }
 
 // IEEE's correctly rounded square root, by the same method.
 fn square_root(x: f32) -> f32 {
-    let exponent: i32 = exponent_of(bitcast<u32>(x));
-    let mantissa: u32 = mantissa_of(bitcast<u32>(x));
-    let shift: u32 = 24u - u32(exponent & 1);
+    let exponent = exponent_of(bitcast<u32>(x));
+    let mantissa = mantissa_of(bitcast<u32>(x));
+    let shift = 24u - u32(exponent & 1);
 
-    var root: u32 = estimate_root(mantissa, shift);
+    var root = estimate_root(mantissa, shift);
     root += estimate_correction((mantissa << shift) - root * root, 2u * root);
-    let remainder: i32 = bitcast<i32>((mantissa << shift) - root * root);
+    let remainder = bitcast<i32>((mantissa << shift) - root * root);
     root = root + u32(remainder > i32(root)) - u32(remainder <= -i32(root));
     return bitcast<f32>(select(assemble((exponent + 127) >> 1u, root), 0u, exponent == 0));
 }

@@ -9,7 +9,7 @@ fn cross3(a: vec3f, b: vec3f) -> vec3f {
 }
 
 fn cross_units(a: vec3f, b: vec3f) -> vec3f {
-    let cosine: f32 = dot3(a, b);
+    let cosine = dot3(a, b);
     return cross3(a, select(b - select(a, -a, cosine < 0.0), b, abs(cosine) <= 0.5));
 }
 
@@ -18,11 +18,11 @@ fn length3(v: vec3f) -> f32 {
 }
 
 fn normalize3(v: vec3f) -> vec3f {
-    let size: f32 = magnitude(v);
+    let size = magnitude(v);
     if size < NEGLIGIBLE {
         return vec3f(0.0);
     }
-    let scaled: vec3f = tidy3(v * bitcast<f32>(0x7f000000u - (bitcast<u32>(size) & 0x7f800000u)));
+    let scaled = tidy3(v * bitcast<f32>(0x7f000000u - (bitcast<u32>(size) & 0x7f800000u)));
     return scaled * divide(1.0, length3(scaled));
 }
 
@@ -51,6 +51,6 @@ fn divide3(a: vec3f, b: vec3f) -> vec3f {
 }
 
 fn square_to(v: vec3f) -> vec3f {
-    let across: vec3f = select(vec3f(0.0, v.z, -v.y), vec3f(-v.z, 0.0, v.x), abs(v.x) > 0.75);
+    let across = select(vec3f(0.0, v.z, -v.y), vec3f(-v.z, 0.0, v.x), abs(v.x) > 0.75);
     return tidy3(across * divide(1.0, length3(across)));
 }

@@ -8,37 +8,37 @@ struct Conflict {
 }
 
 fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, slack_before: Slack) -> Conflict {
-    let leg: Leg = traced_leg(after.obb, position, vec3f(0.0));
-    let swing: vec3f = tidy3(after.obb.offset - before.obb.offset);
-    let crossing: TraceOutcome = trace_ray(position + before.obb.offset, swing, false);
+    let leg = traced_leg(after.obb, position, vec3f(0.0));
+    let swing = tidy3(after.obb.offset - before.obb.offset);
+    let crossing = trace_ray(position + before.obb.offset, swing, false);
     if (crossing.status & CONTACT_COUNT) != 0u {
-        let normal: vec3f = crossing.contact.normal;
-        let beyond: f32 = max(dot3((crossing.contact.point - position) - after.obb.offset, normal), 0.0);
-        let depth: f32 = beyond + length3(normal_to_round(after, normal));
+        let normal = crossing.contact.normal;
+        let beyond = max(dot3((crossing.contact.point - position) - after.obb.offset, normal), 0.0);
+        let depth = beyond + length3(normal_to_round(after, normal));
         return Conflict(crossing.contact, depth + TOUCHING * leg.step);
     }
 
-    var slack: Slack = slack_before;
+    var slack = slack_before;
     slack.only_buried = true;
     slack.polygon_height += dot3(swing, slack.polygon_normal);
-    var search: Search = search_around(after, position + after.obb.offset, vec3f(PADDING * leg.step));
+    var search = search_around(after, position + after.obb.offset, vec3f(PADDING * leg.step));
     search.wants_polygons = !after.is_sphere || magnitude(swing) > 0.0;
     begin_search(search);
-    let own_step: f32 = obb_step(after.obb, vec3f(0.0));
-    var worst: Impact = NO_IMPACT;
-    var worst_share: f32 = 0.0;
+    let own_step = obb_step(after.obb, vec3f(0.0));
+    var worst = NO_IMPACT;
+    var worst_share = 0.0;
     loop {
-        let obstacle: Obstacle = next_obstacle(0.0);
+        let obstacle = next_obstacle(0.0);
         if !is_obstacle(obstacle) {
             break;
         }
-        let solid: Solid = solid_of(obstacle);
-        let step: f32 = max(obb_step(after.obb, position), solid_step(solid));
-        let apart: Separation = separation_from(after, solid, position, after.obb.offset, step);
+        let solid = solid_of(obstacle);
+        let step = max(obb_step(after.obb, position), solid_step(solid));
+        let apart = separation_from(after, solid, position, after.obb.offset, step);
         if -apart.gap > tolerated_depth(slack, solid, apart, step, own_step)
             && apart.gap < separation_from(before, solid, position, before.obb.offset, step).gap
         {
-            let share: f32 = divide(-apart.gap, select(apart.thickness, obb_thickness(after.obb, apart.normal), solid.is_box));
+            let share = divide(-apart.gap, select(apart.thickness, obb_thickness(after.obb, apart.normal), solid.is_box));
             if share > worst_share || (share == worst_share && comes_first(obstacle, worst.obstacle)) {
                 worst = Impact(0.0, HUGE, obstacle, apart.normal, apart.gap, after.obb.offset + apart.nearest, step, false);
                 worst_share = share;
@@ -52,7 +52,7 @@ fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, slack_bef
 }
 
 fn tolerated_depth(slack: Slack, solid: Solid, apart: Separation, step: f32, own_step: f32) -> f32 {
-    var sunk: f32 = select(0.0, slack.box_depth, dot3(apart.normal, slack.box_normal) > PARALLEL);
+    var sunk = select(0.0, slack.box_depth, dot3(apart.normal, slack.box_normal) > PARALLEL);
     if !solid.is_box {
         sunk = sunk_depth(slack, apart, step);
     }

@@ -25,7 +25,7 @@ struct Escape {
 var<private> parked_escape: array<Escape, 3>;
 
 fn renew_escape(room: Bounds) {
-    let escape: ptr<private, Escape> = &parked_escape[fence];
+    let escape = &parked_escape[fence];
     escape.stage = 0u;
     escape.room = room;
     escape.gliding = false;
@@ -33,9 +33,9 @@ fn renew_escape(room: Bounds) {
 }
 
 fn begin_escape(hull: Ellipsoid, traits: u32, wish: vec3f, rules: Rules, gliding: bool) {
-    let is_idle: bool = gliding && magnitude(flatten(wish, rules.up)) == 0.0;
-    let padding: f32 = PADDING * obb_step(hull.obb, journey.position);
-    var escape: Escape = Escape();
+    let is_idle = gliding && magnitude(flatten(wish, rules.up)) == 0.0;
+    let padding = PADDING * obb_step(hull.obb, journey.position);
+    var escape = Escape();
     escape.share = rules.push_out;
     escape.room = bounds_around(journey.position, hull.extent * rules.push_out, padding);
     escape.up = rules.up;
@@ -45,7 +45,7 @@ fn begin_escape(hull: Ellipsoid, traits: u32, wish: vec3f, rules: Rules, gliding
 }
 
 fn must_push(hull: Ellipsoid, position: vec3f, overlaps: Overlaps) -> bool {
-    let escape: ptr<private, Escape> = &parked_escape[fence];
+    let escape = &parked_escape[fence];
     if escape.stage < LEAVE_BOX {
         if needs_push(overlaps.polygon, escape.gliding && escape.share > 0.0) {
             plan_from_polygon(hull, overlaps.polygon);
@@ -53,14 +53,14 @@ fn must_push(hull: Ellipsoid, position: vec3f, overlaps: Overlaps) -> bool {
         }
         escape.stage = LEAVE_BOX;
     }
-    let is_pressed: bool = overlaps.pressure > escape.resistance
+    let is_pressed = overlaps.pressure > escape.resistance
         && !is_deep(overlaps.boxes)
         && abs(dot3(overlaps.presser.normal, escape.up)) < 0.5;
     if escape.stage == ESCAPED || !(is_pressed || needs_push(overlaps.boxes, escape.gliding)) {
         escape.stage = ESCAPED;
         return false;
     }
-    var cause: Deepest = overlaps.boxes;
+    var cause = overlaps.boxes;
     if is_pressed {
         cause = overlaps.presser;
     }
@@ -81,7 +81,7 @@ fn needs_push(deepest: Deepest, gliding: bool) -> bool {
 }
 
 fn plan_push(hull: Ellipsoid, goal: vec3f, distance: f32) {
-    let escape: ptr<private, Escape> = &parked_escape[fence];
+    let escape = &parked_escape[fence];
     escape.radius = select(length3(normal_to_round(hull, goal)), hull.radius, hull.is_sphere);
     escape.goal = goal;
     escape.distance = distance;
@@ -89,35 +89,35 @@ fn plan_push(hull: Ellipsoid, goal: vec3f, distance: f32) {
 }
 
 fn plan_from_polygon(hull: Ellipsoid, deepest: Deepest) {
-    let escape: ptr<private, Escape> = &parked_escape[fence];
+    let escape = &parked_escape[fence];
     plan_push(hull, deepest.normal, deepest.depth + deepest.step);
     escape.is_deep = is_deep(deepest);
-    let way: vec3f = deepest.normal * min(escape.distance, escape.share * escape.radius);
+    let way = deepest.normal * min(escape.distance, escape.share * escape.radius);
     if !hull.is_sphere && largest(abs(way) - hull.extent * escape.share) > deepest.step {
-        let inward: vec3f = support_point(hull, deepest.normal);
+        let inward = support_point(hull, deepest.normal);
         escape.wish = inward * escape.share;
         escape.radius = length3(inward);
     }
 }
 
 fn plan_from_box(hull: Ellipsoid, position: vec3f, cause: Deepest) -> bool {
-    let escape: ptr<private, Escape> = &parked_escape[fence];
-    let up: vec3f = escape.up;
-    let normal: vec3f = cause.normal;
-    let is_buried: bool = dot3(normal, up) > PARALLEL && cause.depth > dot3(hull.extent, up) + cause.step;
+    let escape = &parked_escape[fence];
+    let up = escape.up;
+    let normal = cause.normal;
+    let is_buried = dot3(normal, up) > PARALLEL && cause.depth > dot3(hull.extent, up) + cause.step;
     if escape.stage == LEAVE_BOX && !(is_buried && escape.is_deep) {
         plan_push(hull, normal, select(YIELD * hull.radius, cause.depth + cause.step, cause.depth > 0.0));
         return true;
     }
-    let obb: Obb = obb_of(cause.obstacle.entity);
-    let between: vec3f = centres_apart(position_of(cause.obstacle.entity), obb, position, hull.obb.offset);
-    let across: vec3f = select(normalize3(flatten(normal, up)), square_to(up), abs(dot3(normal, up)) > PARALLEL);
+    let obb = obb_of(cause.obstacle.entity);
+    let between = centres_apart(position_of(cause.obstacle.entity), obb, position, hull.obb.offset);
+    let across = select(normalize3(flatten(normal, up)), square_to(up), abs(dot3(normal, up)) > PARALLEL);
     escape.stage = max(escape.stage, LEAVE_BOX + 1u);
     while escape.stage < NO_WAY_LEFT {
-        let side: u32 = escape.stage - (LEAVE_BOX + 1u);
-        let axis: vec3f = select(across, tidy3(cross3(up, across)), side < 2u);
-        let way: vec3f = select(-axis, axis, (side & 1u) == 0u);
-        let depth: f32 = -box_gap_along(hull.obb, obb, between, way);
+        let side = escape.stage - (LEAVE_BOX + 1u);
+        let axis = select(across, tidy3(cross3(up, across)), side < 2u);
+        let way = select(-axis, axis, (side & 1u) == 0u);
+        let depth = -box_gap_along(hull.obb, obb, between, way);
         if dot3(between, way) >= -TOUCHING * cause.step && dot3(way, normal) < PARALLEL && depth > 0.0 {
             plan_push(hull, way, depth + cause.step);
             break;
@@ -128,8 +128,8 @@ fn plan_from_box(hull: Ellipsoid, position: vec3f, cause: Deepest) -> bool {
 }
 
 fn push_course(overlaps: Overlaps) -> Course {
-    let escape: ptr<private, Escape> = &parked_escape[fence];
-    var course: Course = course_along(tidy3(escape.wish), CORNER, overlaps);
+    let escape = &parked_escape[fence];
+    var course = course_along(tidy3(escape.wish), CORNER, overlaps);
     course.slack.only_buried = true;
     if escape.stage > LEAVE_BOX && dot3(escape.goal, course.slack.box_normal) < -0.5 {
         course.slack.box_normal = -course.slack.box_normal;
@@ -141,10 +141,10 @@ fn push_course(overlaps: Overlaps) -> Course {
 }
 
 fn end_push(start: Mark) {
-    let escape: ptr<private, Escape> = &parked_escape[fence];
-    let way: vec3f = journey.position - start.position;
-    let wanted: f32 = min(escape.distance, dot3(escape.wish, escape.goal));
-    let has_worked: bool = dot3(way, escape.goal) >= 0.5 * wanted;
+    let escape = &parked_escape[fence];
+    let way = journey.position - start.position;
+    let wanted = min(escape.distance, dot3(escape.wish, escape.goal));
+    let has_worked = dot3(way, escape.goal) >= 0.5 * wanted;
     if escape.stage < LEAVE_BOX {
         escape.stage = select(LEAVE_BOX, escape.stage + 1u, escape.is_deep && has_worked);
     } else {

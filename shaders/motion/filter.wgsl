@@ -11,16 +11,16 @@ struct Sight {
 }
 
 fn mover_sight(filtering: FilterRecord, me: u32) -> Sight {
-    let mode: u32 = filtering.mode | (entities[me].traits & PASSABLE);
+    let mode = filtering.mode | (entities[me].traits & PASSABLE);
     return Sight(me, filtering.you, mode, filtering.groups, entities[me].push);
 }
 
 fn tracer_sight(filtering: FilterRecord, me: u32) -> Sight {
-    var push: f32 = -0x1.fffffep127f;
+    var push = -0x1.fffffep127f;
     if me != NONE {
         push = entities[me].push;
     }
-    let ray: u32 = select(0u, IS_RAY, (filtering.mode & SWEEP_HULL) == 0u);
+    let ray = select(0u, IS_RAY, (filtering.mode & SWEEP_HULL) == 0u);
     return Sight(me, filtering.you, filtering.mode | ray, filtering.groups, push);
 }
 

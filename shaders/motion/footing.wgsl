@@ -41,17 +41,17 @@ struct Touch {
 }
 
 fn find_footing(hull: Ellipsoid, feeler: Feeler) -> Footing {
-    let own_step: f32 = obb_step(hull.obb, feeler.position);
-    let search: Search = search_around(hull, feeler.position + hull.obb.offset, vec3f(PADDING * own_step));
-    var footing: Footing = NO_FOOTING;
-    for (var look: u32 = 0u; look < select(1u, 2u, footing.is_edge && footing.grip >= EDGE); look++) {
+    let own_step = obb_step(hull.obb, feeler.position);
+    let search = search_around(hull, feeler.position + hull.obb.offset, vec3f(PADDING * own_step));
+    var footing = NO_FOOTING;
+    for (var look = 0u; look < select(1u, 2u, footing.is_edge && footing.grip >= EDGE); look++) {
         begin_candidates(search, feeler.position, vec3f(0.0));
-        for (var index: u32 = 0u;;) {
-            let obstacle: Obstacle = next_candidate(&index, feeler.position, vec3f(0.0), false, 0.0);
+        for (var index = 0u;;) {
+            let obstacle = next_candidate(&index, feeler.position, vec3f(0.0), false, 0.0);
             if !is_obstacle(obstacle) {
                 break;
             }
-            let touch: Touch = touch_of(hull, feeler.position, search, obstacle);
+            let touch = touch_of(hull, feeler.position, search, obstacle);
             if !is_obstacle(touch.obstacle) {
                 continue;
             }
@@ -67,36 +67,36 @@ fn find_footing(hull: Ellipsoid, feeler: Feeler) -> Footing {
 
 // Its obstacle is NO_OBSTACLE if the hull does not rest against this one.
 fn touch_of(hull: Ellipsoid, position: vec3f, search: Search, obstacle: Obstacle) -> Touch {
-    var touch: Touch = Touch();
+    var touch = Touch();
     touch.obstacle = NO_OBSTACLE;
-    let solid: Solid = solid_of(obstacle);
+    let solid = solid_of(obstacle);
     if !bounds_meet(path_among(search, solid).start, solid_bounds(solid)) {
         return touch;
     }
-    let step: f32 = max(obb_step(hull.obb, position), solid_step(solid));
-    let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
+    let step = max(obb_step(hull.obb, position), solid_step(solid));
+    let apart = separation_from(hull, solid, position, hull.obb.offset, step);
     if apart.gap > CORE * step {
         return touch;
     }
-    let centre: vec3f = position + hull.obb.offset;
+    let centre = position + hull.obb.offset;
     if solid.is_box {
-        let point: vec3f = centre - apart.normal * (obb_thickness(hull.obb, apart.normal) + apart.gap);
+        let point = centre - apart.normal * (obb_thickness(hull.obb, apart.normal) + apart.gap);
         return Touch(obstacle, point, apart.normal, apart.normal, false, step);
     }
     return Touch(obstacle, centre + apart.nearest, apart.normal, solid.triangle.normal, !apart.on_face, step);
 }
 
 fn grip_of(touch: Touch, face: vec3f, feeler: Feeler) -> u32 {
-    let lift: f32 = dot3(touch.normal, feeler.up);
-    let flatness: f32 = dot3(face, feeler.up);
+    let lift = dot3(touch.normal, feeler.up);
+    let flatness = dot3(face, feeler.up);
     if flatness >= feeler.min_z && !touch.is_edge {
         return FIRM;
     }
-    let is_in_reach: bool = touch.obstacle.triangle != NONE && is_under(dot3(touch.point, feeler.up), feeler.limit, touch.step);
+    let is_in_reach = touch.obstacle.triangle != NONE && is_under(dot3(touch.point, feeler.up), feeler.limit, touch.step);
     if flatness < feeler.min_z {
         return select(SUPPORT, STEEP, is_in_reach);
     }
-    let is_crease: bool = dot3(face, touch.normal) * lift >= flatness - CREASE_TOLERANCE;
+    let is_crease = dot3(face, touch.normal) * lift >= flatness - CREASE_TOLERANCE;
     if lift >= feeler.min_z && (is_in_reach || is_crease) {
         return FIRM;
     }
@@ -107,10 +107,10 @@ fn keep_best(footing: ptr<function, Footing>, touch: Touch, feeler: Feeler) {
     if dot3(touch.normal, feeler.up) <= UPRIGHT || (feeler.ignores_boxes && touch.obstacle.triangle == NONE) {
         return;
     }
-    let normal: vec3f = select(touch.face, -touch.face, dot3(touch.face, feeler.up) < 0.0);
-    let grip: u32 = grip_of(touch, normal, feeler);
-    let score: f32 = dot3(touch.normal, feeler.toward) + FLATNESS_WEIGHT * dot3(normal, feeler.up);
-    let is_better: bool = score > footing.score || (score == footing.score && comes_first(touch.obstacle, footing.obstacle));
+    let normal = select(touch.face, -touch.face, dot3(touch.face, feeler.up) < 0.0);
+    let grip = grip_of(touch, normal, feeler);
+    let score = dot3(touch.normal, feeler.toward) + FLATNESS_WEIGHT * dot3(normal, feeler.up);
+    let is_better = score > footing.score || (score == footing.score && comes_first(touch.obstacle, footing.obstacle));
     if grip > footing.grip || (grip == footing.grip && is_better) {
         *footing = Footing(grip, touch.obstacle, touch.point, normal, touch.normal, touch.is_edge, touch.step, score);
     }

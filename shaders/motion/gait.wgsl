@@ -21,19 +21,19 @@ struct Gait {
 }
 
 fn gait_of(hull: Ellipsoid, request: WalkRecord, rules: Rules) -> Gait {
-    let up: vec3f = rules.up;
-    let wish: vec3f = wish_of(hull.obb, request.relative, request.absolute);
-    let half_width: f32 = smallest(hull.extent + up * HUGE);
-    var strides: u32 = 1u;
-    var stride: vec3f = flatten(wish, up);
-    var run: f32 = length3(stride);
+    let up = rules.up;
+    let wish = wish_of(hull.obb, request.relative, request.absolute);
+    let half_width = smallest(hull.extent + up * HUGE);
+    var strides = 1u;
+    var stride = flatten(wish, up);
+    var run = length3(stride);
     while run > half_width && strides < MAX_STRIDES {
         strides *= 2u;
         stride *= 0.5;
         run *= 0.5;
     }
-    let cosine: f32 = max(request.min_z, 0.25);
-    let usual_step: f32 = USUAL_STEP * square_root(hull.radius * dot3(hull.extent, up));
+    let cosine = max(request.min_z, 0.25);
+    let usual_step = USUAL_STEP * square_root(hull.radius * dot3(hull.extent, up));
     return Gait(
         up,
         wish,
@@ -55,10 +55,10 @@ fn is_jump(gait: Gait) -> bool {
 }
 
 fn walk_room(hull: Ellipsoid, position: vec3f, gait: Gait, wish: vec3f, push_out: f32) -> Bounds {
-    let up: vec3f = gait.up;
-    let push: vec3f = hull.extent * push_out;
-    let steps: f32 = max(2.0 * gait.step_height, dot3(push, up));
-    let climb: f32 = steps + MAX_GRADE * length3(flatten(wish, up));
-    let spread: vec3f = flatten(max(hull.extent, push), up) + (up * climb + vec3f(glide_radius(hull.obb, position, wish)));
+    let up = gait.up;
+    let push = hull.extent * push_out;
+    let steps = max(2.0 * gait.step_height, dot3(push, up));
+    let climb = steps + MAX_GRADE * length3(flatten(wish, up));
+    let spread = flatten(max(hull.extent, push), up) + (up * climb + vec3f(glide_radius(hull.obb, position, wish)));
     return Bounds((wish * 0.5 - spread) - up * gait.fall, wish * 0.5 + spread);
 }

@@ -34,7 +34,7 @@ struct Course {
 }
 
 fn course_along(wish: vec3f, max_collisions: u32, overlaps: Overlaps) -> Course {
-    var course: Course = Course();
+    var course = Course();
     course.wish = wish;
     course.max_collisions = max_collisions;
     course.slack = slack_of(overlaps);
@@ -56,41 +56,41 @@ var<private> parked_course: array<Course, 3>;
 
 fn glide(hull: Ellipsoid, given: Course) -> Halt {
     parked_course[0] = given;
-    let course: ptr<private, Course> = &parked_course[fence];
-    let start: vec3f = journey.position;
-    let last_contact: u32 = course.first_contact + course.max_collisions;
-    var manner: u32 = course.manner;
-    var planes: Planes = Planes();
-    var left: vec3f = course.wish;
-    var ground: vec3f = course.ground;
-    let is_walking: bool = any(ground != vec3f(0.0));
-    var heading: vec3f = left;
+    let course = &parked_course[fence];
+    let start = journey.position;
+    let last_contact = course.first_contact + course.max_collisions;
+    var manner = course.manner;
+    var planes = Planes();
+    var left = course.wish;
+    var ground = course.ground;
+    let is_walking = any(ground != vec3f(0.0));
+    var heading = left;
     if is_walking {
         heading = tidy3(along_ground(left, ground, course.up));
     }
-    var bank: vec3f = vec3f(0.0);
-    var step: f32 = 0.0;
-    var has_advanced: bool = false;
-    var is_braked: bool = false;
-    var hop: vec3f = vec3f(0.0);
-    var halt: Halt = Halt();
-    for (var legs: u32 = 0u; legs < MAX_LEGS; legs++) {
-        let origin: vec3f = journey.position;
+    var bank = vec3f(0.0);
+    var step = 0.0;
+    var has_advanced = false;
+    var is_braked = false;
+    var hop = vec3f(0.0);
+    var halt = Halt();
+    for (var legs = 0u; legs < MAX_LEGS; legs++) {
+        let origin = journey.position;
         step = max(step, obb_step(hull.obb, origin));
-        let in_range: f32 = share_in_range(origin, heading);
-        let to_goal: f32 = course.goal_distance - dot3(origin - start, course.goal);
-        let in_room: f32 = min(in_range, share_within(origin, heading, course.room));
-        let to_end: f32 = min(in_room, share_to_rise(heading, course.goal, to_goal));
-        let share: f32 = min(to_end, share_to_rise(heading, hop, 1.0));
-        var delta: vec3f = tidy3(heading * share);
+        let in_range = share_in_range(origin, heading);
+        let to_goal = course.goal_distance - dot3(origin - start, course.goal);
+        let in_room = min(in_range, share_within(origin, heading, course.room));
+        let to_end = min(in_room, share_to_rise(heading, course.goal, to_goal));
+        let share = min(to_end, share_to_rise(heading, hop, 1.0));
+        var delta = tidy3(heading * share);
         if course.pinned {
             delta = tidy3((origin + delta) - origin);
         }
-        let leg: Leg = Leg(origin, delta, step, course.slack, false);
-        let impact: Impact = first_impact(hull, leg);
-        let travel: vec3f = delta * min(impact.time, 1.0);
+        let leg = Leg(origin, delta, step, course.slack, false);
+        let impact = first_impact(hull, leg);
+        let travel = delta * min(impact.time, 1.0);
         journey.position = into_range(origin + travel);
-        let furthest: vec3f = into_range(origin + delta * min(impact.decided, 1.0));
+        let furthest = into_range(origin + delta * min(impact.decided, 1.0));
         lists.visited = bounds_union(lists.visited, Bounds(furthest, furthest));
         if impact.time == HUGE && share < to_end {
             left = tidy3(left * (1.0 - share));
@@ -114,16 +114,16 @@ fn glide(hull: Ellipsoid, given: Course) -> Halt {
             is_braked = false;
             add_waypoint();
         }
-        let contact: ContactRecord = contact_at(hull, leg, impact);
-        let known: vec3f = known_plane(course.first_contact, contact, impact.decided > impact.time, impact.step);
-        let is_polygon: bool = impact.obstacle.triangle != NONE;
-        let lift: f32 = dot3(contact.normal, course.up);
-        let height: f32 = dot3(contact.point, course.up);
-        let reach: f32 = dot3(journey.position, course.up) + course.step_reach;
-        let is_steep: bool = lift < course.min_z
+        let contact = contact_at(hull, leg, impact);
+        let known = known_plane(course.first_contact, contact, impact.decided > impact.time, impact.step);
+        let is_polygon = impact.obstacle.triangle != NONE;
+        let lift = dot3(contact.normal, course.up);
+        let height = dot3(contact.point, course.up);
+        let reach = dot3(journey.position, course.up) + course.step_reach;
+        let is_steep = lift < course.min_z
             || (is_polygon && !impact.on_face && !is_under(height, min(course.step_limit, reach), impact.step));
         if magnitude(known) == 0.0 && (is_steep || (manner & FOLLOW_GROUND) == 0u) {
-            let may_be_step: bool = lift >= course.min_z || is_under(height, reach, impact.step);
+            let may_be_step = lift >= course.min_z || is_under(height, reach, impact.step);
             if (manner & HALT_AT_LEDGE) != 0u && is_polygon && may_be_step {
                 if (manner & LEDGE_REFUSED) == 0u {
                     halt = Halt(Plane(contact.point, contact.normal), left, impact.step);
@@ -137,7 +137,7 @@ fn glide(hull: Ellipsoid, given: Course) -> Halt {
                 is_braked = true;
             }
         }
-        let is_last: bool = journey.contacts == last_contact;
+        let is_last = journey.contacts == last_contact;
         if (is_last && (has_advanced || course.max_collisions < CORNER)) || ((manner & SLIDES) != 0u && !is_steep) {
             break;
         }
@@ -151,7 +151,7 @@ fn glide(hull: Ellipsoid, given: Course) -> Halt {
         } else if !is_steep {
             ground = impact.normal;
         } else {
-            let own: vec3f = select(vec3f(0.0), impact.normal, is_polygon && lift > UPRIGHT);
+            let own = select(vec3f(0.0), impact.normal, is_polygon && lift > UPRIGHT);
             ground = add_wall(&planes, *course, impact.normal, bank, own, ground);
             bank = select(own, bank, all(own == vec3f(0.0)));
         }
@@ -159,7 +159,7 @@ fn glide(hull: Ellipsoid, given: Course) -> Halt {
         if is_walking {
             heading = tidy3(along_ground(heading, ground, course.up));
         } else if (manner & SLIDES) != 0u {
-            let normal: vec3f = holding_normal(left, heading, impact.normal, course.up, course.min_z);
+            let normal = holding_normal(left, heading, impact.normal, course.up, course.min_z);
             if any(normal != vec3f(0.0)) {
                 halt = Halt(Plane(contact.point, normal), left, step);
                 break;
@@ -181,15 +181,15 @@ fn is_under(height: f32, limit: f32, step: f32) -> bool {
 
 // Returns the ground from now on.
 fn add_wall(planes: ptr<function, Planes>, course: Course, normal: vec3f, first_bank: vec3f, second_bank: vec3f, old_ground: vec3f) -> vec3f {
-    var ground: vec3f = old_ground;
+    var ground = old_ground;
     if any(first_bank != vec3f(0.0)) && any(second_bank != vec3f(0.0)) {
-        let bed: vec3f = gully_floor(first_bank, second_bank, course.up, course.min_z);
+        let bed = gully_floor(first_bank, second_bank, course.up, course.min_z);
         if any(bed != vec3f(0.0)) && magnitude(bed - ground) > SAME_GROUND {
             ground = bed;
             planes.added = 0u;
         }
     }
-    let wall: vec3f = wall_on_ground(normal, ground, course.up);
+    let wall = wall_on_ground(normal, ground, course.up);
     if magnitude(wall) > 0.25 * TANGENT {
         add_plane(planes, normalize3(wall));
     }
@@ -197,12 +197,12 @@ fn add_wall(planes: ptr<function, Planes>, course: Course, normal: vec3f, first_
 }
 
 fn add_contact_planes(planes: ptr<function, Planes>, course: Course, normal: vec3f, is_steep: bool) {
-    let is_level: bool = (course.manner & LEVEL) != 0u;
+    let is_level = (course.manner & LEVEL) != 0u;
     if !is_level {
         add_plane(planes, normal);
     }
     if is_level || (is_steep && dot3(normal, course.up) > TINY) {
-        let sideways: vec3f = flatten(normal, course.up);
+        let sideways = flatten(normal, course.up);
         if magnitude(sideways) > 0.25 * TANGENT {
             add_plane(planes, normalize3(sideways));
         }
@@ -210,13 +210,13 @@ fn add_contact_planes(planes: ptr<function, Planes>, course: Course, normal: vec
 }
 
 fn first_impact(hull: Ellipsoid, leg: Leg) -> Impact {
-    let search: Search = leg_search(hull, leg);
-    var earliest: Impact = NO_IMPACT;
-    var limit: f32 = 1.0;
+    let search = leg_search(hull, leg);
+    var earliest = NO_IMPACT;
+    var limit = 1.0;
     begin_candidates(search, leg.origin, leg.delta);
-    let has_not_moved: bool = all(leg.origin == shortlist.position) && leg.step == obb_step(hull.obb, leg.origin);
-    for (var index: u32 = 0u;;) {
-        let obstacle: Obstacle = next_candidate(&index, leg.origin, leg.delta, has_not_moved, limit);
+    let has_not_moved = all(leg.origin == shortlist.position) && leg.step == obb_step(hull.obb, leg.origin);
+    for (var index = 0u;;) {
+        let obstacle = next_candidate(&index, leg.origin, leg.delta, has_not_moved, limit);
         if !is_obstacle(obstacle) {
             break;
         }
@@ -229,16 +229,16 @@ fn share_in_range(origin: vec3f, heading: vec3f) -> f32 {
     if magnitude(origin + heading) <= WORLD_LIMIT {
         return 1.0;
     }
-    let room: vec3f = WORLD_LIMIT - select(origin, -origin, heading < vec3f(0.0));
+    let room = WORLD_LIMIT - select(origin, -origin, heading < vec3f(0.0));
     return smallest(select(vec3f(1.0), divide3(room, abs(heading)), abs(heading) > room));
 }
 
 fn share_within(origin: vec3f, heading: vec3f, room: Bounds) -> f32 {
-    let end: vec3f = origin + heading;
+    let end = origin + heading;
     if largest(max(room.low - end, end - room.high)) <= 0.0 {
         return 1.0;
     }
-    let free: vec3f = max(select(origin - room.low, room.high - origin, heading > vec3f(0.0)), vec3f(0.0));
+    let free = max(select(origin - room.low, room.high - origin, heading > vec3f(0.0)), vec3f(0.0));
     return smallest(select(vec3f(1.0), divide3(free, abs(heading)), abs(heading) > free));
 }
 
@@ -247,8 +247,8 @@ fn into_range(position: vec3f) -> vec3f {
 }
 
 fn share_to_rise(heading: vec3f, up: vec3f, height: f32) -> f32 {
-    let needed: f32 = max(height, 0.0);
-    let offered: f32 = dot3(heading, up);
+    let needed = max(height, 0.0);
+    let offered = dot3(heading, up);
     if offered > needed {
         return divide(needed, offered);
     }

@@ -5,9 +5,9 @@ const ONE_SURFACE: f32 = 0.99;
 const BALANCED: f32 = 0x1p-8f;
 
 fn along_ground(by: vec3f, ground: vec3f, up: vec3f) -> vec3f {
-    let rise: f32 = divide(-dot3(by, ground), dot3(ground, up));
-    let along: vec3f = by + up * rise;
-    let run: f32 = 2.0 * MAX_GRADE * magnitude(by);
+    let rise = divide(-dot3(by, ground), dot3(ground, up));
+    let along = by + up * rise;
+    let run = 2.0 * MAX_GRADE * magnitude(by);
     if abs(rise) <= run {
         return along;
     }
@@ -19,14 +19,14 @@ fn wall_on_ground(normal: vec3f, ground: vec3f, up: vec3f) -> vec3f {
 }
 
 fn gully_floor(first: vec3f, second: vec3f, up: vec3f, min_z: f32) -> vec3f {
-    let crease: vec3f = normalize3(cross_units(first, second));
-    let bed: vec3f = normalize3(up - crease * dot3(crease, up));
-    let are_opposite: bool = dot3(flatten(first, bed), flatten(second, bed)) < -TINY;
+    let crease = normalize3(cross_units(first, second));
+    let bed = normalize3(up - crease * dot3(crease, up));
+    let are_opposite = dot3(flatten(first, bed), flatten(second, bed)) < -TINY;
     return select(vec3f(0.0), bed, are_opposite && dot3(bed, up) >= min_z);
 }
 
 fn holding_normal(left: vec3f, heading: vec3f, last: vec3f, up: vec3f, min_z: f32) -> vec3f {
-    let joint: vec3f = normalize3(heading - left);
-    let is_held: bool = dot3(joint, last) < ONE_SURFACE || magnitude(heading) <= max(BALANCED * magnitude(left), TINY);
+    let joint = normalize3(heading - left);
+    let is_held = dot3(joint, last) < ONE_SURFACE || magnitude(heading) <= max(BALANCED * magnitude(left), TINY);
     return select(vec3f(0.0), joint, is_held && dot3(joint, up) >= min_z);
 }

@@ -51,13 +51,13 @@ fn forget_since(mark: Mark) {
 }
 
 fn known_plane(first: u32, contact: ContactRecord, is_edge: bool, step: f32) -> vec3f {
-    var normal: vec3f = vec3f(0.0);
-    for (var index: u32 = first; index < journey.contacts; index++) {
-        let known: ContactRecord = lists.contacts[index];
-        let between: vec3f = contact.point - known.point;
-        let rise: f32 = abs(dot3(between, known.normal));
-        let cosine: f32 = dot3(contact.normal, known.normal);
-        let is_ridge: bool = is_edge && cosine > 0.5 && rise <= 2.0 * TOUCHING * step;
+    var normal = vec3f(0.0);
+    for (var index = first; index < journey.contacts; index++) {
+        let known = lists.contacts[index];
+        let between = contact.point - known.point;
+        let rise = abs(dot3(between, known.normal));
+        let cosine = dot3(contact.normal, known.normal);
+        let is_ridge = is_edge && cosine > 0.5 && rise <= 2.0 * TOUCHING * step;
         if is_ridge || (cosine > PARALLEL && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step) {
             normal = known.normal;
             break;
@@ -67,13 +67,13 @@ fn known_plane(first: u32, contact: ContactRecord, is_edge: bool, step: f32) -> 
 }
 
 fn drop_idle_contact(first: u32, heading: vec3f) {
-    var idle: u32 = first;
-    for (var index: u32 = first + 1u; index < journey.contacts; index++) {
+    var idle = first;
+    for (var index = first + 1u; index < journey.contacts; index++) {
         if dot3(lists.contacts[index].normal, heading) > dot3(lists.contacts[idle].normal, heading) {
             idle = index;
         }
     }
-    for (var index: u32 = idle + 1u; index < journey.contacts; index++) {
+    for (var index = idle + 1u; index < journey.contacts; index++) {
         lists.contacts[index - 1u] = lists.contacts[index];
     }
     journey.contacts--;
@@ -81,6 +81,6 @@ fn drop_idle_contact(first: u32, heading: vec3f) {
 
 fn end_journey(status: u32, vector: vec3f) -> Outcome {
     add_waypoint();
-    let boundary: u32 = select(0u, AT_BOUNDARY, journey.at_boundary);
+    let boundary = select(0u, AT_BOUNDARY, journey.at_boundary);
     return Outcome(journey.position, status | FINISHED | boundary | journey.contacts, vector, 0u);
 }

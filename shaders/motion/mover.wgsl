@@ -1,7 +1,7 @@
 // A whole move: out of any overlap first, then on its way. Twin: `src/motion/mover.rs`.
 
 fn turn_of(entity: u32, seed: u32) -> u32 {
-    var hash: u32 = entity + seed * 0x9e3779b9u;
+    var hash = entity + seed * 0x9e3779b9u;
     hash = (hash ^ (hash >> 16u)) * 0x85ebca6bu;
     hash = (hash ^ (hash >> 13u)) * 0xc2b2ae35u;
     return hash ^ (hash >> 16u);
@@ -12,29 +12,29 @@ fn wish_of(obb: Obb, relative: vec3f, absolute: vec3f) -> vec3f {
 }
 
 fn move_reach(entity: EntityRecord, request: MoveRecord, rules: Rules, optimism: u32) -> Bounds {
-    let obb: Obb = entity.obb;
-    let wish: vec3f = wish_of(obb, request.relative, request.absolute);
-    let half: vec3f = likely_wish(obb, wish, rules.up, optimism) * 0.5;
-    var spread: vec3f = abs(half);
+    let obb = entity.obb;
+    let wish = wish_of(obb, request.relative, request.absolute);
+    let half = likely_wish(obb, wish, rules.up, optimism) * 0.5;
+    var spread = abs(half);
     if (request.filtering.mode & GLIDE) != 0u {
-        let is_guess: bool = optimism == NO_LONG_WAY && is_long(obb, wish);
-        let way: vec3f = select(wish, flatten(half, rules.up) * 2.0, is_guess);
+        let is_guess = optimism == NO_LONG_WAY && is_long(obb, wish);
+        let way = select(wish, flatten(half, rules.up) * 2.0, is_guess);
         spread = max(spread, vec3f(glide_radius(obb, entity.position, way)));
     }
-    let push: vec3f = ellipsoid_in(obb).extent * likely_push_out(entity.traits, rules, optimism);
+    let push = ellipsoid_in(obb).extent * likely_push_out(entity.traits, rules, optimism);
     return reach_over(entity, bounds_around(half, spread + push, 0.0));
 }
 
 fn run_move(obb: Obb, traits: u32, request: MoveRecord, rules: Rules) -> Outcome {
-    let hull: Ellipsoid = ellipsoid_in(obb);
-    let origin: vec3f = journey.position;
-    let wish: vec3f = wish_of(obb, request.relative, request.absolute);
+    let hull = ellipsoid_in(obb);
+    let origin = journey.position;
+    let wish = wish_of(obb, request.relative, request.absolute);
     begin_escape(hull, traits, wish, rules, (request.filtering.mode & GLIDE) != 0u);
     loop {
-        let start: Mark = journey;
-        let overlaps: Overlaps = survey(hull, start.position, wish, vec3f(0.0), vec3f(0.0));
-        let is_pushed: bool = must_push(hull, start.position, overlaps);
-        var course: Course = travel_course(wish, request, rules, overlaps);
+        let start = journey;
+        let overlaps = survey(hull, start.position, wish, vec3f(0.0), vec3f(0.0));
+        let is_pushed = must_push(hull, start.position, overlaps);
+        var course = travel_course(wish, request, rules, overlaps);
         if is_pushed {
             course = push_course(overlaps);
         }
@@ -44,14 +44,14 @@ fn run_move(obb: Obb, traits: u32, request: MoveRecord, rules: Rules) -> Outcome
         }
         end_push(start);
     }
-    let is_level: bool = dot3(journey.position - origin, rules.up) == 0.0;
-    let kept: u32 = select(0u, traits & (WAS_GROUNDED | WAS_AIRBORNE), is_level);
+    let is_level = dot3(journey.position - origin, rules.up) == 0.0;
+    let kept = select(0u, traits & (WAS_GROUNDED | WAS_AIRBORNE), is_level);
     return end_journey(kept | parked_escape[fence].pressure, bounce_of(wish));
 }
 
 fn travel_course(wish: vec3f, request: MoveRecord, rules: Rules, overlaps: Overlaps) -> Course {
-    let mode: u32 = request.filtering.mode;
-    var course: Course = course_along(wish, select(1u, rules.max_collisions, (mode & GLIDE) != 0u), overlaps);
+    let mode = request.filtering.mode;
+    var course = course_along(wish, select(1u, rules.max_collisions, (mode & GLIDE) != 0u), overlaps);
     course.manner = select(0u, LEVEL, (mode & KEEP_HEIGHT) != 0u);
     course.up = rules.up;
     course.min_z = request.min_z;
@@ -63,6 +63,6 @@ fn bounce_of(wish: vec3f) -> vec3f {
     if journey.contacts == 0u {
         return vec3f(0.0);
     }
-    let normal: vec3f = lists.contacts[0].normal;
+    let normal = lists.contacts[0].normal;
     return tidy3((wish - normal * (2.0 * dot3(wish, normal))) * divide(1.0, length3(wish)));
 }

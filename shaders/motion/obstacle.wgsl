@@ -46,14 +46,14 @@ struct Solid {
 }
 
 fn solid_of(obstacle: Obstacle) -> Solid {
-    var solid: Solid = Solid();
-    let in_field: u32 = obstacle.triangle - batch.field.first_triangle;
-    let is_before: bool = !MEETS_POLYGONS || obstacle.triangle < batch.field.first_triangle;
+    var solid = Solid();
+    let in_field = obstacle.triangle - batch.field.first_triangle;
+    let is_before = !MEETS_POLYGONS || obstacle.triangle < batch.field.first_triangle;
     if obstacle.entity == NONE && (is_before || in_field >= batch.field.triangle_count) {
         solid.triangle = pool_triangle(obstacle.triangle - select(batch.field.triangle_count, 0u, is_before));
         return solid;
     }
-    var placed: PlacedMesh = placed_field(batch.field);
+    var placed = placed_field(batch.field);
     if !MEETS_POLYGONS || obstacle.entity != NONE {
         solid.position = position_of(obstacle.entity);
         solid.obb = obb_of(obstacle.entity);

@@ -49,13 +49,13 @@ struct Shortlist {
 var<private> shortlist: Shortlist;
 
 fn begin_candidates(search: Search, origin: vec3f, delta: vec3f) {
-    let offset: vec3f = origin - shortlist.position;
+    let offset = origin - shortlist.position;
     shortlist.is_in_use = shortlist.complete && shortlist_holds(offset) && shortlist_holds(offset + delta);
     begin_search(search);
 }
 
 fn shortlist_holds(offset: vec3f) -> bool {
-    let beyond: vec3f = tidy3(max(abs(offset - shortlist.middle) - shortlist.half_axis, vec3f(0.0)));
+    let beyond = tidy3(max(abs(offset - shortlist.middle) - shortlist.half_axis, vec3f(0.0)));
     return dot3(beyond, beyond) <= shortlist.radius * shortlist.radius;
 }
 
@@ -66,10 +66,10 @@ fn next_candidate(index: ptr<function, u32>, origin: vec3f, delta: vec3f, has_no
     if !shortlist.is_in_use {
         return next_obstacle(limit);
     }
-    var obstacle: Obstacle = NO_OBSTACLE;
+    var obstacle = NO_OBSTACLE;
     while *index < shortlist.count && !is_obstacle(obstacle) {
-        let entry: Entry = shortlist.entries[*index];
-        let closest: f32 = entry.gap + dot3(entry.normal, origin - shortlist.position) + min(dot3(entry.normal, delta), 0.0);
+        let entry = shortlist.entries[*index];
+        let closest = entry.gap + dot3(entry.normal, origin - shortlist.position) + min(dot3(entry.normal, delta), 0.0);
         if closest <= entry.margin && !(has_not_moved && entry.meets_bounds && stays_clear(entry.normal, entry.gap, delta, 0.0)) {
             obstacle = entry.obstacle;
         }
@@ -79,8 +79,8 @@ fn next_candidate(index: ptr<function, u32>, origin: vec3f, delta: vec3f, has_no
 }
 
 fn glide_radius(obb: Obb, position: vec3f, wish: vec3f) -> f32 {
-    let length: f32 = length3(wish);
-    let step: f32 = float_step(magnitude(position) + length + 2.0 * obb.span);
+    let length = length3(wish);
+    let step = float_step(magnitude(position) + length + 2.0 * obb.span);
     return (0.5 + 0x1p-8f) * length + 4.0 * PADDING * step;
 }
 
@@ -88,47 +88,47 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, rise: vec3f, drop: vec3
     shortlist.count = 0u;
     shortlist.position = position;
     shortlist.complete = max(magnitude(wish), magnitude(drop)) <= SHORT_MOVE * largest(hull.extent);
-    let half: f32 = select(0.0, 0.5, shortlist.complete);
-    let middle: vec3f = (wish + (rise + drop)) * half;
-    let half_drop: vec3f = (drop - rise) * half;
-    let radius: f32 = glide_radius(hull.obb, position, wish * (2.0 * half));
-    let spread: vec3f = abs(half_drop) + vec3f(radius);
+    let half = select(0.0, 0.5, shortlist.complete);
+    let middle = (wish + (rise + drop)) * half;
+    let half_drop = (drop - rise) * half;
+    let radius = glide_radius(hull.obb, position, wish * (2.0 * half));
+    let spread = abs(half_drop) + vec3f(radius);
     begin_search(search_around(hull, position + (hull.obb.offset + middle), spread));
 
-    let own_step: f32 = obb_step(hull.obb, position);
-    let largest_step: f32 = float_step(magnitude(position) + 2.0 * (magnitude(spread) + hull.obb.span));
+    let own_step = obb_step(hull.obb, position);
+    let largest_step = float_step(magnitude(position) + 2.0 * (magnitude(spread) + hull.obb.span));
     shortlist.middle = middle;
     shortlist.half_axis = abs(half_drop);
     shortlist.radius = radius - 2.0 * PADDING * own_step;
-    var overlaps: Overlaps = NO_OVERLAPS;
+    var overlaps = NO_OVERLAPS;
     loop {
-        let obstacle: Obstacle = next_obstacle(0.0);
+        let obstacle = next_obstacle(0.0);
         if !is_obstacle(obstacle) {
             break;
         }
-        let solid: Solid = solid_of(obstacle);
-        let step: f32 = max(own_step, solid_step(solid));
-        let meets_bounds: bool = bounds_meet(own_bounds(hull, solid, position, own_step), solid_bounds(solid));
-        let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
+        let solid = solid_of(obstacle);
+        let step = max(own_step, solid_step(solid));
+        let meets_bounds = bounds_meet(own_bounds(hull, solid, position, own_step), solid_bounds(solid));
+        let apart = separation_from(hull, solid, position, hull.obb.offset, step);
         if apart.gap < -0.5 * step {
             if solid.is_box {
-                let between: vec3f = centres_apart(solid.position, solid.obb, position, hull.obb.offset);
-                var leaving: Separation = apart;
+                let between = centres_apart(solid.position, solid.obb, position, hull.obb.offset);
+                var leaving = apart;
                 leaving.normal = way_out(apart.normal, between, wish, step);
-                let measure: f32 = min(max(apart.lead, 0.0), TOUCHING * step) - apart.gap;
+                let measure = min(max(apart.lead, 0.0), TOUCHING * step) - apart.gap;
                 overlaps.boxes = keep_deepest(overlaps.boxes, measure, obstacle, leaving, step);
             } else {
-                let share: f32 = divide(-apart.gap, apart.thickness);
+                let share = divide(-apart.gap, apart.thickness);
                 overlaps.polygon = keep_deepest(overlaps.polygon, share, obstacle, apart, step);
             }
         }
         if solid.is_box && apart.gap <= CORE * step {
             keep_presser(&overlaps, pressure_of(obstacle.entity), obstacle, apart, step);
         }
-        let closest: f32 = apart.gap + dot3(apart.normal, middle) - abs(dot3(apart.normal, half_drop));
+        let closest = apart.gap + dot3(apart.normal, middle) - abs(dot3(apart.normal, half_drop));
         if closest <= radius + 2.0 * PADDING * step * hull.aspect {
             if shortlist.count < SHORTLIST_LENGTH {
-                let margin: f32 = PADDING * (4.0 + 2.0 * hull.aspect) * max(step, largest_step);
+                let margin = PADDING * (4.0 + 2.0 * hull.aspect) * max(step, largest_step);
                 shortlist.entries[shortlist.count] = Entry(apart.normal, apart.gap, obstacle, margin, meets_bounds);
                 shortlist.count++;
             } else {
@@ -145,7 +145,7 @@ fn own_bounds(hull: Ellipsoid, solid: Solid, position: vec3f, step: f32) -> Boun
 }
 
 fn way_out(normal: vec3f, between: vec3f, wish: vec3f, step: f32) -> vec3f {
-    let is_centred: bool = abs(dot3(between, normal)) <= 0.25 * step;
+    let is_centred = abs(dot3(between, normal)) <= 0.25 * step;
     return select(normal, -normal, is_centred && dot3(wish, normal) < 0.0);
 }
 
@@ -157,7 +157,7 @@ fn keep_deepest(deepest: Deepest, measure: f32, obstacle: Obstacle, apart: Separ
 }
 
 fn keep_presser(overlaps: ptr<function, Overlaps>, pressure: u32, obstacle: Obstacle, apart: Separation, step: f32) {
-    let is_first: bool = pressure == overlaps.pressure && comes_first(obstacle, overlaps.presser.obstacle);
+    let is_first = pressure == overlaps.pressure && comes_first(obstacle, overlaps.presser.obstacle);
     if pressure > overlaps.pressure || (pressure != 0u && is_first) {
         overlaps.pressure = pressure;
         overlaps.presser = Deepest(0.0, 0.0, apart.normal, 0.0, step, obstacle);
@@ -165,9 +165,9 @@ fn keep_presser(overlaps: ptr<function, Overlaps>, pressure: u32, obstacle: Obst
 }
 
 fn slack_of(overlaps: Overlaps) -> Slack {
-    let polygon: Deepest = overlaps.polygon;
-    let boxes: Deepest = overlaps.boxes;
-    var slack: Slack = Slack();
+    let polygon = overlaps.polygon;
+    let boxes = overlaps.boxes;
+    var slack = Slack();
     if polygon.depth > TOUCHING * polygon.step {
         slack.sunk_share = polygon.measure;
         slack.polygon_normal = polygon.normal;
@@ -181,6 +181,6 @@ fn slack_of(overlaps: Overlaps) -> Slack {
 }
 
 fn is_pinned(overlaps: Overlaps) -> bool {
-    let deepest: Deepest = overlaps.polygon;
+    let deepest = overlaps.polygon;
     return deepest.thickness - deepest.depth < CORE * deepest.step;
 }

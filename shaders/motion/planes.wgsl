@@ -13,14 +13,14 @@ fn add_plane(planes: ptr<function, Planes>, normal: vec3f) {
 }
 
 fn nearest_free(planes: ptr<function, Planes>, wish: vec3f) -> vec3f {
-    let count: u32 = min(planes.added, MAX_PLANES);
-    var nearest: vec3f = wish;
-    var is_free: bool = enters_none(count, wish, MAX_PLANES, MAX_PLANES);
-    for (var index: u32 = 0u; index < count && !is_free; index++) {
-        let normal: vec3f = lists.planes[index];
-        let inward: f32 = dot3(wish, normal);
+    let count = min(planes.added, MAX_PLANES);
+    var nearest = wish;
+    var is_free = enters_none(count, wish, MAX_PLANES, MAX_PLANES);
+    for (var index = 0u; index < count && !is_free; index++) {
+        let normal = lists.planes[index];
+        let inward = dot3(wish, normal);
         if inward < 0.0 {
-            let rough: vec3f = wish - normal * inward;
+            let rough = wish - normal * inward;
             nearest = rough - normal * dot3(rough, normal);
             is_free = enters_none(count, nearest, index, index);
         }
@@ -29,13 +29,13 @@ fn nearest_free(planes: ptr<function, Planes>, wish: vec3f) -> vec3f {
         return nearest;
     }
 
-    var longest: vec3f = vec3f(0.0);
-    for (var second: u32 = 1u; second < count; second++) {
-        for (var first: u32 = 0u; first < second; first++) {
-            let crease: vec3f = cross_units(lists.planes[first], lists.planes[second]);
-            let length_squared: f32 = dot3(crease, crease);
+    var longest = vec3f(0.0);
+    for (var second = 1u; second < count; second++) {
+        for (var first = 0u; first < second; first++) {
+            let crease = cross_units(lists.planes[first], lists.planes[second]);
+            let length_squared = dot3(crease, crease);
             if length_squared > TINY * TINY {
-                let along: vec3f = crease * divide(dot3(wish, crease), length_squared);
+                let along = crease * divide(dot3(wish, crease), length_squared);
                 if dot3(along, along) > dot3(longest, longest) && enters_none(count, along, first, second) {
                     longest = along;
                 }
@@ -46,8 +46,8 @@ fn nearest_free(planes: ptr<function, Planes>, wish: vec3f) -> vec3f {
 }
 
 fn enters_none(count: u32, heading: vec3f, first: u32, second: u32) -> bool {
-    var deepest: f32 = 0.0;
-    for (var index: u32 = 0u; index < count; index++) {
+    var deepest = 0.0;
+    for (var index = 0u; index < count; index++) {
         deepest = max(deepest, select(-dot3(heading, lists.planes[index]), 0.0, index == first || index == second));
     }
     return deepest <= 0.5 * TANGENT * magnitude(heading);

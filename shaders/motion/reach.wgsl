@@ -7,7 +7,7 @@ const NO_LONG_WAY: u32 = 2u;
 const LIKELY_PUSH_OUT: f32 = 0.125;
 
 fn likely_push_out(traits: u32, rules: Rules, optimism: u32) -> f32 {
-    let is_sure: bool = optimism == CERTAIN || (traits & PRESSURE) != 0u;
+    let is_sure = optimism == CERTAIN || (traits & PRESSURE) != 0u;
     return select(min(rules.push_out, LIKELY_PUSH_OUT), rules.push_out, is_sure);
 }
 
@@ -16,7 +16,7 @@ fn is_long(obb: Obb, wish: vec3f) -> bool {
 }
 
 fn likely_wish(obb: Obb, wish: vec3f, up: vec3f, optimism: u32) -> vec3f {
-    let level: vec3f = flatten(wish, up);
+    let level = flatten(wish, up);
     if optimism != NO_LONG_WAY || !is_long(obb, level) {
         return wish;
     }
@@ -32,10 +32,10 @@ fn footprint(entity: EntityRecord, visited: Bounds) -> Bounds {
 }
 
 fn padded_bounds(entity: EntityRecord, room: Bounds, paddings: f32) -> Bounds {
-    let low: vec3f = max(room.low, vec3f(-2.0 * WORLD_LIMIT));
-    let high: vec3f = min(room.high, vec3f(2.0 * WORLD_LIMIT));
-    let furthest: vec3f = abs(entity.position) + max(abs(low), abs(high));
-    let padding: f32 = paddings * glide_radius(entity.obb, furthest, vec3f(0.0));
+    let low = max(room.low, vec3f(-2.0 * WORLD_LIMIT));
+    let high = min(room.high, vec3f(2.0 * WORLD_LIMIT));
+    let furthest = abs(entity.position) + max(abs(low), abs(high));
+    let padding = paddings * glide_radius(entity.obb, furthest, vec3f(0.0));
     return roaming_bounds(entity, entity.obb, (low + high) * 0.5, (high - low) * 0.5 + vec3f(padding));
 }
 
@@ -44,7 +44,7 @@ fn has_strayed(reach: Bounds, footprint: Bounds) -> bool {
 }
 
 fn widened(reach: Bounds, footprint: Bounds) -> Bounds {
-    let both: Bounds = bounds_union(reach, footprint);
-    let spare: vec3f = (both.high - both.low) * 0.25;
+    let both = bounds_union(reach, footprint);
+    let spare = (both.high - both.low) * 0.25;
     return Bounds(both.low - spare, both.high + spare);
 }

@@ -9,13 +9,13 @@ struct Pose {
 }
 
 fn aim(obb: Obb, stance: Stance, request: RotateRecord, up: vec3f) -> Pose {
-    let mode: u32 = request.filtering.mode;
+    let mode = request.filtering.mode;
     if (mode & (ABOUT_WORLD | ABOUT_SELF)) == 0u {
-        let sum: vec3f = stance.angles + request.by;
+        let sum = stance.angles + request.by;
         return pose_at(obb, stance, tidy3(vec3f(within_ten_turns(sum.x), within_ten_turns(sum.y), within_ten_turns(sum.z))), up);
     }
-    let change: Axes = axes_from_angles(request.by, up);
-    var axes: Axes = compose(axes_of(obb), change);
+    let change = axes_from_angles(request.by, up);
+    var axes = compose(axes_of(obb), change);
     if (mode & ABOUT_WORLD) != 0u {
         axes = compose(change, axes_of(obb));
     }
@@ -31,17 +31,17 @@ fn within_ten_turns(degrees: f32) -> f32 {
 }
 
 fn stray_limit(before: Obb, after: Obb, position: vec3f) -> f32 {
-    let old: Axes = axes_of(before);
-    let turned: Axes = axes_of(after);
-    let ways: vec3f = vec3f(length3(turned[0] - old[0]), length3(turned[1] - old[1]), length3(turned[2] - old[2]));
-    let rounding: f32 = glide_radius(before, position, vec3f(0.0));
-    let longest: f32 = length3(after.offset - before.offset) + dot3(ways, half_sizes(before));
+    let old = axes_of(before);
+    let turned = axes_of(after);
+    let ways = vec3f(length3(turned[0] - old[0]), length3(turned[1] - old[1]), length3(turned[2] - old[2]));
+    let rounding = glide_radius(before, position, vec3f(0.0));
+    let longest = length3(after.offset - before.offset) + dot3(ways, half_sizes(before));
     return max(min(4.0 * (longest + rounding), 1.98 * before.span - rounding), 0.0);
 }
 
 fn rotation_reach(entity: EntityRecord, after: Obb, request: RotateRecord) -> Bounds {
-    let before: Obb = entity.obb;
-    var radius: f32 = glide_radius(before, entity.position, vec3f(0.0));
+    let before = entity.obb;
+    var radius = glide_radius(before, entity.position, vec3f(0.0));
     if (request.filtering.mode & GLIDE) != 0u {
         radius = 1.02 * stray_limit(before, after, entity.position) + 8.0 * radius;
     }
@@ -58,17 +58,17 @@ var<private> parked_conflict: array<Conflict, 8>;
 fn run_rotation(obb: Obb, traits: u32, aimed: Pose, request: RotateRecord) -> Outcome {
     parked_hulls[0] = ellipsoid_in(obb);
     parked_hulls[1] = ellipsoid_in(aimed.obb);
-    let before: ptr<private, Ellipsoid> = &parked_hulls[fence];
-    let after: ptr<private, Ellipsoid> = &parked_hulls[fence + 1u];
-    let start: Mark = journey;
-    let max_moves: u32 = select(0u, MAX_MOVES, (request.filtering.mode & GLIDE) != 0u);
-    var overlaps: Overlaps = NO_OVERLAPS;
-    var surveyed: bool = false;
-    var moves: u32 = 0u;
-    var fits: bool = false;
+    let before = &parked_hulls[fence];
+    let after = &parked_hulls[fence + 1u];
+    let start = journey;
+    let max_moves = select(0u, MAX_MOVES, (request.filtering.mode & GLIDE) != 0u);
+    var overlaps = NO_OVERLAPS;
+    var surveyed = false;
+    var moves = 0u;
+    var fits = false;
     loop {
-        let position: vec3f = journey.position;
-        let conflict: Conflict = find_conflict(*before, *after, position, slack_of(overlaps));
+        let position = journey.position;
+        let conflict = find_conflict(*before, *after, position, slack_of(overlaps));
         fits = conflict.clearance == 0.0;
         if moves == 0u {
             parked_conflict[0] = conflict;
@@ -80,7 +80,7 @@ fn run_rotation(obb: Obb, traits: u32, aimed: Pose, request: RotateRecord) -> Ou
             overlaps = survey(*before, position, vec3f(0.0), vec3f(0.0), vec3f(0.0));
             surveyed = true;
             shortlist.complete = false;
-            let slack: Slack = slack_of(overlaps);
+            let slack = slack_of(overlaps);
             if !fits && max(slack.sunk_share, slack.box_depth) > 0.0 {
                 continue;
             }
@@ -89,9 +89,9 @@ fn run_rotation(obb: Obb, traits: u32, aimed: Pose, request: RotateRecord) -> Ou
             break;
         }
 
-        var wish: vec3f = tidy3(start.position - position);
+        var wish = tidy3(start.position - position);
         if !fits {
-            let room: f32 = stray_limit(before.obb, after.obb, start.position) - length3(wish);
+            let room = stray_limit(before.obb, after.obb, start.position) - length3(wish);
             wish = tidy3(conflict.contact.normal * min(conflict.clearance, max(room, 0.0)));
         }
         if magnitude(wish) > 0.0 {
@@ -109,7 +109,7 @@ fn run_rotation(obb: Obb, traits: u32, aimed: Pose, request: RotateRecord) -> Ou
     if !fits {
         go_back(start);
     }
-    let first: Conflict = parked_conflict[fence];
+    let first = parked_conflict[fence];
     if first.clearance > 0.0 {
         add_contact(first.contact);
     }

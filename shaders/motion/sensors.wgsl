@@ -16,7 +16,7 @@ struct Passable {
 }
 
 fn sensor_bounds(entity: EntityRecord, hull: Bounds, landing: vec3f) -> Bounds {
-    var bounds: Bounds = NO_BOUNDS;
+    var bounds = NO_BOUNDS;
     if (entity.traits & PASSABLE) != 0u {
         bounds = content_bounds(entity.traits, hull);
     }
@@ -39,25 +39,25 @@ fn trigger_bounds(origin: vec3f, range: f32) -> Bounds {
 }
 
 fn sense(sight: Sight, line: Line, up: vec3f, request: u32) -> Passable {
-    let activates: bool = (sight.mode & ACTIVATE_TRIGGER) != 0u;
-    let thin: Path = line_path(line.start, line.delta, 0.0);
-    let wide: Path = line_path(line.start, line.delta, select(0.0, line.range, activates));
-    var first: Passable = Passable(0u, 0u, HUGE);
-    var sensors: Traversal = sensors_along(wide);
-    var interest: Interest = sensor_interest(sight);
+    let activates = (sight.mode & ACTIVATE_TRIGGER) != 0u;
+    let thin = line_path(line.start, line.delta, 0.0);
+    let wide = line_path(line.start, line.delta, select(0.0, line.range, activates));
+    var first = Passable(0u, 0u, HUGE);
+    var sensors = sensors_along(wide);
+    var interest = sensor_interest(sight);
     loop {
         interest.content_before = select(NONE, first.entity, first.status == IN_PASSABLE);
-        let entity: u32 = next_in_full_tree(&sensors, 1.0, interest);
+        let entity = next_in_full_tree(&sensors, 1.0, interest);
         if entity == NONE {
             break;
         }
-        let traits: u32 = entities[entity].traits;
-        let range: f32 = entities[entity].trigger_range;
-        let position: vec3f = position_of(entity);
-        let obb: Obb = obb_of(entity);
+        let traits = entities[entity].traits;
+        let range = entities[entity].trigger_range;
+        let position = position_of(entity);
+        let obb = obb_of(entity);
         if is_content(sight, entity, traits) && entry_time(thin, content_bounds(traits, obb_bounds(obb, position))) <= 1.0 {
-            let down: vec3f = select(vec3f(0.0), up * ENDLESS, (traits & TERRAIN) != 0u);
-            let time: f32 = time_into_box(line, position, obb, down);
+            let down = select(vec3f(0.0), up * ENDLESS, (traits & TERRAIN) != 0u);
+            let time = time_into_box(line, position, obb, down);
             if time <= 1.0 && (time < first.time || (time == first.time && entity < first.entity)) {
                 first = Passable(select(ON_PASSABLE, IN_PASSABLE, time < 0.0), entity, time);
             }
@@ -82,8 +82,8 @@ fn is_content(sight: Sight, entity: u32, traits: u32) -> bool {
 }
 
 fn time_into_box(line: Line, position: vec3f, obb: Obb, down: vec3f) -> f32 {
-    let start: vec3f = to_local(obb, (line.start - position) - obb.offset);
-    let inside: Bounds = Bounds(-half_sizes(obb) - down, half_sizes(obb));
+    let start = to_local(obb, (line.start - position) - obb.offset);
+    let inside = Bounds(-half_sizes(obb) - down, half_sizes(obb));
     if largest(max(inside.low - start, start - inside.high)) <= 0.0 {
         return -1.0;
     }
@@ -91,7 +91,7 @@ fn time_into_box(line: Line, position: vec3f, obb: Obb, down: vec3f) -> f32 {
 }
 
 fn comes_within(line: Line, origin: vec3f, range: f32) -> bool {
-    let start: vec3f = line.start - origin;
-    let nearest: vec3f = nearest_on_edge(start, start + line.delta);
+    let start = line.start - origin;
+    let nearest = nearest_on_edge(start, start + line.delta);
     return dot3(nearest, nearest) <= (range + line.range) * (range + line.range);
 }

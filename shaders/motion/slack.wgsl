@@ -26,6 +26,6 @@ fn allowed_depth(slack: Slack, apart: Separation, step: f32) -> f32 {
 }
 
 fn sunk_depth(slack: Slack, apart: Separation, step: f32) -> f32 {
-    let share: f32 = select(slack.sunk_share, 0.0, slack.only_buried && !is_buried(slack, apart, step));
+    let share = select(slack.sunk_share, 0.0, slack.only_buried && !is_buried(slack, apart, step));
     return max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0);
 }

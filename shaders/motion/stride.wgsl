@@ -4,12 +4,12 @@ const MAX_WAYPOINTS: u32 = TRAIL_LENGTH - 3u * MAX_LEGS - 4u;
 const SAME_CONTACT: f32 = 1.0 - 0x1p-12f;
 
 fn next_stride_units() -> u32 {
-    let left: u32 = parked_walker[fence].units_left;
+    let left = parked_walker[fence].units_left;
     return min(STRIDE_UNITS, left & (0u - left));
 }
 
 fn begin_stride(gait: Gait) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     walker.stride_start = journey;
     walker.may_step = true;
     walker.stride_units = next_stride_units();
@@ -21,7 +21,7 @@ fn stride_wish(gait: Gait) -> vec3f {
 }
 
 fn set_out(gait: Gait) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     walker.slope = slope_of(walker.ground, gait);
     walker.base = feet_height(gait, walker.stride_start.position);
     walker.lifted = 0.0;
@@ -40,12 +40,12 @@ fn redo_without_steps(gait: Gait) {
 }
 
 fn can_halve(gait: Gait) -> bool {
-    let is_long: bool = magnitude(stride_wish(gait)) > 0.125 * gait.half_width;
+    let is_long = magnitude(stride_wish(gait)) > 0.125 * gait.half_width;
     return parked_walker[fence].stride_units > 1u && is_long && parked_walker[fence].doubts_left > 0u;
 }
 
 fn halve_stride(gait: Gait) -> bool {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     if !can_halve(gait) {
         return false;
     }
@@ -57,7 +57,7 @@ fn halve_stride(gait: Gait) -> bool {
 }
 
 fn face_ledge(gait: Gait, halt: Halt, footing: Footing) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     walker.halt = halt;
     walker.halted_at = journey;
     walker.doubts_left--;
@@ -65,14 +65,14 @@ fn face_ledge(gait: Gait, halt: Halt, footing: Footing) {
         end_advance(gait);
         return;
     }
-    let stands: bool = footing.grip == FIRM;
+    let stands = footing.grip == FIRM;
     if stands {
         walker.base = feet_height(gait, journey.position);
     }
     walker.slope = slope_of(footing, gait);
-    let limit: f32 = step_limit(gait, journey.position);
-    let is_in_reach: bool = is_under(dot3(halt.ledge.point, gait.up), limit, halt.step);
-    let is_footing: bool = stands && dot3(footing.contact_normal, halt.ledge.normal) > SAME_CONTACT;
+    let limit = step_limit(gait, journey.position);
+    let is_in_reach = is_under(dot3(halt.ledge.point, gait.up), limit, halt.step);
+    let is_footing = stands && dot3(footing.contact_normal, halt.ledge.normal) > SAME_CONTACT;
     if dot3(halt.ledge.normal, gait.up) >= gait.min_z && (is_in_reach || is_footing) {
         walker.slope = halt.ledge.normal;
         resume_advance(false);
@@ -84,7 +84,7 @@ fn face_ledge(gait: Gait, halt: Halt, footing: Footing) {
 }
 
 fn refuse_ledge(gait: Gait) {
-    let is_aloft: bool = feet_height(gait, journey.position) - parked_walker[fence].base > margin(gait, journey.position);
+    let is_aloft = feet_height(gait, journey.position) - parked_walker[fence].base > margin(gait, journey.position);
     if !(is_aloft && halve_stride(gait)) {
         resume_advance(true);
     }
@@ -96,11 +96,11 @@ fn begin_lift(gait: Gait, tread: Footing) {
 }
 
 fn end_lift(gait: Gait) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
-    let rise: f32 = dot3(journey.position - walker.halted_at.position, gait.up);
+    let walker = &parked_walker[fence];
+    let rise = dot3(journey.position - walker.halted_at.position, gait.up);
     forget_since(walker.halted_at);
     if rise > 0.0 {
-        let tread: f32 = min(dot3(walker.landing.point, gait.up), feet_height(gait, journey.position));
+        let tread = min(dot3(walker.landing.point, gait.up), feet_height(gait, journey.position));
         walker.base = max(walker.base, tread);
         walker.slope = gait.up;
         walker.lifted += rise;
@@ -114,19 +114,19 @@ fn resume_advance(is_refused: bool) {
 }
 
 fn is_stopped(gait: Gait) -> bool {
-    let end: Mark = parked_walker[fence].drop_start;
-    let way: f32 = magnitude(end.position - parked_walker[fence].stride_start.position);
+    let end = parked_walker[fence].drop_start;
+    let way = magnitude(end.position - parked_walker[fence].stride_start.position);
     return end.contacts == gait.max_collisions || end.waypoints > MAX_WAYPOINTS || end.at_boundary || way <= margin(gait, end.position);
 }
 
 fn end_advance(gait: Gait) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     if walker.lifted == 0.0 {
         add_waypoint();
     }
-    let way: vec3f = journey.position - walker.stride_start.position;
-    let run: f32 = length3(flatten(way, gait.up));
-    let depth: f32 = max(dot3(way, gait.up), 0.0) + snap_depth(gait, journey.position, run);
+    let way = journey.position - walker.stride_start.position;
+    let run = length3(flatten(way, gait.up));
+    let depth = max(dot3(way, gait.up), 0.0) + snap_depth(gait, journey.position, run);
     walker.drop_start = journey;
     walker.drop_depth = depth;
     begin_stage(SNAP, gait.up * -depth);

@@ -23,8 +23,8 @@ struct Interest {
 }
 
 fn summary_of(entity: u32, traits: u32, push: f32) -> Summary {
-    let kind: u32 = traits & KINDS;
-    let is_passable: bool = (traits & PASSABLE) != 0u;
+    let kind = traits & KINDS;
+    let is_passable = (traits & PASSABLE) != 0u;
     return Summary(
         (kind << select(AS_SOLID, AS_CONTENT, is_passable))
             | select(0u, kind << AS_PUSHABLE, (traits & PUSH_EVENT) != 0u)
@@ -40,20 +40,20 @@ fn summary_union(a: Summary, b: Summary) -> Summary {
 }
 
 fn obstacle_interest(sight: Sight, pushes: bool) -> Interest {
-    let kinds: u32 = KINDS & ~sight.mode;
-    let solid: u32 = select(0u, kinds << AS_SOLID, (sight.mode & PASSABLE) == 0u);
+    let kinds = KINDS & ~sight.mode;
+    let solid = select(0u, kinds << AS_SOLID, (sight.mode & PASSABLE) == 0u);
     return Interest(solid | select(0u, kinds << AS_PUSHABLE, pushes), ~sight.groups, sight.push, NONE);
 }
 
 fn sensor_interest(sight: Sight) -> Interest {
-    let passable: u32 = select(MAP | TERRAIN, KINDS, (sight.mode & IGNORE_PASSENTS) == 0u);
-    let content: u32 = select(0u, passable << AS_CONTENT, (sight.mode & IGNORE_CONTENT) == 0u);
-    let triggers: u32 = select(KINDS & ~sight.mode, 0u, (sight.mode & ACTIVATE_TRIGGER) == 0u);
+    let passable = select(MAP | TERRAIN, KINDS, (sight.mode & IGNORE_PASSENTS) == 0u);
+    let content = select(0u, passable << AS_CONTENT, (sight.mode & IGNORE_CONTENT) == 0u);
+    let triggers = select(KINDS & ~sight.mode, 0u, (sight.mode & ACTIVATE_TRIGGER) == 0u);
     return Interest(content | (triggers << AS_TRIGGER), ~sight.groups, 0x1.fffffep127f, NONE);
 }
 
 fn may_matter(summary: Summary, interest: Interest) -> bool {
-    let ranks_low: u32 = select(0u, KINDS << AS_SOLID, summary.highest_push < interest.push);
-    let comes_late: u32 = select(KINDS << AS_CONTENT, 0u, summary.first_passable < interest.content_before);
+    let ranks_low = select(0u, KINDS << AS_SOLID, summary.highest_push < interest.push);
+    let comes_late = select(KINDS << AS_CONTENT, 0u, summary.first_passable < interest.content_before);
     return (summary.groups & interest.groups) != 0u && (summary.roles & interest.roles & ~(ranks_low | comes_late)) != 0u;
 }

@@ -32,9 +32,9 @@ struct Impact {
 const NO_IMPACT: Impact = Impact(HUGE, HUGE, NO_OBSTACLE, vec3f(0.0), 0.0, vec3f(0.0), 0.0, false);
 
 fn leg_search(hull: Ellipsoid, leg: Leg) -> Search {
-    let centre: vec3f = leg.origin + hull.obb.offset;
-    let pace: vec3f = pace_of(leg.delta);
-    let padding: f32 = PADDING * leg.step;
+    let centre = leg.origin + hull.obb.offset;
+    let pace = pace_of(leg.delta);
+    let padding = PADDING * leg.step;
     return Search(
         Path(bounds_around(centre, hull.extent, padding), pace),
         Path(bounds_around(centre, hull.obb.extent, padding), pace),
@@ -45,12 +45,12 @@ fn leg_search(hull: Ellipsoid, leg: Leg) -> Search {
 }
 
 fn keep_earliest(hull: Ellipsoid, leg: Leg, search: Search, obstacle: Obstacle, earliest: ptr<function, Impact>) -> f32 {
-    let solid: Solid = solid_of(obstacle);
-    let entry: f32 = entry_time(path_among(search, solid), solid_bounds(solid));
-    let limit: f32 = min((*earliest).decided, 1.0);
-    let step: f32 = max(leg.step, solid_step(solid));
+    let solid = solid_of(obstacle);
+    let entry = entry_time(path_among(search, solid), solid_bounds(solid));
+    let limit = min((*earliest).decided, 1.0);
+    let step = max(leg.step, solid_step(solid));
     if entry <= limit && !passes_box(hull, leg, solid, step) {
-        var impact: Impact = sweep(hull, leg, solid, step, entry, limit);
+        var impact = sweep(hull, leg, solid, step, entry, limit);
         impact.obstacle = obstacle;
         if impact.decided <= limit && is_earlier(impact, *earliest) {
             *earliest = impact;
@@ -76,48 +76,48 @@ fn skin_of(hull: Ellipsoid, leg: Leg, apart: Separation, shift: vec3f, step: f32
     if magnitude(apart.normal) < 1.0 {
         return SKIN * step;
     }
-    let along: f32 = dot3(abs(apart.normal), abs(leg.origin) + abs(shift)) + abs(apart.gap);
+    let along = dot3(abs(apart.normal), abs(leg.origin) + abs(shift)) + abs(apart.gap);
     return SKIN * min(float_step(max(along, 2.0 * hull.obb.span)), step);
 }
 
 fn passes_box(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32) -> bool {
-    let normal: vec3f = leg.slack.box_normal;
+    let normal = leg.slack.box_normal;
     if !solid.is_box || leg.slack.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * magnitude(leg.delta) {
         return solid.is_box && leg.slack.ignores_boxes;
     }
-    let apart: vec3f = centres_apart(solid.position, solid.obb, leg.origin, hull.obb.offset);
-    let recess: f32 = box_gap_along(hull.obb, solid.obb, apart, normal) + leg.slack.box_depth;
+    let apart = centres_apart(solid.position, solid.obb, leg.origin, hull.obb.offset);
+    let recess = box_gap_along(hull.obb, solid.obb, apart, normal) + leg.slack.box_depth;
     return leg.slack.ignores_boxes || (-GRAZE * step <= recess && recess <= CORE * step);
 }
 
 fn stays_clear(normal: vec3f, gap: f32, delta: vec3f, time: f32) -> bool {
-    let closing: f32 = -dot3(normal, delta);
+    let closing = -dot3(normal, delta);
     return closing <= TANGENT * magnitude(delta) || gap >= closing * (1.0 - time);
 }
 
 fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: f32) -> Impact {
-    let speed: f32 = magnitude(leg.delta);
-    var time: f32 = entry;
-    var impact: Impact = NO_IMPACT;
-    var touched: bool = false;
-    var misses: bool = false;
-    for (var advance: u32 = 0u; advance < MAX_ADVANCES; advance++) {
-        let shift: vec3f = hull.obb.offset + leg.delta * time;
-        let apart: Separation = separation_from(hull, solid, leg.origin, shift, step);
+    let speed = magnitude(leg.delta);
+    var time = entry;
+    var impact = NO_IMPACT;
+    var touched = false;
+    var misses = false;
+    for (var advance = 0u; advance < MAX_ADVANCES; advance++) {
+        let shift = hull.obb.offset + leg.delta * time;
+        let apart = separation_from(hull, solid, leg.origin, shift, step);
         if !touched {
             impact = Impact(time, time, NO_OBSTACLE, apart.normal, apart.gap, shift + apart.nearest, step, false);
             if leg.is_trace && time == 0.0 && apart.gap < -TOUCHING * step {
                 break;
             }
         }
-        let closing: f32 = -dot3(apart.normal, leg.delta);
-        let still_to_close: f32 = closing * (1.0 - time);
+        let closing = -dot3(apart.normal, leg.delta);
+        let still_to_close = closing * (1.0 - time);
         if stays_clear(apart.normal, apart.gap, leg.delta, time) {
             misses = true;
             break;
         }
 
-        var excess: f32 = apart.gap - skin_of(hull, leg, apart, shift, step);
+        var excess = apart.gap - skin_of(hull, leg, apart, shift, step);
         if !touched && excess <= step {
             touched = true;
             impact.on_face = is_open_face(leg.slack, apart, step);
@@ -125,7 +125,7 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
                 impact.time = time + divide(max(excess, 0.0), closing);
                 impact.decided = impact.time;
             }
-            let is_blunt: bool = hull.radius >= SHARP * step * hull.aspect;
+            let is_blunt = hull.radius >= SHARP * step * hull.aspect;
             if impact.on_face && closing > HEAD_ON * speed && (is_blunt || time == 0.0) {
                 break;
             }
@@ -160,19 +160,19 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
 }
 
 fn contact_at(hull: Ellipsoid, leg: Leg, impact: Impact) -> ContactRecord {
-    var point: vec3f = leg.origin + impact.point;
+    var point = leg.origin + impact.point;
     if impact.obstacle.triangle == NONE {
-        let position: vec3f = position_of(impact.obstacle.entity);
-        let obb: Obb = obb_of(impact.obstacle.entity);
-        let shift: vec3f = hull.obb.offset + leg.delta * impact.time;
-        let apart: vec3f = centres_apart(position, obb, leg.origin, shift);
-        let slop: f32 = PADDING * impact.step;
+        let position = position_of(impact.obstacle.entity);
+        let obb = obb_of(impact.obstacle.entity);
+        let shift = hull.obb.offset + leg.delta * impact.time;
+        let apart = centres_apart(position, obb, leg.origin, shift);
+        let slop = PADDING * impact.step;
         point = position + (obb.offset + box_contact(hull.obb, obb, apart, impact.normal, slop));
     }
     return contact_with(impact.obstacle, point, impact.normal);
 }
 
 fn contact_with(obstacle: Obstacle, point: vec3f, normal: vec3f) -> ContactRecord {
-    let triangle: u32 = select(NONE, obstacle.triangle, (obstacle.triangle & BOX_FACE) == 0u);
+    let triangle = select(NONE, obstacle.triangle, (obstacle.triangle & BOX_FACE) == 0u);
     return ContactRecord(tidy3(point), obstacle.entity, tidy3(normal), triangle);
 }

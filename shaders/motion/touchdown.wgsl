@@ -8,7 +8,7 @@ fn probe_landing(gait: Gait, footing: Footing) {
 }
 
 fn landing_with(tread: Footing) -> Footing {
-    var landing: Footing = parked_walker[fence].landing;
+    var landing = parked_walker[fence].landing;
     if landing.grip != EDGE {
         landing.obstacle = tread.obstacle;
         landing.normal = tread.normal;
@@ -37,14 +37,14 @@ fn slip(gait: Gait) {
 }
 
 fn begin_slide(gait: Gait, stage: u32, least: f32) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
-    let fallen: f32 = dot3(walker.drop_start.position - journey.position, gait.up);
+    let walker = &parked_walker[fence];
+    let fallen = dot3(walker.drop_start.position - journey.position, gait.up);
     journey.contacts = min(journey.contacts, walker.drop_start.contacts);
     begin_stage(stage, gait.up * -max(walker.drop_depth - fallen, least));
 }
 
 fn slide_footing(halt: Halt, footing: Footing) -> Footing {
-    var held: Footing = footing;
+    var held = footing;
     if footing.grip != FIRM && footing.grip != NO_GRIP && any(halt.ledge.normal != vec3f(0.0)) {
         held.grip = FIRM;
         held.normal = halt.ledge.normal;
@@ -54,10 +54,10 @@ fn slide_footing(halt: Halt, footing: Footing) -> Footing {
 }
 
 fn end_snap_slide(gait: Gait, halt: Halt, footing: Footing) {
-    let ground: Footing = slide_footing(halt, footing);
-    let slid: vec3f = flatten(journey.position - parked_walker[fence].drop_start.position, gait.up);
-    let wish: vec3f = stride_wish(gait);
-    let is_repelled: bool = ground.grip != FIRM && dot3(slid, wish) < -0.25 * magnitude(slid) * magnitude(wish);
+    let ground = slide_footing(halt, footing);
+    let slid = flatten(journey.position - parked_walker[fence].drop_start.position, gait.up);
+    let wish = stride_wish(gait);
+    let is_repelled = ground.grip != FIRM && dot3(slid, wish) < -0.25 * magnitude(slid) * magnitude(wish);
     if parked_walker[fence].stride_units > 0u && (is_repelled || !has_gained(gait)) {
         stand_still(gait);
     } else if ground.grip == FIRM {
@@ -72,13 +72,13 @@ fn journey_rise(gait: Gait) -> f32 {
 }
 
 fn has_gained(gait: Gait) -> bool {
-    let way: vec3f = flatten(journey.position - parked_walker[fence].anchor, gait.up);
-    let wish: vec3f = stride_wish(gait);
+    let way = flatten(journey.position - parked_walker[fence].anchor, gait.up);
+    let wish = stride_wish(gait);
     return dot3(way, wish) > LEAST_GAIN * magnitude(way) * magnitude(wish);
 }
 
 fn stand_still(gait: Gait) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     walker.stride_start.position = walker.anchor;
     go_back(Mark(walker.anchor, walker.drop_start.contacts, walker.stride_start.waypoints, walker.stride_start.at_boundary));
     walker.units_left = 0u;
@@ -88,10 +88,10 @@ fn stand_still(gait: Gait) {
 }
 
 fn is_within_snap(gait: Gait, to: Footing) -> bool {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
-    let way: vec3f = journey.position - walker.stride_start.position;
-    let down: vec3f = walker.ground.point - to.point;
-    let step: f32 = max(walker.ground.step, to.step);
+    let walker = &parked_walker[fence];
+    let way = journey.position - walker.stride_start.position;
+    let down = walker.ground.point - to.point;
+    let step = max(walker.ground.step, to.step);
     return is_step(gait, down, gait.up, step)
         || is_step(gait, down, walker.ground.normal, step)
         || is_step(gait, down, to.normal, step)
@@ -103,17 +103,17 @@ fn is_step(gait: Gait, down: vec3f, normal: vec3f, step: f32) -> bool {
 }
 
 fn has_mounted_box(gait: Gait, ground: Footing) -> bool {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
-    let is_level: bool = dot3(ground.normal, gait.up) > PARALLEL;
+    let walker = &parked_walker[fence];
+    let is_level = dot3(ground.normal, gait.up) > PARALLEL;
     return ground.obstacle.triangle == NONE
         && (walker.lifted > 0.0 || (is_level && walker.ground.obstacle.triangle != NONE))
         && journey_rise(gait) > 0.0;
 }
 
 fn arrive(gait: Gait, ground: Footing) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
-    let is_deflected: bool = walker.drop_start.contacts > 0u && walker.stride_units > 0u && any(journey.position != walker.anchor);
-    let has_mounted: bool = walker.stride_units > 0u && has_mounted_box(gait, ground);
+    let walker = &parked_walker[fence];
+    let is_deflected = walker.drop_start.contacts > 0u && walker.stride_units > 0u && any(journey.position != walker.anchor);
+    let has_mounted = walker.stride_units > 0u && has_mounted_box(gait, ground);
     if !is_within_snap(gait, ground) {
         lose_ground(gait);
     } else if has_mounted && walker.lifted > 0.0 {
@@ -127,15 +127,15 @@ fn arrive(gait: Gait, ground: Footing) {
 }
 
 fn count_stride(gait: Gait) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     walker.units_left = select(walker.units_left - walker.stride_units, 0u, is_stopped(gait));
 }
 
 fn end_stride(gait: Gait) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     count_stride(gait);
-    let fallen: f32 = dot3(walker.drop_start.position - journey.position, gait.up);
-    let free_fall: f32 = walker.lifted + gait.fall + margin(gait, journey.position);
+    let fallen = dot3(walker.drop_start.position - journey.position, gait.up);
+    let free_fall = walker.lifted + gait.fall + margin(gait, journey.position);
     if walker.units_left > 0u || gait.fall == 0.0 || fallen > free_fall {
         journey.contacts = min(journey.contacts, walker.drop_start.contacts);
     }
@@ -162,7 +162,7 @@ fn begin_flight(wish: vec3f) {
 }
 
 fn begin_fall(gait: Gait) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     add_waypoint();
     walker.drop_start = journey;
     walker.drop_depth = walker.lifted + gait.fall;
@@ -170,7 +170,7 @@ fn begin_fall(gait: Gait) {
 }
 
 fn end_fall(gait: Gait, footing: Footing) {
-    let is_free: bool = journey.contacts == parked_walker[fence].drop_start.contacts;
+    let is_free = journey.contacts == parked_walker[fence].drop_start.contacts;
     if is_free && is_jump(gait) && dot3(gait.wish, footing.contact_normal) > 0.0 {
         parked_walker[fence].stage = DONE;
     } else if footing.grip == FIRM {
@@ -191,7 +191,7 @@ fn slide_on(gait: Gait) {
 }
 
 fn end_fall_slide(gait: Gait, halt: Halt, footing: Footing) {
-    var ground: Footing = slide_footing(halt, footing);
+    var ground = slide_footing(halt, footing);
     if ground.grip != FIRM {
         ground = NO_FOOTING;
     }
@@ -199,7 +199,7 @@ fn end_fall_slide(gait: Gait, halt: Halt, footing: Footing) {
 }
 
 fn land(gait: Gait, ground: Footing) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     if gait.fall == 0.0 {
         journey.contacts = min(journey.contacts, walker.drop_start.contacts);
     }

@@ -1,7 +1,7 @@
 // The nearest hit along a line, for a ray or a hull. Twin: `src/motion/trace.rs`.
 
 fn run_trace(request: TraceRecord) -> TraceOutcome {
-    let delta: vec3f = tidy3(request.end - request.start);
+    let delta = tidy3(request.end - request.start);
     if (request.filtering.mode & SWEEP_HULL) == 0u {
         return trace_ray(request.start, delta, true);
     }
@@ -9,7 +9,7 @@ fn run_trace(request: TraceRecord) -> TraceOutcome {
 }
 
 fn traced_delta(request: TraceRecord, outcome: TraceOutcome) -> vec3f {
-    let delta: vec3f = tidy3(request.end - request.start);
+    let delta = tidy3(request.end - request.start);
     if (outcome.status & CONTACT_COUNT) == 0u || magnitude(delta) == 0.0 {
         return delta;
     }
@@ -20,22 +20,22 @@ fn trace_ray(start: vec3f, delta: vec3f, meets_shapes: bool) -> TraceOutcome {
     if magnitude(delta) == 0.0 {
         return trace_miss();
     }
-    let ray: Ray = ray_along(start, delta);
-    let path: Path = line_path(start, delta, 0.0);
+    let ray = ray_along(start, delta);
+    let path = line_path(start, delta, 0.0);
     begin_search(Search(path, path, delta, 1.0, true));
 
-    var earliest: f32 = HUGE;
-    var nearest: Obstacle = NO_OBSTACLE;
-    var normal: vec3f = vec3f(0.0);
+    var earliest = HUGE;
+    var nearest = NO_OBSTACLE;
+    var normal = vec3f(0.0);
     loop {
-        let obstacle: Obstacle = next_obstacle(min(earliest, 1.0));
+        let obstacle = next_obstacle(min(earliest, 1.0));
         if !is_obstacle(obstacle) {
             break;
         }
-        var crossing: Crossing = NO_CROSSING;
+        var crossing = NO_CROSSING;
         if obstacle.triangle != NONE {
-            let triangle: Triangle = solid_of(obstacle).triangle;
-            let time: f32 = ray_triangle(ray, triangle);
+            let triangle = solid_of(obstacle).triangle;
+            let time = ray_triangle(ray, triangle);
             if 0.0 <= time && time <= 1.0 {
                 crossing = Crossing(max(time, entry_time(path, triangle_bounds(triangle))), triangle.normal);
             }
@@ -52,25 +52,25 @@ fn trace_ray(start: vec3f, delta: vec3f, meets_shapes: bool) -> TraceOutcome {
         return trace_miss();
     }
 
-    let length: f32 = length3(delta);
+    let length = length3(delta);
     if magnitude(normal) == 0.0 {
         normal = delta * divide(1.0, length);
     }
-    let facing: vec3f = select(normal, -normal, dot3(normal, delta) > 0.0);
+    let facing = select(normal, -normal, dot3(normal, delta) > 0.0);
     return trace_hit(contact_with(nearest, start + delta * earliest, facing), length * earliest, 0.0);
 }
 
 fn trace_hull(request: TraceRecord, delta: vec3f) -> TraceOutcome {
-    let obb: Obb = entities[request.me].obb;
-    let hull: Ellipsoid = ellipsoid_in(obb);
-    let leg: Leg = traced_leg(obb, request.start, delta);
-    let search: Search = leg_search(hull, leg);
+    let obb = entities[request.me].obb;
+    let hull = ellipsoid_in(obb);
+    let leg = traced_leg(obb, request.start, delta);
+    let search = leg_search(hull, leg);
     begin_search(search);
 
-    var impact: Impact = NO_IMPACT;
-    var limit: f32 = 1.0;
+    var impact = NO_IMPACT;
+    var limit = 1.0;
     loop {
-        let obstacle: Obstacle = next_obstacle(limit);
+        let obstacle = next_obstacle(limit);
         if !is_obstacle(obstacle) {
             break;
         }
@@ -79,7 +79,7 @@ fn trace_hull(request: TraceRecord, delta: vec3f) -> TraceOutcome {
     if impact.time == HUGE {
         return trace_miss();
     }
-    let overlaps: bool = impact.time == 0.0 && impact.gap < -TOUCHING * impact.step;
+    let overlaps = impact.time == 0.0 && impact.gap < -TOUCHING * impact.step;
     return trace_hit(contact_at(hull, leg, impact), length3(delta) * impact.time, select(0.0, -impact.gap, overlaps));
 }
 

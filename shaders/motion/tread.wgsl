@@ -9,7 +9,7 @@ const TREAD: u32 = 1u;
 const WALL: u32 = 2u;
 
 fn begin_probe(gait: Gait, contact: Plane, limit: f32) {
-    let height: f32 = dot3(contact.point, gait.up);
+    let height = dot3(contact.point, gait.up);
     parked_walker[fence].probe = Probe(
         parked_walker[fence].stage,
         journey,
@@ -27,35 +27,35 @@ fn begin_probe(gait: Gait, contact: Plane, limit: f32) {
 }
 
 fn probe_across(gait: Gait, hull: Ellipsoid) {
-    let probe: ptr<private, Probe> = &parked_walker[fence].probe;
-    let direction: vec3f = probe.direction;
+    let probe = &parked_walker[fence].probe;
+    let direction = probe.direction;
     forget_since(probe.start);
-    let flank: vec3f = support_point(hull, normalize3(direction * gait.grade - gait.up));
-    let ahead: f32 = dot3((probe.contact.point - journey.position) - (hull.obb.offset + flank), direction);
-    let gone: vec3f = abs(flatten(journey.position - probe.start.position, gait.up));
-    let width: vec3f = flatten(hull.extent, gait.up) + gait.up;
-    let free: vec3f = divide3(max(width - gone, vec3f(0.0)), max(abs(direction), vec3f(TINY)));
+    let flank = support_point(hull, normalize3(direction * gait.grade - gait.up));
+    let ahead = dot3((probe.contact.point - journey.position) - (hull.obb.offset + flank), direction);
+    let gone = abs(flatten(journey.position - probe.start.position, gait.up));
+    let width = flatten(hull.extent, gait.up) + gait.up;
+    let free = divide3(max(width - gone, vec3f(0.0)), max(abs(direction), vec3f(TINY)));
     begin_stage(PROBE_ACROSS, direction * min(max(ahead, 0.0) + probe.overshoot, smallest(free)));
 }
 
 fn probe_down(gait: Gait) {
-    let probe: ptr<private, Probe> = &parked_walker[fence].probe;
+    let probe = &parked_walker[fence].probe;
     probe.is_clear = journey.contacts == probe.start.contacts;
     forget_since(probe.start);
-    let depth: f32 = dot3(journey.position - probe.start.position, gait.up) + gait.step_height;
+    let depth = dot3(journey.position - probe.start.position, gait.up) + gait.step_height;
     begin_stage(PROBE_DOWN, gait.up * -(depth + margin(gait, journey.position)));
 }
 
 fn end_try(gait: Gait, footing: Footing) -> u32 {
-    let probe: ptr<private, Probe> = &parked_walker[fence].probe;
-    let position: vec3f = journey.position;
-    let height: f32 = dot3(footing.point, gait.up);
-    let has_advanced: bool = dot3(position - probe.try_start, probe.direction) > margin(gait, position);
-    let is_tread: bool = footing.grip == FIRM
+    let probe = &parked_walker[fence].probe;
+    let position = journey.position;
+    let height = dot3(footing.point, gait.up);
+    let has_advanced = dot3(position - probe.try_start, probe.direction) > margin(gait, position);
+    let is_tread = footing.grip == FIRM
         && has_advanced
         && is_under(height, probe.limit, footing.step)
         && (probe.is_clear || is_under(probe.first_height, height, footing.step));
-    let is_hopeless: bool = footing.grip == NO_GRIP
+    let is_hopeless = footing.grip == NO_GRIP
         || footing.grip == SUPPORT
         || (probe.tries > 0u && !has_advanced)
         || probe.tries + 1u == MAX_TRIES;
@@ -68,7 +68,7 @@ fn end_try(gait: Gait, footing: Footing) -> u32 {
     forget_since(probe.start);
     if footing.grip != FIRM {
         probe.contact = Plane(footing.point, footing.contact_normal);
-        let direction: vec3f = normalize3(-flatten(footing.contact_normal, gait.up));
+        let direction = normalize3(-flatten(footing.contact_normal, gait.up));
         if dot3(direction, probe.direction) > 0.5 {
             probe.direction = direction;
         }

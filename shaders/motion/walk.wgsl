@@ -1,36 +1,36 @@
 // A whole walk: out of any overlap, then stage by stage. Twin: `src/motion/walk.rs`.
 
 fn walk_reach(entity: EntityRecord, request: WalkRecord, rules: Rules, optimism: u32) -> Bounds {
-    let hull: Ellipsoid = ellipsoid_in(entity.obb);
-    let gait: Gait = gait_of(hull, request, rules);
-    let wish: vec3f = likely_wish(entity.obb, gait.wish, rules.up, optimism);
-    let push_out: f32 = likely_push_out(entity.traits, rules, optimism);
+    let hull = ellipsoid_in(entity.obb);
+    let gait = gait_of(hull, request, rules);
+    let wish = likely_wish(entity.obb, gait.wish, rules.up, optimism);
+    let push_out = likely_push_out(entity.traits, rules, optimism);
     return reach_over(entity, walk_room(hull, entity.position, gait, wish, push_out));
 }
 
 fn run_walk(obb: Obb, traits: u32, request: WalkRecord, rules: Rules) -> Outcome {
-    let hull: Ellipsoid = ellipsoid_in(obb);
-    let origin: vec3f = journey.position;
-    let given: Gait = gait_of(hull, request, rules);
-    let room: Bounds = walk_room(hull, origin, given, given.wish, rules.push_out);
+    let hull = ellipsoid_in(obb);
+    let origin = journey.position;
+    let given = gait_of(hull, request, rules);
+    let room = walk_room(hull, origin, given, given.wish, rules.push_out);
     begin_walker(given, origin, Bounds(origin + room.low, origin + room.high));
     begin_escape(hull, traits, given.wish, rules, true);
-    let walker: ptr<private, Walker> = &parked_walker[fence];
-    let gait: ptr<private, Gait> = &parked_gait[fence];
-    var overlaps: Overlaps = NO_OVERLAPS;
-    var halt: Halt = Halt();
+    let walker = &parked_walker[fence];
+    let gait = &parked_gait[fence];
+    var overlaps = NO_OVERLAPS;
+    var halt = Halt();
     loop {
-        let start: Mark = journey;
-        var is_pushed: bool = false;
+        let start = journey;
+        var is_pushed = false;
         if walker.stage == START || walker.stage == NEXT_STRIDE {
-            let path: array<vec3f, 3> = likely_path(*gait, start.position, traits);
+            let path = likely_path(*gait, start.position, traits);
             overlaps = survey(hull, start.position, path[0], path[1], path[2]);
             overlaps.polygon.measure = select(overlaps.polygon.measure, 0.0, is_graze_of_step(overlaps.polygon, *gait));
             is_pushed = must_push(hull, start.position, overlaps);
         }
         if !is_pushed {
-            let feeler: Feeler = stage_feeler(*gait, start.position, halt);
-            var footing: Footing = NO_FOOTING;
+            let feeler = stage_feeler(*gait, start.position, halt);
+            var footing = NO_FOOTING;
             if any(feeler.toward != vec3f(0.0)) {
                 footing = find_footing(hull, feeler);
             }
@@ -42,7 +42,7 @@ fn run_walk(obb: Obb, traits: u32, request: WalkRecord, rules: Rules) -> Outcome
         if !is_pushed && walker.stage == NEXT_STRIDE {
             renew_escape(walker.room);
         } else {
-            var course: Course = stage_course(*gait, overlaps);
+            var course = stage_course(*gait, overlaps);
             if is_pushed {
                 course = push_course(overlaps);
             }
@@ -56,9 +56,9 @@ fn run_walk(obb: Obb, traits: u32, request: WalkRecord, rules: Rules) -> Outcome
         }
     }
 
-    let ground: Footing = walker.ground;
-    let status: u32 = select(GROUNDED | WAS_GROUNDED, WAS_AIRBORNE, ground.grip == NO_GRIP);
-    let outcome: Outcome = end_journey(status | parked_escape[fence].pressure, vec3f(0.0));
+    let ground = walker.ground;
+    let status = select(GROUNDED | WAS_GROUNDED, WAS_AIRBORNE, ground.grip == NO_GRIP);
+    let outcome = end_journey(status | parked_escape[fence].pressure, vec3f(0.0));
     if ground.grip != NO_GRIP {
         add_contact(contact_with(ground.obstacle, ground.point, ground.normal));
     }
@@ -66,8 +66,8 @@ fn run_walk(obb: Obb, traits: u32, request: WalkRecord, rules: Rules) -> Outcome
 }
 
 fn is_graze_of_step(deepest: Deepest, gait: Gait) -> bool {
-    let lift: f32 = dot3(deepest.normal, gait.up);
-    let is_ahead: bool = dot3(flatten(deepest.normal, gait.up), gait.unit) < -NEGLIGIBLE;
+    let lift = dot3(deepest.normal, gait.up);
+    let is_ahead = dot3(flatten(deepest.normal, gait.up), gait.unit) < -NEGLIGIBLE;
     return deepest.depth <= GRAZE * deepest.step && UPRIGHT < lift && lift < gait.min_z && is_ahead;
 }
 
@@ -75,13 +75,13 @@ fn likely_path(gait: Gait, position: vec3f, traits: u32) -> array<vec3f, 3> {
     if parked_walker[fence].stage == START && ((traits & WAS_GROUNDED) == 0u || is_jump(gait)) {
         return array<vec3f, 3>(gait.wish, vec3f(0.0), gait.up * -select(0.0, gait.fall, gait.fall < gait.size));
     }
-    let stride: vec3f = gait.unit * whole_number(next_stride_units());
-    let run: f32 = length3(stride);
+    let stride = gait.unit * whole_number(next_stride_units());
+    let run = length3(stride);
     return array<vec3f, 3>(stride, gait.up * (gait.grade * run), gait.up * -snap_depth(gait, position, run));
 }
 
 fn next_stage(gait: Gait, hull: Ellipsoid, halt: Halt, footing: Footing, traits: u32) {
-    let stage: u32 = parked_walker[fence].stage;
+    let stage = parked_walker[fence].stage;
     if stage == START {
         begin_walk(gait, footing, traits);
     } else if stage == NEXT_STRIDE {
@@ -114,7 +114,7 @@ fn next_stage(gait: Gait, hull: Ellipsoid, halt: Halt, footing: Footing, traits:
 }
 
 fn begin_walk(gait: Gait, footing: Footing, traits: u32) {
-    let was_grounded: bool = (traits & WAS_GROUNDED) != 0u;
+    let was_grounded = (traits & WAS_GROUNDED) != 0u;
     if is_jump(gait) {
         begin_flight(gait.wish);
     } else if footing.grip == FIRM || (was_grounded && footing.grip != NO_GRIP) {
@@ -131,7 +131,7 @@ fn begin_walk(gait: Gait, footing: Footing, traits: u32) {
 }
 
 fn end_sink(gait: Gait, footing: Footing) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     if footing.grip == NO_GRIP {
         go_back(walker.drop_start);
         begin_flight(gait.wish);
@@ -144,9 +144,9 @@ fn end_sink(gait: Gait, footing: Footing) {
 }
 
 fn end_probe(gait: Gait, tread: Footing) {
-    let verdict: u32 = end_try(gait, tread);
-    let cause: u32 = parked_walker[fence].probe.cause;
-    let ground: Footing = landing_with(tread);
+    let verdict = end_try(gait, tread);
+    let cause = parked_walker[fence].probe.cause;
+    let ground = landing_with(tread);
     if verdict == TREAD {
         if cause == ADVANCE {
             begin_lift(gait, tread);

@@ -59,7 +59,7 @@ var<private> parked_walker: array<Walker, 2>;
 var<private> parked_gait: array<Gait, 4>;
 
 fn begin_walker(gait: Gait, position: vec3f, room: Bounds) {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
+    let walker = &parked_walker[fence];
     *walker = Walker();
     walker.wish = gait.wish;
     walker.room = room;
@@ -91,7 +91,7 @@ fn margin(gait: Gait, position: vec3f) -> f32 {
 }
 
 fn rise_to(gait: Gait, position: vec3f, height: f32, step: f32) -> vec3f {
-    let clearance: f32 = SKIN * max(float_step(max(abs(height), gait.size)), step);
+    let clearance = SKIN * max(float_step(max(abs(height), gait.size)), step);
     return gait.up * max((height - feet_height(gait, position)) + clearance, 0.0);
 }
 
@@ -100,9 +100,9 @@ fn step_limit(gait: Gait, position: vec3f) -> f32 {
 }
 
 fn stage_course(gait: Gait, overlaps: Overlaps) -> Course {
-    let walker: ptr<private, Walker> = &parked_walker[fence];
-    let stage: u32 = walker.stage;
-    var course: Course = course_along(tidy3(walker.wish), gait.max_collisions, overlaps);
+    let walker = &parked_walker[fence];
+    let stage = walker.stage;
+    var course = course_along(tidy3(walker.wish), gait.max_collisions, overlaps);
     course.up = gait.up;
     course.min_z = gait.min_z;
     course.room = walker.room;
@@ -130,9 +130,9 @@ fn stage_course(gait: Gait, overlaps: Overlaps) -> Course {
 }
 
 fn stage_feeler(gait: Gait, position: vec3f, halt: Halt) -> Feeler {
-    let stage: u32 = parked_walker[fence].stage;
-    var toward: vec3f = gait.up;
-    var limit: f32 = feet_height(gait, position) + gait.step_height;
+    let stage = parked_walker[fence].stage;
+    var toward = gait.up;
+    var limit = feet_height(gait, position) + gait.step_height;
     if stage == ADVANCE {
         toward = halt.ledge.normal * INSISTENCE;
         limit = step_limit(gait, position);

@@ -20,9 +20,9 @@ struct Findings {
 
 @compute @workgroup_size(HEAVY)
 fn collide_all(@builtin(global_invocation_id) id: vec3u) {
-    let query: QueryRecord = contact_job.query;
+    let query = contact_job.query;
     if id.x < batch.request_count && query.filtering.mode != REFUSED {
-        let entity: u32 = slots[contact_job.first_slot + id.x].entity;
+        let entity = slots[contact_job.first_slot + id.x].entity;
         if is_present(entity) && takes_part(query.filtering, entity, entities[entity].traits) {
             view = View(body_sight(query.filtering, entity), 0u, NONE);
             find_contacts(query.margin);
@@ -32,7 +32,7 @@ fn collide_all(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn add_manifold(manifold: ManifoldRecord) {
-    let place: u32 = atomicAdd(&findings.count, 1u);
+    let place = atomicAdd(&findings.count, 1u);
     if place < contact_job.capacity {
         findings.records[place] = manifold;
     }

@@ -37,27 +37,27 @@ fn enlist_drives(@builtin(global_invocation_id) id: vec3u) {
     if !is_admitted(id.x) {
         return;
     }
-    let request: DriveRecord = requests[id.x];
+    let request = requests[id.x];
     answers[id.x].request = request;
     movers[request.entity].request = id.x + 1u;
     list_reach(request.entity, likely_reach(request));
-    let bucket: u32 = (turn_of(request.entity, batch.rules.seed) >> 1u) >> (31u - firstLeadingBit(batch.request_count));
+    let bucket = (turn_of(request.entity, batch.rules.seed) >> 1u) >> (31u - firstLeadingBit(batch.request_count));
     answers[id.x].next_in_bucket = atomicExchange(&answers[bucket].bucket, id.x + 1u);
     atomicAdd(&yard.enlisted, 1u);
     atomicStore(&yard.phase, select(SIDE_BY_SIDE, ONE_BY_ONE, batch.request_count == 1u));
 }
 
 fn likely_reach(request: DriveRecord) -> Bounds {
-    let driven: u32 = request.entity;
-    let route: Route = route_of(placement_of(driven), stances[driven], request, batch.rules.up);
-    let start: Bounds = bulk_at(driven, route.start);
-    let both: Bounds = bounds_union(start, bulk_at(driven, route.end));
-    let arc: f32 = radius_about(route.start.position, start) * (min(abs(route.angle) * 0.0175, 2.0) + 4.0 * LEEWAY);
-    let swept: Bounds = padded(both, arc + 16.0 * PADDING * float_step(max(magnitude(both.low), magnitude(both.high))));
-    var near: Traversal = traversal_of(batch.entity_root, standing(swept));
-    var span: f32 = 0.0;
+    let driven = request.entity;
+    let route = route_of(placement_of(driven), stances[driven], request, batch.rules.up);
+    let start = bulk_at(driven, route.start);
+    let both = bounds_union(start, bulk_at(driven, route.end));
+    let arc = radius_about(route.start.position, start) * (min(abs(route.angle) * 0.0175, 2.0) + 4.0 * LEEWAY);
+    let swept = padded(both, arc + 16.0 * PADDING * float_step(max(magnitude(both.low), magnitude(both.high))));
+    var near = traversal_of(batch.entity_root, standing(swept));
+    var span = 0.0;
     loop {
-        let actor: u32 = next_actor(&near, mover_sight(request.filtering, driven), swept);
+        let actor = next_actor(&near, mover_sight(request.filtering, driven), swept);
         if actor == NONE {
             break;
         }
@@ -71,11 +71,11 @@ fn find_free_drives(@builtin(global_invocation_id) id: vec3u) {
     if !is_admitted(id.x) {
         return;
     }
-    let driven: u32 = requests[id.x].entity;
-    var is_free: bool = atomicLoad(&yard.phase) == SIDE_BY_SIDE && !has_landed(driven);
-    var near: Traversal = within_reach(driven);
+    let driven = requests[id.x].entity;
+    var is_free = atomicLoad(&yard.phase) == SIDE_BY_SIDE && !has_landed(driven);
+    var near = within_reach(driven);
     while is_free {
-        let other: u32 = next_in_full_tree(&near, 0.0, Interest(KINDS << AS_SOLID, NONE, NOBODY.highest_push, NONE));
+        let other = next_in_full_tree(&near, 0.0, Interest(KINDS << AS_SOLID, NONE, NOBODY.highest_push, NONE));
         if other == NONE {
             break;
         }
@@ -87,8 +87,8 @@ fn find_free_drives(@builtin(global_invocation_id) id: vec3u) {
 // A round that is called the last has one thread, which takes the drives by turn.
 @compute @workgroup_size(HEAVY)
 fn run_drives(@builtin(global_invocation_id) id: vec3u) {
-    let is_alone: bool = this_round.is_last != 0u;
-    var number: u32 = NONE;
+    let is_alone = this_round.is_last != 0u;
+    var number = NONE;
     if is_alone && id.x == 0u {
         if must_recall() {
             atomicStore(&yard.phase, ONE_BY_ONE);
@@ -101,14 +101,14 @@ fn run_drives(@builtin(global_invocation_id) id: vec3u) {
     } else if !is_alone && id.x < batch.request_count && answers[id.x].is_free != 0u {
         number = id.x;
     }
-    var drift: f32 = bitcast<f32>(atomicLoad(&yard.drift));
+    var drift = bitcast<f32>(atomicLoad(&yard.drift));
     while number != NONE {
-        let driven: u32 = answers[number].request.entity;
+        let driven = answers[number].request.entity;
         convoy = Convoy(mover_sight(answers[number].request.filtering, driven), number, NONE, NONE, NONE, EVERYTHING, drift, EVERYWHERE, false);
         if !is_alone {
             convoy.reach = listed_reach(driven);
         }
-        let has_ended: bool = drive(number);
+        let has_ended = drive(number);
         drift = convoy.drift;
         number = NONE;
         if has_ended && !convoy.is_void && loops_still_run() {
@@ -134,10 +134,10 @@ fn has_patience() -> bool {
 }
 
 fn next_by_turn() -> u32 {
-    var first: u32 = NONE;
+    var first = NONE;
     while first == NONE && yard.bucket < batch.request_count {
-        for (var link: u32 = atomicLoad(&answers[yard.bucket].bucket); link != 0u; link = answers[link - 1u].next_in_bucket) {
-            let driven: u32 = answers[link - 1u].request.entity;
+        for (var link = atomicLoad(&answers[yard.bucket].bucket); link != 0u; link = answers[link - 1u].next_in_bucket) {
+            let driven = answers[link - 1u].request.entity;
             if !has_landed(driven) && (first == NONE || goes_before(driven, answers[first].request.entity)) {
                 first = link - 1u;
             }
@@ -181,7 +181,7 @@ fn close_drives(@builtin(global_invocation_id) id: vec3u) {
         atomicStore(&queue.unfinished, select(unfinished_drives(), NONE, atomicLoad(&yard.phase) == FAILED));
         atomicStore(&queue.lengths[0], atomicLoad(&yard.berth_count));
     }
-    let is_over: bool = is_recorded() || unfinished_drives() == 0u;
+    let is_over = is_recorded() || unfinished_drives() == 0u;
     if is_over && is_berth(id.x) {
         yard.berths[id.x].before = placement_of(yard.berths[id.x].entity);
         yard.berths[id.x].is_taken = 0u;

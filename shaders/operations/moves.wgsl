@@ -16,6 +16,6 @@ fn goes_far(number: u32) -> bool {
 }
 
 fn travel(number: u32) -> Outcome {
-    let me: u32 = requests[number].entity;
+    let me = requests[number].entity;
     return run_move(entities[me].obb, entities[me].traits, requests[number], batch.rules);
 }

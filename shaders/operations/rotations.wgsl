@@ -12,9 +12,9 @@ struct Answer {
 }
 
 fn reach_of(number: u32) -> Bounds {
-    let request: RotateRecord = requests[number];
-    let entity: EntityRecord = entities[request.entity];
-    let aimed: Pose = aim(entity.obb, stances[request.entity], request, batch.rules.up);
+    let request = requests[number];
+    let entity = entities[request.entity];
+    let aimed = aim(entity.obb, stances[request.entity], request, batch.rules.up);
     answers[number].aimed = aimed;
     return rotation_reach(entity, aimed.obb, request);
 }
@@ -24,7 +24,7 @@ fn goes_far(number: u32) -> bool {
 }
 
 fn travel(number: u32) -> Outcome {
-    let me: u32 = requests[number].entity;
+    let me = requests[number].entity;
     return run_rotation(entities[me].obb, entities[me].traits, answers[number].aimed, requests[number]);
 }
 

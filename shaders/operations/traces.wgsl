@@ -10,13 +10,13 @@ fn query_sight(request: TraceRecord) -> Sight {
 @compute @workgroup_size(HEAVY)
 fn sense_all(@builtin(global_invocation_id) id: vec3u) {
     if is_admitted(id.x) {
-        let request: TraceRecord = requests[id.x];
+        let request = requests[id.x];
         view = View(query_sight(request), 0u, NONE);
-        var line: Line = Line(request.start, traced_delta(request, answers[id.x]), 0.0);
+        var line = Line(request.start, traced_delta(request, answers[id.x]), 0.0);
         if request.me != NONE {
             line.range = entities[request.me].trigger_range;
         }
-        let passable: Passable = sense(view.sight, line, batch.rules.up, id.x);
+        let passable = sense(view.sight, line, batch.rules.up, id.x);
         answers[id.x].status = select(0u, answers[id.x].status | passable.status, loops_still_run());
         answers[id.x].passable = passable.entity;
     }

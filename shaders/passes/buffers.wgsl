@@ -123,7 +123,7 @@ fn add_event(event: EventRecord) {
     if !loops_still_run() {
         return;
     }
-    let place: u32 = atomicAdd(&events.count, 1u);
+    let place = atomicAdd(&events.count, 1u);
     if place < batch.event_capacity {
         events.records[place] = event;
     }
@@ -132,7 +132,7 @@ fn add_event(event: EventRecord) {
 // Some drivers silently end every loop once an invocation has run too many iterations. Whatever
 // was computed before this returns false cannot be trusted.
 fn loops_still_run() -> bool {
-    var laps: u32 = 0u;
+    var laps = 0u;
     while laps < 2u {
         // If `fence` were the bound or the step, lavapipe 22 would compile a kernel for its value. That
         // can recur at every dispatch, and the memory is never freed.

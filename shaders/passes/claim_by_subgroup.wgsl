@@ -2,9 +2,9 @@
 // stay neighbours in the queue, and so search the same nodes side by side.
 
 fn claim_place(is_wanted: bool) -> u32 {
-    let rank: u32 = subgroupExclusiveAdd(u32(is_wanted));
-    let count: u32 = subgroupAdd(u32(is_wanted));
-    var first: u32 = 0u;
+    let rank = subgroupExclusiveAdd(u32(is_wanted));
+    let count = subgroupAdd(u32(is_wanted));
+    var first = 0u;
     if is_wanted && rank == 0u {
         first = atomicAdd(&queue.lengths[this_round.index], count);
     }

@@ -17,7 +17,7 @@ struct Child {
 
 @compute @workgroup_size(LIGHT)
 fn fit_slots(@builtin(global_invocation_id) id: vec3u) {
-    let first: u32 = 4u * id.x;
+    let first = 4u * id.x;
     if first < tier.child_count {
         set_children(id.x, slot_child(first), slot_child(first + 1u), slot_child(first + 2u), slot_child(first + 3u));
     }
@@ -25,7 +25,7 @@ fn fit_slots(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(LIGHT)
 fn fit_nodes(@builtin(global_invocation_id) id: vec3u) {
-    let first: u32 = 4u * id.x;
+    let first = 4u * id.x;
     if first / BRANCHES * BRANCHES < tier.child_count {
         set_children(id.x, node_child(first), node_child(first + 1u), node_child(first + 2u), node_child(first + 3u));
         if first % BRANCHES == 0u {
@@ -35,12 +35,12 @@ fn fit_nodes(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn summarize(node: u32, first: u32) {
-    var summary: Summary = NOBODY;
-    for (var index: u32 = first; index < min(first + BRANCHES, tier.child_count); index++) {
+    var summary = NOBODY;
+    for (var index = first; index < min(first + BRANCHES, tier.child_count); index++) {
         summary = summary_union(summary, summary_under(tier.first_child + index));
     }
-    let words: ptr<storage, array<u32, BRANCHES>, read_write> = &nodes[batch.summary_root + node / 2u].children;
-    let place: u32 = 4u * (node % 2u);
+    let words = &nodes[batch.summary_root + node / 2u].children;
+    let place = 4u * (node % 2u);
     words[place] = summary.roles;
     words[place + 1u] = summary.groups;
     words[place + 2u] = bitcast<u32>(summary.highest_push);
@@ -51,11 +51,11 @@ fn summary_under(node: u32) -> Summary {
     if has_summary(node) {
         return summary_at(node);
     }
-    var summary: Summary = NOBODY;
-    for (var lane: u32 = 0u; lane < BRANCHES; lane++) {
-        let link: u32 = nodes[batch.entity_root + node].children[lane];
+    var summary = NOBODY;
+    for (var lane = 0u; lane < BRANCHES; lane++) {
+        let link = nodes[batch.entity_root + node].children[lane];
         if link != NONE {
-            let entity: u32 = link & ~LEAF;
+            let entity = link & ~LEAF;
             summary = summary_union(summary, summary_of(entity, entities[entity].traits, entities[entity].push));
         }
     }
@@ -64,13 +64,13 @@ fn summary_under(node: u32) -> Summary {
 
 // A mover is entered with its whole reach.
 fn slot_child(slot: u32) -> Child {
-    let entity: u32 = slots[slot].entity;
+    let entity = slots[slot].entity;
     if !is_present(entity) {
         return Child(NONE, NO_BOUNDS);
     }
-    let record: EntityRecord = entities[entity];
-    let moves: bool = movers[entity].request != 0u;
-    var bounds: Bounds = listed_reach(entity);
+    let record = entities[entity];
+    let moves = movers[entity].request != 0u;
+    var bounds = listed_reach(entity);
     if tier.of_sensors == 0u {
         if !moves {
             bounds = bulk_bounds(record);
@@ -80,7 +80,7 @@ fn slot_child(slot: u32) -> Child {
     if !moves {
         bounds = obb_bounds(record.obb, record.position);
     }
-    let landing: vec3f = select(record.position, bitcast<vec3f>(~landing_of(entity).xyz), has_landed(entity));
+    let landing = select(record.position, bitcast<vec3f>(~landing_of(entity).xyz), has_landed(entity));
     return Child(LEAF | entity, sensor_bounds(record, bounds, landing));
 }
 
@@ -96,7 +96,7 @@ fn node_child(index: u32) -> Child {
 }
 
 fn node_bounds(index: u32) -> Bounds {
-    let node: Node = nodes[index];
+    let node = nodes[index];
     return Bounds(
         vec3f(row_low(node.low[0]), row_low(node.low[1]), row_low(node.low[2])),
         vec3f(row_high(node.high[0]), row_high(node.high[1]), row_high(node.high[2])),
@@ -104,19 +104,19 @@ fn node_bounds(index: u32) -> Bounds {
 }
 
 fn row_low(row: array<vec4f, 2>) -> f32 {
-    let four: vec4f = min(row[0], row[1]);
+    let four = min(row[0], row[1]);
     return min(smallest(four.xyz), four.w);
 }
 
 fn row_high(row: array<vec4f, 2>) -> f32 {
-    let four: vec4f = max(row[0], row[1]);
+    let four = max(row[0], row[1]);
     return max(largest(four.xyz), four.w);
 }
 
 fn set_children(thread: u32, a: Child, b: Child, c: Child, d: Child) {
-    let node: u32 = batch.entity_root + tier.first_node + thread / 2u;
-    let half: u32 = thread % 2u;
-    for (var axis: u32 = 0u; axis < 3u; axis++) {
+    let node = batch.entity_root + tier.first_node + thread / 2u;
+    let half = thread % 2u;
+    for (var axis = 0u; axis < 3u; axis++) {
         nodes[node].low[axis][half] =
             vec4f(a.bounds.low[axis], b.bounds.low[axis], c.bounds.low[axis], d.bounds.low[axis]);
         nodes[node].high[axis][half] =

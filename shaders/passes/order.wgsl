@@ -27,16 +27,16 @@ fn begin_lap(@builtin(local_invocation_index) round: u32) {
 // This and `queue_ready` go by slot, so that the threads of a workgroup work near each other.
 @compute @workgroup_size(LIGHT)
 fn find_neighbours(@builtin(global_invocation_id) id: vec3u) {
-    let me: u32 = slots[id.x].entity;
+    let me = slots[id.x].entity;
     if movers[me].request == 0u {
         return;
     }
-    var count: u32 = 0u;
-    var earlier: u32 = 0u;
-    var near: Traversal = within_reach(me);
-    let sight: Sight = sight_of(me);
+    var count = 0u;
+    var earlier = 0u;
+    var near = within_reach(me);
+    let sight = sight_of(me);
     while count <= MAX_NEIGHBOURS {
-        let entity: u32 = next_neighbour(&near, sight);
+        let entity = next_neighbour(&near, sight);
         if entity == NONE {
             break;
         }
@@ -52,15 +52,15 @@ fn find_neighbours(@builtin(global_invocation_id) id: vec3u) {
 
 @compute @workgroup_size(LIGHT)
 fn queue_ready(@builtin(global_invocation_id) id: vec3u) {
-    let is_last: bool = this_round.is_last != 0u;
-    var me: u32 = NONE;
-    var goes: bool = false;
+    let is_last = this_round.is_last != 0u;
+    var me = NONE;
+    var goes = false;
     // After an empty round nobody else has become ready.
     if is_last || this_round.index == 0u || atomicLoad(&queue.lengths[this_round.index - 1u]) != 0u {
         me = slots[id.x].entity;
         goes = movers[me].request != 0u && !has_landed(me) && (is_last || (!is_worn_out() && is_ready(me)));
     }
-    let place: u32 = claim_place(goes);
+    let place = claim_place(goes);
     if !goes {
         return;
     }
@@ -79,15 +79,15 @@ fn is_worn_out() -> bool {
 
 fn is_ready(me: u32) -> bool {
     if movers[me].neighbour_count == NONE {
-        var near: Traversal = within_reach(me);
-        let sight: Sight = sight_of(me);
-        var entity: u32 = me;
+        var near = within_reach(me);
+        let sight = sight_of(me);
+        var entity = me;
         while entity != NONE && (!goes_before(entity, me) || has_landed(entity)) {
             entity = next_neighbour(&near, sight);
         }
         return entity == NONE && loops_still_run();
     }
-    var earlier: u32 = movers[me].earlier;
+    var earlier = movers[me].earlier;
     while earlier != 0u && has_landed(movers[me].neighbours[firstTrailingBit(earlier)]) {
         earlier &= earlier - 1u;
     }
@@ -104,7 +104,7 @@ fn sight_of(me: u32) -> Sight {
 }
 
 fn next_neighbour(near: ptr<function, Traversal>, sight: Sight) -> u32 {
-    var entity: u32 = NONE;
+    var entity = NONE;
     loop {
         entity = next_in_full_tree(near, 0.0, obstacle_interest(sight, true));
         if entity == NONE || can_meet(sight, entity, entities[entity].traits, entities[entity].push) {

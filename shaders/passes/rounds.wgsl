@@ -14,7 +14,7 @@ var<workgroup> agreed_pass: u32;
 @compute @workgroup_size(LIGHT)
 fn enlist(@builtin(global_invocation_id) id: vec3u) {
     if is_admitted(id.x) {
-        let entity: u32 = requests[id.x].entity;
+        let entity = requests[id.x].entity;
         movers[entity].request = id.x + 1u;
         if batch.keeps_reaches == 0u {
             list_reach(entity, reach_of(id.x));
@@ -25,12 +25,12 @@ fn enlist(@builtin(global_invocation_id) id: vec3u) {
 // All rounds share this kernel, since a driver takes long to compile it.
 @compute @workgroup_size(HEAVY)
 fn move_queued(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let is_last: bool = this_round.is_last != 0u;
-    let queued: u32 = atomicLoad(&queue.lengths[this_round.index]);
-    let length: u32 = select(queued, 0u, is_last && queued > MAX_LEFTOVERS);
-    for (var passes: u32 = 1u; passes <= MAX_PASSES; passes++) {
-        for (var place: u32 = id.x; place < length; place += groups.x * HEAVY) {
-            let me: u32 = queue.entities[place];
+    let is_last = this_round.is_last != 0u;
+    let queued = atomicLoad(&queue.lengths[this_round.index]);
+    let length = select(queued, 0u, is_last && queued > MAX_LEFTOVERS);
+    for (var passes = 1u; passes <= MAX_PASSES; passes++) {
+        for (var place = id.x; place < length; place += groups.x * HEAVY) {
+            let me = queue.entities[place];
             visits = 0u;
             if (!is_last || (!has_landed(me) && !is_worn_out() && is_ready(me))) && try_move(me) && is_last {
                 atomicSub(&queue.unfinished, 1u);
@@ -60,24 +60,24 @@ fn try_move(me: u32) -> bool {
         set_landing(me, vec4u(~bitcast<vec3u>(entities[me].position), FINISHED));
         return true;
     }
-    let number: u32 = movers[me].request - 1u;
+    let number = movers[me].request - 1u;
     // Whoever is beyond a guessed reach may still end a long move, and keep its footprint small.
     view = mover_view(number, select(movers[me].neighbour_count, NONE, batch.optimism == NO_LONG_WAY && goes_far(number)));
     begin_journey(entities[me].position);
-    let outcome: Outcome = travel(number);
-    let has_turned: bool = TURNS && (outcome.status & TURNED) != 0u;
+    let outcome = travel(number);
+    let has_turned = TURNS && (outcome.status & TURNED) != 0u;
     if KEEPS_TRAIL && entities[me].push > batch.rules.lowest_push && has_turned == TURNS {
         find_passages(aimed_hull(me), number);
     }
     answers[number].outcome = outcome;
-    for (var index: u32 = 0u; index < journey.contacts; index++) {
+    for (var index = 0u; index < journey.contacts; index++) {
         answers[number].contacts[index] = lists.contacts[index];
     }
     if !loops_still_run() {
         return false;
     }
     if batch.optimism != CERTAIN {
-        let trodden: Bounds = footprint(entities[me], lists.visited);
+        let trodden = footprint(entities[me], lists.visited);
         if has_strayed(listed_reach(me), trodden) {
             list_reach(me, widened(listed_reach(me), trodden));
             atomicAdd(&events.strays, 1u);
@@ -94,7 +94,7 @@ fn is_given_up() -> bool {
 }
 
 fn mover_view(number: u32, neighbour_count: u32) -> View {
-    let me: u32 = requests[number].entity;
+    let me = requests[number].entity;
     return View(mover_sight(requests[number].filtering, me), turn_of(me, batch.rules.seed), neighbour_count);
 }
 
@@ -107,10 +107,10 @@ fn is_complete(number: u32) -> bool {
 fn sense_all(@builtin(global_invocation_id) id: vec3u) {
     if is_complete(id.x) && has_landed(requests[id.x].entity) {
         view = mover_view(id.x, NONE);
-        let start: vec3f = entities[view.sight.me].position;
-        let outcome: Outcome = answers[id.x].outcome;
-        let line: Line = Line(start, tidy3(outcome.position - start), entities[view.sight.me].trigger_range);
-        let passable: Passable = sense(view.sight, line, batch.rules.up, id.x);
+        let start = entities[view.sight.me].position;
+        let outcome = answers[id.x].outcome;
+        let line = Line(start, tidy3(outcome.position - start), entities[view.sight.me].trigger_range);
+        let passable = sense(view.sight, line, batch.rules.up, id.x);
         answers[id.x].outcome.status = select(outcome.status & ~FINISHED, outcome.status | passable.status, loops_still_run());
         answers[id.x].outcome.passable = passable.entity;
     }
@@ -122,8 +122,8 @@ fn sense_all(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(LIGHT)
 fn commit(@builtin(global_invocation_id) id: vec3u) {
     if is_complete(id.x) {
-        let entity: u32 = requests[id.x].entity;
-        let is_valid: bool = atomicLoad(&events.count) <= batch.event_capacity && atomicLoad(&events.strays) == 0u;
+        let entity = requests[id.x].entity;
+        let is_valid = atomicLoad(&events.count) <= batch.event_capacity && atomicLoad(&events.strays) == 0u;
         if has_landed(entity) && (is_recorded() || is_valid) {
             entities[entity].traits = (entities[entity].traits & ~MEMORY) | (answers[id.x].outcome.status & MEMORY);
             entities[entity].position = answers[id.x].outcome.position;

@@ -25,24 +25,24 @@ fn reset_slots(@builtin(global_invocation_id) id: vec3u) {
 // Needs a fitted tree, for the bounds of the crowd.
 @compute @workgroup_size(LIGHT)
 fn make_keys(@builtin(global_invocation_id) id: vec3u) {
-    let entity: u32 = slots[id.x].entity;
-    var slot: Slot = Slot(NONE, NONE, entity);
+    let entity = slots[id.x].entity;
+    var slot = Slot(NONE, NONE, entity);
     if is_present(entity) {
-        let cell: vec3u = estimate_cell(entities[entity].position + entities[entity].obb.offset, node_bounds(batch.entity_root));
+        let cell = estimate_cell(entities[entity].position + entities[entity].obb.offset, node_bounds(batch.entity_root));
         slot = Slot(interleave(cell >> vec3u(10u)), interleave(cell), entity);
     }
     slots[id.x] = slot;
 }
 
 fn estimate_cell(point: vec3f, crowd: Bounds) -> vec3u {
-    let low: vec3f = max(crowd.low, vec3f(-WORLD_LIMIT));
-    let side: f32 = largest(min(crowd.high, vec3f(WORLD_LIMIT)) - low);
+    let low = max(crowd.low, vec3f(-WORLD_LIMIT));
+    let side = largest(min(crowd.high, vec3f(WORLD_LIMIT)) - low);
     return vec3u(clamp((point - low) * (CELLS / max(side, TINY)), vec3f(0.0), vec3f(CELLS - 1.0)));
 }
 
 // The low ten bits of each coordinate, in turn.
 fn interleave(cell: vec3u) -> u32 {
-    var bits: vec3u = cell & vec3u(0x3ffu);
+    var bits = cell & vec3u(0x3ffu);
     bits = (bits | (bits << vec3u(16u))) & vec3u(0x030000ffu);
     bits = (bits | (bits << vec3u(8u))) & vec3u(0x0300f00fu);
     bits = (bits | (bits << vec3u(4u))) & vec3u(0x030c30c3u);
@@ -53,9 +53,9 @@ fn interleave(cell: vec3u) -> u32 {
 // One stride of a block or more.
 @compute @workgroup_size(LIGHT)
 fn merge_far(@builtin(global_invocation_id) id: vec3u) {
-    let left: u32 = left_of_pair(id.x, merge.stride);
-    let a: Slot = slots[left];
-    let b: Slot = slots[left + merge.stride];
+    let left = left_of_pair(id.x, merge.stride);
+    let a = slots[left];
+    let b = slots[left + merge.stride];
     if must_swap(a, b, left, merge.run) {
         slots[left] = b;
         slots[left + merge.stride] = a;
@@ -65,15 +65,15 @@ fn merge_far(@builtin(global_invocation_id) id: vec3u) {
 // All strides within a block. For runs of one block, it makes the shorter runs first.
 @compute @workgroup_size(LIGHT)
 fn merge_near(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let first: u32 = group.x * BLOCK;
+    let first = group.x * BLOCK;
     block[thread] = slots[first + thread];
     block[thread + LIGHT] = slots[first + thread + LIGHT];
-    for (var run: u32 = select(merge.run, 2u, merge.run == BLOCK); run <= merge.run; run *= 2u) {
-        for (var stride: u32 = min(run, BLOCK) / 2u; stride > 0u; stride /= 2u) {
+    for (var run = select(merge.run, 2u, merge.run == BLOCK); run <= merge.run; run *= 2u) {
+        for (var stride = min(run, BLOCK) / 2u; stride > 0u; stride /= 2u) {
             workgroupBarrier();
-            let left: u32 = left_of_pair(thread, stride);
-            let a: Slot = block[left];
-            let b: Slot = block[left + stride];
+            let left = left_of_pair(thread, stride);
+            let a = block[left];
+            let b = block[left + stride];
             if must_swap(a, b, first + left, run) {
                 block[left] = b;
                 block[left + stride] = a;
@@ -90,6 +90,6 @@ fn left_of_pair(pair: u32, stride: u32) -> u32 {
 }
 
 fn must_swap(a: Slot, b: Slot, index: u32, run: u32) -> bool {
-    let descends: bool = select(a.coarse > b.coarse, a.fine > b.fine, a.coarse == b.coarse);
+    let descends = select(a.coarse > b.coarse, a.fine > b.fine, a.coarse == b.coarse);
     return descends == ((index & run) == 0u);
 }

@@ -63,18 +63,18 @@ fn next_mesh_leaf(limit: f32) -> u32 {
 
 // The tightest that is grown by at least half of `start`, or NONE.
 fn estimate_structure(root: u32, start: Bounds) -> u32 {
-    var first: u32 = 0u;
-    var end: u32 = batch.structure_count;
+    var first = 0u;
+    var end = batch.structure_count;
     while first < end {
-        let middle: u32 = (first + end) / 2u;
-        let is_before: bool = structures[middle].root < root;
+        let middle = (first + end) / 2u;
+        let is_before = structures[middle].root < root;
         first = select(first, middle + 1u, is_before);
         end = select(middle, end, is_before);
     }
-    var tightest: u32 = NONE;
+    var tightest = NONE;
     for (; first < batch.structure_count && structures[first].root == root; first++) {
-        let structure: Structure = structures[first];
-        let furthest: vec3f = max(abs(start.low), abs(start.high)) + max(abs(structure.low), abs(structure.high));
+        let structure = structures[first];
+        let furthest = max(abs(start.low), abs(start.high)) + max(abs(structure.low), abs(structure.high));
         if all((start.high - start.low) * 0.5 + PATH_ROUNDING * largest(furthest) <= structure.growth) {
             tightest = first;
             break;
@@ -84,21 +84,21 @@ fn estimate_structure(root: u32, start: Bounds) -> u32 {
 }
 
 fn estimate_next_piece(path: Path, limit: f32) {
-    let structure: Structure = structures[casting.structure];
-    let times: vec2f = times_within(path, Bounds(structure.low, structure.high));
-    let last: f32 = min(times.y, limit);
-    let start: f32 = max(times.x, casting.covered);
-    let end: f32 = min(start + casting.piece, last);
+    let structure = structures[casting.structure];
+    let times = times_within(path, Bounds(structure.low, structure.high));
+    let last = min(times.y, limit);
+    let start = max(times.x, casting.covered);
+    let end = min(start + casting.piece, last);
     if start > last {
         casting.covered = HUGE;
         return;
     }
 
-    let delta: vec3f = select(1.0 / path.pace, vec3f(0.0), path.pace == vec3f(HUGE));
-    let centre: vec3f = (path.start.low + path.start.high) * 0.5 + delta * start;
-    let origin: vec3f = (centre - (structure.low + structure.high) * 0.5) * structure.scale + structure.cell;
-    let way: vec3f = delta * (end - start) * structure.scale;
-    let ray: vec3f = select(way, vec3f(SHORTEST_RAY), magnitude(way) < SHORTEST_RAY);
+    let delta = select(1.0 / path.pace, vec3f(0.0), path.pace == vec3f(HUGE));
+    let centre = (path.start.low + path.start.high) * 0.5 + delta * start;
+    let origin = (centre - (structure.low + structure.high) * 0.5) * structure.scale + structure.cell;
+    let way = delta * (end - start) * structure.scale;
+    let ray = select(way, vec3f(SHORTEST_RAY), magnitude(way) < SHORTEST_RAY);
 
     casting.casts++;
     if estimate_list(path, end, RayDesc(0u, 0xffu, 0.0, length(ray), origin, normalize(ray))) {
@@ -114,15 +114,15 @@ fn estimate_next_piece(path: Path, limit: f32) {
 fn estimate_list(path: Path, end: f32, ray: RayDesc) -> bool {
     var query: ray_query;
     rayQueryInitialize(&query, accelerator, ray);
-    var count: u32 = 0u;
+    var count = 0u;
     while count <= MAX_PROPOSED && rayQueryProceed(&query) {
-        let candidate: RayIntersection = rayQueryGetCandidateIntersection(&query);
+        let candidate = rayQueryGetCandidateIntersection(&query);
         if candidate.instance_custom_data == casting.structure && is_in_piece(path, end, candidate.primitive_index) {
             proposed[min(count, MAX_PROPOSED - 1u)] = candidate.primitive_index;
             count++;
         }
     }
-    let fits: bool = count <= MAX_PROPOSED && casting.casts <= MAX_CASTS;
+    let fits = count <= MAX_PROPOSED && casting.casts <= MAX_CASTS;
     casting.count = select(0u, count, fits);
     return fits;
 }
@@ -132,13 +132,13 @@ fn is_in_piece(path: Path, end: f32, leaf: u32) -> bool {
     if casting.first_triangle == NONE {
         return true;
     }
-    let entry: f32 = entry_time(path, triangle_bounds(pool_triangle(casting.first_triangle + leaf)));
+    let entry = entry_time(path, triangle_bounds(pool_triangle(casting.first_triangle + leaf)));
     return casting.covered < entry && entry <= end;
 }
 
 // When the path enters and leaves, by the formula of `entry_time`.
 fn times_within(path: Path, bounds: Bounds) -> vec2f {
-    let to_low: vec3f = (bounds.low - path.start.high) * path.pace;
-    let to_high: vec3f = (bounds.high - path.start.low) * path.pace;
+    let to_low = (bounds.low - path.start.high) * path.pace;
+    let to_high = (bounds.high - path.start.low) * path.pace;
     return vec2f(max(largest(min(to_low, to_high)), 0.0), smallest(max(to_low, to_high)));
 }

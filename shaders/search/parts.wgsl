@@ -31,14 +31,14 @@ fn begin_level(path: Path, is_wanted: bool) {
 // Of an entity, or with NONE of the level's height field.
 fn begin_parts(entity: u32, search: Search, limit: f32) {
     parts = Parts(entity, NOTHING, 0u, 0u, false);
-    var placed: PlacedMesh = placed_field(batch.field);
+    var placed = placed_field(batch.field);
     if !MEETS_POLYGONS || entity != NONE {
         placed = placed_mesh(entity, position_of(entity), obb_of(entity));
         parts.left = first_part(entity, placed, search, limit);
     }
     if MEETS_POLYGONS && (entity == NONE || parts.left == TRIANGLES) {
-        let header: MeshHeader = mesh_header(placed.mesh);
-        let path: Path = path_in_mesh(header, placed, search.polygons.start, search.delta, search.aspect);
+        let header = mesh_header(placed.mesh);
+        let path = path_in_mesh(header, placed, search.polygons.start, search.delta, search.aspect);
         begin_leaves(header.first_node, path, select(NONE, placed.mesh + 1u, header.columns == 0u));
         parts.left = select(CELLS_OF_PATCHES, TRIANGLES, header.columns == 0u);
         parts.next = TRIANGLES_IN_PATCH;
@@ -47,7 +47,7 @@ fn begin_parts(entity: u32, search: Search, limit: f32) {
 
 // TRIANGLES stands for any mesh.
 fn first_part(entity: u32, placed: PlacedMesh, search: Search, limit: f32) -> u32 {
-    let bounds: Bounds = obb_bounds(placed.obb, placed.position);
+    let bounds = obb_bounds(placed.obb, placed.position);
     if MEETS_SHAPES && is_met_as_shape(view.sight, entities[entity].traits, placed.mesh) {
         return THE_BOX;
     }
@@ -71,7 +71,7 @@ fn next_part(limit: f32) -> Obstacle {
         parts.left = select(FACES, NOTHING, parts.next == BOX_TRIANGLES);
         return Obstacle(parts.entity, BOX_FACE | (parts.next - 1u));
     }
-    var triangle: u32 = NONE;
+    var triangle = NONE;
     while parts.left != NOTHING && triangle == NONE {
         if MEETS_POLYGONS && parts.left == CELLS_OF_PATCHES && parts.next < TRIANGLES_IN_PATCH {
             triangle = next_in_patch(limit);
@@ -90,15 +90,15 @@ fn next_part(limit: f32) -> Obstacle {
 
 // NONE if the path misses the cell that is next, which is then skipped.
 fn next_in_patch(limit: f32) -> u32 {
-    var mesh: u32 = batch.field.mesh;
-    var first: u32 = batch.field.first_triangle;
+    var mesh = batch.field.mesh;
+    var first = batch.field.first_triangle;
     if parts.entity != NONE {
         mesh = entities[parts.entity].mesh;
         first = 0u;
     }
-    let header: MeshHeader = mesh_header(mesh);
-    let cell: vec2u = cell_in_patch(header, parts.leaf, parts.next / 2u);
-    let half: u32 = parts.next % 2u;
+    let header = mesh_header(mesh);
+    let cell = cell_in_patch(header, parts.leaf, parts.next / 2u);
+    let half = parts.next % 2u;
     if half == 0u && !(has_cell(header, cell) && entry_time(searching.mesh.path, cell_bounds(mesh, cell)) <= limit) {
         parts.next += 2u;
         return NONE;

@@ -5,7 +5,7 @@ fn pool_row(slot: u32, row: u32) -> vec4f {
 }
 
 fn pool_triangle(slot: u32) -> Triangle {
-    let first: vec4f = pool_row(slot, 0u);
+    let first = pool_row(slot, 0u);
     return Triangle(first.xyz, first.w, pool_row(slot, 1u).xyz, pool_row(slot, 2u).xyz, pool_row(slot, 3u).xyz);
 }
 

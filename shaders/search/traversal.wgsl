@@ -21,10 +21,10 @@ fn traversal_of(root: u32, path: Path) -> Traversal {
 // The next leaf of `searching.mesh` that its path enters by `limit`, or NONE. A node's nearest child
 // goes first.
 fn next_leaf(limit: f32) -> u32 {
-    var tree: Traversal = searching.mesh;
-    var leaf: u32 = NONE;
+    var tree = searching.mesh;
+    var leaf = NONE;
     while leaf == NONE {
-        var lane: u32 = firstTrailingBit(tree.lanes);
+        var lane = firstTrailingBit(tree.lanes);
         if tree.is_new {
             lane = test_children(&tree, limit);
         }
@@ -37,7 +37,7 @@ fn next_leaf(limit: f32) -> u32 {
             tree.lanes = searching.unfinished_nodes[tree.above.x] & 0xffu;
             lane = firstTrailingBit(tree.lanes);
         }
-        let child: u32 = take_child(&tree, lane);
+        let child = take_child(&tree, lane);
         if tree.is_new {
             searching.unfinished_nodes[tree.above.x] = (tree.node << BRANCHES) | tree.lanes;
             tree.above.x += u32(tree.lanes != 0u);
@@ -53,9 +53,9 @@ fn next_leaf(limit: f32) -> u32 {
 // The same for the entities' tree or the sensors'. Those are full, so a node's number tells its parent,
 // and they need no stack.
 fn next_in_full_tree(tree: ptr<function, Traversal>, limit: f32, interest: Interest) -> u32 {
-    var leaf: u32 = NONE;
+    var leaf = NONE;
     while leaf == NONE {
-        var lane: u32 = firstTrailingBit(tree.lanes);
+        var lane = firstTrailingBit(tree.lanes);
         if tree.is_new {
             lane = test_children(tree, limit);
             if has_summary(tree.node) && !may_matter(summary_at(tree.node), interest) {
@@ -71,7 +71,7 @@ fn next_in_full_tree(tree: ptr<function, Traversal>, limit: f32, interest: Inter
             tree.above = vec2u((tree.above.x >> 8u) | (tree.above.y << 24u), tree.above.y >> 8u);
             continue;
         }
-        let child: u32 = take_child(tree, lane);
+        let child = take_child(tree, lane);
         if tree.is_new {
             tree.above = vec2u((tree.above.x << 8u) | tree.lanes, (tree.above.y << 8u) | (tree.above.x >> 24u));
             tree.node = child;
@@ -89,42 +89,42 @@ fn has_summary(node: u32) -> bool {
 
 // Summaries follow the tree, two in the `children` of a node. So they need no buffer of their own.
 fn summary_at(node: u32) -> Summary {
-    let words: ptr<storage, array<u32, BRANCHES>, read_write> = &nodes[batch.summary_root + node / 2u].children;
-    let first: u32 = 4u * (node % 2u);
+    let words = &nodes[batch.summary_root + node / 2u].children;
+    let first = 4u * (node % 2u);
     return Summary(words[first], words[first + 1u], bitcast<f32>(words[first + 2u]), words[first + 3u]);
 }
 
 // The traversal is new again if the child is a node.
 fn take_child(tree: ptr<function, Traversal>, lane: u32) -> u32 {
     tree.lanes ^= 1u << lane;
-    let child: u32 = nodes[tree.root + tree.node].children[lane];
+    let child = nodes[tree.root + tree.node].children[lane];
     tree.is_new = (child & LEAF) == 0u;
     return child & ~LEAF;
 }
 
 // Sets the traversal's lanes, and returns the nearest of them.
 fn test_children(tree: ptr<function, Traversal>, limit: f32) -> u32 {
-    let first: vec4f = entry_times(tree.path, tree.root + tree.node, 0u, limit);
-    let second: vec4f = entry_times(tree.path, tree.root + tree.node, 1u, limit);
+    let first = entry_times(tree.path, tree.root + tree.node, 0u, limit);
+    let second = entry_times(tree.path, tree.root + tree.node, 1u, limit);
     tree.is_new = false;
     tree.lanes = lane_bits(first < vec4f(HUGE), second < vec4f(HUGE));
-    let nearer: vec4f = min(first, second);
-    let nearest: vec4f = vec4f(min(smallest(nearer.xyz), nearer.w));
+    let nearer = min(first, second);
+    let nearest = vec4f(min(smallest(nearer.xyz), nearer.w));
     return firstTrailingBit(lane_bits(first == nearest, second == nearest));
 }
 
 fn lane_bits(first: vec4<bool>, second: vec4<bool>) -> u32 {
-    let bits: vec4u = (vec4u(first) | (vec4u(second) << vec4u(4u))) << vec4u(0u, 1u, 2u, 3u);
+    let bits = (vec4u(first) | (vec4u(second) << vec4u(4u))) << vec4u(0u, 1u, 2u, 3u);
     return bits.x | bits.y | bits.z | bits.w;
 }
 
 // `entry_time` for four children, or HUGE for those not entered by `limit`.
 fn entry_times(path: Path, node: u32, half: u32, limit: f32) -> vec4f {
-    let x: Slab = slab_times(path, node, 0u, half);
-    let y: Slab = slab_times(path, node, 1u, half);
-    let z: Slab = slab_times(path, node, 2u, half);
-    let entry: vec4f = max(max(x.entry, y.entry), max(z.entry, vec4f(0.0)));
-    let exit: vec4f = min(min(x.exit, y.exit), min(z.exit, vec4f(limit)));
+    let x = slab_times(path, node, 0u, half);
+    let y = slab_times(path, node, 1u, half);
+    let z = slab_times(path, node, 2u, half);
+    let entry = max(max(x.entry, y.entry), max(z.entry, vec4f(0.0)));
+    let exit = min(min(x.exit, y.exit), min(z.exit, vec4f(limit)));
     return select(vec4f(HUGE), entry, entry <= exit);
 }
 
@@ -134,9 +134,9 @@ struct Slab {
 }
 
 fn slab_times(path: Path, node: u32, axis: u32, half: u32) -> Slab {
-    let pace: f32 = path.pace[axis];
-    let to_low: vec4f = (nodes[node].low[axis][half] - path.start.high[axis]) * pace;
-    let to_high: vec4f = (nodes[node].high[axis][half] - path.start.low[axis]) * pace;
+    let pace = path.pace[axis];
+    let to_low = (nodes[node].low[axis][half] - path.start.high[axis]) * pace;
+    let to_high = (nodes[node].high[axis][half] - path.start.low[axis]) * pace;
     // Choosing by the sign, not by size, keeps an empty child inside out.
     return Slab(select(to_low, to_high, pace < 0.0), select(to_high, to_low, pace < 0.0));
 }

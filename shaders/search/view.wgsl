@@ -30,17 +30,17 @@ fn seen_landing(entity: u32) -> vec4u {
     if turn_of(entity, batch.rules.seed) >= view.turn {
         return vec4u(0u);
     }
-    let landing: vec4u = landing_of(entity);
+    let landing = landing_of(entity);
     return select(vec4u(0u), landing, all(landing != vec4u(0u)));
 }
 
 fn position_of(entity: u32) -> vec3f {
-    let landing: vec4u = seen_landing(entity);
+    let landing = seen_landing(entity);
     return select(bitcast<vec3f>(~landing.xyz), entities[entity].position, landing.w == 0u);
 }
 
 fn pressure_of(entity: u32) -> u32 {
-    let status: u32 = seen_landing(entity).w;
+    let status = seen_landing(entity).w;
     return select(status, entities[entity].traits, status == 0u) & PRESSURE;
 }
 
@@ -61,9 +61,9 @@ fn begin_entities(path: Path) {
 // At least every entity whose bounds are entered by `limit`, and then NONE.
 fn next_entity(limit: f32) -> u32 {
     if view.neighbour_count == NONE {
-        var tree: Traversal = searching.parked_entities[fence];
+        var tree = searching.parked_entities[fence];
         tree.root = batch.entity_root;
-        let entity: u32 = next_in_full_tree(&tree, limit, obstacle_interest(view.sight, KEEPS_TRAIL));
+        let entity = next_in_full_tree(&tree, limit, obstacle_interest(view.sight, KEEPS_TRAIL));
         tree.root = 0u;
         searching.parked_entities[fence] = tree;
         return entity;
@@ -88,14 +88,14 @@ fn begin_search(search: Search) {
 // Returns, in any order, at least every obstacle that blocks and can be touched by `limit`, and then
 // NO_OBSTACLE.
 fn next_obstacle(limit: f32) -> Obstacle {
-    var obstacle: Obstacle = NO_OBSTACLE;
+    var obstacle = NO_OBSTACLE;
     visits++;
     loop {
         obstacle = next_part(limit);
         if is_obstacle(obstacle) {
             break;
         }
-        var entity: u32 = NONE;
+        var entity = NONE;
         if !MEETS_POLYGONS || !parts.is_field_next {
             entity = next_entity(limit);
             if entity == NONE {

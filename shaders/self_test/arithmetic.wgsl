@@ -5,11 +5,11 @@
 
 @compute @workgroup_size(64)
 fn self_test(@builtin(global_invocation_id) id: vec3u) {
-    let a: f32 = cases[id.x].x;
-    let b: f32 = cases[id.x].y;
-    let c: f32 = cases[id.x].z;
-    let d: f32 = cases[id.x].w;
-    let small: f32 = a * 0x1p-70f;
+    let a = cases[id.x].x;
+    let b = cases[id.x].y;
+    let c = cases[id.x].z;
+    let d = cases[id.x].w;
+    let small = a * 0x1p-70f;
     answers[id.x] = array(
         a * b - c,
         dot3(vec3f(a, b, c), vec3f(d, a, b)),

@@ -18,7 +18,7 @@ fn self_test(@builtin(global_invocation_id) id: vec3u) {
 fn estimate_boxes_met(probe: Probe) -> u32 {
     var query: ray_query;
     rayQueryInitialize(&query, accelerator, RayDesc(0u, 0xffu, 0.0, probe.length, probe.origin, probe.direction));
-    var met: u32 = 0u;
+    var met = 0u;
     while rayQueryProceed(&query) {
         met |= 1u << rayQueryGetCandidateIntersection(&query).primitive_index;
     }

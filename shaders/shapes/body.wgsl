@@ -12,20 +12,20 @@ fn shape_sizes(entity: EntityRecord) -> vec3f {
 }
 
 fn girth_of(entity: EntityRecord) -> Girth {
-    var centre: vec3f = vec3f(0.0);
-    var half: vec3f = shape_sizes(entity);
-    var radius: f32 = 0.0;
+    var centre = vec3f(0.0);
+    var half = shape_sizes(entity);
+    var radius = 0.0;
     if (entity.traits & CONVEX) != 0u {
-        let low: vec3f = pool_row(entity.shape.x, 0u).xyz;
-        let high: vec3f = pool_row(entity.shape.x, 1u).xyz;
+        let low = pool_row(entity.shape.x, 0u).xyz;
+        let high = pool_row(entity.shape.x, 1u).xyz;
         centre = (low + high) * 0.5;
         half = (high - low) * 0.5;
     } else if (entity.traits & CUBOID) == 0u {
         radius = half.x;
         half.x = 0.0;
     }
-    let offset: vec3f = to_world(entity.obb, centre);
-    let extent: vec3f = extent_in_world(entity.obb, half) + vec3f(radius);
+    let offset = to_world(entity.obb, centre);
+    let extent = extent_in_world(entity.obb, half) + vec3f(radius);
     return Girth(offset, extent, half + vec3f(radius), magnitude(abs(offset) + extent));
 }
 

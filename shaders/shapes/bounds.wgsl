@@ -16,7 +16,7 @@ struct Path {
 }
 
 fn bounds_around(centre: vec3f, extent: vec3f, padding: f32) -> Bounds {
-    let padded: vec3f = extent + vec3f(padding);
+    let padded = extent + vec3f(padding);
     return Bounds(centre - padded, centre + padded);
 }
 
@@ -33,7 +33,7 @@ fn bounds_meet(a: Bounds, b: Bounds) -> bool {
 }
 
 fn triangle_bounds(triangle: Triangle) -> Bounds {
-    let padding: vec3f = vec3f(PADDING * triangle.step);
+    let padding = vec3f(PADDING * triangle.step);
     return Bounds(
         min(min(triangle.a, triangle.b), triangle.c) - padding,
         max(max(triangle.a, triangle.b), triangle.c) + padding,
@@ -49,13 +49,13 @@ fn standing(start: Bounds) -> Path {
 }
 
 fn line_path(start: vec3f, delta: vec3f, radius: f32) -> Path {
-    let padding: f32 = PADDING * float_step(magnitude(start) + radius);
+    let padding = PADDING * float_step(magnitude(start) + radius);
     return Path(bounds_around(start, vec3f(radius), padding), pace_of(delta));
 }
 
 fn entry_time(path: Path, bounds: Bounds) -> f32 {
-    let to_low: vec3f = (bounds.low - path.start.high) * path.pace;
-    let to_high: vec3f = (bounds.high - path.start.low) * path.pace;
-    let entry: f32 = max(largest(min(to_low, to_high)), 0.0);
+    let to_low = (bounds.low - path.start.high) * path.pace;
+    let to_high = (bounds.high - path.start.low) * path.pace;
+    let entry = max(largest(min(to_low, to_high)), 0.0);
     return select(HUGE, entry, entry <= smallest(max(to_low, to_high)));
 }

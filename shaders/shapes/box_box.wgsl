@@ -8,14 +8,14 @@ struct Widest {
 }
 
 fn box_box(hull: Obb, obstacle: Obb, apart: vec3f, step: f32) -> Separation {
-    var widest: Widest = Widest(vec3f(0.0), -HUGE, -HUGE, -HUGE);
-    let margin: f32 = FACE_MARGIN * step;
-    var share_an_axis: bool = false;
-    var our_axes: array<Axis, 3> = hull.axes;
-    var their_axes: array<Axis, 3> = obstacle.axes;
-    for (var index: u32 = 0u; index < 3u; index++) {
-        let theirs: Axis = their_axes[0];
-        let ours: Axis = our_axes[0];
+    var widest = Widest(vec3f(0.0), -HUGE, -HUGE, -HUGE);
+    let margin = FACE_MARGIN * step;
+    var share_an_axis = false;
+    var our_axes = hull.axes;
+    var their_axes = obstacle.axes;
+    for (var index = 0u; index < 3u; index++) {
+        let theirs = their_axes[0];
+        let ours = our_axes[0];
         their_axes = next_axis_first(their_axes);
         our_axes = next_axis_first(our_axes);
         if all(ours.direction == theirs.direction) {
@@ -42,13 +42,13 @@ fn box_gap_along(hull: Obb, obstacle: Obb, apart: vec3f, normal: vec3f) -> f32 {
 }
 
 fn try_edge_pairs(widest: ptr<function, Widest>, hull: Obb, obstacle: Obb, apart: vec3f, margin: f32) {
-    var ours: array<Axis, 3> = hull.axes;
-    var theirs: array<Axis, 3> = obstacle.axes;
-    for (var pair: u32 = 1u; pair <= 9u; pair++) {
-        let across: vec3f = cross_units(ours[0].direction, theirs[0].direction);
-        let length_squared: f32 = dot3(across, across);
+    var ours = hull.axes;
+    var theirs = obstacle.axes;
+    for (var pair = 1u; pair <= 9u; pair++) {
+        let across = cross_units(ours[0].direction, theirs[0].direction);
+        let length_squared = dot3(across, across);
         if length_squared > TINY {
-            let axis: vec3f = across * divide(1.0, square_root(length_squared));
+            let axis = across * divide(1.0, square_root(length_squared));
             try_axis(widest, axis, apart, obb_thickness(hull, axis) + obb_thickness(obstacle, axis), margin);
         }
         theirs = next_axis_first(theirs);
@@ -59,9 +59,9 @@ fn try_edge_pairs(widest: ptr<function, Widest>, hull: Obb, obstacle: Obb, apart
 }
 
 fn try_axis(widest: ptr<function, Widest>, axis: vec3f, apart: vec3f, reach: f32, handicap: f32) {
-    let distance: f32 = dot3(apart, axis);
-    let gap: f32 = abs(distance) - reach;
-    let wins: bool = gap - handicap > (*widest).score;
+    let distance = dot3(apart, axis);
+    let gap = abs(distance) - reach;
+    let wins = gap - handicap > (*widest).score;
     if abs(dot3(axis, (*widest).normal)) < PARALLEL {
         (*widest).rival = max((*widest).rival, select(gap, (*widest).gap, wins));
     }

@@ -11,54 +11,54 @@ struct Side {
 }
 
 fn box_contact(hull: Obb, obstacle: Obb, apart: vec3f, normal: vec3f, slop: f32) -> vec3f {
-    let nearest: vec3f = onto_surface(obstacle, apart, normal);
+    let nearest = onto_surface(obstacle, apart, normal);
     if largest(abs(to_local(hull, nearest - apart)) - half_sizes(hull)) <= slop {
         return nearest;
     }
-    let ours: Clipped = clip_face(hull, obstacle, apart, -normal, slop);
-    let theirs: Clipped = clip_face(obstacle, hull, -apart, normal, slop);
-    let count: f32 = ours.count + theirs.count;
+    let ours = clip_face(hull, obstacle, apart, -normal, slop);
+    let theirs = clip_face(obstacle, hull, -apart, normal, slop);
+    let count = ours.count + theirs.count;
     if count == 0.0 {
         return nearest;
     }
-    let middle: vec3f = (ours.sum + theirs.sum + apart * theirs.count) * divide(1.0, count);
+    let middle = (ours.sum + theirs.sum + apart * theirs.count) * divide(1.0, count);
     return onto_surface(obstacle, middle, normal);
 }
 
 fn onto_surface(obb: Obb, point: vec3f, normal: vec3f) -> vec3f {
-    let half: vec3f = half_sizes(obb);
-    let local: vec3f = min(max(to_local(obb, point), -half), half);
+    let half = half_sizes(obb);
+    let local = min(max(to_local(obb, point), -half), half);
     if largest(abs(local) - half) >= 0.0 {
         return to_world(obb, local);
     }
-    let side: Side = facing_side(obb, normal);
-    let within: vec3f = local * face_signs(side.axis, 0.0, 1.0, 1.0);
+    let side = facing_side(obb, normal);
+    let within = local * face_signs(side.axis, 0.0, 1.0, 1.0);
     return to_world(obb, within + half * face_signs(side.axis, side.sign, 0.0, 0.0));
 }
 
 fn facing_side(obb: Obb, direction: vec3f) -> Side {
-    let local: vec3f = to_local(obb, direction);
-    let size: vec3f = abs(local);
-    let axis: u32 = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
+    let local = to_local(obb, direction);
+    let size = abs(local);
+    let axis = select(select(2u, 1u, size.y >= size.z), 0u, size.x >= max(size.y, size.z));
     return Side(axis, select(1.0, -1.0, dot3(local, face_signs(axis, 1.0, 0.0, 0.0)) < 0.0));
 }
 
 fn clip_face(owner: Obb, other: Obb, centre: vec3f, direction: vec3f, slop: f32) -> Clipped {
-    let side: Side = facing_side(owner, direction);
-    let room: vec3f = half_sizes(other) + vec3f(slop);
-    var clipped: Clipped = Clipped(vec3f(0.0), 0.0);
-    var uv: vec2f = vec2f(1.0);
-    for (var index: u32 = 0u; index < 4u; index++) {
-        let corner: vec3f = face_signs(side.axis, side.sign, uv.x, uv.y) * half_sizes(owner);
+    let side = facing_side(owner, direction);
+    let room = half_sizes(other) + vec3f(slop);
+    var clipped = Clipped(vec3f(0.0), 0.0);
+    var uv = vec2f(1.0);
+    for (var index = 0u; index < 4u; index++) {
+        let corner = face_signs(side.axis, side.sign, uv.x, uv.y) * half_sizes(owner);
         uv = vec2f(-uv.y, uv.x);
-        let start: vec3f = centre + to_world(owner, corner);
-        let edge: vec3f = to_world(owner, face_signs(side.axis, side.sign, uv.x, uv.y) * half_sizes(owner) - corner);
-        let local: vec3f = to_local(other, start);
-        let pace: vec3f = pace_of(to_local(other, edge));
-        let to_low: vec3f = (-room - local) * pace;
-        let to_high: vec3f = (room - local) * pace;
-        let entry: f32 = max(largest(min(to_low, to_high)), 0.0);
-        let exit: f32 = min(smallest(max(to_low, to_high)), 1.0);
+        let start = centre + to_world(owner, corner);
+        let edge = to_world(owner, face_signs(side.axis, side.sign, uv.x, uv.y) * half_sizes(owner) - corner);
+        let local = to_local(other, start);
+        let pace = pace_of(to_local(other, edge));
+        let to_low = (-room - local) * pace;
+        let to_high = (room - local) * pace;
+        let entry = max(largest(min(to_low, to_high)), 0.0);
+        let exit = min(smallest(max(to_low, to_high)), 1.0);
         if entry <= exit {
             clipped.sum += start + edge * (0.5 * (entry + exit));
             clipped.count += 1.0;

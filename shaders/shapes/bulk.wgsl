@@ -1,7 +1,7 @@
 // All of an entity that can be met: its hull, mesh and shape. Twin: `src/shapes/bulk.rs`.
 
 fn bulk_bounds(entity: EntityRecord) -> Bounds {
-    var hull: Bounds = obb_bounds(entity.obb, entity.position);
+    var hull = obb_bounds(entity.obb, entity.position);
     if (entity.traits & BODY) != 0u {
         hull = bounds_union(hull, body_bounds(entity));
     }
@@ -9,7 +9,7 @@ fn bulk_bounds(entity: EntityRecord) -> Bounds {
 }
 
 fn roaming_bounds(entity: EntityRecord, obb: Obb, shift: vec3f, spread: vec3f) -> Bounds {
-    let centre: vec3f = entity.position + (obb.offset + shift);
+    let centre = entity.position + (obb.offset + shift);
     return with_mesh(entity, obb, bounds_around(centre, obb.extent + spread, 0.0), shift, spread);
 }
 
@@ -17,6 +17,6 @@ fn with_mesh(entity: EntityRecord, obb: Obb, hull: Bounds, shift: vec3f, spread:
     if entity.mesh == NONE {
         return hull;
     }
-    let placed: PlacedMesh = PlacedMesh(entity.mesh, entity.scale, entity.position, obb);
+    let placed = PlacedMesh(entity.mesh, entity.scale, entity.position, obb);
     return bounds_union(hull, mesh_bounds(mesh_header(entity.mesh), placed, shift, spread));
 }

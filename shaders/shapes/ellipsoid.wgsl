@@ -10,17 +10,17 @@ struct Ellipsoid {
 }
 
 fn ellipsoid_in(obb: Obb) -> Ellipsoid {
-    let radii: vec3f = half_sizes(obb);
-    let radius: f32 = smallest(radii);
+    let radii = half_sizes(obb);
+    let radius = smallest(radii);
     if radius == largest(radii) {
         return Ellipsoid(obb, radius, 1.0, vec3f(1.0), radii, true);
     }
-    let extent: vec3f = vec3f(
+    let extent = vec3f(
         length3(to_local(obb, vec3f(1.0, 0.0, 0.0)) * radii),
         length3(to_local(obb, vec3f(0.0, 1.0, 0.0)) * radii),
         length3(to_local(obb, vec3f(0.0, 0.0, 1.0)) * radii),
     );
-    let squash: vec3f = divide3(vec3f(radius), radii);
+    let squash = divide3(vec3f(radius), radii);
     return Ellipsoid(obb, radius, divide(largest(radii), radius), squash, extent, false);
 }
 

@@ -3,7 +3,7 @@
 const PATCH_SIDE: u32 = 4u;
 
 fn cell_corners(mesh: u32, cell: vec2u) -> array<vec3f, 4> {
-    let header: MeshHeader = mesh_header(mesh);
+    let header = mesh_header(mesh);
     return array(
         grid_point(mesh, header, cell),
         grid_point(mesh, header, cell + vec2u(1u, 0u)),
@@ -13,12 +13,12 @@ fn cell_corners(mesh: u32, cell: vec2u) -> array<vec3f, 4> {
 }
 
 fn grid_point(mesh: u32, header: MeshHeader, at: vec2u) -> vec3f {
-    let height: f32 = pool_height(mesh + 1u, at.y * (header.columns + 1u) + at.x);
+    let height = pool_height(mesh + 1u, at.y * (header.columns + 1u) + at.x);
     return vec3f(whole_number(at.x) * header.cell, whole_number(at.y) * header.cell, height);
 }
 
 fn cell_in_patch(header: MeshHeader, leaf: u32, cell: u32) -> vec2u {
-    let across: u32 = (header.columns + PATCH_SIDE - 1u) / PATCH_SIDE;
+    let across = (header.columns + PATCH_SIDE - 1u) / PATCH_SIDE;
     return vec2u(leaf % across, leaf / across) * PATCH_SIDE + vec2u(cell % PATCH_SIDE, cell / PATCH_SIDE);
 }
 
@@ -27,18 +27,18 @@ fn has_cell(header: MeshHeader, cell: vec2u) -> bool {
 }
 
 fn cell_bounds(mesh: u32, cell: vec2u) -> Bounds {
-    let up: vec3f = mesh_header(mesh).up;
-    let at: array<vec3f, 4> = cell_corners(mesh, cell);
-    let low: vec3f = from_z_up(vec3f(at[0].xy, min(min(at[0].z, at[1].z), min(at[2].z, at[3].z))), up);
-    let high: vec3f = from_z_up(vec3f(at[2].xy, max(max(at[0].z, at[1].z), max(at[2].z, at[3].z))), up);
+    let up = mesh_header(mesh).up;
+    let at = cell_corners(mesh, cell);
+    let low = from_z_up(vec3f(at[0].xy, min(min(at[0].z, at[1].z), min(at[2].z, at[3].z))), up);
+    let high = from_z_up(vec3f(at[2].xy, max(max(at[0].z, at[1].z), max(at[2].z, at[3].z))), up);
     return Bounds(min(low, high), max(low, high));
 }
 
 fn height_triangle(mesh: u32, index: u32) -> Triangle {
-    let header: MeshHeader = mesh_header(mesh);
-    let at: array<vec3f, 4> = cell_corners(mesh, vec2u(index / 2u % header.columns, index / 2u / header.columns));
-    let is_first: bool = (index & 1u) == 0u;
-    let normal: vec3f = cross3(select(at[2] - at[3], at[1] - at[0], is_first), select(at[3] - at[0], at[2] - at[1], is_first));
+    let header = mesh_header(mesh);
+    let at = cell_corners(mesh, vec2u(index / 2u % header.columns, index / 2u / header.columns));
+    let is_first = (index & 1u) == 0u;
+    let normal = cross3(select(at[2] - at[3], at[1] - at[0], is_first), select(at[3] - at[0], at[2] - at[1], is_first));
     return Triangle(
         from_z_up(at[0], header.up),
         0.0,

@@ -12,20 +12,20 @@ fn mesh_span(header: MeshHeader, scale: vec3f) -> f32 {
 }
 
 fn mesh_bounds(header: MeshHeader, placed: PlacedMesh, shift: vec3f, spread: vec3f) -> Bounds {
-    let centre: vec3f = to_world(placed.obb, (header.low + header.high) * 0.5 * placed.scale);
-    let half: vec3f = (header.high - header.low) * 0.5 * abs(placed.scale);
-    let furthest: f32 = magnitude(placed.position) + magnitude(abs(shift) + spread);
-    let step: f32 = float_step(furthest + 2.0 * mesh_span(header, placed.scale));
-    let extent: vec3f = extent_in_world(placed.obb, half) + spread;
+    let centre = to_world(placed.obb, (header.low + header.high) * 0.5 * placed.scale);
+    let half = (header.high - header.low) * 0.5 * abs(placed.scale);
+    let furthest = magnitude(placed.position) + magnitude(abs(shift) + spread);
+    let step = float_step(furthest + 2.0 * mesh_span(header, placed.scale));
+    let extent = extent_in_world(placed.obb, half) + spread;
     return bounds_around(placed.position + (centre + shift), extent, 4.0 * PADDING * step);
 }
 
 fn path_in_mesh(header: MeshHeader, placed: PlacedMesh, start: Bounds, delta: vec3f, aspect: f32) -> Path {
-    let unscale: vec3f = divide3(vec3f(1.0), placed.scale);
-    let furthest: f32 = magnitude(max(abs(start.low), abs(start.high)));
-    let step: f32 = float_step(furthest + magnitude(placed.position) + mesh_span(header, placed.scale));
-    let centre: vec3f = to_local(placed.obb, (start.low + start.high) * 0.5 - placed.position);
-    let extent: vec3f = extent_in_local(placed.obb, (start.high - start.low) * 0.5) + vec3f(4.0 * PADDING * step * aspect);
+    let unscale = divide3(vec3f(1.0), placed.scale);
+    let furthest = magnitude(max(abs(start.low), abs(start.high)));
+    let step = float_step(furthest + magnitude(placed.position) + mesh_span(header, placed.scale));
+    let centre = to_local(placed.obb, (start.low + start.high) * 0.5 - placed.position);
+    let extent = extent_in_local(placed.obb, (start.high - start.low) * 0.5) + vec3f(4.0 * PADDING * step * aspect);
     return Path(
         bounds_around(centre * unscale, extent * abs(unscale), TINY),
         pace_of(to_local(placed.obb, delta) * unscale),
@@ -39,13 +39,13 @@ fn mesh_triangle(placed: PlacedMesh, index: u32) -> Triangle {
     } else {
         own = height_triangle(placed.mesh, index);
     }
-    let scaled: array<vec3f, 3> = array(own.a * placed.scale, own.b * placed.scale, own.c * placed.scale);
-    let a: vec3f = tidy3(placed.position + to_world(placed.obb, scaled[0]));
-    let b: vec3f = tidy3(placed.position + to_world(placed.obb, scaled[1]));
-    let c: vec3f = tidy3(placed.position + to_world(placed.obb, scaled[2]));
+    let scaled = array(own.a * placed.scale, own.b * placed.scale, own.c * placed.scale);
+    let a = tidy3(placed.position + to_world(placed.obb, scaled[0]));
+    let b = tidy3(placed.position + to_world(placed.obb, scaled[1]));
+    let c = tidy3(placed.position + to_world(placed.obb, scaled[2]));
 
-    let normal: vec3f = normalize3(own.normal * (placed.scale.yzx * placed.scale.zxy));
-    let step: f32 = float_step(max(2.0 * largest_of(scaled), largest_of(array(a, b, c))));
+    let normal = normalize3(own.normal * (placed.scale.yzx * placed.scale.zxy));
+    let step = float_step(max(2.0 * largest_of(scaled), largest_of(array(a, b, c))));
     return Triangle(a, step, b, c, tidy3(to_world(placed.obb, normal)));
 }
 
@@ -54,7 +54,7 @@ fn largest_of(corners: array<vec3f, 3>) -> f32 {
 }
 
 fn placed_field(field: LevelField) -> PlacedMesh {
-    var obb: Obb = Obb();
+    var obb = Obb();
     obb.axes[0].direction.x = 1.0;
     obb.axes[1].direction.y = 1.0;
     obb.axes[2].direction.z = 1.0;

@@ -10,7 +10,7 @@ fn half_sizes(obb: Obb) -> vec3f {
 }
 
 fn is_flat(obb: Obb) -> bool {
-    let radii: vec3f = half_sizes(obb);
+    let radii = half_sizes(obb);
     return smallest(radii) < MIN_RADIUS || largest(radii) > MAX_ASPECT * smallest(radii);
 }
 
@@ -31,17 +31,17 @@ fn axes_of(obb: Obb) -> Axes {
 }
 
 fn extent_in_world(obb: Obb, half: vec3f) -> vec3f {
-    let axes: Axes = axes_of(obb);
+    let axes = axes_of(obb);
     return abs(axes[0]) * half.x + abs(axes[1]) * half.y + abs(axes[2]) * half.z;
 }
 
 fn extent_in_local(obb: Obb, extent: vec3f) -> vec3f {
-    let axes: Axes = axes_of(obb);
+    let axes = axes_of(obb);
     return vec3f(dot3(abs(axes[0]), extent), dot3(abs(axes[1]), extent), dot3(abs(axes[2]), extent));
 }
 
 fn turned_obb(obb: Obb, centre: vec3f, axes: Axes) -> Obb {
-    var turned: Obb = obb;
+    var turned = obb;
     turned.axes[0].direction = axes[0];
     turned.axes[1].direction = axes[1];
     turned.axes[2].direction = axes[2];
@@ -63,9 +63,9 @@ fn obb_bounds(obb: Obb, position: vec3f) -> Bounds {
 }
 
 fn obb_triangle(obb: Obb, position: vec3f, index: u32) -> Triangle {
-    let axis: u32 = index >> 2u;
-    let side: f32 = select(-1.0, 1.0, (index & 2u) == 0u);
-    let turn: f32 = select(-1.0, 1.0, (index & 1u) == 0u);
+    let axis = index >> 2u;
+    let side = select(-1.0, 1.0, (index & 2u) == 0u);
+    let turn = select(-1.0, 1.0, (index & 1u) == 0u);
     return Triangle(
         obb_corner(obb, position, face_signs(axis, side, -turn, -turn)),
         obb_step(obb, position),
@@ -80,6 +80,6 @@ fn obb_corner(obb: Obb, position: vec3f, signs: vec3f) -> vec3f {
 }
 
 fn face_signs(axis: u32, across: f32, u: f32, v: f32) -> vec3f {
-    let signs: vec3f = vec3f(across, u, v);
+    let signs = vec3f(across, u, v);
     return select(select(signs.yzx, signs.zxy, axis == 1u), signs, axis == 0u);
 }

@@ -8,22 +8,22 @@ struct Crossing {
 const NO_CROSSING: Crossing = Crossing(HUGE, vec3f(0.0));
 
 fn ray_body(body: EntityRecord, path: Path, start: vec3f, delta: vec3f) -> Crossing {
-    let entry: f32 = entry_time(path, body_bounds(body));
+    let entry = entry_time(path, body_bounds(body));
     if entry > 1.0 {
         return NO_CROSSING;
     }
-    let pace: f32 = divide(1.0, length3(delta));
-    let origin: vec3f = tidy3(to_local(body.obb, tidy3((start - body.position) + delta * entry)));
-    let way: vec3f = tidy3(to_local(body.obb, tidy3(delta * pace)));
+    let pace = divide(1.0, length3(delta));
+    let origin = tidy3(to_local(body.obb, tidy3((start - body.position) + delta * entry)));
+    let way = tidy3(to_local(body.obb, tidy3(delta * pace)));
     var ends: array<Crossing, 2>;
     if (body.traits & (CUBOID | CONVEX)) != 0u {
         ends = cross_polyhedron(body, origin, way);
     } else {
-        for (var end: u32 = 0u; end < 2u; end++) {
+        for (var end = 0u; end < 2u; end++) {
             ends[end] = cross_capsule(shape_sizes(body), origin, way, select(1.0, -1.0, end == 0u));
         }
     }
-    let first: Crossing = ends[u32(entry == 0.0 && ends[0].at < 0.0)];
+    let first = ends[u32(entry == 0.0 && ends[0].at < 0.0)];
     if ends[0].at > ends[1].at || ends[1].at == HUGE || ends[1].at < 0.0 {
         return NO_CROSSING;
     }
@@ -31,21 +31,21 @@ fn ray_body(body: EntityRecord, path: Path, start: vec3f, delta: vec3f) -> Cross
 }
 
 fn cross_capsule(sizes: vec3f, origin: vec3f, way: vec3f, side: f32) -> Crossing {
-    let axis: vec3f = select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), sizes.y > 0.0);
-    let radius: f32 = sizes.x;
-    let half: f32 = sizes.y + sizes.z;
-    let aside: vec3f = flatten(origin, axis);
-    let across: vec3f = flatten(way, axis);
-    let slant: f32 = max(dot3(across, across), TINY);
-    var nearest: f32 = tidy(divide(-dot3(aside, across), slant));
-    var off: vec3f = tidy3(aside + across * nearest);
-    var chord: f32 = square_root(divide(max(radius * radius - dot3(off, off), 0.0), slant));
-    let height: f32 = dot3(origin, axis) + dot3(way, axis) * (nearest + side * chord);
+    let axis = select(vec3f(0.0, 0.0, 1.0), vec3f(0.0, 1.0, 0.0), sizes.y > 0.0);
+    let radius = sizes.x;
+    let half = sizes.y + sizes.z;
+    let aside = flatten(origin, axis);
+    let across = flatten(way, axis);
+    let slant = max(dot3(across, across), TINY);
+    var nearest = tidy(divide(-dot3(aside, across), slant));
+    var off = tidy3(aside + across * nearest);
+    var chord = square_root(divide(max(radius * radius - dot3(off, off), 0.0), slant));
+    let height = dot3(origin, axis) + dot3(way, axis) * (nearest + side * chord);
 
-    let from_centre: vec3f = tidy3(origin - axis * min(max(height, -half), half));
+    let from_centre = tidy3(origin - axis * min(max(height, -half), half));
     nearest = tidy(-dot3(from_centre, way));
     off = tidy3(from_centre + way * nearest);
-    let excess: f32 = radius * radius - dot3(off, off);
+    let excess = radius * radius - dot3(off, off);
     if excess < 0.0 {
         return NO_CROSSING;
     }
@@ -54,27 +54,27 @@ fn cross_capsule(sizes: vec3f, origin: vec3f, way: vec3f, side: f32) -> Crossing
 }
 
 fn cross_polyhedron(body: EntityRecord, origin: vec3f, way: vec3f) -> array<Crossing, 2> {
-    let is_convex: bool = (body.traits & CONVEX) != 0u;
-    let rows: u32 = 4u * select(0u, body.shape.x, is_convex);
-    var near: Crossing = Crossing(-HUGE, vec3f(0.0));
-    var far: Crossing = NO_CROSSING;
-    for (var face: u32 = 0u; face < select(6u, pool[rows + 2u].w, is_convex); face++) {
-        var normal: vec3f = face_signs(face / 2u, select(1.0, -1.0, (face & 1u) == 0u), 0.0, 0.0);
+    let is_convex = (body.traits & CONVEX) != 0u;
+    let rows = 4u * select(0u, body.shape.x, is_convex);
+    var near = Crossing(-HUGE, vec3f(0.0));
+    var far = NO_CROSSING;
+    for (var face = 0u; face < select(6u, pool[rows + 2u].w, is_convex); face++) {
+        var normal = face_signs(face / 2u, select(1.0, -1.0, (face & 1u) == 0u), 0.0, 0.0);
         var offset: f32;
         if is_convex {
-            let row: u32 = FIRST_VERTEX_ROW + pool[rows + 1u].w + FACE_ROWS * face;
+            let row = FIRST_VERTEX_ROW + pool[rows + 1u].w + FACE_ROWS * face;
             normal = pool_row(body.shape.x, row).xyz;
             offset = pool_row(body.shape.x, row + 1u).x;
         } else {
             offset = dot3(abs(normal), shape_sizes(body));
         }
-        let inside: f32 = tidy(offset - dot3(normal, origin));
-        let leaving: f32 = tidy(dot3(normal, way));
+        let inside = tidy(offset - dot3(normal, origin));
+        let leaving = tidy(dot3(normal, way));
         if leaving == 0.0 {
             near.at = select(near.at, HUGE, inside < 0.0);
             continue;
         }
-        let crossing: Crossing = Crossing(tidy(divide(inside, leaving)), normal);
+        let crossing = Crossing(tidy(divide(inside, leaving)), normal);
         if leaving < 0.0 && crossing.at > near.at {
             near = crossing;
         } else if leaving > 0.0 && crossing.at < far.at {

@@ -10,38 +10,38 @@ struct Ray {
 }
 
 fn ray_along(start: vec3f, delta: vec3f) -> Ray {
-    let longest: f32 = magnitude(delta);
-    let axis: u32 = select(select(2u, 1u, abs(delta.y) == longest), 0u, abs(delta.x) == longest);
-    let turned: vec3f = with_axis_last(delta, axis);
+    let longest = magnitude(delta);
+    let axis = select(select(2u, 1u, abs(delta.y) == longest), 0u, abs(delta.x) == longest);
+    let turned = with_axis_last(delta, axis);
     return Ray(start, delta, axis, divide3(vec3f(turned.xy, 1.0), turned.zzz));
 }
 
 fn ray_triangle(ray: Ray, triangle: Triangle) -> f32 {
-    let a: vec3f = sheared(ray, triangle.a);
-    let b: vec3f = sheared(ray, triangle.b);
-    let c: vec3f = sheared(ray, triangle.c);
-    let weights: vec3f = vec3f(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
-    let area: f32 = weights.x + weights.y + weights.z;
+    let a = sheared(ray, triangle.a);
+    let b = sheared(ray, triangle.b);
+    let c = sheared(ray, triangle.c);
+    let weights = vec3f(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
+    let area = weights.x + weights.y + weights.z;
     if (smallest(weights) < 0.0 && largest(weights) > 0.0) || abs(area) < NEGLIGIBLE {
         return HUGE;
     }
 
-    let low: vec3f = min(min(a, b), c);
-    let high: vec3f = max(max(a, b), c);
+    let low = min(min(a, b), c);
+    let high = max(max(a, b), c);
     if max(low.x, low.y) > 0.0 || min(high.x, high.y) < 0.0 {
         return HUGE;
     }
 
-    let closing: f32 = dot3(triangle.normal, ray.delta);
+    let closing = dot3(triangle.normal, ray.delta);
     if abs(closing) > EDGE_ON * magnitude(ray.delta) {
-        let time: f32 = divide(dot3(triangle.normal, triangle.a - ray.start), closing);
+        let time = divide(dot3(triangle.normal, triangle.a - ray.start), closing);
         return tidy(min(max(time, low.z), high.z));
     }
     return tidy(dot3(weights * divide(1.0, area), vec3f(a.z, b.z, c.z)));
 }
 
 fn sheared(ray: Ray, point: vec3f) -> vec3f {
-    let p: vec3f = with_axis_last(point - ray.start, ray.axis);
+    let p = with_axis_last(point - ray.start, ray.axis);
     return vec3f(tidy(p.x - ray.shear.x * p.z), tidy(p.y - ray.shear.y * p.z), ray.shear.z * p.z);
 }
 

@@ -47,7 +47,7 @@ pub struct Patch<'a> {
 /// The obstacle's frame.
 #[inline]
 pub fn frame_along(normal: Float3) -> Axes {
-    let across: Float3 = square_to(normal);
+    let across = square_to(normal);
     [across, tidy3(cross3(normal, across)), normal]
 }
 
@@ -58,11 +58,10 @@ pub fn mirrored(frame: &Axes) -> Axes {
 }
 
 pub fn patch_of<'a>(original: &Core<'a>, frame: &Axes) -> Patch<'a> {
-    let core: Core = core_along(original, frame);
-    let face: u32 = top_face(&core);
-    let count: u32 = corner_count(&core, face);
-    let plane: HalfSpace =
-        if core.face_count == 0 { HalfSpace::default() } else { face_of(&core, face) };
+    let core = core_along(original, frame);
+    let face = top_face(&core);
+    let count = corner_count(&core, face);
+    let plane = if core.face_count == 0 { HalfSpace::default() } else { face_of(&core, face) };
     let mut kept: [Float3; KEPT_CORNERS as usize] = Default::default();
     for corner in 0..count.min(KEPT_CORNERS) {
         kept[corner as usize] = tidy3(vertex_of(&core, corner_vertex(&core, face, corner)));
@@ -77,7 +76,7 @@ fn top_face(core: &Core) -> u32 {
         if core.kind == CONVEX { support_of(core, float3(0.0, 0.0, 1.0)) } else { 0 };
     let (mut top, mut best): (u32, f32) = (0, -HUGE);
     for face in 0..core.face_count {
-        let rise: f32 = face_of(core, face).normal.z;
+        let rise = face_of(core, face).normal.z;
         if rise > best && (core.kind != CONVEX || has_vertex(core, face, support)) {
             (top, best) = (face, rise);
         }
@@ -87,7 +86,7 @@ fn top_face(core: &Core) -> u32 {
 
 #[inline]
 fn has_vertex(core: &Core, face: u32, vertex: u32) -> bool {
-    (0..corner_count(core, face)).any(|corner: u32| corner_vertex(core, face, corner) == vertex)
+    (0..corner_count(core, face)).any(|corner| corner_vertex(core, face, corner) == vertex)
 }
 
 #[inline(always)]
@@ -111,8 +110,8 @@ fn side_count(patch: &Patch) -> u32 {
 /// The same from both faces of an edge.
 #[inline]
 fn side_id(patch: &Patch, side: u32) -> u32 {
-    let start: u32 = corner_vertex(&patch.core, patch.face, side);
-    let end: u32 = corner_vertex(&patch.core, patch.face, corner_after(patch, side));
+    let start = corner_vertex(&patch.core, patch.face, side);
+    let end = corner_vertex(&patch.core, patch.face, corner_after(patch, side));
     start.min(end) << 16 | start.max(end)
 }
 
@@ -125,23 +124,23 @@ fn is_off_line(cross: f32, side: Float3, slop: f32) -> bool {
 /// The patch's height under a point, or less than any margin if it is not there.
 #[inline]
 fn height_under(patch: &Patch, point: Float3, slop: f32) -> f32 {
-    let (mut least, mut most, mut on_side): (f32, f32, f32) = (HUGE, -HUGE, -HUGE);
+    let (mut least, mut most, mut on_side) = (HUGE, -HUGE, -HUGE);
     for corner in 0..side_count(patch) {
-        let start: Float3 = corner_of(patch, corner);
-        let end: Float3 = corner_of(patch, corner_after(patch, corner));
-        let (side, to_point): (Float3, Float3) = (flat(end - start), flat(point - start));
-        let cross: f32 = cross2(side, to_point);
+        let start = corner_of(patch, corner);
+        let end = corner_of(patch, corner_after(patch, corner));
+        let (side, to_point) = (flat(end - start), flat(point - start));
+        let cross = cross2(side, to_point);
         (least, most) = (min(least, cross), max(most, cross));
         if !is_off_line(cross, side, slop) {
-            let along: f32 = dot3(to_point, side) / max(dot3(side, side), TINY * TINY);
-            let share: f32 = tidy(min(max(along, 0.0), 1.0));
-            let off: Float3 = flat(to_point - side * share);
+            let along = dot3(to_point, side) / max(dot3(side, side), TINY * TINY);
+            let share = tidy(min(max(along, 0.0), 1.0));
+            let off = flat(to_point - side * share);
             if dot3(off, off) <= 2.0 * slop * slop {
                 on_side = max(on_side, start.z + (end.z - start.z) * share);
             }
         }
     }
-    let HalfSpace { normal, offset }: HalfSpace = patch.plane;
+    let HalfSpace { normal, offset } = patch.plane;
     if normal.z > SHEER && (least > 0.0 || most < 0.0) {
         return tidy(offset - (normal.x * point.x + normal.y * point.y)) / normal.z;
     }
@@ -150,8 +149,8 @@ fn height_under(patch: &Patch, point: Float3, slop: f32) -> f32 {
 
 #[inline]
 fn is_at_corner(patch: &Patch, point: Float3, slop: f32) -> bool {
-    (0..patch.count).any(|corner: u32| {
-        let off: Float3 = flat(point - corner_of(patch, corner));
+    (0..patch.count).any(|corner| {
+        let off = flat(point - corner_of(patch, corner));
         dot3(off, off) <= 4.0 * slop * slop
     })
 }
@@ -159,8 +158,8 @@ fn is_at_corner(patch: &Patch, point: Float3, slop: f32) -> bool {
 /// Adds the points that two patches share. `triangle` tells the parts of one entity apart.
 pub fn clip(outline: &mut Outline, ours: &Patch, theirs: &Patch, triangle: u32, gauge: &Gauge) {
     let mut add = |at: Float3, their_height: f32, id: u32| {
-        let height: f32 = at.z + ours.core.radius;
-        let depth: f32 = tidy(height + (their_height + theirs.core.radius));
+        let height = at.z + ours.core.radius;
+        let depth = tidy(height + (their_height + theirs.core.radius));
         if depth >= -gauge.margin {
             add_spot(
                 outline,
@@ -170,26 +169,25 @@ pub fn clip(outline: &mut Outline, ours: &Patch, theirs: &Patch, triangle: u32, 
         }
     };
     for corner in 0..ours.count {
-        let at: Float3 = corner_of(ours, corner);
+        let at = corner_of(ours, corner);
         add(at, height_under(theirs, at, gauge.slop), corner_vertex(&ours.core, ours.face, corner));
     }
     for corner in 0..theirs.count {
-        let at: Float3 = corner_of(theirs, corner);
-        let height: f32 = height_under(ours, at, gauge.slop);
+        let at = corner_of(theirs, corner);
+        let height = height_under(ours, at, gauge.slop);
         if height > -HUGE && !is_at_corner(ours, at, gauge.slop) {
-            let vertex: u32 = corner_vertex(&theirs.core, theirs.face, corner);
+            let vertex = corner_vertex(&theirs.core, theirs.face, corner);
             add(float3(at.x, at.y, height), at.z, shared_id(0, vertex, triangle));
         }
     }
     for our_side in 0..side_count(ours) {
         for their_side in 0..side_count(theirs) {
-            let [a, b]: [Float3; 2] = side_of(ours, our_side);
-            let [c, d]: [Float3; 2] = side_of(theirs, their_side);
+            let [a, b] = side_of(ours, our_side);
+            let [c, d] = side_of(theirs, their_side);
             if let Some(our_share) = crossing_share(a, b, c, d, gauge.slop)
                 && let Some(their_share) = crossing_share(c, d, a, b, gauge.slop)
             {
-                let id: u32 =
-                    shared_id(side_id(ours, our_side), side_id(theirs, their_side), triangle);
+                let id = shared_id(side_id(ours, our_side), side_id(theirs, their_side), triangle);
                 add(a + (b - a) * our_share, c.z + (d.z - c.z) * their_share, id);
             }
         }
@@ -204,8 +202,8 @@ fn side_of(patch: &Patch, side: u32) -> [Float3; 2] {
 /// How far from `a` to `b` the line through `c` and `d` is, if they are well on either side of it.
 #[inline(always)]
 fn crossing_share(a: Float3, b: Float3, c: Float3, d: Float3, slop: f32) -> Option<f32> {
-    let line: Float3 = flat(d - c);
-    let (before, after): (f32, f32) = (cross2(line, flat(a - c)), cross2(line, flat(b - c)));
+    let line = flat(d - c);
+    let (before, after) = (cross2(line, flat(a - c)), cross2(line, flat(b - c)));
     ((before > 0.0) != (after > 0.0) && is_off_line(min(before.abs(), after.abs()), line, slop))
         .then(|| before / (before - after))
 }
@@ -224,10 +222,10 @@ pub fn add_witness(
     gauge: &Gauge,
 ) {
     // A face also wins just beyond its rim, where its patch ends short of the deepest point.
-    let shortfall: f32 = if nearness.source == EDGES { TOUCHING * gauge.step } else { gauge.slop };
+    let shortfall = if nearness.source == EDGES { TOUCHING * gauge.step } else { gauge.slop };
     if outline_depth(outline) <= -nearness.gap - shortfall {
-        let Float3 { x, y, z }: Float3 = along_axes(frame, nearness.witness);
-        let at: Float3 = tidy3(float3(x, y, -nearness.gap - (z + obstacle.radius)));
+        let Float3 { x, y, z } = along_axes(frame, nearness.witness);
+        let at = tidy3(float3(x, y, -nearness.gap - (z + obstacle.radius)));
         let id: u32 = if hull.kind == SPHERE { 0 } else { WITNESS_ID };
         add_spot(outline, Spot { at, depth: tidy(-nearness.gap), id }, gauge.slop);
     }

@@ -45,31 +45,30 @@ pub fn find_contacts<'a>(
     touches: &mut Vec<BodyTouch<'a>>,
     mut emit: impl FnMut(ManifoldRecord),
 ) {
-    let own: &EntityRecord = world.record(sight.me);
-    let girth: Girth = girth_of(pool, own);
-    let own_step: f32 = girth_step(&girth, own.position);
-    let prober: Prober = Prober {
+    let own = world.record(sight.me);
+    let girth = girth_of(pool, own);
+    let own_step = girth_step(&girth, own.position);
+    let prober = Prober {
         entity: sight.me,
         position: own.position,
         core: body_core(pool, own, Float3::ZERO),
         thickness: smallest(girth.half),
         margin,
     };
-    let path: Path = standing(girth_bounds(&girth, own.position, margin));
+    let path = standing(girth_bounds(&girth, own.position, margin));
 
     touches.clear();
-    world.search(&shape_search(path, Float3::ZERO), |obstacle: Obstacle| {
+    world.search(&shape_search(path, Float3::ZERO), |obstacle| {
         if obstacle.entity != NONE
             && !is_partner(sight, own, obstacle.entity, world.record(obstacle.entity))
         {
             return 0.0;
         }
-        let found: Found = find_core(world, pool, obstacle);
+        let found = find_core(world, pool, obstacle);
         if bounds_meet(&path.start, &found.bounds) {
-            let (core, step): (Core, f32) =
-                (core_from(&found.core, own.position), max(own_step, found.step));
-            let range: f32 = margin + TOUCHING * step;
-            let nearness: Nearness = nearness_of(&prober.core, &core, range, step);
+            let (core, step) = (core_from(&found.core, own.position), max(own_step, found.step));
+            let range = margin + TOUCHING * step;
+            let nearness = nearness_of(&prober.core, &core, range, step);
             if nearness.gap <= range {
                 touches.push(BodyTouch { obstacle, nearness, step, core });
             }

@@ -70,8 +70,8 @@ fn box_core(centre: Float3, obb: &Obb, half: Float3) -> Core<'static> {
 /// A body's core, with its origin at `position`.
 #[inline]
 pub fn body_core<'a>(pool: &'a [Triangle], entity: &EntityRecord, position: Float3) -> Core<'a> {
-    let sizes: Float3 = shape_sizes(entity);
-    let mut core: Core = box_core(position, &entity.obb, sizes);
+    let sizes = shape_sizes(entity);
+    let mut core = box_core(position, &entity.obb, sizes);
     core.kind = entity.traits & BODY;
     if core.kind == CONVEX {
         core.rows = convex_rows(pool, entity);
@@ -99,8 +99,8 @@ pub fn find_core<'a>(
     obstacle: Obstacle,
 ) -> Found<'a> {
     if obstacle.triangle == NONE && world.record(obstacle.entity).traits & BODY != 0 {
-        let body: &EntityRecord = world.record(obstacle.entity);
-        let girth: Girth = girth_of(pool, body);
+        let body = world.record(obstacle.entity);
+        let girth = girth_of(pool, body);
         return Found {
             core: body_core(pool, body, body.position),
             bounds: girth_bounds(&girth, body.position, 0.0),
@@ -125,7 +125,7 @@ pub fn find_core<'a>(
 #[inline]
 pub fn core_from<'a>(core: &Core<'a>, origin: Float3) -> Core<'a> {
     if core.kind == TRIANGLE {
-        Core { axes: core.axes.map(|corner: Float3| tidy3(corner - origin)), ..*core }
+        Core { axes: core.axes.map(|corner| tidy3(corner - origin)), ..*core }
     } else {
         Core { centre: tidy3(core.centre - origin), ..*core }
     }
@@ -136,7 +136,7 @@ pub fn core_from<'a>(core: &Core<'a>, origin: Float3) -> Core<'a> {
 pub fn core_along<'a>(core: &Core<'a>, frame: &Axes) -> Core<'a> {
     Core {
         centre: along_axes(frame, core.centre),
-        axes: core.axes.map(|v: Float3| along_axes(frame, v)),
+        axes: core.axes.map(|v| along_axes(frame, v)),
         ..*core
     }
 }

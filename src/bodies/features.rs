@@ -48,19 +48,19 @@ pub fn vertex_of(core: &Core, vertex: u32) -> Float3 {
 /// The first of the vertices that lie furthest along `direction`.
 #[inline(always)]
 pub fn support_of(core: &Core, direction: Float3) -> u32 {
-    let own: Float3 = along_axes(&core.axes, direction);
+    let own = along_axes(&core.axes, direction);
     if core.kind == TRIANGLE {
         return if own.z > max(own.x, own.y) { 2 } else { u32::from(own.y > own.x) };
     }
     if core.kind != CONVEX {
-        let bits: u32 =
+        let bits =
             u32::from(own.x > 0.0) | u32::from(own.y > 0.0) << 1 | u32::from(own.z > 0.0) << 2;
         return bits & (core.vertex_count - 1);
     }
     let (mut support, mut furthest): (u32, f32) = (0, -HUGE);
-    let rows: &[Row] = &core.rows[FIRST_VERTEX_ROW as usize..][..core.vertex_count as usize];
+    let rows = &core.rows[FIRST_VERTEX_ROW as usize..][..core.vertex_count as usize];
     for (row, vertex) in rows.iter().zip(0..) {
-        let height: f32 = dot3(row.vector, own);
+        let height = dot3(row.vector, own);
         if height > furthest {
             (support, furthest) = (vertex, height);
         }
@@ -71,14 +71,14 @@ pub fn support_of(core: &Core, direction: Float3) -> u32 {
 /// How far the core reaches along `direction`, without its radius.
 #[inline(always)]
 pub fn reach_along(core: &Core, direction: Float3) -> f32 {
-    let own: Float3 = along_axes(&core.axes, direction);
+    let own = along_axes(&core.axes, direction);
     if core.kind == TRIANGLE {
         return max(max(own.x, own.y), own.z);
     }
-    let mut furthest: f32 = dot3(own.abs(), core.half);
+    let mut furthest = dot3(own.abs(), core.half);
     if core.kind == CONVEX {
-        let rows: &[Row] = &core.rows[FIRST_VERTEX_ROW as usize..][..core.vertex_count as usize];
-        furthest = rows.iter().fold(-HUGE, |all: f32, row: &Row| max(all, dot3(row.vector, own)));
+        let rows = &core.rows[FIRST_VERTEX_ROW as usize..][..core.vertex_count as usize];
+        furthest = rows.iter().fold(-HUGE, |all, row| max(all, dot3(row.vector, own)));
     }
     dot3(core.centre, direction) + furthest
 }
@@ -91,14 +91,14 @@ fn face_row(core: &Core, face: u32) -> usize {
 #[inline(always)]
 pub fn face_of(core: &Core, face: u32) -> HalfSpace {
     if core.kind == TRIANGLE {
-        let normal: Float3 = core.centre * -sign_of_bit(face, 0);
+        let normal = core.centre * -sign_of_bit(face, 0);
         return HalfSpace { normal, offset: dot3(normal, core.axes[0]) };
     }
     let (normal, offset): (Float3, f32) = if core.kind == CUBOID {
-        let axis: usize = face as usize / 2;
+        let axis = face as usize / 2;
         (core.axes[axis] * sign_of_bit(face, 0), core.half.to_array()[axis])
     } else {
-        let row: usize = face_row(core, face);
+        let row = face_row(core, face);
         (from_axes(&core.axes, core.rows[row].vector), core.rows[row + 1].vector.x)
     };
     HalfSpace { normal, offset: dot3(normal, core.centre) + offset }
@@ -127,7 +127,7 @@ pub fn corner_vertex(core: &Core, face: u32, corner: u32) -> u32 {
 /// `side` is the bit of the axis, and `others` has those of the two that follow it.
 #[inline(always)]
 fn box_vertex(axis: u32, side: u32, others: u32) -> u32 {
-    let bits: u32 = (side | others << 1) << axis;
+    let bits = (side | others << 1) << axis;
     (bits | bits >> 3) & 7
 }
 
@@ -148,25 +148,25 @@ pub fn edge_ends(core: &Core, edge: u32) -> [u32; 2] {
 
 #[inline(always)]
 pub fn edge_of(core: &Core, edge: u32) -> Edge {
-    let [first, second]: [u32; 2] = edge_ends(core, edge);
-    let start: Float3 = vertex_of(core, first);
+    let [first, second] = edge_ends(core, edge);
+    let start = vertex_of(core, first);
     match core.kind {
         TRIANGLE => {
-            let inward: Float3 = tidy3(core.axes[(3 - first - second) as usize] - start);
-            let direction: Float3 = normalize3(core.axes[second as usize] - start);
+            let inward = tidy3(core.axes[(3 - first - second) as usize] - start);
+            let direction = normalize3(core.axes[second as usize] - start);
             Edge { start, direction, inward: [inward; 2] }
         }
         CUBOID => {
-            let axis: usize = edge as usize / 4;
-            let inward: [Float3; 2] = [
+            let axis = edge as usize / 4;
+            let inward = [
                 core.axes[(axis + 1) % 3] * -sign_of_bit(edge, 0),
                 core.axes[(axis + 2) % 3] * -sign_of_bit(edge, 1),
             ];
             Edge { start, direction: core.axes[axis], inward }
         }
         CONVEX => {
-            let rows: &[Row] = &core.rows[edge_row(core, edge)..][..EDGE_ROWS as usize];
-            let turned = |row: usize| -> Float3 { from_axes(&core.axes, rows[row].vector) };
+            let rows = &core.rows[edge_row(core, edge)..][..EDGE_ROWS as usize];
+            let turned = |row: usize| from_axes(&core.axes, rows[row].vector);
             Edge { start, direction: turned(0), inward: [turned(1), turned(2)] }
         }
         _ => Edge { start, direction: core.axes[0], inward: [Float3::ZERO; 2] },
@@ -176,9 +176,9 @@ pub fn edge_of(core: &Core, edge: u32) -> Edge {
 /// A bit for each of the 32 edges from `first` on that has an end in or behind the plane.
 #[inline(always)]
 pub fn edges_behind(core: &Core, first: u32, plane: &HalfSpace) -> u32 {
-    let own: Float3 = along_axes(&core.axes, plane.normal);
-    let limit: f32 = plane.offset - dot3(core.centre, plane.normal);
-    let is_behind = |vertex: u32| -> bool {
+    let own = along_axes(&core.axes, plane.normal);
+    let limit = plane.offset - dot3(core.centre, plane.normal);
+    let is_behind = |vertex: u32| {
         if core.kind == TRIANGLE {
             own.to_array()[vertex as usize] <= plane.offset
         } else {
@@ -187,7 +187,7 @@ pub fn edges_behind(core: &Core, first: u32, plane: &HalfSpace) -> u32 {
     };
     let mut edges: u32 = 0;
     for edge in first..core.edge_count.min(first + u32::BITS) {
-        let [start, end]: [u32; 2] = edge_ends(core, edge);
+        let [start, end] = edge_ends(core, edge);
         edges |= u32::from(is_behind(start) | is_behind(end)) << (edge - first);
     }
     edges

@@ -45,20 +45,20 @@ pub fn accuse(
     (other, accuser): (&Core, Obstacle),
     slop: f32,
 ) {
-    let &Nearness { normal, witness, .. }: &Nearness = suspect.nearness;
+    let &Nearness { normal, witness, .. } = suspect.nearness;
     if reach_along(other, normal) <= reach_along(suspect.core, normal) + slop
         || !triangle_holds(other, witness, slop)
     {
         return;
     }
     // Across a seam or a ridge, the other face hides the suspect. In a valley both faces count.
-    let theirs: HalfSpace = face_toward(other, hull);
-    let hides: bool = reach_along(suspect.core, theirs.normal) <= theirs.offset + slop;
+    let theirs = face_toward(other, hull);
+    let hides = reach_along(suspect.core, theirs.normal) <= theirs.offset + slop;
     if !hides && suspect.core.face_count == 0 {
         return;
     }
-    let plane: HalfSpace = if hides { theirs } else { face_toward(suspect.core, hull) };
-    let score: f32 = tidy(dot3(plane.normal, normal)) + if hides { 2.0 } else { 0.0 };
+    let plane = if hides { theirs } else { face_toward(suspect.core, hull) };
+    let score = tidy(dot3(plane.normal, normal)) + if hides { 2.0 } else { 0.0 };
     if depth_in(hull, &plane) <= suspect.most_depth
         && (score > remedy.score || (score == remedy.score && comes_first(accuser, remedy.accuser)))
     {
@@ -73,16 +73,16 @@ fn depth_in(hull: &Core, plane: &HalfSpace) -> f32 {
 
 #[inline]
 fn face_toward(triangle: &Core, hull: &Core) -> HalfSpace {
-    let (front, back): (HalfSpace, HalfSpace) = (face_of(triangle, 0), face_of(triangle, 1));
+    let (front, back) = (face_of(triangle, 0), face_of(triangle, 1));
     if depth_in(hull, &back) < depth_in(hull, &front) { back } else { front }
 }
 
 #[inline]
 fn triangle_holds(triangle: &Core, point: Float3, slop: f32) -> bool {
-    let (normal, [a, b, c]): (Float3, [Float3; 3]) = (triangle.centre, triangle.axes);
-    let is_inside = |start: Float3, end: Float3| -> bool {
-        let outward: Float3 = tidy3(cross3(end - start, normal));
-        let beyond: f32 = dot3(tidy3(point - start), outward);
+    let (normal, [a, b, c]) = (triangle.centre, triangle.axes);
+    let is_inside = |start: Float3, end: Float3| {
+        let outward = tidy3(cross3(end - start, normal));
+        let beyond = dot3(tidy3(point - start), outward);
         beyond <= 0.0 || beyond * beyond <= slop * slop * dot3(outward, outward) + NEGLIGIBLE
     };
     triangle.face_count != 0

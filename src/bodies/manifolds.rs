@@ -69,53 +69,48 @@ pub fn find_manifolds(
     touches: &[BodyTouch],
     mut emit: impl FnMut(ManifoldRecord),
 ) {
-    let mut planes: [HalfSpace; MAX_MANIFOLDS] = [HalfSpace::default(); MAX_MANIFOLDS];
+    let mut planes = [HalfSpace::default(); MAX_MANIFOLDS];
     let (mut leader, mut step): (Option<&BodyTouch>, f32) = (None, 0.0);
     for touch in touches {
         nominate(&mut leader, touch);
         step = max(step, touch.step);
     }
-    let gauge: Gauge = gauge_of(prober.thickness, prober.margin, step);
-    let deepest: f32 = leader.map_or(0.0, |first: &BodyTouch| max(-first.nearness.gap, 0.0));
+    let gauge = gauge_of(prober.thickness, prober.margin, step);
+    let deepest = leader.map_or(0.0, |first| max(-first.nearness.gap, 0.0));
     let (mut rank, mut has_touched): (u32, bool) = (0, false);
 
     for round in 0..MAX_MANIFOLDS {
-        let Some(&BodyTouch { obstacle, ref nearness, ref core, .. }): Option<&BodyTouch> =
-            leader.take()
-        else {
+        let Some(&BodyTouch { obstacle, ref nearness, ref core, .. }) = leader.take() else {
             break;
         };
-        let mut remedy: Remedy = NO_REMEDY;
+        let mut remedy = NO_REMEDY;
         if round < FINE_ROUNDS && core.kind == TRIANGLE && nearness.source != OBSTACLE_FACE {
-            let suspect: Suspect =
-                Suspect { core, nearness, most_depth: DEEPER * deepest + gauge.slop };
+            let suspect = Suspect { core, nearness, most_depth: DEEPER * deepest + gauge.slop };
             for other in touches {
-                let other: (&Core, Obstacle) = (&other.core, other.obstacle);
+                let other = (&other.core, other.obstacle);
                 accuse(&mut remedy, &prober.core, &suspect, other, gauge.slop);
             }
         }
-        let is_ghost: bool = remedy.accuser != NO_OBSTACLE;
-        let normal: Float3 = if is_ghost { remedy.plane.normal } else { nearness.normal };
-        let offset: f32 = reach_along(core, normal);
+        let is_ghost = remedy.accuser != NO_OBSTACLE;
+        let normal = if is_ghost { remedy.plane.normal } else { nearness.normal };
+        let offset = reach_along(core, normal);
         planes[round] = HalfSpace {
             normal,
             offset: if is_ghost { max(remedy.plane.offset, offset) } else { offset },
         };
 
         // A sphere touches at its witness alone.
-        let has_witness: bool = !is_ghost && obstacle.entity == entity;
-        let clips: bool = !has_witness || prober.core.kind != SPHERE;
-        let frame: Axes = frame_along(normal);
-        let ours: Option<Patch> = clips.then(|| patch_of(&prober.core, &mirrored(&frame)));
-        let mut outline: Outline = NO_OUTLINE;
+        let has_witness = !is_ghost && obstacle.entity == entity;
+        let clips = !has_witness || prober.core.kind != SPHERE;
+        let frame = frame_along(normal);
+        let ours = clips.then(|| patch_of(&prober.core, &mirrored(&frame)));
+        let mut outline = NO_OUTLINE;
         for touch in touches {
-            let joined: Option<usize> = planes[..=round]
-                .iter()
-                .position(|plane: &HalfSpace| joins(touch, plane, gauge.slop));
-            let is_own: bool = touch.obstacle.entity == entity;
+            let joined = planes[..=round].iter().position(|plane| joins(touch, plane, gauge.slop));
+            let is_own = touch.obstacle.entity == entity;
             if joined == Some(round) {
                 if is_own && let Some(ours) = &ours {
-                    let theirs: Patch = patch_of(&touch.core, &frame);
+                    let theirs = patch_of(&touch.core, &frame);
                     clip(&mut outline, ours, &theirs, touch.obstacle.triangle, &gauge);
                 }
             } else if joined.is_none()
@@ -130,8 +125,8 @@ pub fn find_manifolds(
         }
 
         if outline_depth(&outline) > -HUGE {
-            let touches_now: bool = outline_depth(&outline) >= -TOUCHING * step;
-            let corners: Corners = corners_of(&outline, gauge.slop, step);
+            let touches_now = outline_depth(&outline) >= -TOUCHING * step;
+            let corners = corners_of(&outline, gauge.slop, step);
             emit(ManifoldRecord {
                 rank,
                 is_first_touch: u32::from(touches_now && !has_touched),
@@ -144,7 +139,7 @@ pub fn find_manifolds(
 
 #[inline]
 fn nominate<'a>(leader: &mut Option<&'a BodyTouch<'a>>, touch: &'a BodyTouch<'a>) {
-    let beats = |best: &BodyTouch| -> bool {
+    let beats = |best: &BodyTouch| {
         if touch.nearness.gap == best.nearness.gap {
             return comes_first(touch.obstacle, best.obstacle);
         }
@@ -158,7 +153,7 @@ fn nominate<'a>(leader: &mut Option<&'a BodyTouch<'a>>, touch: &'a BodyTouch<'a>
 #[inline]
 fn joins(touch: &BodyTouch, &HalfSpace { normal, offset }: &HalfSpace, slop: f32) -> bool {
     // Rounding can tilt a flat floor's far corners out of the plane, but not what is touched of it.
-    let continues = || -> bool {
+    let continues = || {
         dot3(touch.core.centre, normal).abs() > ALIKE
             && dot3(touch.nearness.witness, normal) <= offset + slop
     };
@@ -169,7 +164,7 @@ fn joins(touch: &BodyTouch, &HalfSpace { normal, offset }: &HalfSpace, slop: f32
 
 #[inline]
 fn is_distinct(touch: &BodyTouch, planes: &[HalfSpace]) -> bool {
-    planes.iter().all(|plane: &HalfSpace| dot3(touch.nearness.normal, plane.normal) < DISTINCT)
+    planes.iter().all(|plane| dot3(touch.nearness.normal, plane.normal) < DISTINCT)
 }
 
 /// Its points lie midway between the two surfaces.
@@ -180,8 +175,8 @@ fn manifold_of(
     frame: &Axes,
     corners: &Corners,
 ) -> ManifoldRecord {
-    let is_second: bool = obstacle.triangle == NONE && obstacle.entity < prober.entity;
-    let mut manifold: ManifoldRecord = ManifoldRecord {
+    let is_second = obstacle.triangle == NONE && obstacle.entity < prober.entity;
+    let mut manifold = ManifoldRecord {
         normal: tidy3(if is_second { -frame[2] } else { frame[2] }),
         point_count: corners.count,
         a: if is_second { obstacle.entity } else { prober.entity },
@@ -189,8 +184,8 @@ fn manifold_of(
         ..ManifoldRecord::default()
     };
     for corner in 0..MANIFOLD_POINTS.min(corners.count as usize) {
-        let Spot { at, depth, id }: Spot = corners.spots[corner];
-        let middle: Float3 = from_axes(frame, float3(at.x, at.y, 0.5 * depth - at.z));
+        let Spot { at, depth, id } = corners.spots[corner];
+        let middle = from_axes(frame, float3(at.x, at.y, 0.5 * depth - at.z));
         manifold.points[corner] = PointRecord { position: tidy3(prober.position + middle), depth };
         manifold.ids[corner] = id;
     }

@@ -51,9 +51,9 @@ struct Contest {
 
 /// If the gap is over `margin`, it may be less than the distance. Its plane separates all the same.
 pub fn nearness_of(hull: &Core, obstacle: &Core, margin: f32, step: f32) -> Nearness {
-    let radii: f32 = hull.radius + obstacle.radius;
-    let range: f32 = margin + radii;
-    let mut contest: Contest =
+    let radii = hull.radius + obstacle.radius;
+    let range = margin + radii;
+    let mut contest =
         Contest { best: Nearness::default(), score: -HUGE, handicap: FACE_MARGIN * step };
     try_faces(&mut contest, obstacle, hull, OBSTACLE_FACE);
     if contest.score <= range {
@@ -63,15 +63,15 @@ pub fn nearness_of(hull: &Core, obstacle: &Core, margin: f32, step: f32) -> Near
         try_any_axis(&mut contest, hull, obstacle);
     }
     if contest.score <= range && hull.kind != SPHERE && obstacle.kind != SPHERE {
-        let slack: f32 = max(-contest.best.gap, range) + PADDING * step;
+        let slack = max(-contest.best.gap, range) + PADDING * step;
         try_crossed_edges(&mut contest, hull, obstacle, slack);
     }
     if contest.score <= range && (radii > 0.0 || contest.best.gap > TOUCHING * step) {
-        let slack: f32 = if radii > 0.0 { HUGE } else { EXACT_MARGINS * range };
+        let slack = if radii > 0.0 { HUGE } else { EXACT_MARGINS * range };
         try_vertices(&mut contest, hull, obstacle, slack);
     }
-    let Nearness { normal, gap, witness, source }: Nearness = contest.best;
-    let witness: Float3 =
+    let Nearness { normal, gap, witness, source } = contest.best;
+    let witness =
         if source == HULL_FACE { witness_under(hull, obstacle, normal, step) } else { witness };
     Nearness { normal, gap: tidy(gap - radii), witness: tidy3(witness), source }
 }
@@ -80,12 +80,12 @@ pub fn nearness_of(hull: &Core, obstacle: &Core, margin: f32, step: f32) -> Near
 fn try_faces(contest: &mut Contest, owner: &Core, other: &Core, source: u32) {
     let handicap: f32 = if source == OBSTACLE_FACE { 0.0 } else { contest.handicap };
     // No face is further from the other core than from this one vertex, which spares most a search.
-    let mut probe: Float3 = vertex_of(other, 0);
+    let mut probe = vertex_of(other, 0);
     for face in 0..owner.face_count {
-        let HalfSpace { normal, offset }: HalfSpace = face_of(owner, face);
+        let HalfSpace { normal, offset } = face_of(owner, face);
         if tidy(dot3(normal, probe) - offset) - handicap > contest.score {
-            let deepest: Float3 = vertex_of(other, support_of(other, -normal));
-            let gap: f32 = tidy(dot3(normal, deepest) - offset);
+            let deepest = vertex_of(other, support_of(other, -normal));
+            let gap = tidy(dot3(normal, deepest) - offset);
             if gap - handicap > contest.score {
                 (contest.score, probe) = (gap - handicap, deepest);
                 contest.best = Nearness {
@@ -102,7 +102,7 @@ fn try_faces(contest: &mut Contest, owner: &Core, other: &Core, source: u32) {
 /// Points and segments that coincide still need a way out.
 #[inline]
 fn try_any_axis(contest: &mut Contest, hull: &Core, obstacle: &Core) {
-    let axis: Float3 = if hull.kind != SPHERE {
+    let axis = if hull.kind != SPHERE {
         square_to(hull.axes[0])
     } else if obstacle.kind != SPHERE && obstacle.kind != TRIANGLE {
         square_to(obstacle.axes[0])
@@ -120,7 +120,7 @@ fn try_unit_axis(
     normal: Float3,
     witness: Float3,
 ) {
-    let gap: f32 = tidy(-reach_along(hull, -normal) - reach_along(obstacle, normal));
+    let gap = tidy(-reach_along(hull, -normal) - reach_along(obstacle, normal));
     if gap - contest.handicap > contest.score {
         contest.score = gap - contest.handicap;
         contest.best = Nearness { normal, gap, witness, source: EDGES };
@@ -131,8 +131,8 @@ fn try_unit_axis(
 /// other core along the best axis so far.
 #[inline]
 fn fronts_of(contest: &Contest, obstacle: &Core, slack: f32) -> [HalfSpace; 2] {
-    let Nearness { normal, gap, .. }: Nearness = contest.best;
-    let top: f32 = reach_along(obstacle, normal);
+    let Nearness { normal, gap, .. } = contest.best;
+    let top = reach_along(obstacle, normal);
     [
         HalfSpace { normal, offset: top + slack },
         HalfSpace { normal: -normal, offset: slack - (top + gap) },
@@ -141,18 +141,18 @@ fn fronts_of(contest: &Contest, obstacle: &Core, slack: f32) -> [HalfSpace; 2] {
 
 #[inline]
 fn try_crossed_edges(contest: &mut Contest, hull: &Core, obstacle: &Core, slack: f32) {
-    let fronts: [HalfSpace; 2] = fronts_of(contest, obstacle, slack);
+    let fronts = fronts_of(contest, obstacle, slack);
     for our_first in (0..hull.edge_count).step_by(u32::BITS as usize) {
-        let our_edges: u32 = edges_behind(hull, our_first, &fronts[0]);
+        let our_edges = edges_behind(hull, our_first, &fronts[0]);
         let their_count: u32 = if our_edges == 0 { 0 } else { obstacle.edge_count };
         for their_first in (0..their_count).step_by(u32::BITS as usize) {
-            let mut their_edges: u32 = edges_behind(obstacle, their_first, &fronts[1]);
+            let mut their_edges = edges_behind(obstacle, their_first, &fronts[1]);
             while their_edges != 0 {
-                let theirs: Edge = edge_of(obstacle, their_first + their_edges.trailing_zeros());
+                let theirs = edge_of(obstacle, their_first + their_edges.trailing_zeros());
                 their_edges &= their_edges - 1;
-                let mut left: u32 = our_edges;
+                let mut left = our_edges;
                 while left != 0 {
-                    let ours: Edge = edge_of(hull, our_first + left.trailing_zeros());
+                    let ours = edge_of(hull, our_first + left.trailing_zeros());
                     left &= left - 1;
                     try_edge_pair(contest, hull, obstacle, &ours, &theirs);
                 }
@@ -163,23 +163,23 @@ fn try_crossed_edges(contest: &mut Contest, hull: &Core, obstacle: &Core, slack:
 
 #[inline(always)]
 fn try_edge_pair(contest: &mut Contest, hull: &Core, obstacle: &Core, ours: &Edge, theirs: &Edge) {
-    let across: Float3 = tidy3(cross_units(ours.direction, theirs.direction));
+    let across = tidy3(cross_units(ours.direction, theirs.direction));
     // The axis counts only if both edges are the nearest parts of their cores along it.
-    let [a, b]: [f32; 2] = ours.inward.map(|inward: Float3| dot3(across, inward));
-    let [c, d]: [f32; 2] = theirs.inward.map(|inward: Float3| -dot3(across, inward));
-    let is_forward: bool = min(min(a, b), min(c, d)) > -NEGLIGIBLE;
-    let is_backward: bool = max(max(a, b), max(c, d)) < NEGLIGIBLE;
-    let length_squared: f32 = dot3(across, across);
+    let [a, b] = ours.inward.map(|inward| dot3(across, inward));
+    let [c, d] = theirs.inward.map(|inward| -dot3(across, inward));
+    let is_forward = min(min(a, b), min(c, d)) > -NEGLIGIBLE;
+    let is_backward = max(max(a, b), max(c, d)) < NEGLIGIBLE;
+    let length_squared = dot3(across, across);
     if !(is_forward || is_backward) || length_squared < TINY {
         return;
     }
-    let apart: Float3 = tidy3(ours.start - theirs.start);
-    let flips: bool = !is_forward || (is_backward && dot3(across, apart) < -NEGLIGIBLE);
-    let inverse: f32 = 1.0 / length_squared.sqrt();
-    let normal: Float3 = tidy3(across * if flips { -inverse } else { inverse });
+    let apart = tidy3(ours.start - theirs.start);
+    let flips = !is_forward || (is_backward && dot3(across, apart) < -NEGLIGIBLE);
+    let inverse = 1.0 / length_squared.sqrt();
+    let normal = tidy3(across * if flips { -inverse } else { inverse });
     if tidy(dot3(normal, apart)) - contest.handicap > contest.score {
-        let sideways: Float3 = tidy3(cross3(across, ours.direction));
-        let along: f32 = tidy(dot3(apart, sideways)) * (inverse * inverse);
+        let sideways = tidy3(cross3(across, ours.direction));
+        let along = tidy(dot3(apart, sideways)) * (inverse * inverse);
         try_unit_axis(contest, hull, obstacle, normal, theirs.start + theirs.direction * along);
     }
 }
@@ -187,18 +187,18 @@ fn try_edge_pair(contest: &mut Contest, hull: &Core, obstacle: &Core, ours: &Edg
 /// Tries the shortest way between a vertex of either core and an edge of the other.
 #[inline]
 fn try_vertices(contest: &mut Contest, hull: &Core, obstacle: &Core, slack: f32) {
-    let fronts: [HalfSpace; 2] = fronts_of(contest, obstacle, slack);
-    let mut shortest: Way = Way { length_squared: HUGE, start: Float3::ZERO, by: Float3::ZERO };
+    let fronts = fronts_of(contest, obstacle, slack);
+    let mut shortest = Way { length_squared: HUGE, start: Float3::ZERO, by: Float3::ZERO };
     if hull.kind == SPHERE || obstacle.kind != SPHERE {
         shorten_way(&mut shortest, hull, obstacle, &fronts[0]);
     }
-    let from_hull: f32 = shortest.length_squared;
+    let from_hull = shortest.length_squared;
     if hull.kind != SPHERE {
         shorten_way(&mut shortest, obstacle, hull, &fronts[1]);
     }
     if TINY * TINY < shortest.length_squared && shortest.length_squared < HUGE {
-        let Way { length_squared, start, by }: Way = shortest;
-        let (away, witness): (Float3, Float3) =
+        let Way { length_squared, start, by } = shortest;
+        let (away, witness) =
             if length_squared < from_hull { (by, start) } else { (-by, start + by) };
         // In an overlap this axis could only tie with a pair of edges, whose witness is the true one.
         contest.score = max(contest.score, -contest.handicap);
@@ -217,19 +217,17 @@ struct Way {
 #[inline]
 fn shorten_way(shortest: &mut Way, owner: &Core, other: &Core, front: &HalfSpace) {
     for vertex in 0..owner.vertex_count {
-        let start: Float3 = vertex_of(owner, vertex);
+        let start = vertex_of(owner, vertex);
         let edge_count: u32 = if tidy(dot3(start, front.normal) - front.offset) <= 0.0 {
             other.edge_count
         } else {
             0
         };
         for edge in 0..edge_count {
-            let [first, second]: [u32; 2] = edge_ends(other, edge);
-            let [a, b]: [Float3; 2] =
-                [first, second].map(|end: u32| tidy3(vertex_of(other, end) - start));
-            let by: Float3 = tidy3(nearest_on_edge(a, b));
-            let length_squared: f32 =
-                dot3(by, by) * if by == a || by == b { AT_AN_END } else { 1.0 };
+            let [first, second] = edge_ends(other, edge);
+            let [a, b] = [first, second].map(|end| tidy3(vertex_of(other, end) - start));
+            let by = tidy3(nearest_on_edge(a, b));
+            let length_squared = dot3(by, by) * if by == a || by == b { AT_AN_END } else { 1.0 };
             if length_squared < shortest.length_squared {
                 *shortest = Way { length_squared, start, by };
             }
@@ -241,14 +239,13 @@ fn shorten_way(shortest: &mut Way, owner: &Core, other: &Core, front: &HalfSpace
 /// the face, that is the point nearest the hull, since its ends may be far away.
 #[inline]
 fn witness_under(hull: &Core, obstacle: &Core, normal: Float3, step: f32) -> Float3 {
-    let support: u32 = support_of(obstacle, normal);
-    let start: Float3 = vertex_of(obstacle, support);
+    let support = support_of(obstacle, normal);
+    let start = vertex_of(obstacle, support);
     if obstacle.kind != TRIANGLE {
         return start;
     }
-    let [next, last]: [Float3; 2] =
-        [1, 2].map(|turns: u32| obstacle.axes[((support + turns) % 3) as usize]);
-    let end: Float3 = if tidy(dot3(next - last, normal)) > 0.0 { next } else { last };
+    let [next, last] = [1, 2].map(|turns| obstacle.axes[((support + turns) % 3) as usize]);
+    let end = if tidy(dot3(next - last, normal)) > 0.0 { next } else { last };
     if dot3(start - end, normal) > PADDING * step {
         return start;
     }

@@ -63,7 +63,7 @@ fn bears(spot: &Spot, slop: f32) -> bool {
 #[inline]
 pub fn add_spot(outline: &mut Outline, spot: Spot, slop: f32) {
     for (place, [x, y]) in COMPASS.into_iter().enumerate() {
-        let score: f32 = spot.at.x * x + spot.at.y * y;
+        let score = spot.at.x * x + spot.at.y * y;
         offer_spot(outline, place, score, spot);
         offer_spot(outline, place + OUTERMOST / 2, -score, spot);
         if place % 2 == 0 && bears(&spot, slop) {
@@ -76,8 +76,8 @@ pub fn add_spot(outline: &mut Outline, spot: Spot, slop: f32) {
 
 #[inline(always)]
 fn offer_spot(outline: &mut Outline, place: usize, score: f32, spot: Spot) {
-    let (best, holder): (f32, &Spot) = (outline.scores[place], &outline.spots[place]);
-    let wins_tie: bool =
+    let (best, holder) = (outline.scores[place], &outline.spots[place]);
+    let wins_tie =
         if spot.id == holder.id { spot.depth > holder.depth } else { spot.id < holder.id };
     if score > best || (score == best && wins_tie) {
         (outline.scores[place], outline.spots[place]) = (score, spot);
@@ -87,14 +87,14 @@ fn offer_spot(outline: &mut Outline, place: usize, score: f32, spot: Spot) {
 /// The deepest point, and those that span the largest area with it. Any within `slop` of that area
 /// add nothing.
 pub fn corners_of(outline: &Outline, slop: f32, step: f32) -> Corners {
-    let first: Spot = first_corner(outline, step);
-    let mut corners: Corners = Corners { spots: [first; MANIFOLD_POINTS], count: 1 };
-    let mut least: f32 = 4.0 * slop * slop;
+    let first = first_corner(outline, step);
+    let mut corners = Corners { spots: [first; MANIFOLD_POINTS], count: 1 };
+    let mut least = 4.0 * slop * slop;
     for count in 1..MANIFOLD_POINTS as u32 {
         let mut best: f32 = 0.0;
         for spot in &outline.spots[..DEEPEST] {
-            let gain: f32 = gain_of(&corners.spots, count, spot.at);
-            let worth: f32 = gain * if bears(spot, slop) { BEARING_WEIGHT } else { 1.0 };
+            let gain = gain_of(&corners.spots, count, spot.at);
+            let worth = gain * if bears(spot, slop) { BEARING_WEIGHT } else { 1.0 };
             if spot.id != NONE && gain > least && worth > best {
                 (corners.spots[count as usize], corners.count) = (*spot, count + 1);
                 best = CLEARLY * worth;
@@ -113,7 +113,7 @@ pub fn corners_of(outline: &Outline, slop: f32, step: f32) -> Corners {
 /// Of points that are as deep as any, one on the outline does the most.
 #[inline]
 pub fn first_corner(outline: &Outline, step: f32) -> Spot {
-    let mut first: Spot = NO_SPOT;
+    let mut first = NO_SPOT;
     for spot in &outline.spots[..DEEPEST] {
         if spot.depth >= outline_depth(outline) - TOUCHING * step && spot.id < first.id {
             first = *spot;
@@ -125,14 +125,14 @@ pub fn first_corner(outline: &Outline, step: f32) -> Spot {
 /// For a second point the square of its distance, and for a later one twice the area that it adds.
 #[inline(always)]
 fn gain_of(spots: &[Spot; MANIFOLD_POINTS], count: u32, at: Float3) -> f32 {
-    let [a, b, c]: [Float3; 3] = [0, 1, 2].map(|corner: usize| flat(spots[corner].at - at));
+    let [a, b, c] = [0, 1, 2].map(|corner| flat(spots[corner].at - at));
     if count == 1 {
         return a.x * a.x + a.y * a.y;
     }
     if count == 2 {
         return cross2(a, b).abs();
     }
-    let [ab, bc, ca]: [f32; 3] = [cross2(a, b), cross2(b, c), cross2(c, a)];
+    let [ab, bc, ca] = [cross2(a, b), cross2(b, c), cross2(c, a)];
     if ab + bc + ca > 0.0 { -min(min(ab, bc), ca) } else { max(max(ab, bc), ca) }
 }
 

@@ -40,20 +40,19 @@ const NO_STRIKE: Strike = Strike {
 };
 
 pub fn trace_shape(world: &impl Surroundings, request: &TraceRecord) -> TraceOutcome {
-    let (start, delta): (Float3, Float3) = (request.start, tidy3(request.end - request.start));
-    let own: &EntityRecord = world.record(request.me);
-    let hull: Core = body_core(world.pool(), own, Float3::ZERO);
-    let girth: Girth = girth_of(world.pool(), own);
-    let path: Path = Path { start: girth_bounds(&girth, start, 0.0), pace: pace_of(delta) };
+    let (start, delta) = (request.start, tidy3(request.end - request.start));
+    let own = world.record(request.me);
+    let hull = body_core(world.pool(), own, Float3::ZERO);
+    let girth = girth_of(world.pool(), own);
+    let path = Path { start: girth_bounds(&girth, start, 0.0), pace: pace_of(delta) };
 
-    let (mut first, mut landing): (Strike, Strike) = (NO_STRIKE, NO_STRIKE);
-    world.search(&shape_search(path, delta), |obstacle: Obstacle| {
-        let found: Found = find_core(world, world.pool(), obstacle);
+    let (mut first, mut landing) = (NO_STRIKE, NO_STRIKE);
+    world.search(&shape_search(path, delta), |obstacle| {
+        let found = find_core(world, world.pool(), obstacle);
         let times: [f32; 2] = [entry_time(&path, &found.bounds), min(first.impact.decided, 1.0)];
         if times[0] <= times[1] {
-            let step: f32 = max(girth_step(&girth, start), found.step);
-            let mut strike: Strike =
-                sweep_core(&hull, &core_from(&found.core, start), delta, step, times);
+            let step = max(girth_step(&girth, start), found.step);
+            let mut strike = sweep_core(&hull, &core_from(&found.core, start), delta, step, times);
             strike.impact.obstacle = obstacle;
             if strike.impact.decided <= times[1] && is_earlier(&strike.impact, &first.impact) {
                 first = strike;
@@ -70,14 +69,14 @@ pub fn trace_shape(world: &impl Surroundings, request: &TraceRecord) -> TraceOut
         return trace_miss();
     }
 
-    let Strike { impact, nearness, measured }: Strike =
+    let Strike { impact, nearness, measured } =
         if is_cause(&landing, &first, delta) { landing } else { first };
-    let shift: Float3 = delta * measured;
-    let obstacle: Core =
+    let shift = delta * measured;
+    let obstacle =
         core_from(&core_from(&find_core(world, world.pool(), impact.obstacle).core, start), shift);
-    let gauge: Gauge = gauge_of(smallest(girth.half), max(nearness.gap, 0.0), impact.step);
-    let point: Float3 = start + (shift + deepest_point(&hull, &obstacle, &nearness, &gauge));
-    let overlaps: bool = impact.decided == 0.0 && impact.gap < -TOUCHING * impact.step;
+    let gauge = gauge_of(smallest(girth.half), max(nearness.gap, 0.0), impact.step);
+    let point = start + (shift + deepest_point(&hull, &obstacle, &nearness, &gauge));
+    let overlaps = impact.decided == 0.0 && impact.gap < -TOUCHING * impact.step;
     let depth: f32 = if overlaps { -impact.gap } else { 0.0 };
     trace_hit(
         contact_with(impact.obstacle, point, nearness.normal),
@@ -94,7 +93,7 @@ fn touches_first(a: &Impact, b: &Impact) -> bool {
 /// A tip that lands just short of a seam sinks only into the edge beyond it. What it hit is the face.
 #[inline]
 fn is_cause(landing: &Strike, first: &Strike, delta: Float3) -> bool {
-    let lead: f32 = first.impact.time - landing.impact.time;
+    let lead = first.impact.time - landing.impact.time;
     lead > 0.0 && -dot3(landing.nearness.normal, delta) * lead <= DEEPER * SUNK * first.impact.step
 }
 
@@ -105,11 +104,11 @@ fn sweep_core(
     step: f32,
     [entry, limit]: [f32; 2],
 ) -> Strike {
-    let mut strike: Strike = NO_STRIKE;
-    let (mut time, mut touched): (f32, bool) = (entry, false);
+    let mut strike = NO_STRIKE;
+    let (mut time, mut touched) = (entry, false);
     for _ in 0..MAX_ADVANCES {
-        let nearness: Nearness = nearness_of(hull, &core_from(obstacle, delta * time), step, step);
-        let Nearness { normal, gap, .. }: Nearness = nearness;
+        let nearness = nearness_of(hull, &core_from(obstacle, delta * time), step, step);
+        let Nearness { normal, gap, .. } = nearness;
         if !touched {
             strike = Strike {
                 impact: Impact { time, gap, step, ..NO_IMPACT },
@@ -121,8 +120,8 @@ fn sweep_core(
         if time == 0.0 && gap < -TOUCHING * step {
             break;
         }
-        let closing: f32 = -dot3(normal, delta);
-        let to_sink: f32 = gap + SUNK * step;
+        let closing = -dot3(normal, delta);
+        let to_sink = gap + SUNK * step;
         if stays_clear(normal, to_sink, delta, time) {
             return undecided(&strike, touched);
         }
@@ -136,7 +135,7 @@ fn sweep_core(
             break;
         }
         // On a long sweep a small advance can be lost to rounding.
-        let advance: f32 = if touched { to_sink } else { gap };
+        let advance = if touched { to_sink } else { gap };
         time = max(time + advance / closing, time * (1.0 + f32::EPSILON));
         if time > limit {
             return undecided(&strike, touched);
@@ -156,10 +155,10 @@ fn undecided(strike: &Strike, touched: bool) -> Strike {
 
 /// On the obstacle's surface.
 fn deepest_point(hull: &Core, obstacle: &Core, nearness: &Nearness, gauge: &Gauge) -> Float3 {
-    let frame: Axes = frame_along(nearness.normal);
-    let mut outline: Outline = NO_OUTLINE;
+    let frame = frame_along(nearness.normal);
+    let mut outline = NO_OUTLINE;
     clip(&mut outline, &patch_of(hull, &mirrored(&frame)), &patch_of(obstacle, &frame), 0, gauge);
     add_witness(&mut outline, (hull, obstacle), nearness, &frame, gauge);
-    let Spot { at, depth, .. }: Spot = first_corner(&outline, gauge.step);
+    let Spot { at, depth, .. } = first_corner(&outline, gauge.step);
     from_axes(&frame, float3(at.x, at.y, depth - at.z))
 }

@@ -15,16 +15,14 @@ const BODIES_PER_TASK: usize = 128;
 
 impl Cpu {
     pub fn find_contacts(&self, scene: &Scene, query: &QueryRecord, all: &mut Vec<ManifoldRecord>) {
-        let bulks: Arc<EntityTree> = self.current_bulks(scene, scene.entities.census.bodies);
-        let stage: Stage = self.still_stage(scene);
+        let bulks = self.current_bulks(scene, scene.entities.census.bodies);
+        let stage = self.still_stage(scene);
         // In the tree's order, one body finds in the cache what the last one met.
-        let mut bodies: Vec<u32> = bulks.order.clone();
-        bodies.retain(|&entity: &u32| {
-            takes_part(&query.filtering, entity, stage.record(entity).traits)
-        });
+        let mut bodies = bulks.order.clone();
+        bodies.retain(|&entity| takes_part(&query.filtering, entity, stage.record(entity).traits));
 
-        let all: Mutex<&mut Vec<ManifoldRecord>> = Mutex::new(all);
-        self.workers.for_chunks(&mut bodies, BODIES_PER_TASK, |_: usize, bodies: &mut [u32]| {
+        let all = Mutex::new(all);
+        self.workers.for_chunks(&mut bodies, BODIES_PER_TASK, |_, bodies| {
             let (mut touches, mut found): (Vec<BodyTouch>, Vec<ManifoldRecord>) =
                 Default::default();
             for &mut body in bodies {

@@ -58,7 +58,7 @@ impl Traffic for LiveScene<'_> {
     fn entities_within(&self, sight: &Sight, bounds: &Bounds, mut visit: impl FnMut(u32)) {
         let any_push = Sight { push: f32::MIN, ..*sight };
         let sieve = SummarySieve::new(self.tree, obstacle_interest(&any_push, false));
-        traverse_bounds(self.simd, &self.tree.nodes, (bounds, &sieve), |entity: u32| {
+        traverse_bounds(self.simd, &self.tree.nodes, (bounds, &sieve), |entity| {
             visit(entity);
             true
         });
@@ -68,9 +68,8 @@ impl Traffic for LiveScene<'_> {
 impl Cpu {
     pub fn drive(&mut self, scene: &mut Scene, requests: &[DriveRecord], answers: &mut Answers) {
         let Self { simd, facets, workers, bulks, berths, .. } = self;
-        let (Rules { up, seed, .. }, records): (Rules, &[EntityRecord]) =
-            (scene.rules, &scene.entities.records);
-        bulks.get_mut().catch_up(records, requests.len(), workers, |entity: u32| {
+        let (Rules { up, seed, .. }, records) = (scene.rules, &scene.entities.records);
+        bulks.get_mut().catch_up(records, requests.len(), workers, |entity| {
             bulk_bounds(&scene.geometry.pool, &records[entity as usize])
         });
         berths.reset(records.len());
@@ -98,7 +97,7 @@ impl Cpu {
             answers.rows[2 * number as usize..][..2]
                 .copy_from_slice(&[bytemuck::cast(outcome), contact]);
         }
-        answers.arrivals.extend(berths.all.iter().map(|berth: &Berth| Arrival {
+        answers.arrivals.extend(berths.all.iter().map(|berth| Arrival {
             entity: berth.entity,
             position: traffic.record(berth.entity).position,
             angles: berth.has_turned.then_some(traffic.stance(berth.entity).angles),

@@ -45,7 +45,7 @@ impl EntityTree {
             self.order.push(entity);
             self.slots.push(entity);
         }
-        let grows: bool = entity_count > self.tiers.slot_count();
+        let grows = entity_count > self.tiers.slot_count();
         if grows {
             self.tiers = Tiers::over(entity_count + entity_count / 4);
             self.nodes.clear();
@@ -58,9 +58,9 @@ impl EntityTree {
     /// All of the tree must be fitted afterwards.
     pub fn sort(&mut self, workers: &Workers, records: &[EntityRecord]) {
         self.items.resize(self.order.len(), Item::default());
-        workers.for_chunks(&mut self.items, LIGHT_TASK, |first: usize, items: &mut [Item]| {
+        workers.for_chunks(&mut self.items, LIGHT_TASK, |first, items| {
             for (item, &entity) in items.iter_mut().zip(&self.order[first..]) {
-                let record: &EntityRecord = &records[entity as usize];
+                let record = &records[entity as usize];
                 *item = (record.position + record.obb.offset, entity);
             }
         });
@@ -74,13 +74,13 @@ impl EntityTree {
     /// Those that it was last fitted with.
     #[inline]
     pub fn bounds_of(&self, entity: u32) -> Bounds {
-        let slot: usize = self.slots[entity as usize] as usize;
+        let slot = self.slots[entity as usize] as usize;
         self.nodes[self.tiers.nodes[0].start + slot / BRANCHES].child_bounds(slot % BRANCHES)
     }
 
     pub fn fit_all(&mut self, workers: &Workers, bounds_of: impl Fn(u32) -> Bounds + Sync) {
-        let lowest: &mut [Node] = &mut self.nodes[self.tiers.nodes[0].clone()];
-        workers.for_chunks(lowest, NODES_PER_TASK, |first: usize, nodes: &mut [Node]| {
+        let lowest = &mut self.nodes[self.tiers.nodes[0].clone()];
+        workers.for_chunks(lowest, NODES_PER_TASK, |first, nodes| {
             for (node, entities) in nodes.iter_mut().zip(self.order.chunks(BRANCHES).skip(first)) {
                 for (lane, &entity) in entities.iter().enumerate() {
                     node.set_child(lane, LEAF | entity, &bounds_of(entity));
@@ -136,13 +136,13 @@ fn order_by_place(workers: &Workers, items: &mut [Item]) {
     if items.len() <= BRANCHES {
         return;
     }
-    let axis: usize = widest_axis(&bounds_of_points(items.iter().map(|&(at, _): &Item| at)));
-    let subtree: usize = BRANCHES.pow((items.len() - 1).ilog(BRANCHES));
-    let middle: usize = items.len().div_ceil(subtree) / 2 * subtree;
-    items.select_nth_unstable_by(middle, |a: &Item, b: &Item| {
+    let axis = widest_axis(&bounds_of_points(items.iter().map(|&(at, _)| at)));
+    let subtree = BRANCHES.pow((items.len() - 1).ilog(BRANCHES));
+    let middle = items.len().div_ceil(subtree) / 2 * subtree;
+    items.select_nth_unstable_by(middle, |a, b| {
         a.0.to_array()[axis].total_cmp(&b.0.to_array()[axis])
     });
-    let workers: &Workers = if items.len() > LIGHT_TASK { workers } else { &Workers::Caller };
-    let (left, right): (&mut [Item], &mut [Item]) = items.split_at_mut(middle);
+    let workers = if items.len() > LIGHT_TASK { workers } else { &Workers::Caller };
+    let (left, right) = items.split_at_mut(middle);
     workers.join(|| order_by_place(workers, left), || order_by_place(workers, right));
 }

@@ -31,10 +31,10 @@ pub struct Facets {
 
 impl Facets {
     pub fn of(geometry: &Geometry) -> Self {
-        let nodes: &[Node] = &geometry.nodes[geometry.level.nodes.clone()];
+        let nodes = &geometry.nodes[geometry.level.nodes.clone()];
         let (faces, rims): (Vec<Planes>, Vec<[Planes; 3]>) =
-            nodes.iter().map(|node: &Node| planes_of(node, &geometry.pool)).unzip();
-        let Bounds { low, high }: Bounds = nodes[0].bounds();
+            nodes.iter().map(|node| planes_of(node, &geometry.pool)).unzip();
+        let Bounds { low, high } = nodes[0].bounds();
         Self { faces, rims, size: magnitude(low.abs().max(high.abs())) }
     }
 }
@@ -42,10 +42,10 @@ impl Facets {
 fn planes_of(node: &Node, pool: &[Triangle]) -> (Planes, [Planes; 3]) {
     let (mut faces, mut rims): (Planes, [Planes; 3]) = Default::default();
     for (lane, triangle) in node.leaf_lanes() {
-        let Triangle { a, b, c, normal, .. }: Triangle = pool[triangle as usize];
+        let Triangle { a, b, c, normal, .. } = pool[triangle as usize];
         faces.set(lane, normal, dot3(normal, a));
         for (rim, edge) in rims.iter_mut().zip([b - a, c - b, a - c]) {
-            let out: Float3 = normalize3(cross3(edge, normal));
+            let out = normalize3(cross3(edge, normal));
             // All three corners count, so that rounding cannot cut off a sliver's tip.
             rim.set(lane, out, max(max(dot3(out, a), dot3(out, b)), dot3(out, c)));
         }

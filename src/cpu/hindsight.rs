@@ -21,7 +21,7 @@ pub struct Hindsight<'a> {
 
 impl Hindsight<'_> {
     pub fn sense(&self, line: &Line, request: u32, events: &Collector<EventRecord>) -> Passable {
-        sense(self, &self.sight, line, self.stage.scene.rules.up, |receiver: u32| {
+        sense(self, &self.sight, line, self.stage.scene.rules.up, |receiver| {
             events.add(EventRecord { receiver, request, ..EventRecord::default() });
         })
     }
@@ -32,7 +32,7 @@ impl Sensors for Hindsight<'_> {
         let (stage, turn) = (&self.stage, self.stage.turn(self.sight.me));
         let mut interest = sensor_interest(&self.sight);
         let sieve = SummarySieve::new(self.tree, interest);
-        traverse_path(stage.simd, &self.tree.nodes, (path, &sieve), 1.0, |entity: u32| {
+        traverse_path(stage.simd, &self.tree.nodes, (path, &sieve), 1.0, |entity| {
             let (position, obb) = stage.placed(entity, turn);
             interest.content_before = visit(entity, stage.record(entity), position, obb);
             sieve.interest.set(interest);
@@ -43,7 +43,7 @@ impl Sensors for Hindsight<'_> {
 
 /// Holds a sensor both before and after its turn. Nobody sees the last turn's result.
 pub fn bounds_during_batch(stage: &Stage, entity: u32) -> Bounds {
-    let record: &EntityRecord = stage.record(entity);
+    let record = stage.record(entity);
     if record.traits & SENSOR == 0 {
         return NO_BOUNDS;
     }

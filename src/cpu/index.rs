@@ -31,9 +31,9 @@ impl SharedIndex {
         queries: usize,
         bounds_of: impl Fn(&EntityRecord) -> Bounds + Sync,
     ) -> Arc<EntityTree> {
-        let mut index: MutexGuard<Index> = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut index = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // No pool under the lock: a waiting thread could steal a task that wants it too.
-        index.catch_up(records, queries, &Workers::Caller, |entity: u32| {
+        index.catch_up(records, queries, &Workers::Caller, |entity| {
             bounds_of(&records[entity as usize])
         });
         Arc::clone(&index.tree)
@@ -62,19 +62,19 @@ impl Index {
         workers: &Workers,
         bounds_of: impl Fn(u32) -> Bounds + Sync,
     ) -> bool {
-        let sort_is_due: bool = self.changes.sort_is_due(queries, records.len());
+        let sort_is_due = self.changes.sort_is_due(queries, records.len());
         if !sort_is_due && self.changes.listed() == Some(&[]) {
             return false;
         }
-        let tree: &mut EntityTree = Arc::make_mut(&mut self.tree);
-        let sorts: bool = tree.admit(records.len()) || sort_is_due;
+        let tree = Arc::make_mut(&mut self.tree);
+        let sorts = tree.admit(records.len()) || sort_is_due;
         if sorts {
             tree.sort(workers, records);
         }
-        let listed: Option<&[u32]> = self.changes.listed().filter(|_: &&[u32]| !sorts);
-        let is_wholesale: bool = listed.is_none();
+        let listed = self.changes.listed().filter(|_| !sorts);
+        let is_wholesale = listed.is_none();
         match listed {
-            Some(listed) => listed.iter().for_each(|&one: &u32| tree.fit_one(one, &bounds_of(one))),
+            Some(listed) => listed.iter().for_each(|&one| tree.fit_one(one, &bounds_of(one))),
             None => tree.fit_all(workers, bounds_of),
         }
         match self.edits.listed().filter(|_| !sorts) {

@@ -21,9 +21,9 @@ impl Landing {
 
     #[inline]
     pub fn position(&self) -> Option<Float3> {
-        let [x, y, z]: &[AtomicU32; 3] = &self.position;
-        let first: u32 = x.load(Ordering::Acquire);
-        let read = |bits: &AtomicU32| -> f32 { f32::from_bits(bits.load(Ordering::Relaxed)) };
+        let [x, y, z] = &self.position;
+        let first = x.load(Ordering::Acquire);
+        let read = |bits: &AtomicU32| f32::from_bits(bits.load(Ordering::Relaxed));
         (first != NONE).then(|| float3(f32::from_bits(first), read(y), read(z)))
     }
 
@@ -36,7 +36,7 @@ impl Landing {
     #[inline]
     pub fn land(&self, at: Float3, status: u32) {
         self.status.store(status, Ordering::Relaxed);
-        let [x, y, z]: &[AtomicU32; 3] = &self.position;
+        let [x, y, z] = &self.position;
         z.store(at.z.to_bits(), Ordering::Relaxed);
         y.store(at.y.to_bits(), Ordering::Relaxed);
         x.store(at.x.to_bits(), Ordering::Release);

@@ -87,7 +87,7 @@ impl Cpu {
     }
 
     fn current_bulks(&self, scene: &Scene, queries: usize) -> Arc<EntityTree> {
-        self.bulks.current(&scene.entities.records, queries, |record: &EntityRecord| {
+        self.bulks.current(&scene.entities.records, queries, |record| {
             bulk_bounds(&scene.geometry.pool, record)
         })
     }
@@ -105,11 +105,11 @@ fn note_moving_sensors(
     entities: impl ExactSizeIterator<Item = u32>,
     detour: f32,
 ) {
-    let Entities { records, census, .. }: &Entities = &scene.entities;
+    let Entities { records, census, .. } = &scene.entities;
     if census.passables + census.triggers == 0 {
         return;
     }
-    let count: usize = entities.len();
+    let count = entities.len();
     for entity in entities {
         if records[entity as usize].traits & SENSOR != 0 {
             index.changes.note(once(entity), records.len(), detour / count as f32);

@@ -120,12 +120,11 @@ impl Cpu {
             self.landings[entity as usize] = Landing::new(number);
         }
         self.targets.resize(if O::VERB == Verb::Rotate { requests.len() } else { 0 }, NO_POSE);
-        let Entities { records, stances, .. }: &Entities = &scene.entities;
+        let Entities { records, stances, .. } = &scene.entities;
         let aim = |first: usize, targets: &mut [Pose]| {
             for (target, request) in targets.iter_mut().zip(&requests[first..]) {
-                let entity: usize = request.entity() as usize;
-                let pose: Option<Pose> =
-                    request.aim(&records[entity].obb, &stances[entity], scene.rules.up);
+                let entity = request.entity() as usize;
+                let pose = request.aim(&records[entity].obb, &stances[entity], scene.rules.up);
                 *target = pose.unwrap_or(NO_POSE);
             }
         };

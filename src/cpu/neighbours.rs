@@ -36,7 +36,7 @@ impl Neighbours {
 
     #[inline]
     pub fn within(rows: &mut [ContactRecord]) -> &mut Self {
-        let own: &mut [ContactRecord] = &mut rows[..size_of::<Self>() / size_of::<ContactRecord>()];
+        let own = &mut rows[..size_of::<Self>() / size_of::<ContactRecord>()];
         &mut bytemuck::cast_slice_mut(own)[0]
     }
 
@@ -71,7 +71,7 @@ impl Surveyor<'_> {
         let interest =
             movers.iter().map(|one| self.interest(one)).fold(NO_INTEREST, interest_union);
         *count = 0;
-        self.each_within(&movers.iter().fold(NO_BOUNDS, grow), interest, |entity: u32| {
+        self.each_within(&movers.iter().fold(NO_BOUNDS, grow), interest, |entity| {
             if let Some(node) = nodes.get_mut(*count / BRANCHES) {
                 node.set_child(*count % BRANCHES, entity, &self.tree.bounds_of(entity));
             }
@@ -82,10 +82,10 @@ impl Surveyor<'_> {
 
     /// The mover must be one of those for whom the vicinity was gathered.
     pub fn list(&self, sight: &Sight, vicinity: &Vicinity, found: &mut Neighbours) {
-        let me: u32 = sight.me;
-        let (reach, turn): (Bounds, u32) = (self.tree.bounds_of(me), self.stage.turn(me));
+        let me = sight.me;
+        let (reach, turn) = (self.tree.bounds_of(me), self.stage.turn(me));
         let (mut count, mut earlier): (usize, u16) = (0, 0);
-        let mut add = |entity: u32| -> bool {
+        let mut add = |entity: u32| {
             if count < MAX_NEIGHBOURS {
                 found.entities[count] = entity;
                 earlier |= u16::from(self.goes_before(entity, turn)) << count;
@@ -94,10 +94,10 @@ impl Surveyor<'_> {
             count <= MAX_NEIGHBOURS
         };
         if let Some(nodes) = vicinity.nodes.get(..vicinity.count.div_ceil(BRANCHES)) {
-            let in_use: u64 = u64::MAX.unbounded_shr((VICINITY - vicinity.count) as u32);
-            let mut met: u64 = children_meeting(self.stage.simd, nodes, &reach) & in_use;
+            let in_use = u64::MAX.unbounded_shr((VICINITY - vicinity.count) as u32);
+            let mut met = children_meeting(self.stage.simd, nodes, &reach) & in_use;
             while met != 0 {
-                let place: usize = met.trailing_zeros() as usize;
+                let place = met.trailing_zeros() as usize;
                 add(nodes[place / BRANCHES].children[place % BRANCHES]);
                 met &= met - 1;
             }
@@ -111,20 +111,16 @@ impl Surveyor<'_> {
     pub fn is_ready(&self, sight: impl FnOnce() -> Sight, neighbours: &mut Neighbours) -> bool {
         if neighbours.listed().is_none() {
             let sight = &sight();
-            let (turn, mut ready): (u32, bool) = (self.stage.turn(sight.me), true);
-            self.each_within(
-                &self.tree.bounds_of(sight.me),
-                self.interest(sight),
-                |entity: u32| {
-                    ready = !self.goes_before(entity, turn)
-                        || self.has_landed(entity)
-                        || !self.meets(sight, entity);
-                    ready
-                },
-            );
+            let (turn, mut ready) = (self.stage.turn(sight.me), true);
+            self.each_within(&self.tree.bounds_of(sight.me), self.interest(sight), |entity| {
+                ready = !self.goes_before(entity, turn)
+                    || self.has_landed(entity)
+                    || !self.meets(sight, entity);
+                ready
+            });
             return ready;
         }
-        let Neighbours { entities, earlier, .. }: &mut Neighbours = neighbours;
+        let Neighbours { entities, earlier, .. } = neighbours;
         while *earlier != 0 && self.has_landed(entities[earlier.trailing_zeros() as usize]) {
             *earlier &= *earlier - 1;
         }

@@ -56,14 +56,14 @@ impl<O: Operation> Batch<'_, '_, O> {
         rows: &mut [ContactRecord],
         waiting: &mut Vec<u32>,
     ) {
-        let mut left: usize = jobs.len();
+        let mut left = jobs.len();
         while left > FEW {
-            let (before, is_first_round): (usize, bool) = (left, left == jobs.len());
+            let (before, is_first_round) = (left, left == jobs.len());
             let run_patch = |patch: &mut [Job], rows: &mut [ContactRecord]| {
                 self.run_patch(patch, rows, is_first_round);
             };
             workers.for_chunks_with_rows((jobs, rows), self.stride, PATCH, run_patch);
-            left = jobs.iter().filter(|job: &&Job| !job.done).count();
+            left = jobs.iter().filter(|job| !job.done).count();
             // In a heap everyone waits for everyone, and more rounds would only cost time.
             if left > before - before / 8 {
                 break;
@@ -71,12 +71,11 @@ impl<O: Operation> Batch<'_, '_, O> {
         }
         waiting.clear();
         waiting.reserve(jobs.len());
-        waiting.extend((0..jobs.len() as u32).filter(|&job: &u32| !jobs[job as usize].done));
-        waiting
-            .sort_unstable_by_key(|&job: &u32| self.stage.turn(self.entity(&jobs[job as usize])));
-        let mut journey: Journey = Journey::default();
+        waiting.extend((0..jobs.len() as u32).filter(|&job| !jobs[job as usize].done));
+        waiting.sort_unstable_by_key(|&job| self.stage.turn(self.entity(&jobs[job as usize])));
+        let mut journey = Journey::default();
         for &job in waiting.iter() {
-            let own_rows: &mut [ContactRecord] = &mut rows[job as usize * self.stride..];
+            let own_rows = &mut rows[job as usize * self.stride..];
             if jobs.len() <= FEW {
                 *Neighbours::within(own_rows) = Neighbours::UNLISTED;
             }
@@ -89,12 +88,12 @@ impl<O: Operation> Batch<'_, '_, O> {
         let sense_patch = |patch: &mut [Job], rows: &mut [ContactRecord]| {
             for (job, own_rows) in patch.iter().zip(rows.chunks_mut(self.stride)) {
                 let outcome: &mut Outcome = bytemuck::cast_mut(&mut own_rows[0]);
-                let &EntityRecord { position: start, trigger_range: range, .. }: &EntityRecord =
+                let &EntityRecord { position: start, trigger_range: range, .. } =
                     self.stage.record(self.entity(job));
-                let line: Line = Line { start, delta: tidy3(outcome.position - start), range };
-                let hindsight: Hindsight =
+                let line = Line { start, delta: tidy3(outcome.position - start), range };
+                let hindsight =
                     Hindsight { stage: self.stage, tree: self.tree, sight: self.sight(job) };
-                let passable: Passable = hindsight.sense(&line, job.request, self.events);
+                let passable = hindsight.sense(&line, job.request, self.events);
                 outcome.status |= passable.status;
                 outcome.passable = passable.entity;
             }
@@ -114,10 +113,10 @@ impl<O: Operation> Batch<'_, '_, O> {
                 }
             }
         }
-        let mut journey: Journey = Journey::default();
+        let mut journey = Journey::default();
         // Returns whether the job is done.
-        let mut try_job = |index: usize, job: &mut Job| -> bool {
-            let own_rows: &mut [ContactRecord] = &mut rows[index * self.stride..];
+        let mut try_job = |index: usize, job: &mut Job| {
+            let own_rows = &mut rows[index * self.stride..];
             if !job.done && self.is_ready(job, Neighbours::within(own_rows)) {
                 self.run_job(job, own_rows, &mut journey);
             }
@@ -129,11 +128,11 @@ impl<O: Operation> Batch<'_, '_, O> {
             waiting[count] = index as u16;
             count += usize::from(!try_job(index, job));
         }
-        let mut before: usize = patch.len();
+        let mut before = patch.len();
         while 0 < count && count < before {
             (before, count) = (count, 0);
             for place in 0..before {
-                let index: u16 = waiting[place];
+                let index = waiting[place];
                 waiting[count] = index;
                 count += usize::from(!try_job(index.into(), &mut patch[usize::from(index)]));
             }
@@ -141,7 +140,7 @@ impl<O: Operation> Batch<'_, '_, O> {
     }
 
     fn run_job(&self, job: &mut Job, rows: &mut [ContactRecord], journey: &mut Journey) {
-        let (stage, neighbours): (Stage, &Neighbours) = (self.stage, Neighbours::within(rows));
+        let (stage, neighbours) = (self.stage, Neighbours::within(rows));
         let sight = self.sight(job);
         // A mover that is likely to stray must also see who stops it beyond its reach.
         let may_stray =
@@ -151,8 +150,8 @@ impl<O: Operation> Batch<'_, '_, O> {
         let push = |ContactRecord { point, entity, normal, .. }: ContactRecord| {
             self.events.add(EventRecord { point, receiver: entity, normal, request: job.request });
         };
-        let actor: Actor = stage.actor(sight.me);
-        let outcome: Outcome = self.request(job).perform(&view, actor, journey, push);
+        let actor = stage.actor(sight.me);
+        let outcome = self.request(job).perform(&view, actor, journey, push);
         rows[0] = bytemuck::cast(outcome);
         for (row, contact) in rows[1..].iter_mut().zip(&journey.contacts) {
             *row = *contact;
@@ -179,7 +178,7 @@ impl<O: Operation> Batch<'_, '_, O> {
 
     #[inline]
     fn sight(&self, job: &Job) -> Sight {
-        let me: u32 = self.entity(job);
+        let me = self.entity(job);
         mover_sight(self.request(job).filtering(), me, self.stage.record(me))
     }
 

@@ -105,9 +105,9 @@ impl<S: Simd> Approach<S> {
 impl<'a> LevelSieve<'a> {
     #[inline]
     pub fn new(geometry: &'a Geometry, facets: &'a Facets, search: &Search) -> Self {
-        let Bounds { low, high }: Bounds = search.polygons.start;
-        let furthest: f32 = magnitude(low.abs().max(high.abs())) + magnitude(search.delta);
-        let margin: f32 = MARGIN * float_step(furthest + facets.size) * search.aspect;
+        let Bounds { low, high } = search.polygons.start;
+        let furthest = magnitude(low.abs().max(high.abs())) + magnitude(search.delta);
+        let margin = MARGIN * float_step(furthest + facets.size) * search.aspect;
         Self {
             geometry,
             facets,
@@ -122,10 +122,10 @@ impl<'a> LevelSieve<'a> {
     /// The centre's height over each plane at `time`, and how fast that rises.
     #[inline(always)]
     fn over<S: Simd>(&self, simd: S, planes: &Planes, time: f32x8<S>) -> [f32x8<S>; 2] {
-        let mut height: f32x8<S> = -f32x8::load_array_ref(simd, &planes.offset);
-        let mut rise: f32x8<S> = f32x8::splat(simd, 0.0);
+        let mut height = -f32x8::load_array_ref(simd, &planes.offset);
+        let mut rise = f32x8::splat(simd, 0.0);
         for axis in 0..3 {
-            let normal: f32x8<S> = f32x8::load_array_ref(simd, &planes.normal[axis]);
+            let normal = f32x8::load_array_ref(simd, &planes.normal[axis]);
             height = normal.mul_add(self.centre[axis], height);
             rise = normal.mul_add(self.delta[axis], rise);
         }
@@ -134,9 +134,9 @@ impl<'a> LevelSieve<'a> {
 
     #[inline(always)]
     fn to_faces<S: Simd>(&self, simd: S, index: u32, time: f32x8<S>) -> Approach<S> {
-        let faces: &Planes = &self.facets.faces[index as usize];
-        let [height, rise]: [f32x8<S>; 2] = self.over(simd, faces, time);
-        let mut thickness: f32x8<S> = f32x8::splat(simd, 0.0);
+        let faces = &self.facets.faces[index as usize];
+        let [height, rise] = self.over(simd, faces, time);
+        let mut thickness = f32x8::splat(simd, 0.0);
         for (normal, extent) in faces.normal.iter().zip(self.extent) {
             thickness = f32x8::load_array_ref(simd, normal).abs().mul_add(extent, thickness);
         }
@@ -149,11 +149,10 @@ impl<'a> LevelSieve<'a> {
     /// To each face's plane, as far as that lies behind the rim that the centre is furthest from.
     #[inline(always)]
     fn to_rims<S: Simd>(&self, simd: S, index: u32, time: f32x8<S>) -> Approach<S> {
-        let [height, rise]: [f32x8<S>; 2] =
-            self.over(simd, &self.facets.faces[index as usize], time);
-        let [mut beyond, mut outward]: [f32x8<S>; 2] = [f32x8::splat(simd, 0.0); 2];
+        let [height, rise] = self.over(simd, &self.facets.faces[index as usize], time);
+        let [mut beyond, mut outward] = [f32x8::splat(simd, 0.0); 2];
         for rim in &self.facets.rims[index as usize] {
-            let [own, pace]: [f32x8<S>; 2] = self.over(simd, rim, time);
+            let [own, pace] = self.over(simd, rim, time);
             (beyond, outward) = (beyond.max(own), own.simd_gt(beyond).select(pace, outward));
         }
         self.of_ball(
@@ -164,10 +163,10 @@ impl<'a> LevelSieve<'a> {
 
     #[inline(always)]
     fn to_bounds<S: Simd>(&self, simd: S, node: &Node, time: f32x8<S>) -> Approach<S> {
-        let [mut squared, mut closing]: [f32x8<S>; 2] = [f32x8::splat(simd, 0.0); 2];
+        let [mut squared, mut closing] = [f32x8::splat(simd, 0.0); 2];
         for axis in 0..3 {
-            let at: f32x8<S> = time.mul_add(self.delta[axis], self.centre[axis]);
-            let nearest: f32x8<S> = (at.max(f32x8::load_array_ref(simd, &node.low[axis])))
+            let at = time.mul_add(self.delta[axis], self.centre[axis]);
+            let nearest = (at.max(f32x8::load_array_ref(simd, &node.low[axis])))
                 .min(f32x8::load_array_ref(simd, &node.high[axis]));
             squared = (nearest - at).mul_add(nearest - at, squared);
             closing = (nearest - at).mul_add(self.delta[axis], closing);
@@ -188,9 +187,8 @@ impl Sieve for LevelSieve<'_> {
         if !has_triangles(node) {
             return lanes;
         }
-        let now: f32x8<S> = f32x8::splat(simd, 0.0);
-        let gap: f32x8<S> =
-            self.to_rims(simd, index, now).gap.max(self.to_bounds(simd, node, now).gap);
+        let now = f32x8::splat(simd, 0.0);
+        let gap = self.to_rims(simd, index, now).gap.max(self.to_bounds(simd, node, now).gap);
         lanes & gap.simd_le(0.0).to_bitmask() as u32
     }
 
@@ -199,7 +197,7 @@ impl Sieve for LevelSieve<'_> {
         if !has_triangles(node) {
             return entry;
         }
-        let mut time: f32x8<S> = entry.min(TOO_LATE);
+        let mut time = entry.min(TOO_LATE);
         time = self.to_faces(simd, index, time).arrival(time);
         // A line in a triangle's own plane may be said to hit it before it has crossed a rim.
         if self.is_line {
@@ -214,7 +212,7 @@ impl Sieve for LevelSieve<'_> {
 
     #[inline(always)]
     fn expect(&self, child: u32) {
-        let index: usize = (child & !LEAF) as usize;
+        let index = (child & !LEAF) as usize;
         if child & LEAF != 0 {
             prefetch(&self.geometry.pool, index);
         } else {

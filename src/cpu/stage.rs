@@ -43,7 +43,7 @@ impl<'a> Stage<'a> {
 
     #[inline]
     pub fn actor(&self, entity: u32) -> Actor<'a> {
-        let target: &Pose = self.targets.get(self.request_of(entity) as usize).unwrap_or(&NO_POSE);
+        let target = self.targets.get(self.request_of(entity) as usize).unwrap_or(&NO_POSE);
         Actor { record: self.record(entity), target, rules: &self.scene.rules }
     }
 
@@ -55,7 +55,7 @@ impl<'a> Stage<'a> {
         entity: u32,
         optimism: u32,
     ) -> Option<Bounds> {
-        let request: &O = requests.get(self.request_of(entity) as usize)?;
+        let request = requests.get(self.request_of(entity) as usize)?;
         Some(request.reach(&self.scene.geometry.pool, self.actor(entity), optimism))
     }
 
@@ -63,7 +63,7 @@ impl<'a> Stage<'a> {
     /// does not wait for the asker may have landed out of turn.
     #[inline]
     fn landed_before(&self, entity: u32, turn: u32) -> Option<(Float3, u32)> {
-        let landing: &Landing = self.landings.get(entity as usize)?;
+        let landing = self.landings.get(entity as usize)?;
         let position = landing.position().filter(|_| self.turn(entity) < turn)?;
         Some((position, landing.status()))
     }
@@ -71,7 +71,7 @@ impl<'a> Stage<'a> {
     /// An entity's position and hull, as a mover with this turn sees them.
     #[inline]
     pub fn placed(&self, entity: u32, turn: u32) -> (Float3, &'a Obb) {
-        let record: &EntityRecord = self.record(entity);
+        let record = self.record(entity);
         match self.landed_before(entity, turn) {
             None => (record.position, &record.obb),
             Some((position, status)) if status & TURNED == 0 => (position, &record.obb),

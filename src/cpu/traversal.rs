@@ -57,15 +57,15 @@ fn traverse_bounds_with<S: Simd>(
     let mut depth: usize = 0;
     let mut index: u32 = 0;
     loop {
-        let node: &Node = &nodes[index as usize];
-        let mut lanes: u32 = sieve.touched(simd, index, node, lanes_meeting(simd, node, bounds));
+        let node = &nodes[index as usize];
+        let mut lanes = sieve.touched(simd, index, node, lanes_meeting(simd, node, bounds));
         loop {
             if lanes == 0 {
-                let Some(top): Option<usize> = depth.checked_sub(1) else { return };
+                let Some(top) = depth.checked_sub(1) else { return };
                 (index, lanes) = stack[top];
                 depth = top;
             }
-            let child: u32 = nodes[index as usize].children[take_lane(&mut lanes)];
+            let child = nodes[index as usize].children[take_lane(&mut lanes)];
             if child & LEAF == 0 {
                 stack[depth] = (index, lanes);
                 depth += usize::from(lanes != 0);
@@ -89,33 +89,31 @@ fn traverse_path_with<S: Simd>(
 ) -> f32 {
     // Children with their entry times. Siblings lie with the nearest on top.
     let mut stack: ArrayVec<(u32, f32), { BRANCHES * MAX_TREE_DEPTH }> = ArrayVec::new();
-    let slabs: [Slab<S>; 3] =
-        [slab_of(simd, path, 0), slab_of(simd, path, 1), slab_of(simd, path, 2)];
+    let slabs = [slab_of(simd, path, 0), slab_of(simd, path, 1), slab_of(simd, path, 2)];
     let mut child: u32 = 0;
     loop {
         if child & LEAF != 0 {
             limit = visit(child & !LEAF);
         } else {
-            let node: &Node = &nodes[child as usize];
-            let (entry, exit): (f32x8<S>, f32x8<S>) = times_within(simd, node, &slabs, limit);
-            let entry: f32x8<S> = sieve.delayed(simd, child, node, entry);
-            let (entries, mut lanes): ([f32; BRANCHES], u32) =
-                (entry.to_array(), entry.simd_le(exit).to_bitmask() as u32);
+            let node = &nodes[child as usize];
+            let (entry, exit) = times_within(simd, node, &slabs, limit);
+            let entry = sieve.delayed(simd, child, node, entry);
+            let (entries, mut lanes) = (entry.to_array(), entry.simd_le(exit).to_bitmask() as u32);
             if lanes != 0 {
-                let take = |lanes: &mut u32| -> (u32, f32) {
-                    let lane: usize = take_lane(lanes);
+                let take = |lanes: &mut u32| {
+                    let lane = take_lane(lanes);
                     sieve.expect(node.children[lane]);
                     (node.children[lane], entries[lane])
                 };
-                let (mut nearest, floor): ((u32, f32), usize) = (take(&mut lanes), stack.len());
+                let (mut nearest, floor) = (take(&mut lanes), stack.len());
                 while lanes != 0 {
-                    let mut other: (u32, f32) = take(&mut lanes);
+                    let mut other = take(&mut lanes);
                     (nearest, other) = select_unpredictable(
                         other.1 < nearest.1,
                         (other, nearest),
                         (nearest, other),
                     );
-                    let mut place: usize = stack.len();
+                    let mut place = stack.len();
                     stack.push(other);
                     while place > floor && stack[place - 1].1 < other.1 {
                         stack.swap(place - 1, place);
@@ -127,7 +125,7 @@ fn traverse_path_with<S: Simd>(
             }
         }
         loop {
-            let Some((next, entry)): Option<(u32, f32)> = stack.pop() else { return limit };
+            let Some((next, entry)) = stack.pop() else { return limit };
             if entry <= limit {
                 child = next;
                 break;
@@ -138,11 +136,11 @@ fn traverse_path_with<S: Simd>(
 
 #[inline(always)]
 fn lanes_meeting<S: Simd>(simd: S, node: &Node, bounds: &Bounds) -> u32 {
-    let (low, high): ([f32; 3], [f32; 3]) = (bounds.low.to_array(), bounds.high.to_array());
-    let mut apart: f32x8<S> = f32x8::splat(simd, -1.0);
+    let (low, high) = (bounds.low.to_array(), bounds.high.to_array());
+    let mut apart = f32x8::splat(simd, -1.0);
     for axis in 0..3 {
-        let above: f32x8<S> = f32x8::load_array_ref(simd, &node.low[axis]) - high[axis];
-        let below: f32x8<S> = low[axis] - f32x8::load_array_ref(simd, &node.high[axis]);
+        let above = f32x8::load_array_ref(simd, &node.low[axis]) - high[axis];
+        let below = low[axis] - f32x8::load_array_ref(simd, &node.high[axis]);
         apart = apart.max(above.max(below));
     }
     apart.simd_le(0.0).to_bitmask() as u32
@@ -150,7 +148,7 @@ fn lanes_meeting<S: Simd>(simd: S, node: &Node, bounds: &Bounds) -> u32 {
 
 #[inline(always)]
 fn take_lane(lanes: &mut u32) -> usize {
-    let lane: usize = lanes.trailing_zeros() as usize % BRANCHES;
+    let lane = lanes.trailing_zeros() as usize % BRANCHES;
     *lanes &= *lanes - 1;
     lane
 }
@@ -166,12 +164,12 @@ struct Slab<S: Simd> {
 
 #[inline(always)]
 fn slab_of<S: Simd>(simd: S, path: &Path, axis: usize) -> Slab<S> {
-    let pace: f32 = path.pace.to_array()[axis];
-    let low: (usize, f32) = (axis, path.start.high.to_array()[axis]);
-    let high: (usize, f32) = (axis + 3, path.start.low.to_array()[axis]);
+    let pace = path.pace.to_array()[axis];
+    let low = (axis, path.start.high.to_array()[axis]);
+    let high = (axis + 3, path.start.low.to_array()[axis]);
     // Choosing by the sign, not by size, keeps an empty child inside out.
-    let near: (usize, f32) = select_unpredictable(pace < 0.0, high, low);
-    let far: (usize, f32) = select_unpredictable(pace < 0.0, low, high);
+    let near = select_unpredictable(pace < 0.0, high, low);
+    let far = select_unpredictable(pace < 0.0, low, high);
     Slab {
         near: (near.0, f32x8::splat(simd, near.1)),
         far: (far.0, f32x8::splat(simd, far.1)),
@@ -188,7 +186,7 @@ fn times_within<S: Simd>(
     limit: f32,
 ) -> (f32x8<S>, f32x8<S>) {
     let rows: &[[f32; BRANCHES]; 7] = bytemuck::cast_ref(node);
-    let [mut entries, mut exits]: [[f32x8<S>; 3]; 2] = [[f32x8::splat(simd, 0.0); 3]; 2];
+    let [mut entries, mut exits] = [[f32x8::splat(simd, 0.0); 3]; 2];
     for (axis, &Slab { near, far, pace }) in slabs.iter().enumerate() {
         entries[axis] = (f32x8::load_array_ref(simd, &rows[near.0]) - near.1) * pace;
         exits[axis] = (f32x8::load_array_ref(simd, &rows[far.0]) - far.1) * pace;

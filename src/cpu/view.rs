@@ -48,7 +48,7 @@ impl View<'_> {
         if limit > 0.0 {
             return traverse_path(self.stage.simd, nodes, (path, sieve), limit, visit);
         }
-        traverse_bounds(self.stage.simd, nodes, (&path.start, sieve), |leaf: u32| {
+        traverse_bounds(self.stage.simd, nodes, (&path.start, sieve), |leaf| {
             visit(leaf);
             true
         });
@@ -70,7 +70,7 @@ impl View<'_> {
         if is_met_as_polygons(&self.sight, traits) {
             return self.visit_polygons(entity, search, limit, visit);
         }
-        let (position, obb): (Float3, &Obb) = self.placed(entity);
+        let (position, obb) = self.placed(entity);
         if limit > 0.0 || bounds_meet(&search.boxes.start, &obb_bounds(obb, position)) {
             return visit(Obstacle { entity, triangle: NONE });
         }
@@ -88,11 +88,11 @@ impl View<'_> {
         if !search.wants_polygons {
             return limit;
         }
-        let placed: PlacedMesh = placed_mesh(self, entity);
-        let mut visit_triangle = |triangle: u32| -> f32 { visit(Obstacle { entity, triangle }) };
+        let placed = placed_mesh(self, entity);
+        let mut visit_triangle = |triangle: u32| visit(Obstacle { entity, triangle });
         if placed.mesh == NONE {
             if entry_time(&search.polygons, &obb_bounds(placed.obb, placed.position)) <= limit {
-                (0..BOX_TRIANGLES).for_each(|face: u32| limit = visit_triangle(BOX_FACE | face));
+                (0..BOX_TRIANGLES).for_each(|face| limit = visit_triangle(BOX_FACE | face));
             }
             return limit;
         }
@@ -107,21 +107,21 @@ impl View<'_> {
         mut limit: f32,
         visit_triangle: &mut dyn FnMut(u32) -> f32,
     ) -> f32 {
-        let header: &MeshHeader = mesh_header(self.pool(), placed.mesh);
-        let nodes: &[Node] = &self.stage.scene.geometry.nodes[header.first_node as usize..];
-        let path: Path =
+        let header = mesh_header(self.pool(), placed.mesh);
+        let nodes = &self.stage.scene.geometry.nodes[header.first_node as usize..];
+        let path =
             path_in_mesh(header, placed, &search.polygons.start, search.delta, search.aspect);
         if header.columns == 0 {
             return self.traverse(nodes, (&path, &NoSieve), limit, visit_triangle);
         }
-        self.traverse(nodes, (&path, &NoSieve), limit, |patch: u32| {
+        self.traverse(nodes, (&path, &NoSieve), limit, |patch| {
             for cell in 0..PATCH_SIDE * PATCH_SIDE {
-                let (column, row): (u32, u32) = cell_in_patch(header, patch, cell);
+                let (column, row) = cell_in_patch(header, patch, cell);
                 if has_cell(header, column, row)
                     && entry_time(&path, &cell_bounds(self.pool(), placed.mesh, column, row))
                         <= limit
                 {
-                    let first: u32 = 2 * (row * header.columns + column);
+                    let first = 2 * (row * header.columns + column);
                     visit_triangle(first);
                     limit = visit_triangle(first + 1);
                 }
@@ -159,13 +159,12 @@ impl Surroundings for View<'_> {
 
     #[inline]
     fn search(&self, search: &Search, mut visit: impl FnMut(Obstacle) -> f32) {
-        let mut limit: f32 = first_limit(search);
+        let mut limit = first_limit(search);
         if search.wants_polygons && level_blocks(&self.sight) {
-            let nodes: &[Node] = &self.stage.scene.geometry.nodes;
-            let field: &LevelField = self.field();
-            let sieve: LevelSieve =
-                LevelSieve::new(&self.stage.scene.geometry, self.stage.facets, search);
-            limit = self.traverse(nodes, (&search.polygons, &sieve), limit, |slot: u32| {
+            let nodes = &self.stage.scene.geometry.nodes;
+            let field = self.field();
+            let sieve = LevelSieve::new(&self.stage.scene.geometry, self.stage.facets, search);
+            limit = self.traverse(nodes, (&search.polygons, &sieve), limit, |slot| {
                 let skipped = if slot < field.first_triangle { 0 } else { field.triangle_count };
                 visit(Obstacle { entity: NONE, triangle: slot + skipped })
             });
@@ -175,9 +174,9 @@ impl Surroundings for View<'_> {
                 });
             }
         }
-        let after_level: f32 = limit;
-        let mut meet = |entity: u32| -> f32 {
-            let &EntityRecord { traits, push, .. }: &EntityRecord = self.record(entity);
+        let after_level = limit;
+        let mut meet = |entity: u32| {
+            let &EntityRecord { traits, push, .. } = self.record(entity);
             if entity_blocks(&self.sight, entity, traits, push) {
                 limit = self.visit_parts(entity, search, limit, &mut visit);
             }
@@ -192,7 +191,7 @@ impl Surroundings for View<'_> {
         if self.stage.scene.entities.records.is_empty() {
             return;
         }
-        let start: Bounds = bounds_union(&search.boxes.start, &search.polygons.start);
+        let start = bounds_union(&search.boxes.start, &search.polygons.start);
         let sieve = SummarySieve::new(self.tree, obstacle_interest(&self.sight, false));
         self.traverse(
             &self.tree.nodes,
@@ -207,15 +206,15 @@ impl Surroundings for View<'_> {
     }
 
     fn pushed_within(&self, bounds: &Bounds, mut visit: impl FnMut(u32)) {
-        let mut meet = |entity: u32| -> bool {
-            let &EntityRecord { traits, push, .. }: &EntityRecord = self.record(entity);
+        let mut meet = |entity: u32| {
+            let &EntityRecord { traits, push, .. } = self.record(entity);
             if is_pushed(&self.sight, entity, traits, push) {
                 visit(entity);
             }
             true
         };
         match self.neighbours {
-            Some(neighbours) => _ = neighbours.iter().all(|&entity: &u32| meet(entity)),
+            Some(neighbours) => _ = neighbours.iter().all(|&entity| meet(entity)),
             None => {
                 let sieve = SummarySieve::new(self.tree, obstacle_interest(&self.sight, true));
                 traverse_bounds(self.stage.simd, &self.tree.nodes, (bounds, &sieve), meet);

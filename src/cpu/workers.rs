@@ -72,7 +72,7 @@ impl Workers {
         work: impl Fn(usize, &mut [T]) -> Result<(), E> + Sync,
     ) -> Result<(), E> {
         let error_of = |(index, chunk): (usize, &mut [T])| work(index * size, chunk).err();
-        let error: Option<E> = if self.shares(items.len(), size) {
+        let error = if self.shares(items.len(), size) {
             self.install(|| items.par_chunks_mut(size).enumerate().find_map_first(error_of))
         } else {
             items.chunks_mut(size).enumerate().find_map(error_of)

@@ -14,12 +14,11 @@ const SCALES: [f32; 3] = [32.0, 1024.0, 32_768.0];
 
 pub fn no_room(path: &Path, level: &Level, up: UpAxis, scale: f32) -> String {
     let corners = level.mesh.triangles().iter().flatten().copied();
-    let size: Vec3 =
-        corners.clone().fold(Vec3::MIN, Vec3::max) - corners.fold(Vec3::MAX, Vec3::min);
-    let other: UpAxis = if up == UpAxis::Y { UpAxis::Z } else { UpAxis::Y };
+    let size = corners.clone().fold(Vec3::MIN, Vec3::max) - corners.fold(Vec3::MAX, Vec3::min);
+    let other = if up == UpAxis::Y { UpAxis::Z } else { UpAxis::Y };
     // On its side a level has floors too, which were walls. Most are wider than they are high.
-    let axes: [UpAxis; 2] = if size.z <= size.y { [up, other] } else { [other, up] };
-    let remedy: String = tested_remedy(path, axes, scale)
+    let axes = if size.z <= size.y { [up, other] } else { [other, up] };
+    let remedy = tested_remedy(path, axes, scale)
         .unwrap_or_else(|| "another --scale, or the other --up".to_owned());
     format!(
         "no floor has room for an actor, which is 32 wide, in a level of {:.1} by {:.1} that is \
@@ -30,16 +29,15 @@ pub fn no_room(path: &Path, level: &Level, up: UpAxis, scale: f32) -> String {
 
 /// The least scale at which an actor fits, with the first of the axes that lets it.
 fn tested_remedy(path: &Path, axes: [UpAxis; 2], scale: f32) -> Option<String> {
-    let larger = SCALES.into_iter().filter(|&larger: &f32| larger > scale);
-    std::iter::once(scale).chain(larger).find_map(|scale: f32| {
-        let up: UpAxis =
-            axes.into_iter().find(|&up: &UpAxis| has_room(path, up, scale).unwrap_or(false))?;
+    let larger = SCALES.into_iter().filter(|&larger| larger > scale);
+    std::iter::once(scale).chain(larger).find_map(|scale| {
+        let up = axes.into_iter().find(|&up| has_room(path, up, scale).unwrap_or(false))?;
         Some(format!("--scale {scale} --up {}", if up == UpAxis::Y { 'y' } else { 'z' }))
     })
 }
 
 fn has_room(path: &Path, up: UpAxis, scale: f32) -> anyhow::Result<bool> {
-    let level: Level = load(path, up, scale)?;
-    let mut world: World = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
+    let level = load(path, up, scale)?;
+    let mut world = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
     Ok(!free_spots(&mut world, &level, 1, &mut Rng::with_seed(0))?.is_empty())
 }

@@ -20,21 +20,19 @@ pub struct Camera {
 
 impl Camera {
     pub fn looking_at(level: &Level, size: [usize; 2]) -> Self {
-        let forward: Vec3 = vec3(0.38, 0.62, -0.69).normalize();
-        let right: Vec3 = forward.cross(Vec3::Z).normalize();
-        let down: Vec3 = forward.cross(right);
+        let forward = vec3(0.38, 0.62, -0.69).normalize();
+        let right = forward.cross(Vec3::Z).normalize();
+        let down = forward.cross(right);
         let seen = level
             .mesh
             .triangles()
             .iter()
             .flatten()
-            .map(|at: &Vec3| vec3(at.dot(right), at.dot(down), at.dot(forward)));
-        let (low, high): (Vec3, Vec3) = seen
-            .fold((Vec3::MAX, Vec3::MIN), |(low, high): (Vec3, Vec3), at: Vec3| {
-                (low.min(at), high.max(at))
-            });
-        let (middle, span): (Vec3, Vec3) = ((low + high) / 2.0, high - low + 4.0 * RADIUS);
-        let (centre, width): (Vec3, f32) = level.focus.unwrap_or((
+            .map(|at| vec3(at.dot(right), at.dot(down), at.dot(forward)));
+        let (low, high) =
+            seen.fold((Vec3::MAX, Vec3::MIN), |(low, high), at| (low.min(at), high.max(at)));
+        let (middle, span) = ((low + high) / 2.0, high - low + 4.0 * RADIUS);
+        let (centre, width) = level.focus.unwrap_or((
             right * middle.x + down * middle.y + forward * middle.z,
             span.x.max(span.y * size[0] as f32 / size[1] as f32),
         ));
@@ -51,7 +49,7 @@ impl Camera {
 
     /// The point of a sample that is level with the centre.
     pub fn point(&self, x: usize, y: usize) -> Vec3 {
-        let offset: Vec2 = (Vec2::new(x as f32, y as f32) - self.middle()) * self.sample_width;
+        let offset = (Vec2::new(x as f32, y as f32) - self.middle()) * self.sample_width;
         self.centre + self.right * offset.x + self.down * offset.y
     }
 
@@ -61,14 +59,12 @@ impl Camera {
         at: Vec3,
         radius: f32,
     ) -> impl Iterator<Item = (usize, usize)> + use<> {
-        let seen: Vec2 =
-            Vec2::new((at - self.centre).dot(self.right), (at - self.centre).dot(self.down));
-        let low: Vec2 = (seen - radius) / self.sample_width + self.middle();
-        let high: Vec2 = (seen + radius) / self.sample_width + self.middle() + 1.0;
-        let [width, height]: [usize; 2] = self.size;
-        (low.y as usize..height.min(high.y as usize)).flat_map(move |y: usize| {
-            (low.x as usize..width.min(high.x as usize)).map(move |x: usize| (x, y))
-        })
+        let seen = Vec2::new((at - self.centre).dot(self.right), (at - self.centre).dot(self.down));
+        let low = (seen - radius) / self.sample_width + self.middle();
+        let high = (seen + radius) / self.sample_width + self.middle() + 1.0;
+        let [width, height] = self.size;
+        (low.y as usize..height.min(high.y as usize))
+            .flat_map(move |y| (low.x as usize..width.min(high.x as usize)).map(move |x| (x, y)))
     }
 
     fn middle(&self) -> Vec2 {

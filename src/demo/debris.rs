@@ -45,9 +45,9 @@ impl Piece {
 
 /// Their hull has 20 faces.
 pub fn rock_points() -> [Vec3; 12] {
-    let mut random: Rng = Rng::with_seed(7);
-    std::array::from_fn(|number: usize| {
-        let signs: Vec3 = vec3(0.0, [-1.0, 1.0][number % 2], [-1.0, 1.0][number / 2 % 2]);
+    let mut random = Rng::with_seed(7);
+    std::array::from_fn(|number| {
+        let signs = vec3(0.0, [-1.0, 1.0][number % 2], [-1.0, 1.0][number / 2 % 2]);
         let mut corner: [f32; 3] = (signs * vec3(0.0, 15.0, 24.0)).into();
         corner.rotate_left(number / 4);
         Vec3::from(corner) + direction(&mut random) * 3.0
@@ -61,21 +61,21 @@ pub fn add_rock(world: &mut World) -> Result<Shape, Error> {
 /// One on the ground in place of each actor, where many reach a neighbour. Half of them lie flat,
 /// and half are turned any way.
 pub fn pieces(actors: &[Actor]) -> Vec<Piece> {
-    let (mut random, rock): (Rng, [Vec3; 12]) = (Rng::with_seed(6), rock_points());
-    let piece = |actor: &Actor| -> Piece {
-        let form: Form = [Form::Ball, Form::Capsule, Form::Crate, Form::Rock][random.usize(..4)];
-        let tilt: Quat = if random.bool() {
+    let (mut random, rock) = (Rng::with_seed(6), rock_points());
+    let piece = |actor: &Actor| {
+        let form = [Form::Ball, Form::Capsule, Form::Crate, Form::Rock][random.usize(..4)];
+        let tilt = if random.bool() {
             Quat::from_rotation_x(FRAC_PI_2)
         } else {
             Quat::from_axis_angle(direction(&mut random), TAU * random.f32())
         };
-        let rotation: Quat = Quat::from_rotation_z(TAU * random.f32()) * tilt;
-        let down: Vec3 = rotation.inverse() * Vec3::NEG_Z;
+        let rotation = Quat::from_rotation_z(TAU * random.f32()) * tilt;
+        let down = rotation.inverse() * Vec3::NEG_Z;
         let reach: f32 = match form {
             Form::Ball => BALL_RADIUS,
             Form::Capsule => CAPSULE_RADIUS + CAPSULE_HALF_LENGTH * down.z.abs(),
             Form::Crate => CRATE_HALF_SIZES.dot(down.abs()),
-            Form::Rock => rock.iter().map(|corner: &Vec3| corner.dot(down)).fold(0.0, f32::max),
+            Form::Rock => rock.iter().map(|corner| corner.dot(down)).fold(0.0, f32::max),
         };
         Piece { form, position: actor.start + Vec3::Z * (reach - START_HEIGHT - SINKING), rotation }
     };

@@ -39,7 +39,7 @@ pub struct Fixture {
 impl Fixture {
     /// `middle` is on the ground. Lifts start sunk, so that nobody is placed inside one.
     pub fn new(role: Role, middle: Vec3, size: Vec3) -> Self {
-        let top: Vec3 = middle.with_z(if role == Role::Lift { SILL } else { size.z });
+        let top = middle.with_z(if role == Role::Lift { SILL } else { size.z });
         Self {
             role,
             size,
@@ -50,7 +50,7 @@ impl Fixture {
     }
 
     pub fn corners(&self) -> [Vec3; 2] {
-        let half: Vec3 = (self.size / 2.0).with_z(0.0);
+        let half = (self.size / 2.0).with_z(0.0);
         [self.top - half - Vec3::Z * self.size.z, self.top + half]
     }
 
@@ -64,7 +64,7 @@ impl Fixture {
 
     fn advance(&mut self) {
         if self.is_moving() {
-            let drop: f32 = if self.role == Role::Door { DOOR_DROP } else { RISE };
+            let drop = if self.role == Role::Door { DOOR_DROP } else { RISE };
             self.top.z = self.goal().clamp(self.top.z - drop, self.top.z + RISE);
         } else if self.wait > 0 {
             self.wait -= 1;
@@ -74,7 +74,7 @@ impl Fixture {
     }
 
     pub fn entity(&self, cube: MeshId) -> Entity {
-        let entity: Entity = Entity::new(Kind::Map, cube, self.top).scale(self.size);
+        let entity = Entity::new(Kind::Map, cube, self.top).scale(self.size);
         match self.role {
             Role::Door => {
                 entity.trigger_range(self.size.max_element() * 0.7).events(Events::TRIGGER)
@@ -94,8 +94,8 @@ pub struct Fixtures {
 impl Fixtures {
     /// The world must have no entities yet.
     pub fn install(world: &mut World, all: Vec<Fixture>) -> Result<Self, Error> {
-        let cube: MeshId = world.add_mesh(&cube()?)?;
-        Self::new(all, |fixture: &Fixture| world.add(fixture.entity(cube)))
+        let cube = world.add_mesh(&cube()?)?;
+        Self::new(all, |fixture| world.add(fixture.entity(cube)))
     }
 
     pub fn new(
@@ -106,7 +106,7 @@ impl Fixtures {
     }
 
     pub fn get(&self, id: EntityId) -> Option<&Fixture> {
-        self.ids.binary_search(&id).ok().map(|place: usize| &self.all[place])
+        self.ids.binary_search(&id).ok().map(|place| &self.all[place])
     }
 
     pub fn open_door(&mut self, id: EntityId) {
@@ -118,7 +118,7 @@ impl Fixtures {
     /// Returns a drive for each that moves.
     pub fn advance(&mut self) -> Vec<Drive> {
         let advance = |(fixture, &id): (&mut Fixture, &EntityId)| {
-            let was_moving: bool = fixture.is_moving();
+            let was_moving = fixture.is_moving();
             fixture.advance();
             was_moving.then(|| Drive::new(id).to(fixture.top))
         };

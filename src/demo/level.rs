@@ -27,10 +27,8 @@ pub struct Level {
 impl Level {
     /// If no triangle faces up, the file is wound the other way, and is turned inside out.
     pub fn from_file(mut mesh: Mesh) -> Result<Self, Error> {
-        if mesh.triangles().iter().all(|corners: &[Vec3; 3]| front_of(corners).z <= 0.0) {
-            mesh = Mesh::from_triangles(
-                mesh.triangles().iter().map(|&[a, b, c]: &[Vec3; 3]| [a, c, b]),
-            )?;
+        if mesh.triangles().iter().all(|corners| front_of(corners).z <= 0.0) {
+            mesh = Mesh::from_triangles(mesh.triangles().iter().map(|&[a, b, c]| [a, c, b]))?;
         }
         Ok(Self { mesh, materials: Vec::new(), fixtures: Vec::new(), focus: None })
     }
@@ -38,9 +36,7 @@ impl Level {
     /// Whether a contact is with the back of one of the level's triangles.
     pub fn is_back(&self, contact: &Contact) -> bool {
         contact.entity.is_none()
-            && contact
-                .triangle
-                .is_some_and(|index: u32| self.front(index).dot(contact.normal) < 0.0)
+            && contact.triangle.is_some_and(|index| self.front(index).dot(contact.normal) < 0.0)
     }
 
     /// In linear light, at a point of a triangle.

@@ -25,10 +25,9 @@ pub fn find_spots(
     random: &mut Rng,
 ) -> Result<Vec<Vec3>, Error> {
     // The underside of a storey faces down, and is no floor.
-    let is_floor =
-        |&index: &u32| -> bool { level.front(index).normalize_or_zero().z >= FLAT_ENOUGH };
+    let is_floor = |&index: &u32| level.front(index).normalize_or_zero().z >= FLAT_ENOUGH;
     let floors: Vec<u32> = (0..level.mesh.triangles().len() as u32).filter(is_floor).collect();
-    let area: f64 = floors.iter().map(|&index: &u32| f64::from(level.front(index).z) / 2.0).sum();
+    let area: f64 = floors.iter().map(|&index| f64::from(level.front(index).z) / 2.0).sum();
 
     // A vast level starts with a coarse grid, so that the work depends on the crowd's size.
     let mut spacing: f64 = (area / (4.0 * wanted.max(256) as f64)).sqrt().max(CLOSEST);
@@ -54,23 +53,23 @@ fn by_column(a: &Vec3, b: &Vec3) -> std::cmp::Ordering {
 fn grid_over(level: &Level, floors: &[u32], spacing: f64) -> Vec<Vec3> {
     let lines = |low: f64, high: f64| {
         ((low / spacing - 0.5).ceil() as i64..=(high / spacing - 0.5).floor() as i64)
-            .map(move |line: i64| (line as f64 + 0.5) * spacing)
+            .map(move |line| (line as f64 + 0.5) * spacing)
     };
     let mut spots: Vec<Vec3> = Vec::new();
     for &index in floors {
-        let [a, b, c]: [DVec3; 3] = level.mesh.triangles()[index as usize].map(Vec3::as_dvec3);
-        let normal: DVec3 = level.front(index).as_dvec3().normalize();
-        let lift: f64 = f64::from(RADIUS) / normal.z + 1.0;
+        let [a, b, c] = level.mesh.triangles()[index as usize].map(Vec3::as_dvec3);
+        let normal = level.front(index).as_dvec3().normalize();
+        let lift = f64::from(RADIUS) / normal.z + 1.0;
         for y in lines(a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y)) {
-            let (mut left, mut right): (f64, f64) = (f64::MAX, f64::MIN);
+            let (mut left, mut right) = (f64::MAX, f64::MIN);
             for (from, to) in [(a, b), (b, c), (c, a)] {
                 if from.y != to.y && (from.y - y) * (to.y - y) <= 0.0 {
-                    let x: f64 = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
+                    let x = from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y);
                     (left, right) = (left.min(x), right.max(x));
                 }
             }
             for x in lines(left, right) {
-                let z: f64 = a.z - (normal.x * (x - a.x) + normal.y * (y - a.y)) / normal.z;
+                let z = a.z - (normal.x * (x - a.x) + normal.y * (y - a.y)) / normal.z;
                 spots.push(DVec3::new(x, y, z + lift).as_vec3());
             }
         }
@@ -84,28 +83,25 @@ fn usable(
     level: &Level,
     mut spots: Vec<Vec3>,
 ) -> Result<Vec<Vec3>, Error> {
-    let ray = |from: Vec3, by: Vec3| -> Trace { ray_in_range(from, from + by).me(probe) };
-    spots.retain(|&spot: &Vec3| in_range(spot) == spot);
+    let ray = |from: Vec3, by: Vec3| ray_in_range(from, from + by).me(probe);
+    spots.retain(|&spot| in_range(spot) == spot);
 
-    let is_free = |hits: &[TraceResult]| -> bool { hits[0].hit.is_none() };
-    keep_where(world, &mut spots, |spot: Vec3| [Trace::ellipsoid(probe, spot, spot)], is_free)?;
+    let is_free = |hits: &[TraceResult]| hits[0].hit.is_none();
+    keep_where(world, &mut spots, |spot| [Trace::ellipsoid(probe, spot, spot)], is_free)?;
 
     // The top of a wall or a beam has no floor on both sides.
     let below =
-        |spot: Vec3| SIDES.map(|side: Vec3| ray(spot + side * RADIUS, Vec3::NEG_Z * 2.5 * RADIUS));
-    keep_where(world, &mut spots, below, |hits: &[TraceResult]| {
-        hits.iter().all(|result: &TraceResult| result.hit.is_some())
-    })?;
+        |spot: Vec3| SIDES.map(|side| ray(spot + side * RADIUS, Vec3::NEG_Z * 2.5 * RADIUS));
+    keep_where(world, &mut spots, below, |hits| hits.iter().all(|result| result.hit.is_some()))?;
 
     // The ground inside a large solid sees only the backs of triangles around it.
-    let sees_back = |result: &TraceResult| -> bool {
-        result.hit.is_some_and(|hit: Hit| level.is_back(&hit.contact))
-    };
-    let around = |spot: Vec3| SIDES.map(|side: Vec3| ray(spot, side * 64.0 * RADIUS));
-    keep_where(world, &mut spots, around, |hits: &[TraceResult]| !hits.iter().all(sees_back))?;
+    let sees_back =
+        |result: &TraceResult| result.hit.is_some_and(|hit| level.is_back(&hit.contact));
+    let around = |spot: Vec3| SIDES.map(|side| ray(spot, side * 64.0 * RADIUS));
+    keep_where(world, &mut spots, around, |hits| !hits.iter().all(sees_back))?;
 
     spots.sort_by(by_column);
-    spots.dedup_by(|upper: &mut Vec3, lower: &mut Vec3| {
+    spots.dedup_by(|upper, lower| {
         upper.truncate() == lower.truncate() && upper.z - lower.z < CLOSEST as f32
     });
     Ok(spots)

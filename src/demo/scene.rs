@@ -45,7 +45,7 @@ impl Venue {
         wanted: usize,
         random: &mut Rng,
     ) -> anyhow::Result<Vec<Vec3>> {
-        let spots: Vec<Vec3> = free_spots(world, level, wanted, random)?;
+        let spots = free_spots(world, level, wanted, random)?;
         match &self.level {
             Some(path) if spots.is_empty() && wanted > 0 => {
                 bail!("{}: {}", path.display(), advice::no_room(path, level, self.up, self.scale))
@@ -65,8 +65,8 @@ pub(super) fn free_spots(
     wanted: usize,
     random: &mut Rng,
 ) -> anyhow::Result<Vec<Vec3>> {
-    let probe: EntityId = world.add(Entity::at(Vec3::ZERO))?;
-    let spots: Vec<Vec3> = placement::find_spots(world, probe, level, wanted, random)?;
+    let probe = world.add(Entity::at(Vec3::ZERO))?;
+    let spots = placement::find_spots(world, probe, level, wanted, random)?;
     world.remove(probe)?;
     Ok(spots)
 }

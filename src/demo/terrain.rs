@@ -34,9 +34,9 @@ impl Actor {
 
 impl Terrain {
     pub fn for_crowd(actors: usize) -> Self {
-        let cells: usize = Self::cells_for(actors);
+        let cells = Self::cells_for(actors);
         let row = |j: usize| -> Vec<f32> {
-            (0..=cells).map(|i: usize| height(vec2(i as f32, j as f32) * CELL)).collect()
+            (0..=cells).map(|i| height(vec2(i as f32, j as f32) * CELL)).collect()
         };
         Self { heights: (0..=cells).map(row).collect() }
     }
@@ -48,17 +48,16 @@ impl Terrain {
 
     pub fn mesh(&self) -> Result<Mesh, Error> {
         // Triangles at every size, so that the times of small and large crowds compare.
-        let ground: Mesh = Heights::new(&self.heights, CELL)?.to_mesh(Up::Z)?;
+        let ground = Heights::new(&self.heights, CELL)?.to_mesh(Up::Z)?;
         Mesh::from_triangles(ground.triangles().iter().copied())
     }
 
     /// On a grid, just above the ground.
     pub fn crowd(&self, actors: usize) -> Vec<Actor> {
-        let across: usize = (width_of(actors) / SPACING) as usize;
+        let across = (width_of(actors) / SPACING) as usize;
         let corner: f32 = ((self.heights.len() - 1) as f32 * CELL - width_of(actors)) / 2.0;
-        let start = |index: usize| -> Vec3 {
-            let at: Vec2 =
-                corner + vec2((index % across) as f32, (index / across) as f32) * SPACING;
+        let start = |index: usize| {
+            let at = corner + vec2((index % across) as f32, (index / across) as f32) * SPACING;
             at.extend(height(at) + START_HEIGHT)
         };
         crowd_from((0..actors).map(start))
@@ -75,9 +74,9 @@ fn height(at: Vec2) -> f32 {
 
 /// Each goes 1.5 along a heading of its own, and 2 down.
 pub fn crowd_from(starts: impl IntoIterator<Item = Vec3>) -> Vec<Actor> {
-    let mut random: Rng = Rng::with_seed(1);
-    let actor = |start: Vec3| -> Actor {
-        let heading: Vec2 = Vec2::from_angle(random.f32() * std::f32::consts::TAU);
+    let mut random = Rng::with_seed(1);
+    let actor = |start: Vec3| {
+        let heading = Vec2::from_angle(random.f32() * std::f32::consts::TAU);
         Actor { start, displacement: (1.5 * heading).extend(-2.0) }
     };
     starts.into_iter().map(actor).collect()

@@ -36,17 +36,17 @@ struct Builder {
 
 /// A town with room for this many actors.
 pub fn town(actors: usize) -> Result<Level, Error> {
-    let plots_at = |density: f64| -> usize { (actors as f64 / density).sqrt().ceil() as usize };
-    let plots: usize =
+    let plots_at = |density: f64| (actors as f64 / density).sqrt().ceil() as usize;
+    let plots =
         plots_at(ACTORS_PER_PLOT).clamp(2, PLOTS_IN_A_BUFFER).max(plots_at(MOST_ACTORS_PER_PLOT));
-    let side: f32 = plots as f32 * PLOT;
-    let mut builder: Builder = Builder::default();
+    let side = plots as f32 * PLOT;
+    let mut builder = Builder::default();
     builder.ground(plots * CELLS_PER_PLOT)?;
 
     builder.origin = Vec2::splat(side / 2.0);
     for quarter_turns in 0..4 {
         builder.quarter_turns = quarter_turns;
-        let edge: f32 = side / 2.0;
+        let edge = side / 2.0;
         builder.block(
             vec3(-edge - 32.0, edge, -80.0),
             vec3(edge, edge + 32.0, 160.0),
@@ -61,7 +61,7 @@ pub fn town(actors: usize) -> Result<Level, Error> {
                 [row % 2 * 2 + column % 2](&mut builder);
         }
     }
-    let middle: f32 = (plots / 2) as f32 * PLOT;
+    let middle = (plots / 2) as f32 * PLOT;
     Ok(Level {
         mesh: Mesh::from_triangles(builder.triangles)?,
         materials: builder.materials,
@@ -76,7 +76,7 @@ fn wave(x: f32) -> f32 {
 }
 
 fn smooth(x: f32) -> f32 {
-    let x: f32 = x.clamp(0.0, 1.0);
+    let x = x.clamp(0.0, 1.0);
     x * x * (3.0 - 2.0 * x)
 }
 
@@ -86,20 +86,20 @@ fn beyond_square(x: f32, y: f32) -> f32 {
 }
 
 fn height(x: f32, y: f32) -> f32 {
-    let hills: f32 =
+    let hills =
         16.0 + 56.0 * wave(x / 830.0 + 0.2) * wave(y / 710.0) + 14.0 * wave((x + y) / 590.0);
     hills * smooth(beyond_square(x, y) / 230.0)
 }
 
 impl Builder {
     fn ground(&mut self, cells: usize) -> Result<(), Error> {
-        let cell: f32 = PLOT / CELLS_PER_PLOT as f32;
+        let cell = PLOT / CELLS_PER_PLOT as f32;
         let row = |j: usize| -> Vec<f32> {
-            (0..=cells).map(|i: usize| height(i as f32 * cell, j as f32 * cell)).collect()
+            (0..=cells).map(|i| height(i as f32 * cell, j as f32 * cell)).collect()
         };
         let rows: Vec<Vec<f32>> = (0..=cells).map(row).collect();
         for &corners in Heights::new(&rows, cell)?.to_mesh(Up::Z)?.triangles() {
-            let is_paved: bool = corners.iter().all(|at: &Vec3| beyond_square(at.x, at.y) <= 0.0);
+            let is_paved = corners.iter().all(|at| beyond_square(at.x, at.y) <= 0.0);
             self.triangles.push(corners);
             self.materials.push(if is_paved { Material::Paving } else { Material::Grass });
         }
@@ -114,7 +114,7 @@ impl Builder {
             self.block(vec3(-72.0, 290.0, 76.0), vec3(72.0, 326.0, 120.0), Material::Stone);
             self.fixture(Role::Door, vec2(0.0, 308.0), vec3(112.0, 12.0, 76.0));
             for step in [0.0, 1.0, 2.0] {
-                let (inner, outer): (f32, f32) = (112.0 + step * TREAD, 192.0 - step * TREAD);
+                let (inner, outer) = (112.0 + step * TREAD, 192.0 - step * TREAD);
                 self.block(
                     vec3(-outer, inner, step * RISER),
                     vec3(inner, outer, (step + 1.0) * RISER),
@@ -129,19 +129,18 @@ impl Builder {
     /// An upper storey on posts, with stairs on one side, and a ramp and a lift on the other.
     fn terrace(&mut self) {
         const STEPS: usize = 11;
-        let top: f32 = STEPS as f32 * RISER;
+        let top = STEPS as f32 * RISER;
         self.block(vec3(-144.0, -300.0, top - 10.0), vec3(144.0, 300.0, top), Material::Timber);
         for step in 1..STEPS {
-            let start: f32 = -144.0 - (STEPS - step) as f32 * TREAD;
+            let start = -144.0 - (STEPS - step) as f32 * TREAD;
             self.block(
                 vec3(start, -200.0, -8.0),
                 vec3(start + TREAD, 40.0, step as f32 * RISER),
                 Material::Stone,
             );
         }
-        let ramp: [Vec2; 4] =
-            [vec2(144.0, -40.0), vec2(380.0, -40.0), vec2(380.0, 200.0), vec2(144.0, 200.0)];
-        self.prism(&ramp, -8.0, |at: Vec2| top * (380.0 - at.x) / 236.0, Material::Stone);
+        let ramp = [vec2(144.0, -40.0), vec2(380.0, -40.0), vec2(380.0, 200.0), vec2(144.0, 200.0)];
+        self.prism(&ramp, -8.0, |at| top * (380.0 - at.x) / 236.0, Material::Stone);
         self.fixture(Role::Lift, vec2(214.0, -180.0), vec3(140.0, 160.0, top));
         for _ in 0..2 {
             self.block(vec3(-144.0, 290.0, top), vec3(144.0, 300.0, top + 24.0), Material::Brick);
@@ -154,7 +153,7 @@ impl Builder {
     /// Steps on all sides, up to an obelisk.
     fn pyramid(&mut self) {
         for step in 0..10 {
-            let (half, top): (f32, f32) = (320.0 - step as f32 * TREAD, (step + 1) as f32 * RISER);
+            let (half, top) = (320.0 - step as f32 * TREAD, (step + 1) as f32 * RISER);
             self.block(vec3(-half, -half, top - RISER), vec3(half, half, top), Material::Stone);
         }
         self.pillar(Vec2::ZERO, 30.0, 260.0, Material::Brick);
@@ -175,7 +174,7 @@ impl Builder {
     }
 
     fn fixture(&mut self, role: Role, middle: Vec2, size: Vec3) {
-        let size: Vec3 = self.turned(size.truncate()).abs().extend(size.z);
+        let size = self.turned(size.truncate()).abs().extend(size.z);
         self.fixtures.push(Fixture::new(
             role,
             (self.origin + self.turned(middle)).extend(0.0),
@@ -184,22 +183,22 @@ impl Builder {
     }
 
     fn turned(&self, at: Vec2) -> Vec2 {
-        (0..self.quarter_turns % 4).fold(at, |at: Vec2, _: usize| at.perp())
+        (0..self.quarter_turns % 4).fold(at, |at, _| at.perp())
     }
 
     fn block(&mut self, min: Vec3, max: Vec3, material: Material) {
-        let outline: [Vec2; 4] =
+        let outline =
             [vec2(min.x, min.y), vec2(max.x, min.y), vec2(max.x, max.y), vec2(min.x, max.y)];
-        self.prism(&outline, min.z, |_: Vec2| max.z, material);
+        self.prism(&outline, min.z, |_| max.z, material);
     }
 
     fn pillar(&mut self, at: Vec2, radius: f32, top: f32, material: Material) {
-        let mut outline: Vec<Vec2> = vec![vec2(1.0, 0.0), vec2(0.866, 0.5), vec2(0.5, 0.866)];
+        let mut outline = vec![vec2(1.0, 0.0), vec2(0.866, 0.5), vec2(0.5, 0.866)];
         for earlier in 0..9 {
             outline.push(outline[earlier].perp());
         }
-        outline.iter_mut().for_each(|corner: &mut Vec2| *corner = at + *corner * radius);
-        self.prism(&outline, -8.0, |_: Vec2| top, material);
+        outline.iter_mut().for_each(|corner| *corner = at + *corner * radius);
+        self.prism(&outline, -8.0, |_| top, material);
     }
 
     /// A solid over a convex outline that runs anticlockwise.
@@ -212,12 +211,10 @@ impl Builder {
     ) {
         let ends: Vec<[Vec3; 2]> = outline
             .iter()
-            .map(|&at: &Vec2| {
-                [bottom, top(at)].map(|z: f32| (self.origin + self.turned(at)).extend(z))
-            })
+            .map(|&at| [bottom, top(at)].map(|z| (self.origin + self.turned(at)).extend(z)))
             .collect();
         for (index, &[low, high]) in ends.iter().enumerate() {
-            let [next_low, next_high]: [Vec3; 2] = ends[(index + 1) % ends.len()];
+            let [next_low, next_high] = ends[(index + 1) % ends.len()];
             self.triangles.extend([[low, next_low, next_high], [low, next_high, high]]);
             if 0 < index && index + 1 < ends.len() {
                 self.triangles.extend([[ends[0][1], high, next_high], [ends[0][0], next_low, low]]);

@@ -83,7 +83,7 @@ impl Berths {
     }
 
     pub fn flags_of(&self, entity: u32) -> u32 {
-        self.find(entity).map_or(0, |berth: &Berth| berth.flags)
+        self.find(entity).map_or(0, |berth| berth.flags)
     }
 
     /// The entity must have been taken aboard in this batch.
@@ -100,7 +100,7 @@ impl Berths {
 
     /// The next wave and entity. That still counts as [`QUEUED`].
     pub fn dequeue(&mut self) -> Option<(u32, u32)> {
-        self.queue.pop().map(|Reverse(next): Reverse<(u32, u32)>| next)
+        self.queue.pop().map(|Reverse(next)| next)
     }
 }
 
@@ -158,7 +158,7 @@ impl<T: Traffic> Convoy<'_, T> {
         );
         let mut found: Vec<u32> = Vec::new();
         if self.sight.mode & PASSABLE == 0 {
-            self.traffic.entities_within(&self.sight, &swept, |other: u32| {
+            self.traffic.entities_within(&self.sight, &swept, |other| {
                 let theirs = self.traffic.record(other);
                 if other != entity
                     && is_seen(&self.sight, other, theirs.traits)
@@ -169,7 +169,7 @@ impl<T: Traffic> Convoy<'_, T> {
                 }
             });
         }
-        found.iter().for_each(|&actor: &u32| self.take_aboard(actor));
+        found.iter().for_each(|&actor| self.take_aboard(actor));
         found
     }
 

@@ -76,7 +76,7 @@ impl<T: Traffic> Convoy<'_, T> {
         let angles = Float3 { x: tidy(within_ten_turns(before.angles.x + pan)), ..before.angles };
         let pose = pose_at(&before.obb, self.traffic.stance(rider), angles, self.up);
         let after = posed(tidy3(before.position + (before.obb.offset - pose.obb.offset)), &pose);
-        let [old, new] = [before, &after].map(|at: &Placement| {
+        let [old, new] = [before, &after].map(|at| {
             look_around(&self.view(rider, Scope::Bystanders), &ellipsoid_in(&at.obb), at.position)
         });
         let has_room = is_no_deeper(&new.polygon, old.polygon.depth)

@@ -97,7 +97,7 @@ pub fn placement_along(route: &Route, stance: &Stance, units: u32, up: Float3) -
     let mut angles = Float3 { x: tidy(start.angles.x + angle), ..start.angles };
     if !route.is_level {
         let axes = axes_from_angles(start.angles, up);
-        angles = angles_from_axes(&axes.map(|v: Float3| about_axis(v, route.axis, angle)), up);
+        angles = angles_from_axes(&axes.map(|v| about_axis(v, route.axis, angle)), up);
     }
     posed(position, &pose_at(&start.obb, stance, angles, up))
 }

@@ -74,7 +74,7 @@ impl<W: Surroundings> Surroundings for Scoped<'_, W> {
             return self.world.search_entity(entity, search, visit);
         }
         let mut limit = if search.delta == Float3::ZERO { 0.0 } else { 1.0 };
-        self.world.search(search, |obstacle: Obstacle| {
+        self.world.search(search, |obstacle| {
             if self.is_in_scope(obstacle.entity) {
                 limit = visit(obstacle);
             }

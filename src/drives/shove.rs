@@ -106,7 +106,7 @@ impl<T: Traffic> Convoy<'_, T> {
         let before = self.berths.of(actor).before;
         let arm = tidy3((before.position - from.position) + before.obb.offset);
         let way = way_of(&from, &to, arm) + before.obb.offset;
-        let axes = axes_of(&before.obb).map(|v: Float3| turned(&from, &to, v));
+        let axes = axes_of(&before.obb).map(|v| turned(&from, &to, v));
         let rigid = turned_obb(&before.obb, self.traffic.stance(actor).centre, &axes);
 
         let world = self.view(actor, Scope::Only(pusher));

@@ -136,9 +136,8 @@ impl Engine {
             Verb::Trace | Verb::Rotate | Verb::Drive => 1,
             Verb::Move | Verb::Walk => R::VERB.contact_room(&self.world.scene.rules),
         };
-        let [results, contacts, events]: [u64; 3] =
-            sizes(capacity.requests, contact_room, capacity.events);
-        let create = |binding: Binding, size: u64| -> Result<Buffer, Error> {
+        let [results, contacts, events] = sizes(capacity.requests, contact_room, capacity.events);
+        let create = |binding: Binding, size: u64| {
             create_apart(&self.device, binding, size).map_err(Error::Gpu)
         };
         Ok(Batch {
@@ -167,7 +166,7 @@ impl Engine {
     ) -> Result<(), Error> {
         batch.check(self, requests.len())?;
         if let Worker::Gpu(_) = self.worker {
-            let offers: Vec<u8> = R::offers(&mut self.world, requests)?;
+            let offers = R::offers(&mut self.world, requests)?;
             self.record_job(encoder, &batch.job(Offers::Bytes(&offers), requests.len()))?;
         } else {
             self.run_on_cpu(encoder, batch, requests)?;
@@ -189,18 +188,17 @@ impl Engine {
         batch: &mut Batch<R>,
         requests: BufferSlice,
     ) -> Result<(), Error> {
-        let count: usize = usize::try_from(requests.size() / R::SIZE).unwrap_or(usize::MAX);
+        let count = usize::try_from(requests.size() / R::SIZE).unwrap_or(usize::MAX);
         batch.check(self, count)?;
         self.check_buffer(&requests, R::SIZE).map_err(about_batch)?;
-        let offers: Offers =
-            BufferBinding::try_from(requests).map_or(Offers::Bytes(&[]), Offers::Buffer);
+        let offers = BufferBinding::try_from(requests).map_or(Offers::Bytes(&[]), Offers::Buffer);
         self.record_job(encoder, &batch.job(offers, count))?;
         batch.last = self.recording(count);
         Ok(())
     }
 
     fn check_buffer(&self, requests: &BufferSlice, size: u64) -> Result<(), Fault> {
-        let alignment: u32 = self.device.device.limits().min_storage_buffer_offset_alignment;
+        let alignment = self.device.device.limits().min_storage_buffer_offset_alignment;
         if !requests.buffer().usage().contains(BufferUsages::STORAGE) {
             Err(Fault::BadBuffer("lacks the usage STORAGE"))
         } else if !requests.offset().is_multiple_of(alignment.into()) {
@@ -213,8 +211,8 @@ impl Engine {
     }
 
     fn record_job(&mut self, encoder: &mut CommandEncoder, job: &Job) -> Result<(), Error> {
-        let Self { world, device, worker: Worker::Gpu(recorder), .. }: &mut Self = self else {
-            let why: String = self.backend().fallback.unwrap_or("it was asked for".to_owned());
+        let Self { world, device, worker: Worker::Gpu(recorder), .. } = self else {
+            let why = self.backend().fallback.unwrap_or("it was asked for".to_owned());
             return Err(Error::Unavailable(format!(
                 "requests in a buffer need the GPU, but the back end is the CPU: {why}"
             )));
@@ -258,7 +256,7 @@ fn sizes(requests: usize, contact_room: usize, events: usize) -> [u64; 3] {
         requests * contact_room * size_of::<ContactRecord>(),
         size_of::<ListHead>() + events * size_of::<ListedEvent>(),
     ]
-    .map(|size: usize| size as u64)
+    .map(|size| size as u64)
 }
 
 pub fn about_batch(fault: Fault) -> Error {

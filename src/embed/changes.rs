@@ -14,7 +14,7 @@ impl Engine {
     /// # Errors
     /// The same.
     pub fn add(&mut self, entity: Entity) -> Result<EntityId, Error> {
-        let id: EntityId = self.world.add(entity)?;
+        let id = self.world.add(entity)?;
         self.generations = None;
         self.note(id, false, FULL_DETOUR);
         Ok(id)
@@ -59,8 +59,8 @@ impl Engine {
         id: EntityId,
         change: impl FnOnce(Entity) -> Entity,
     ) -> Result<(), Error> {
-        let before: Entity = self.world.entity(id)?;
-        let after: Entity = change(before);
+        let before = self.world.entity(id)?;
+        let after = change(before);
         if (after.position, after.orientation) != (before.position, before.orientation) {
             return Err(Fault::PoseChanged.of(Subject::Entity));
         }

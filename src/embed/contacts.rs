@@ -61,11 +61,11 @@ impl Engine {
     pub fn contact_batch(&self, manifolds: usize, events: usize) -> Result<ContactBatch, Error> {
         check::count("manifolds", manifolds, MAX_MANIFOLDS).map_err(about_batch)?;
         check::count("events", events, MAX_EVENTS).map_err(about_batch)?;
-        let create = |binding: Binding, size: usize| -> Result<Buffer, Error> {
+        let create = |binding: Binding, size: usize| {
             create_apart(&self.device, binding, size as u64).map_err(Error::Gpu)
         };
-        let [manifolds_size, events_size]: [usize; 2] = sizes(manifolds, events);
-        let lists: ContactLists = ContactLists {
+        let [manifolds_size, events_size] = sizes(manifolds, events);
+        let lists = ContactLists {
             manifolds: create(Binding::Results, manifolds_size)?,
             events: create(Binding::ListedEvents, events_size)?,
             keys: create(Binding::Slots, keys_size(manifolds))?,
@@ -88,15 +88,15 @@ impl Engine {
         query: ContactQuery,
     ) -> Result<(), Error> {
         self.identity.check(&batch.engine, Subject::Batch)?;
-        let Self { world, device, worker, .. }: &mut Self = self;
-        let lists: &ContactLists = &batch.lists;
+        let Self { world, device, worker, .. } = self;
+        let lists = &batch.lists;
         match worker {
             Worker::Gpu(recorder) => {
-                let job: (QueryRecord, &ContactLists) = (query.record(world)?, lists);
+                let job = (query.record(world)?, lists);
                 device.guarded(|| recorder.record_contacts(device, &world.scene, job, encoder))
             }
             Worker::Cpu(on_cpu) => {
-                let [manifolds, events]: [Vec<u8>; 2] = list_on_cpu(world, query, lists)?;
+                let [manifolds, events] = list_on_cpu(world, query, lists)?;
                 device.guarded(|| {
                     on_cpu.update(device, &world.scene, encoder)?;
                     let parts: [(&Buffer, &[u8]); 2] =
@@ -120,14 +120,14 @@ impl Engine {
         batch: &ContactBatch,
     ) -> Result<Ticket<ContactResults>, Error> {
         self.identity.check(&batch.engine, Subject::Batch)?;
-        let ContactLists { manifolds, events, manifold_capacity, event_capacity, .. }: &ContactLists =
+        let ContactLists { manifolds, events, manifold_capacity, event_capacity, .. } =
             &batch.lists;
-        let [manifolds_size, events_size]: [usize; 2] = sizes(*manifold_capacity, *event_capacity);
-        let generations: Arc<[u32]> = Arc::clone(&batch.generations);
+        let [manifolds_size, events_size] = sizes(*manifold_capacity, *event_capacity);
+        let generations = Arc::clone(&batch.generations);
         let open = move |bytes: &[u8]| -> Result<ContactResults, Error> {
-            let (manifolds, events): (&[u8], &[u8]) = bytes.split_at(manifolds_size);
-            let (head, manifolds): (ListHead, &[ManifoldRecord]) = ListHead::split(manifolds);
-            let (events_head, events): (ListHead, &[ListedEvent]) = ListHead::split(events);
+            let (manifolds, events) = bytes.split_at(manifolds_size);
+            let (head, manifolds) = ListHead::split(manifolds);
+            let (events_head, events) = ListHead::split(events);
             let manifold = |record: &ManifoldRecord| Manifold::new(record, &generations);
             let event = |record: &ListedEvent| listed_event(record, &generations);
             let found: ContactResult = ContactResult {
@@ -144,15 +144,14 @@ impl Engine {
                 event_overflow: events_head.overflow(),
             })
         };
-        let parts: [(&Buffer, u64); 2] =
-            [(manifolds, manifolds_size as u64), (events, events_size as u64)];
+        let parts = [(manifolds, manifolds_size as u64), (events, events_size as u64)];
         self.pool.read(&self.device, encoder, &parts, open)
     }
 }
 
 fn sizes(manifolds: usize, events: usize) -> [usize; 2] {
     [manifolds * size_of::<ManifoldRecord>(), events * size_of::<ListedEvent>()]
-        .map(|records: usize| LIST_HEAD + records)
+        .map(|records| LIST_HEAD + records)
 }
 
 /// What the two buffers are to hold.
@@ -161,13 +160,13 @@ fn list_on_cpu(
     query: ContactQuery,
     lists: &ContactLists,
 ) -> Result<[Vec<u8>; 2], Error> {
-    let all: Vec<ManifoldRecord> = world.manifold_records(query)?;
+    let all = world.manifold_records(query)?;
     let listed: &[ManifoldRecord] = if all.len() <= lists.manifold_capacity { &all } else { &[] };
     let mut events: Vec<ListedEvent> = Vec::new();
     for (record, number) in listed.iter().zip(0..) {
-        events.extend(world.friction_of(record).map(|event: Event| event_record(&event, number)));
+        events.extend(world.friction_of(record).map(|event| event_record(&event, number)));
     }
     let fit: &[ListedEvent] = if events.len() <= lists.event_capacity { &events } else { &[] };
-    let head: ListHead = ListHead { verdict: DONE, ..ListHead::new(listed.len(), all.len()) };
+    let head = ListHead { verdict: DONE, ..ListHead::new(listed.len(), all.len()) };
     Ok([head.before(listed), listed_events(fit, events.len())])
 }

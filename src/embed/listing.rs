@@ -105,7 +105,7 @@ pub fn event_record(event: &Event, request: u32) -> ListedEvent {
 }
 
 pub fn index_of(entity: Option<EntityId>) -> u32 {
-    entity.map_or(NONE, |id: EntityId| id.index)
+    entity.map_or(NONE, |id| id.index)
 }
 
 pub fn plain(v: Vec3) -> Float3 {

@@ -111,8 +111,8 @@ impl Engine {
         queue: &Queue,
         rig: &Rig,
     ) -> Result<Self, Error> {
-        let backend: Backend = std::mem::replace(&mut settings.backend, Backend::Cpu);
-        let world: World = World::with_settings(level, settings)?;
+        let backend = std::mem::replace(&mut settings.backend, Backend::Cpu);
+        let world = World::with_settings(level, settings)?;
         let on_gpu = || {
             let device = borrow_device(device, queue, backend, rig)?;
             let recorder = device.guarded(|| Recorder::new(&device, &world.scene))?;
@@ -165,12 +165,10 @@ impl Engine {
     /// # Errors
     /// If the world has outgrown the device's buffers or memory.
     pub fn update(&mut self, encoder: &mut CommandEncoder) -> Result<(), Error> {
-        let Self { world, device, worker, .. }: &mut Self = self;
-        let update = || -> Result<(), String> {
-            match worker {
-                Worker::Gpu(recorder) => recorder.update(device, &world.scene, empty(), encoder),
-                Worker::Cpu(on_cpu) => on_cpu.update(device, &world.scene, encoder),
-            }
+        let Self { world, device, worker, .. } = self;
+        let update = || match worker {
+            Worker::Gpu(recorder) => recorder.update(device, &world.scene, empty(), encoder),
+            Worker::Cpu(on_cpu) => on_cpu.update(device, &world.scene, encoder),
         };
         device.guarded(update).map_err(Error::Gpu)
     }

@@ -22,13 +22,13 @@ pub struct OnCpu {
 
 impl OnCpu {
     pub fn new(device: &Device, fallback: Option<String>) -> Result<Self, String> {
-        let mut buffers: Buffers = Buffers::new(device);
+        let mut buffers = Buffers::new(device);
         buffers.staging = Some(Staging::new(device)?);
         Ok(Self { buffers, fallback, changed: None, under_way: Vec::new() })
     }
 
     pub fn note(&mut self, entity: usize) {
-        let span: &mut Range<usize> = self.changed.get_or_insert(entity..entity);
+        let span = self.changed.get_or_insert(entity..entity);
         *span = span.start.min(entity)..span.end.max(entity + 1);
     }
 
@@ -38,23 +38,23 @@ impl OnCpu {
         scene: &Scene,
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
-        let (count, edition): (usize, u64) = (scene.entities.records.len(), self.buffers.edition);
+        let (count, edition) = (scene.entities.records.len(), self.buffers.edition);
         self.buffers.cancel();
         self.buffers.reserve(device, Binding::Poses, count * size_of::<PoseRecord>())?;
         if self.take_losses() || self.buffers.edition != edition {
             self.changed = Some(0..count);
         }
-        let Some(span): Option<Range<usize>> = self.changed.clone() else { return Ok(()) };
-        let pose = |entity: usize| -> PoseRecord {
+        let Some(span) = self.changed.clone() else { return Ok(()) };
+        let pose = |entity: usize| {
             pose_of(&scene.entities.records[entity], &scene.entities.stances[entity])
         };
         let (buffer, poses): (Buffer, Vec<PoseRecord>) =
             (self.buffers.get(Binding::Poses).clone(), span.clone().map(pose).collect());
-        let offset: u64 = (span.start * size_of::<PoseRecord>()) as u64;
+        let offset = (span.start * size_of::<PoseRecord>()) as u64;
         self.buffers.write_to(device, &buffer, offset, bytemuck::cast_slice(&poses))?;
         self.buffers.flush(encoder);
 
-        let receipt: Receipt = Receipt::default();
+        let receipt = Receipt::default();
         receipt.attach(encoder);
         self.under_way.push(receipt);
         self.changed = None;
@@ -76,9 +76,9 @@ impl OnCpu {
 
     /// Whether an encoder with poses was dropped.
     fn take_losses(&mut self) -> bool {
-        let mut is_any_lost: bool = false;
-        self.under_way.retain_mut(|receipt: &mut Receipt| {
-            let fate: Fate = receipt.fate();
+        let mut is_any_lost = false;
+        self.under_way.retain_mut(|receipt| {
+            let fate = receipt.fate();
             is_any_lost |= fate == Fate::Dropped;
             fate == Fate::Open
         });

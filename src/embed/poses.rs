@@ -33,16 +33,16 @@ impl Engine {
             Worker::Gpu(recorder) => (Some(recorder.journal.edition()), self.pose_count()),
             Worker::Cpu(_) => (None, 0),
         };
-        let (engine, reading): (Identity, u64) = (self.identity.clone(), self.readings);
+        let (engine, reading) = (self.identity.clone(), self.readings);
         let open = move |bytes: &[u8]| -> Result<Poses, Error> {
-            let (ledger, records): (&[u8], &[u8]) = bytes.split_at(size_of::<u32>());
-            if edition.is_some_and(|own: Edition| ledger != own.stamp().to_le_bytes()) {
+            let (ledger, records) = bytes.split_at(size_of::<u32>());
+            if edition.is_some_and(|own| ledger != own.stamp().to_le_bytes()) {
                 return Err(Error::VoidTicket);
             }
             let records: Vec<PoseRecord> = bytemuck::cast_slice(records).to_vec();
             Ok(Poses { engine, reading, edition: edition.unwrap_or_default(), records })
         };
-        let parts: [(&Buffer, u64); 2] = [
+        let parts = [
             (self.buffers().get(Binding::Ledger), size_of::<u32>() as u64),
             (self.poses(), u64::from(count) * POSE_SIZE),
         ];
@@ -71,17 +71,17 @@ impl Engine {
 }
 
 fn adopt(world: &mut World, index: usize, pose: &PoseRecord) {
-    let mut description: Description = world.descriptions[index];
-    let mut record: EntityRecord = world.scene.entities.records[index];
-    let mut stance: Stance = world.scene.entities.stances[index];
-    let axes: Axes = pose.axes.map(|axis: Axis| axis.direction);
+    let mut description = world.descriptions[index];
+    let mut record = world.scene.entities.records[index];
+    let mut stance = world.scene.entities.stances[index];
+    let axes = pose.axes.map(|axis| axis.direction);
     if (axes, pose.angles) != (axes_of(&record.obb), stance.angles) {
         description.turn_to(pose.angles);
         (record.obb, stance.angles) = (turned_obb(&record.obb, stance.centre, &axes), pose.angles);
     } else if (pose.position, pose.memory) == (record.position, record.traits & MEMORY) {
         return;
     }
-    let detour: f32 = detour_of(&record, pose.position, world.descriptions.len());
+    let detour = detour_of(&record, pose.position, world.descriptions.len());
     (record.position, record.traits) = (pose.position, (record.traits & !MEMORY) | pose.memory);
     world.store(index as u32, description, &record, &stance, detour);
 }

@@ -62,7 +62,7 @@ impl Reader<'_> {
 }
 
 pub fn listed_event(record: &ListedEvent, generations: &[u32]) -> Option<Event> {
-    let touches: bool = record.kind != TRIGGER_EVENT;
+    let touches = record.kind != TRIGGER_EVENT;
     Some(Event {
         kind: match record.kind {
             BLOCK_EVENT => EventKind::Block,
@@ -81,7 +81,7 @@ pub fn listed_event(record: &ListedEvent, generations: &[u32]) -> Option<Event> 
 
 /// The host can write to the buffers, so no index in them is trusted.
 fn part_of<T>(all: &[T], first: u32, count: u32) -> &[T] {
-    all.get(first as usize..).and_then(|rest: &[T]| rest.get(..count as usize)).unwrap_or_default()
+    all.get(first as usize..).and_then(|rest| rest.get(..count as usize)).unwrap_or_default()
 }
 
 fn rich(v: Float3) -> Vec3 {

@@ -76,12 +76,12 @@ impl Engine {
         batch: &Batch<R>,
     ) -> Result<Ticket<Results<R::Result>>, Error> {
         self.identity.check(&batch.engine, Subject::Batch)?;
-        let recording: Recording = batch.last.clone();
-        let [results, contacts, events]: [u64; 3] = batch.sizes(recording.count);
+        let recording = batch.last.clone();
+        let [results, contacts, events] = batch.sizes(recording.count);
         let open = move |bytes: &[u8]| -> Result<Results<R::Result>, Error> {
-            let (results, rest): (&[u8], &[u8]) = bytes.split_at(results as usize);
-            let (contacts, rest): (&[u8], &[u8]) = rest.split_at(contacts as usize);
-            let (head, events): (ListHead, &[ListedEvent]) = ListHead::split(rest);
+            let (results, rest) = bytes.split_at(results as usize);
+            let (contacts, rest) = rest.split_at(contacts as usize);
+            let (head, events) = ListHead::split(rest);
             let contacts = bytemuck::cast_slice(contacts);
             let read = |record: &ResultRecord| match record.verdict {
                 DONE => R::read(&Reader { record, recording: &recording, contacts, events })
@@ -93,7 +93,7 @@ impl Engine {
                 event_overflow: head.overflow(),
             })
         };
-        let parts: [(&Buffer, u64); 3] =
+        let parts =
             [(batch.results(), results), (batch.contacts(), contacts), (batch.events(), events)];
         self.pool.read(&self.device, encoder, &parts, open)
     }

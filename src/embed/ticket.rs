@@ -42,13 +42,11 @@ impl<T> Ticket<T> {
     }
 
     fn open(&mut self, arrival: Result<Arrival, Canceled>) -> Result<T, Error> {
-        let (Ok(arrival), Some(opener)): (Result<Arrival, Canceled>, Option<Opener<T>>) =
-            (arrival, self.opener.take())
-        else {
+        let (Ok(arrival), Some(opener)) = (arrival, self.opener.take()) else {
             return Err(Error::VoidTicket);
         };
-        let parcel: Parcel = arrival.map_err(unreadable).map_err(Error::Gpu)?;
-        let view: BufferView = parcel
+        let parcel = arrival.map_err(unreadable).map_err(Error::Gpu)?;
+        let view = parcel
             .buffer
             .get_mapped_range(..parcel.size)
             .map_err(unreadable)
@@ -63,7 +61,7 @@ impl<T> Future for Ticket<T> {
     fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<Self::Output> {
         // Only a wait can fail.
         _ = self.device.poll(PollType::Poll);
-        let arrival: Result<Arrival, Canceled> = ready!(Pin::new(&mut self.arrival).poll(context));
+        let arrival = ready!(Pin::new(&mut self.arrival).poll(context));
         Poll::Ready(self.open(arrival))
     }
 }
@@ -87,24 +85,22 @@ impl Pool {
         starts: &[(&Buffer, u64)],
         open: impl FnOnce(&[u8]) -> Result<T, Error> + Send + Sync + 'static,
     ) -> Result<Ticket<T>, Error> {
-        let size: u64 = starts.iter().map(|&(_, size): &(&Buffer, u64)| size).sum();
-        let buffer: Buffer = self.take(device, size).map_err(Error::Gpu)?;
+        let size: u64 = starts.iter().map(|&(_, size)| size).sum();
+        let buffer = self.take(device, size).map_err(Error::Gpu)?;
         copy_starts(encoder, starts.iter().copied(), &buffer);
         let (sender, arrival): (Sender<Arrival>, Receiver<Arrival>) = channel();
-        let (mapped, pool): (Buffer, Self) = (buffer.clone(), self.clone());
+        let (mapped, pool) = (buffer.clone(), self.clone());
         let deliver = move |outcome: Result<(), BufferAsyncError>| {
-            drop(sender.send(outcome.map(|(): ()| Parcel { buffer: mapped, size, pool })));
+            drop(sender.send(outcome.map(|()| Parcel { buffer: mapped, size, pool })));
         };
         encoder.map_buffer_on_submit(&buffer, MapMode::Read, ..size, deliver);
         Ok(Ticket { device: device.device.clone(), arrival, opener: Some(Box::new(open)) })
     }
 
     fn take(&self, device: &Device, size: u64) -> Result<Buffer, String> {
-        let roomy: u64 =
-            size.next_power_of_two().min(size_limit(device, Binding::Readback)).max(size);
-        let mut spare: MutexGuard<Vec<Buffer>> = self.spare();
-        let suits =
-            |buffer: &Buffer| -> bool { (size..=roomy.max(LEAST_SIZE)).contains(&buffer.size()) };
+        let roomy = size.next_power_of_two().min(size_limit(device, Binding::Readback)).max(size);
+        let mut spare = self.spare();
+        let suits = |buffer: &Buffer| (size..=roomy.max(LEAST_SIZE)).contains(&buffer.size());
         if let Some(place) = spare.iter().position(suits) {
             return Ok(spare.remove(place));
         }
@@ -127,7 +123,7 @@ struct Parcel {
 impl Drop for Parcel {
     fn drop(&mut self) {
         self.buffer.unmap();
-        let mut spare: MutexGuard<Vec<Buffer>> = self.pool.spare();
+        let mut spare = self.pool.spare();
         if spare.len() == MOST_SPARE_BUFFERS {
             spare.remove(0);
         }

@@ -20,26 +20,26 @@ pub fn has_ray_tracing_cores(info: &AdapterInfo, description: &Adapter) -> bool 
 }
 
 pub fn adapters() -> Vec<Adapter> {
-    ranked().into_iter().map(|found: Found| found.description).collect()
+    ranked().into_iter().map(|found| found.description).collect()
 }
 
 pub fn ranked() -> Vec<Found> {
-    let mut descriptor: InstanceDescriptor = InstanceDescriptor::new_without_display_handle();
+    let mut descriptor = InstanceDescriptor::new_without_display_handle();
     // That check costs a dispatch for each round, whose size our own kernel keeps in range.
     descriptor.flags.remove(InstanceFlags::VALIDATION_INDIRECT_CALL);
-    let instance: Instance = Instance::new(descriptor.with_env());
-    let wanted: String = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
+    let instance = Instance::new(descriptor.with_env());
+    let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
     let mut all: Vec<Found> = pollster::block_on(instance.enumerate_adapters(Backends::all()))
         .into_iter()
-        .map(|adapter: wgpu::Adapter| Found {
+        .map(|adapter| Found {
             description: describe(adapter.get_info(), &adapter.limits(), adapter.features()),
             adapter,
         })
-        .filter(|found: &Found| found.description.name.to_lowercase().contains(&wanted))
+        .filter(|found| found.description.name.to_lowercase().contains(&wanted))
         .collect();
-    let saves_power: bool = PowerPreference::from_env() == Some(PowerPreference::LowPower);
-    all.sort_by_key(|Found { description, adapter }: &Found| {
-        let is_frugal: bool = saves_power && description.kind == AdapterKind::Integrated;
+    let saves_power = PowerPreference::from_env() == Some(PowerPreference::LowPower);
+    all.sort_by_key(|Found { description, adapter }| {
+        let is_frugal = saves_power && description.kind == AdapterKind::Integrated;
         (!is_frugal, description.kind, adapter.get_info().backend != wgpu::Backend::Vulkan)
     });
     all

@@ -55,7 +55,7 @@ impl Batches {
 
     /// Returns the one before.
     pub fn set_profiler(&mut self, new: Option<Profiler>) -> Option<Profiler> {
-        self.replica.kernels.stamps = new.as_ref().and_then(|new: &Profiler| new.stamps.clone());
+        self.replica.kernels.stamps = new.as_ref().and_then(|new| new.stamps.clone());
         std::mem::replace(&mut self.profiler, new)
     }
 
@@ -97,15 +97,14 @@ impl Batches {
         let work = Workload::of_movers(scene, requests);
         let stride = work.program.answer_rows();
         answers.prepare(requests.len(), stride);
-        let longest: usize = longest_part(device, work.program.answer_size());
+        let longest = longest_part(device, work.program.answer_size());
         let mut by_turn: Option<ByTurn<O>> = None;
         let run_part = |part: Range<usize>, events: &mut Vec<EventRecord>| {
-            let rows: &mut [ContactRecord] =
-                &mut answers.rows[part.start * stride..part.end * stride];
-            let own: &[O] = if part.len() == requests.len() {
+            let rows = &mut answers.rows[part.start * stride..part.end * stride];
+            let own = if part.len() == requests.len() {
                 requests
             } else {
-                let sort = || -> ByTurn<O> { ByTurn::new(requests, scene.rules.seed) };
+                let sort = || ByTurn::new(requests, scene.rules.seed);
                 &by_turn.get_or_insert_with(sort).requests[part]
             };
             let optimism = optimism_for(&scene.entities.records, own);
@@ -141,15 +140,15 @@ impl Batches {
         count: usize,
         events: &mut Vec<EventRecord>,
     ) -> Result<Harvest, String> {
-        if statuses.any(|status: u32| status & FINISHED == 0) {
+        if statuses.any(|status| status & FINISHED == 0) {
             return Err(CUT_SHORT.to_owned());
         }
-        self.reading(|buffers: &mut Buffers| EVENTS.collect(device, buffers, count, events))
+        self.reading(|buffers| EVENTS.collect(device, buffers, count, events))
     }
 
     pub fn reading<T>(&mut self, read: impl FnOnce(&mut Buffers) -> T) -> T {
-        let (start, before): (Instant, u64) = (Instant::now(), self.replica.buffers.bytes_read);
-        let value: T = read(&mut self.replica.buffers);
+        let (start, before) = (Instant::now(), self.replica.buffers.bytes_read);
+        let value = read(&mut self.replica.buffers);
         if let Some(profiler) = &mut self.profiler {
             profiler.finish_readback(start, self.replica.buffers.bytes_read - before);
         }
@@ -196,8 +195,8 @@ impl Batches {
 
     /// The next batch is likely to be much like this one.
     fn learn_rounds(&mut self, queue: &QueueHead, planned: usize) {
-        let used: usize = queue.lengths.iter().take_while(|&&length: &&u32| length > 0).count();
-        let wanted: usize = if used == planned { 2 * used } else { used + SPARE_ROUNDS };
+        let used = queue.lengths.iter().take_while(|&&length| length > 0).count();
+        let wanted = if used == planned { 2 * used } else { used + SPARE_ROUNDS };
         self.rounds = wanted.max(self.rounds * 7 / 8).min(MAX_ROUNDS);
     }
 
@@ -207,7 +206,7 @@ impl Batches {
         scene: &Scene,
         radii: impl Iterator<Item = f32>,
     ) -> Result<(), String> {
-        let Replica { rays, buffers, .. }: &mut Replica = &mut self.replica;
+        let Replica { rays, buffers, .. } = &mut self.replica;
         if rays.must_rebuild(device, scene, radii) {
             let mut encoder: CommandEncoder =
                 device.device.create_command_encoder(&Default::default());
@@ -225,8 +224,8 @@ impl Batches {
         threads: usize,
         guess: Guess,
     ) -> Result<(), String> {
-        let replica: &mut Replica = &mut self.replica;
-        let (start, before): (Instant, u64) = (Instant::now(), replica.buffers.bytes_written);
+        let replica = &mut self.replica;
+        let (start, before) = (Instant::now(), replica.buffers.bytes_written);
         replica.tree.upload(device, &mut replica.buffers, &scene.entities)?;
         replica.upload_geometry(device, scene)?;
         let batch = Batch {
@@ -234,11 +233,11 @@ impl Batches {
             keeps_reaches: guess.keeps_reaches.into(),
             ..replica.batch_of(device, scene, threads, EVENTS.capacity(&replica.buffers))
         };
-        let buffers: &mut Buffers = &mut replica.buffers;
+        let buffers = &mut replica.buffers;
         buffers.upload(device, Binding::Batch, &[batch])?;
         buffers.upload(device, Binding::Events, &[0_u32; 2])?;
         buffers.upload(device, Binding::Requests, requests)?;
-        self.profiler.as_mut().map_or(Ok(()), |profiler: &mut Profiler| {
+        self.profiler.as_mut().map_or(Ok(()), |profiler| {
             profiler.finish_upload(device, start, buffers.bytes_written - before)
         })
     }
@@ -252,7 +251,7 @@ impl Batches {
         clears: bool,
         answers: &mut [T],
     ) -> Result<Tally, String> {
-        let (size, head_size): (usize, usize) = (size_of_val(answers), size_of::<QueueHead>());
+        let (size, head_size) = (size_of_val(answers), size_of::<QueueHead>());
         self.replica.buffers.reserve(device, Binding::Answers, size)?;
         let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
         if clears {
@@ -264,18 +263,18 @@ impl Batches {
             encoder = device.device.create_command_encoder(&Default::default());
         }
 
-        let starts: [(Binding, usize); 3] = [
+        let starts = [
             (Binding::Answers, size),
             (Binding::Queue, head_size),
             (Binding::Events, size_of::<[u32; 2]>()),
         ];
         let read = |bytes: &[u8]| -> Tally {
             bytemuck::cast_slice_mut(answers).copy_from_slice(&bytes[..size]);
-            let (queue, events): (&[u8], &[u8]) = bytes[size..].split_at(head_size);
+            let (queue, events) = bytes[size..].split_at(head_size);
             let [events, strays]: [u32; 2] = bytemuck::pod_read_unaligned(events);
             let queue = bytemuck::pod_read_unaligned(queue);
             Tally { queue, events: events as usize, strays: strays as usize }
         };
-        self.reading(|buffers: &mut Buffers| buffers.read_back(device, encoder, &starts, read))
+        self.reading(|buffers| buffers.read_back(device, encoder, &starts, read))
     }
 }

@@ -123,7 +123,7 @@ pub struct Buffers {
 impl Buffers {
     pub fn new(device: &Device) -> Self {
         Self {
-            buffers: std::array::from_fn(|number: usize| create(device, number, LEAST_SIZE)),
+            buffers: std::array::from_fn(|number| create(device, number, LEAST_SIZE)),
             accelerator: None,
             edition: 0,
             offsets: HashMap::new(),
@@ -162,12 +162,12 @@ impl Buffers {
         binding: Binding,
         size: usize,
     ) -> Result<(), String> {
-        let (size, old_size): (u64, u64) = (size as u64, self.get(binding).size());
+        let (size, old_size) = (size as u64, self.get(binding).size());
         if size <= old_size {
             return Ok(());
         }
-        let limit: u64 = check_size(device, binding, size)?;
-        let roomy: u64 = size.max(old_size + old_size / 2).next_multiple_of(4).min(limit);
+        let limit = check_size(device, binding, size)?;
+        let roomy = size.max(old_size + old_size / 2).next_multiple_of(4).min(limit);
         // Checked here, so that a buffer that found no memory is never kept.
         self.buffers[binding as usize] =
             device.guarded(|| Ok(create(device, binding as usize, roomy)))?;
@@ -181,8 +181,7 @@ impl Buffers {
         if let Some(&offset) = self.offsets.get(&parameters) {
             return Ok(offset);
         }
-        let (offset, edition): (usize, u64) =
-            (self.offsets.len() * PARAMETERS_STRIDE, self.edition);
+        let (offset, edition) = (self.offsets.len() * PARAMETERS_STRIDE, self.edition);
         self.reserve(
             device,
             Binding::Parameters,
@@ -191,7 +190,7 @@ impl Buffers {
         self.offsets.insert(parameters, offset as u32);
         for (known, &place) in &self.offsets {
             if *known == parameters || self.edition != edition {
-                let buffer: &Buffer = self.get(Binding::Parameters);
+                let buffer = self.get(Binding::Parameters);
                 device.queue.write_buffer(buffer, place.into(), bytemuck::bytes_of(known));
             }
         }
@@ -217,16 +216,12 @@ impl Buffers {
         starts: &[(Binding, usize)],
         read: impl FnOnce(&[u8]) -> T,
     ) -> Result<T, String> {
-        self.reserve(
-            device,
-            Binding::Readback,
-            starts.iter().map(|&(_, size): &(Binding, usize)| size).sum(),
-        )?;
-        let readback: &Buffer = self.get(Binding::Readback);
+        self.reserve(device, Binding::Readback, starts.iter().map(|&(_, size)| size).sum())?;
+        let readback = self.get(Binding::Readback);
         let source = |&(binding, size): &(Binding, usize)| (self.get(binding), size as u64);
-        let end: u64 = copy_starts(&mut encoder, starts.iter().map(source), readback);
+        let end = copy_starts(&mut encoder, starts.iter().map(source), readback);
         device.queue.submit([encoder.finish()]);
-        device.read(readback, end, read).inspect(|_: &T| self.bytes_read += end)
+        device.read(readback, end, read).inspect(|_| self.bytes_read += end)
     }
 
     /// Puts some of `records` in their places in a buffer that has room for them.
@@ -237,8 +232,7 @@ impl Buffers {
         records: &[T],
         span: Range<usize>,
     ) -> Result<(), String> {
-        let (buffer, offset): (Buffer, usize) =
-            (self.get(binding).clone(), span.start * size_of::<T>());
+        let (buffer, offset) = (self.get(binding).clone(), span.start * size_of::<T>());
         self.write_to(device, &buffer, offset as u64, bytemuck::cast_slice(&records[span]))
     }
 
@@ -278,7 +272,7 @@ pub fn copy_starts<'a>(
     starts: impl Iterator<Item = (&'a Buffer, u64)>,
     target: &Buffer,
 ) -> u64 {
-    starts.fold(0, |end: u64, (source, size): (&Buffer, u64)| {
+    starts.fold(0, |end, (source, size)| {
         encoder.copy_buffer_to_buffer(source, 0, target, end, size);
         end + size
     })
@@ -292,7 +286,7 @@ pub fn create_apart(device: &Device, binding: Binding, size: u64) -> Result<Buff
 
 /// Returns the limit.
 fn check_size(device: &Device, binding: Binding, size: u64) -> Result<u64, String> {
-    let (limit, name): (u64, &str) = (size_limit(device, binding), &device.adapter.name);
+    let (limit, name) = (size_limit(device, binding), &device.adapter.name);
     if size > limit {
         return Err(format!(
             "{binding:?} need {size} bytes, but {name} allows {limit} in one buffer"
@@ -302,8 +296,8 @@ fn check_size(device: &Device, binding: Binding, size: u64) -> Result<u64, Strin
 }
 
 pub fn size_limit(device: &Device, binding: Binding) -> u64 {
-    let limits: Limits = device.device.limits();
-    let limit: u64 = match binding {
+    let limits = device.device.limits();
+    let limit = match binding {
         Binding::Readback => limits.max_buffer_size,
         _ => limits.max_buffer_size.min(limits.max_storage_buffer_binding_size),
     };
@@ -311,7 +305,7 @@ pub fn size_limit(device: &Device, binding: Binding) -> u64 {
 }
 
 fn create(device: &Device, number: usize, size: u64) -> Buffer {
-    let role: BufferUsages = if number <= Binding::Parameters as usize {
+    let role = if number <= Binding::Parameters as usize {
         BufferUsages::UNIFORM
     } else if number == Binding::RoundGroups as usize {
         BufferUsages::STORAGE | BufferUsages::INDIRECT
@@ -322,7 +316,7 @@ fn create(device: &Device, number: usize, size: u64) -> Buffer {
     } else {
         BufferUsages::STORAGE | BufferUsages::COPY_SRC
     };
-    let usage: BufferUsages = role | BufferUsages::COPY_DST;
+    let usage = role | BufferUsages::COPY_DST;
     device.device.create_buffer(&BufferDescriptor {
         label: Some("hullcast"),
         size,

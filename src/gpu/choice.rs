@@ -8,8 +8,8 @@ use crate::backend::{Adapter, AdapterKind, Backend, Exactness};
 const SAME_RESULTS: &str = "the gpu back end gives the same results";
 
 pub fn test_adapter(adapter: &Adapter) -> Result<Exactness, String> {
-    let found: Found = (ranked().into_iter())
-        .find(|found: &Found| found.description == *adapter)
+    let found = (ranked().into_iter())
+        .find(|found| found.description == *adapter)
         .ok_or_else(|| format!("{} is no longer there", adapter.name))?;
     let backend = if adapter.has_ray_queries { Backend::Rt } else { Backend::Gpu };
     let rig = Rig::default();
@@ -19,14 +19,14 @@ pub fn test_adapter(adapter: &Adapter) -> Result<Exactness, String> {
 
 /// The device that a back end runs on, once it has passed its self-test.
 pub fn open_device(backend: Backend, place: usize, rig: &Rig) -> Result<Device, String> {
-    let all: Vec<Found> = ranked();
+    let all = ranked();
     let best: &Found = all.get(place).ok_or_else(|| match all.len() {
         0 => {
             "no graphics adapter was found; a GPU needs a Vulkan, Metal or DirectX 12 driver".into()
         }
         count => format!("there is no adapter {place}; the last is number {}", count - 1),
     })?;
-    let Adapter { name, kind, has_ray_queries, .. }: &Adapter = &best.description;
+    let Adapter { name, kind, has_ray_queries, .. } = &best.description;
     match backend {
         Backend::Rt if !has_ray_queries => {
             Err(format!("{name} has no ray queries; {SAME_RESULTS}"))

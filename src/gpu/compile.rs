@@ -30,7 +30,7 @@ pub struct Shader {
 
 impl Shader {
     pub fn new(source: &str, exactness: Exactness) -> Result<Self, String> {
-        let mut module: Module = parse(source)?;
+        let mut module = parse(source)?;
         match exactness {
             Exactness::Fences => add_fences(&mut module)?,
             Exactness::NoContraction => refuse_inexact(&module)?,
@@ -39,24 +39,23 @@ impl Shader {
     }
 
     pub fn compile(&self, device: &Device, entry_point: &str) -> Result<Kernel, String> {
-        let label: Option<&str> = Some(entry_point);
-        let bindings: Vec<BindGroupLayoutEntry> = self.bindings(entry_point)?;
-        let module: ShaderModule = match self.exactness {
+        let label = Some(entry_point);
+        let bindings = self.bindings(entry_point)?;
+        let module = match self.exactness {
             Exactness::Fences => {
-                let source: ShaderSource = ShaderSource::Naga(Cow::Owned(self.module.clone()));
+                let source = ShaderSource::Naga(Cow::Owned(self.module.clone()));
                 device.device.create_shader_module(ShaderModuleDescriptor { label, source })
             }
             Exactness::NoContraction => self.pass_through(device, entry_point)?,
         };
-        let layout: BindGroupLayout = device
+        let layout = device
             .device
             .create_bind_group_layout(&BindGroupLayoutDescriptor { label, entries: &bindings });
-        let pipeline_layout: PipelineLayout =
-            device.device.create_pipeline_layout(&PipelineLayoutDescriptor {
-                label,
-                bind_group_layouts: &[Some(&layout)],
-                immediate_size: 0,
-            });
+        let pipeline_layout = device.device.create_pipeline_layout(&PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &[Some(&layout)],
+            immediate_size: 0,
+        });
         // Checked here, so that a refused pipeline is never kept.
         let pipeline: ComputePipeline = device.guarded(|| {
             Ok(device.device.create_compute_pipeline(&ComputePipelineDescriptor {
@@ -72,12 +71,8 @@ impl Shader {
     }
 
     pub fn spirv(&self, entry_point: &str, version: (u8, u8)) -> Result<Vec<u32>, String> {
-        let bindings = self
-            .bindings(entry_point)?
-            .into_iter()
-            .map(|entry: BindGroupLayoutEntry| entry.binding);
-        let mut words: Vec<u32> =
-            translate(&self.module, &self.info, entry_point, bindings, version)?;
+        let bindings = self.bindings(entry_point)?.into_iter().map(|entry| entry.binding);
+        let mut words = translate(&self.module, &self.info, entry_point, bindings, version)?;
         if self.exactness == Exactness::NoContraction {
             forbid_contraction(&mut words);
         }
@@ -103,17 +98,17 @@ impl Shader {
 
     /// Those that the entry point uses, in rising order.
     fn bindings(&self, entry_point: &str) -> Result<Vec<BindGroupLayoutEntry>, String> {
-        let index: usize = (self.module.entry_points.iter())
-            .position(|entry: &EntryPoint| entry.name == entry_point)
+        let index = (self.module.entry_points.iter())
+            .position(|entry| entry.name == entry_point)
             .ok_or_else(|| format!("the shader has no kernel `{entry_point}`"))?;
-        let uses: &FunctionInfo = self.info.get_entry_point(index);
+        let uses = self.info.get_entry_point(index);
         let used = |(handle, global): (Handle<GlobalVariable>, &GlobalVariable)| {
-            let ResourceBinding { binding, .. }: ResourceBinding = global.binding?;
+            let ResourceBinding { binding, .. } = global.binding?;
             (!uses[handle].is_empty()).then(|| layout_entry(binding, global.space))
         };
         let mut entries: Vec<BindGroupLayoutEntry> =
             self.module.global_variables.iter().filter_map(used).collect();
-        entries.sort_by_key(|entry: &BindGroupLayoutEntry| entry.binding);
+        entries.sort_by_key(|entry| entry.binding);
         Ok(entries)
     }
 }
@@ -123,14 +118,12 @@ fn is_parameters(binding: u32) -> bool {
 }
 
 fn layout_entry(binding: u32, space: AddressSpace) -> BindGroupLayoutEntry {
-    let buffer = |ty: BufferBindingType| -> BindingType {
-        BindingType::Buffer {
-            ty,
-            has_dynamic_offset: is_parameters(binding),
-            min_binding_size: None,
-        }
+    let buffer = |ty: BufferBindingType| BindingType::Buffer {
+        ty,
+        has_dynamic_offset: is_parameters(binding),
+        min_binding_size: None,
     };
-    let ty: BindingType = match space {
+    let ty = match space {
         AddressSpace::Handle => BindingType::AccelerationStructure { vertex_return: false },
         AddressSpace::Storage { access } => {
             buffer(BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) })
@@ -161,10 +154,10 @@ impl Kernel {
         let offset: &[u32] = if self.uses(Binding::Parameters) { &[offset] } else { &[] };
         pass.set_pipeline(&self.pipeline);
         // Such a group is not kept, since it would keep the host's buffers alive.
-        if guests.iter().any(|(binding, _): &(Binding, BufferBinding)| self.uses(*binding)) {
+        if guests.iter().any(|(binding, _)| self.uses(*binding)) {
             return pass.set_bind_group(0, &self.bind(device, buffers, guests), offset);
         }
-        let group: BindGroup = match self.bind_group.take() {
+        let group = match self.bind_group.take() {
             Some((edition, group)) if edition == buffers.edition => group,
             _ => self.bind(device, buffers, &[]),
         };
@@ -191,13 +184,13 @@ impl Kernel {
     }
 
     fn uses(&self, binding: Binding) -> bool {
-        self.bindings.iter().any(|entry: &BindGroupLayoutEntry| entry.binding == binding as u32)
+        self.bindings.iter().any(|entry| entry.binding == binding as u32)
     }
 
     fn bind(&self, device: &Device, buffers: &Buffers, guests: Guests) -> BindGroup {
         let entry = |&BindGroupLayoutEntry { binding, ty, .. }: &BindGroupLayoutEntry| {
-            let is_this = |guest: &&(Binding, BufferBinding)| -> bool { guest.0 as u32 == binding };
-            let resource: BindingResource = match (ty, guests.iter().find(is_this)) {
+            let is_this = |guest: &&(Binding, BufferBinding)| guest.0 as u32 == binding;
+            let resource = match (ty, guests.iter().find(is_this)) {
                 (BindingType::AccelerationStructure { .. }, _) => {
                     buffers.accelerator()?.as_binding()
                 }
@@ -206,7 +199,7 @@ impl Kernel {
                     buffer: buffers.numbered(binding),
                     offset: 0,
                     size: NonZeroU64::new(size_of::<Parameters>() as u64)
-                        .filter(|_: &NonZeroU64| is_parameters(binding)),
+                        .filter(|_| is_parameters(binding)),
                 }),
             };
             Some(BindGroupEntry { binding, resource })

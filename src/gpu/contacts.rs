@@ -49,10 +49,9 @@ impl Batches {
         &query: &QueryRecord,
         found: &mut Vec<ManifoldRecord>,
     ) -> Result<(), String> {
-        let (bodies, entity_count): (usize, usize) =
-            (scene.entities.census.bodies, scene.entities.records.len());
+        let (bodies, entity_count) = (scene.entities.census.bodies, scene.entities.records.len());
         self.prepare_rays(device, scene, body_radii(scene, query.margin))?;
-        let buffers: &mut Buffers = &mut self.replica.buffers;
+        let buffers = &mut self.replica.buffers;
         let most: usize = size_limit(device, Binding::Answers).try_into().unwrap_or(usize::MAX);
         buffers.reserve(
             device,
@@ -62,12 +61,12 @@ impl Batches {
         self.replica.tree.make_room(device, buffers, entity_count)?;
 
         // The parts are runs of slots, so the slots must not be sorted between them.
-        let mut is_fitted: bool = false;
-        let (slots, longest): (usize, usize) =
+        let mut is_fitted = false;
+        let (slots, longest) =
             (self.replica.tree.slot_count(), longest_part(device, size_of::<ManifoldRecord>()));
-        in_parts(slots, longest, &mut Vec::new(), |part: Range<usize>, _: &mut Vec<_>| {
-            let capacity: u32 = FINDINGS.capacity(&self.replica.buffers) as u32;
-            let job: ContactJob = ContactJob { query, first_slot: part.start as u32, capacity };
+        in_parts(slots, longest, &mut Vec::new(), |part, _| {
+            let capacity = FINDINGS.capacity(&self.replica.buffers) as u32;
+            let job = ContactJob { query, first_slot: part.start as u32, capacity };
             self.upload(device, scene, &[job], part.len(), Guess::default())?;
             let work = Workload::new(scene, Verb::Trace, bodies);
             let mut planner = Planner::new(&mut self.replica.tree, scene, work);
@@ -76,14 +75,12 @@ impl Batches {
             }
             planner.contacts(part.len());
             let plan = planner.plan;
-            let mut head: FindingsHead = FindingsHead::default();
+            let mut head = FindingsHead::default();
             self.submit(device, &plan, true, std::slice::from_mut(&mut head))?;
             if head.finished as usize != part.len() {
                 return Err(CUT_SHORT.to_owned());
             }
-            self.reading(|buffers: &mut Buffers| -> Result<Harvest, String> {
-                FINDINGS.collect(device, buffers, head.count as usize, found)
-            })
+            self.reading(|buffers| FINDINGS.collect(device, buffers, head.count as usize, found))
         })
     }
 }

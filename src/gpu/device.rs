@@ -38,17 +38,13 @@ impl Device {
     pub fn open(found: &Found, casts_rays: bool, rig: &Rig) -> Result<Self, String> {
         let mut descriptor: DeviceDescriptor = request_for(found, casts_rays, rig);
         (rig.limit)(&mut descriptor.required_limits);
-        let adapter: Adapter = found.description.clone();
-        let (device, queue): (wgpu::Device, Queue) = pollster::block_on(
-            found.adapter.request_device(&descriptor),
-        )
-        .map_err(|error: wgpu::RequestDeviceError| {
-            format!("{} could not be opened: {error}", adapter.name)
-        })?;
+        let adapter = found.description.clone();
+        let (device, queue) = pollster::block_on(found.adapter.request_device(&descriptor))
+            .map_err(|error| format!("{} could not be opened: {error}", adapter.name))?;
 
         let own: Self = Self { adapter, ..Self::borrow(&device, &queue, casts_rays, rig) };
-        let loss: Arc<OnceLock<String>> = Arc::clone(&own.loss);
-        device.set_device_lost_callback(move |reason: DeviceLostReason, message: String| {
+        let loss = Arc::clone(&own.loss);
+        device.set_device_lost_callback(move |reason, message| {
             loss.get_or_init(|| {
                 format!("the device was lost ({reason:?}) {message}").trim().to_owned()
             });
@@ -58,10 +54,9 @@ impl Device {
 
     /// Uses what the device has, and leaves its handlers to its owner.
     pub fn borrow(device: &wgpu::Device, queue: &Queue, casts_rays: bool, rig: &Rig) -> Self {
-        let adapter: Adapter = describe(device.adapter_info(), &device.limits(), device.features());
-        let has =
-            |extra: Features| -> bool { !rig.is_portable && device.features().contains(extra) };
-        let can_decorate: bool = has(Features::PASSTHROUGH_SHADERS)
+        let adapter = describe(device.adapter_info(), &device.limits(), device.features());
+        let has = |extra: Features| !rig.is_portable && device.features().contains(extra);
+        let can_decorate = has(Features::PASSTHROUGH_SHADERS)
             && device.adapter_info().backend == wgpu::Backend::Vulkan;
         Self {
             device: device.clone(),
@@ -86,21 +81,16 @@ impl Device {
     /// Runs `work`, and returns any error that wgpu would otherwise have panicked with or hidden.
     pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
         self.check_loss()?;
-        let scopes: [ErrorScopeGuard; 3] =
-            [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory]
-                .map(|filter: ErrorFilter| self.device.push_error_scope(filter));
+        let scopes = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory]
+            .map(|filter| self.device.push_error_scope(filter));
         // wgpu panics if the driver loses the device while it is waited for.
-        let result: Result<T, String> = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(
-            |_: Box<dyn std::any::Any + Send>| Err(self.give_up("the driver failed".to_owned())),
-        );
+        let result = catch_unwind(AssertUnwindSafe(work))
+            .unwrap_or_else(|_| Err(self.give_up("the driver failed".to_owned())));
         // Running out of memory comes first, since it causes the others.
-        let errors: Vec<wgpu::Error> = scopes
-            .into_iter()
-            .rev()
-            .filter_map(|scope: ErrorScopeGuard| pollster::block_on(scope.pop()))
-            .collect();
+        let errors: Vec<wgpu::Error> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         self.check_loss()?;
-        errors.first().map_or(result, |error: &wgpu::Error| Err(in_one_line(error)))
+        errors.first().map_or(result, |error| Err(in_one_line(error)))
     }
 
     /// Waits for all submitted work, and shows `read` the start of a mappable buffer.
@@ -112,11 +102,11 @@ impl Device {
     ) -> Result<T, String> {
         type Mapped = Result<(), BufferAsyncError>;
         let (sender, receiver): (Sender<Mapped>, Receiver<Mapped>) = channel();
-        buffer.map_async(MapMode::Read, ..size, move |mapped: Mapped| drop(sender.send(mapped)));
+        buffer.map_async(MapMode::Read, ..size, move |mapped| drop(sender.send(mapped)));
         self.wait()?;
         receiver.try_recv().map_err(unreadable)?.map_err(unreadable)?;
-        let view: BufferView = buffer.get_mapped_range(..size).map_err(unreadable)?;
-        let value: T = read(&view);
+        let view = buffer.get_mapped_range(..size).map_err(unreadable)?;
+        let value = read(&view);
         drop(view);
         buffer.unmap();
         Ok(value)
@@ -124,8 +114,7 @@ impl Device {
 
     /// For all submitted work.
     pub fn wait(&self) -> Result<(), String> {
-        let wait: PollType =
-            PollType::Wait { submission_index: None, timeout: Some(self.patience) };
+        let wait = PollType::Wait { submission_index: None, timeout: Some(self.patience) };
         if let Err(PollError::Timeout) = self.device.poll(wait) {
             // Dropping the last handle to the queue would wait for it without a limit.
             std::mem::forget(self.queue.clone());

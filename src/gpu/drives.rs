@@ -36,7 +36,7 @@ struct BerthHead {
 
 /// A berth for each entity, as far as one buffer holds them.
 pub fn berth_capacity(device: &Device, scene: &Scene) -> usize {
-    let most: u64 = (size_limit(device, Binding::Berths) - YARD_HEAD as u64) / BERTH_SIZE as u64;
+    let most = (size_limit(device, Binding::Berths) - YARD_HEAD as u64) / BERTH_SIZE as u64;
     most.min(scene.entities.records.len() as u64) as usize
 }
 
@@ -60,7 +60,7 @@ impl Batches {
             self.replica.buffers.upload(device, Binding::Berths, &[0_u8; YARD_HEAD])?;
             let Tally { queue, events, .. } =
                 self.submit_until_driven(device, scene, &mut answers.rows)?;
-            let harvest = self.reading(|buffers: &mut Buffers| {
+            let harvest = self.reading(|buffers| {
                 read_arrivals(device, buffers, queue.lengths[0] as usize, &mut answers.arrivals)?;
                 EVENTS.collect(device, buffers, events, &mut answers.events)
             })?;
@@ -68,7 +68,7 @@ impl Batches {
                 Harvest::Collected => return Ok(()),
                 // The next upload puts everyone back.
                 Harvest::RunAgain => self.replica.tree.changes.note(
-                    answers.arrivals.iter().map(|arrival: &Arrival| arrival.entity),
+                    answers.arrivals.iter().map(|arrival| arrival.entity),
                     scene.entities.records.len(),
                     0.0,
                 ),
@@ -121,8 +121,8 @@ fn read_arrivals(
         Arrival { entity, position, angles: (has_turned != 0).then_some(angles) }
     };
     let encoder = device.device.create_command_encoder(&Default::default());
-    let start: (Binding, usize) = (Binding::Berths, YARD_HEAD + count * BERTH_SIZE);
-    buffers.read_back(device, encoder, &[start], |bytes: &[u8]| {
+    let start = (Binding::Berths, YARD_HEAD + count * BERTH_SIZE);
+    buffers.read_back(device, encoder, &[start], |bytes| {
         arrivals.extend(bytes[YARD_HEAD..].chunks_exact(BERTH_SIZE).map(arrival));
     })
 }

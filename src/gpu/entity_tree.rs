@@ -42,15 +42,15 @@ impl EntityTree {
             buffers.write(device, Binding::Entities, records, span.clone())?;
             buffers.write(device, Binding::Stances, stances, span)
         };
-        match self.changes.listed().filter(|_: &&[u32]| !self.is_blank) {
+        match self.changes.listed().filter(|_| !self.is_blank) {
             Some(listed) if listed.len() <= MAX_SINGLE_WRITES => {
                 for &entity in listed {
                     write(entity as usize..entity as usize + 1)?;
                 }
             }
             Some(listed) => {
-                let first: u32 = listed.iter().copied().fold(u32::MAX, u32::min);
-                let last: u32 = listed.iter().copied().fold(0, u32::max);
+                let first = listed.iter().copied().fold(u32::MAX, u32::min);
+                let last = listed.iter().copied().fold(0, u32::max);
                 write(first as usize..last as usize + 1)?;
             }
             None => write(0..records.len())?,
@@ -66,7 +66,7 @@ impl EntityTree {
         buffers: &mut Buffers,
         entity_count: usize,
     ) -> Result<(), String> {
-        let slots: usize = sortable_count(entity_count);
+        let slots = sortable_count(entity_count);
         if slots <= self.slot_count {
             return Ok(());
         }
@@ -118,9 +118,9 @@ impl EntityTree {
 
     pub fn plan_fit(&self, plan: &mut Plan, of_sensors: bool) {
         let mut children: Range<usize> = 0..self.slot_count;
-        let mut kernel: &str = "fit_slots";
+        let mut kernel = "fit_slots";
         for nodes in Tiers::over(self.slot_count).nodes {
-            let threads: usize = nodes.len() * BRANCHES / 4;
+            let threads = nodes.len() * BRANCHES / 4;
             plan.add(
                 kernel,
                 Groups::Count(threads.div_ceil(LIGHT)),
@@ -144,7 +144,7 @@ pub fn sortable_count(count: usize) -> usize {
 
 /// Sorts the slots by their keys.
 pub fn plan_merges(plan: &mut Plan, slot_count: usize) {
-    let each_block: Groups = Groups::Count(slot_count / BLOCK);
+    let each_block = Groups::Count(slot_count / BLOCK);
     for run in BLOCK.ilog2()..=slot_count.ilog2() {
         for stride in (BLOCK.ilog2()..run).rev() {
             plan.add("merge_far", each_block, &[1 << run, 1 << stride]);

@@ -22,7 +22,7 @@ const EXEMPT: &str = "estimate_";
 pub fn analyse(module: &Module) -> Result<ModuleInfo, String> {
     Validator::new(ValidationFlags::all(), Capabilities::RAY_QUERY | Capabilities::SUBGROUP)
         .validate(module)
-        .map_err(|error: Box<WithSpan<ValidationError>>| format!("{:?}", error.into_inner()))
+        .map_err(|error| format!("{:?}", error.into_inner()))
 }
 
 /// Refuses what [`add_fences`] would.
@@ -31,10 +31,10 @@ pub fn refuse_inexact(module: &Module) -> Result<(), String> {
 }
 
 pub fn add_fences(module: &mut Module) -> Result<(), String> {
-    let info: ModuleInfo = analyse(module)?;
-    let fence: Handle<GlobalVariable> = module
+    let info = analyse(module)?;
+    let fence = module
         .global_variables
-        .fetch_if(|global: &GlobalVariable| global.name.as_deref() == Some(FENCE))
+        .fetch_if(|global| global.name.as_deref() == Some(FENCE))
         .ok_or_else(|| format!("the shader lacks the uniform `{FENCE}`"))?;
     for (handle, function) in module.functions.iter_mut() {
         fence_function(function, &info[handle], &mut module.types, fence)?;
@@ -51,26 +51,23 @@ fn fence_function(
     types: &mut UniqueArena<Type>,
     fence: Handle<GlobalVariable>,
 ) -> Result<(), String> {
-    let name: String = function.name.clone().unwrap_or_default();
+    let name = function.name.clone().unwrap_or_default();
     if name.starts_with(EXEMPT) {
         return Ok(());
     }
-    let refuse = |what: String| -> String { format!("`{name}` uses {what}, which is not exact") };
+    let refuse = |what: String| format!("`{name}` uses {what}, which is not exact");
 
     // An expression may only refer to earlier ones, so the arena is rebuilt in order.
     let mut arena: Arena<Expression> = Arena::new();
-    let pointer: Handle<Expression> =
-        arena.append(Expression::GlobalVariable(fence), Span::UNDEFINED);
-    let zero: Handle<Expression> = arena.append(Expression::Load { pointer }, Span::UNDEFINED);
-    let mut moved: Moved = Moved::default();
+    let pointer = arena.append(Expression::GlobalVariable(fence), Span::UNDEFINED);
+    let zero = arena.append(Expression::Load { pointer }, Span::UNDEFINED);
+    let mut moved = Moved::default();
     for (old, mut expression, span) in function.expressions.drain() {
-        let type_of = |of: Handle<Expression>| -> &TypeInner { info[of].ty.inner_with(types) };
-        let rounds: bool = rounds_once(&expression, old, type_of).map_err(refuse)?;
-        let size: Option<VectorSize> = type_of(old)
-            .vector_size_and_scalar()
-            .and_then(|(size, _): (Option<VectorSize>, Scalar)| size);
+        let type_of = |of: Handle<Expression>| info[of].ty.inner_with(types);
+        let rounds = rounds_once(&expression, old, type_of).map_err(refuse)?;
+        let size = type_of(old).vector_size_and_scalar().and_then(|(size, _)| size);
         moved.relink_expression(&mut expression).map_err(refuse)?;
-        let copy: Handle<Expression> = arena.append(expression, span);
+        let copy = arena.append(expression, span);
         moved.copies.push(copy);
         moved.values.push(if rounds {
             append_fence(&mut arena, types, copy, size, zero)
@@ -80,7 +77,7 @@ fn fence_function(
     }
 
     moved.relink_block(&mut function.body).map_err(refuse)?;
-    let load_zero: Statement = Statement::Emit(Range::new_from_bounds(zero, zero));
+    let load_zero = Statement::Emit(Range::new_from_bounds(zero, zero));
     function.body.splice(0..0, Block::from_vec(vec![load_zero]));
     for (_, local) in function.local_variables.iter_mut() {
         moved.relink(&mut local.init);
@@ -97,8 +94,7 @@ fn rounds_once<'a>(
     type_of: impl Fn(Handle<Expression>) -> &'a TypeInner,
 ) -> Result<bool, String> {
     use BinaryOperator::{Add, Divide, Modulo, Multiply, Subtract};
-    let is_float =
-        |of: Handle<Expression>| -> bool { type_of(of).scalar_kind() == Some(ScalarKind::Float) };
+    let is_float = |of: Handle<Expression>| type_of(of).scalar_kind() == Some(ScalarKind::Float);
     match *expression {
         _ if matches!(type_of(handle), TypeInner::Matrix { .. }) => Err("a matrix".to_owned()),
         Expression::Binary { op: Add | Subtract | Multiply, .. } => Ok(is_float(handle)),
@@ -126,20 +122,17 @@ fn append_fence(
     size: Option<VectorSize>,
     zero: Handle<Expression>,
 ) -> Handle<Expression> {
-    let mut shaped = |scalar: Scalar| -> Handle<Type> {
-        let vector = |size: VectorSize| -> TypeInner { TypeInner::Vector { size, scalar } };
-        let inner: TypeInner = size.map_or(TypeInner::Scalar(scalar), vector);
+    let mut shaped = |scalar: Scalar| {
+        let vector = |size: VectorSize| TypeInner::Vector { size, scalar };
+        let inner = size.map_or(TypeInner::Scalar(scalar), vector);
         types.insert(Type { name: None, inner }, Span::UNDEFINED)
     };
-    let span: Span = arena.get_span(value);
-    let mut append =
-        |expression: Expression| -> Handle<Expression> { arena.append(expression, span) };
+    let span = arena.get_span(value);
+    let mut append = |expression: Expression| arena.append(expression, span);
     let left: Handle<Expression> =
         append(Expression::Bitcast { expr: value, ty: shaped(Scalar::U32) });
-    let right: Handle<Expression> =
-        size.map_or(zero, |size: VectorSize| append(Expression::Splat { size, value: zero }));
-    let hidden: Handle<Expression> =
-        append(Expression::Binary { op: BinaryOperator::ExclusiveOr, left, right });
+    let right = size.map_or(zero, |size| append(Expression::Splat { size, value: zero }));
+    let hidden = append(Expression::Binary { op: BinaryOperator::ExclusiveOr, left, right });
     append(Expression::Bitcast { expr: hidden, ty: shaped(Scalar::F32) })
 }
 
@@ -195,7 +188,7 @@ impl Moved {
     }
 
     fn relink_block(&self, block: &mut Block) -> Result<(), String> {
-        block.iter_mut().try_for_each(|statement: &mut Statement| self.relink_statement(statement))
+        block.iter_mut().try_for_each(|statement| self.relink_statement(statement))
     }
 
     fn relink_statement(&self, statement: &mut Statement) -> Result<(), String> {

@@ -27,13 +27,10 @@ impl GeometryCopy {
         geometry: &Geometry,
         more_nodes: usize,
     ) -> Result<(), String> {
-        let added = geometry
-            .meshes
-            .range(self.edition.unwrap_or(0) + 1..)
-            .map(|(_, span): (&u64, &Span)| span);
-        let slots = added.clone().map(|span: &Span| span.slots.clone());
+        let added = geometry.meshes.range(self.edition.unwrap_or(0) + 1..).map(|(_, span)| span);
+        let slots = added.clone().map(|span| span.slots.clone());
         self.update(device, buffers, Binding::Triangles, (&geometry.pool, 0), slots)?;
-        let nodes = added.map(|span: &Span| span.nodes.clone());
+        let nodes = added.map(|span| span.nodes.clone());
         self.update(device, buffers, Binding::Nodes, (&geometry.nodes, more_nodes), nodes)?;
         self.edition = Some(geometry.edition);
         Ok(())
@@ -47,12 +44,12 @@ impl GeometryCopy {
         (records, more): (&[T], usize),
         mut added: impl Iterator<Item = Range<usize>>,
     ) -> Result<(), String> {
-        let edition: u64 = buffers.edition;
+        let edition = buffers.edition;
         buffers.reserve(device, binding, (records.len() + more) * size_of::<T>())?;
         if buffers.edition != edition || self.edition.is_none() {
             buffers.write(device, binding, records, 0..records.len())
         } else {
-            added.try_for_each(|span: Range<usize>| buffers.write(device, binding, records, span))
+            added.try_for_each(|span| buffers.write(device, binding, records, span))
         }
     }
 }

@@ -49,9 +49,8 @@ impl Plan {
         groups: Groups,
         parameters: &[usize],
     ) {
-        let parameters: Parameters = std::array::from_fn(|index: usize| {
-            parameters.get(index).map_or(0, |&n: &usize| n as u32)
-        });
+        let parameters: Parameters =
+            std::array::from_fn(|index| parameters.get(index).map_or(0, |&n| n as u32));
         self.dispatches.push(Dispatch { program, entry_point, groups, parameters });
     }
 }
@@ -82,23 +81,21 @@ impl Kernels {
         buffers.flush(encoder);
         let mut pass: ComputePass = encoder.begin_compute_pass(&ComputePassDescriptor {
             label: Some("hullcast"),
-            timestamp_writes: self.stamps.as_ref().map(|query_set: &QuerySet| {
-                ComputePassTimestampWrites {
-                    query_set,
-                    beginning_of_pass_write_index: Some(0),
-                    end_of_pass_write_index: Some(1),
-                }
+            timestamp_writes: self.stamps.as_ref().map(|query_set| ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: Some(0),
+                end_of_pass_write_index: Some(1),
             }),
         });
         for (&Dispatch { program, entry_point, groups, .. }, offset) in
             plan.dispatches.iter().zip(offsets)
         {
-            let kernel: &mut Kernel = self.kernel(device, program, entry_point)?;
+            let kernel = self.kernel(device, program, entry_point)?;
             kernel.prepare(device, buffers, guests, &mut pass, offset);
             match groups {
                 Groups::Count(count) => pass.dispatch_workgroups(count as u32, 1, 1),
                 Groups::OfRound(round) => {
-                    let offset: u64 = (round * size_of::<[u32; 3]>()) as u64;
+                    let offset = (round * size_of::<[u32; 3]>()) as u64;
                     pass.dispatch_workgroups_indirect(buffers.get(Binding::RoundGroups), offset);
                 }
             }
@@ -115,7 +112,7 @@ impl Kernels {
         Ok(match self.compiled.entry((program, entry_point)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(place) => {
-                let shader: &Shader = match self.shaders.entry(program) {
+                let shader = match self.shaders.entry(program) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(place) => place.insert(Shader::new(
                         &(device.instrument)(program.source(device.dialect)),

@@ -46,18 +46,18 @@ impl<T: Pod> List<T> {
         count: usize,
         all: &mut Vec<T>,
     ) -> Result<Harvest, String> {
-        let limit: usize = Self::capacity_of(size_limit(device, self.binding));
+        let limit = Self::capacity_of(size_limit(device, self.binding));
         if count > limit {
             return Ok(Harvest::TooMany(limit));
         }
-        let size: usize = self.size_for(count);
+        let size = self.size_for(count);
         if count > self.capacity(buffers) {
             buffers.reserve(device, self.binding, size)?;
             return Ok(Harvest::RunAgain);
         }
         if count > 0 {
             let encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
-            buffers.read_back(device, encoder, &[(self.binding, size)], |bytes: &[u8]| {
+            buffers.read_back(device, encoder, &[(self.binding, size)], |bytes| {
                 let records = bytes[LIST_HEAD..].chunks_exact(size_of::<T>());
                 all.extend(records.map(bytemuck::pod_read_unaligned::<T>));
             })?;

@@ -57,8 +57,8 @@ pub struct Gpu {
 
 impl Gpu {
     pub fn open(scene: &Scene, backend: Backend, place: usize, rig: &Rig) -> Result<Self, String> {
-        let device: Device = open_device(backend, place, rig)?;
-        let batches: Batches = device.guarded(|| Batches::new(&device, scene))?;
+        let device = open_device(backend, place, rig)?;
+        let batches = device.guarded(|| Batches::new(&device, scene))?;
         Ok(Self { device, batches: Mutex::new(batches) })
     }
 
@@ -81,9 +81,7 @@ impl Gpu {
         outcomes: &mut [Q::Outcome],
         events: &mut Vec<EventRecord>,
     ) -> Result<(), String> {
-        self.with_batches(|batches: &mut Batches| {
-            batches.query(&self.device, scene, requests, outcomes, events)
-        })
+        self.with_batches(|batches| batches.query(&self.device, scene, requests, outcomes, events))
     }
 
     pub fn find_contacts(
@@ -92,9 +90,7 @@ impl Gpu {
         query: &QueryRecord,
         found: &mut Vec<ManifoldRecord>,
     ) -> Result<(), String> {
-        self.with_batches(|batches: &mut Batches| {
-            batches.find_contacts(&self.device, scene, query, found)
-        })
+        self.with_batches(|batches| batches.find_contacts(&self.device, scene, query, found))
     }
 
     /// Works out the requests, and applies them to the device's entities.
@@ -104,9 +100,7 @@ impl Gpu {
         requests: &[impl Operation],
         answers: &mut Answers,
     ) -> Result<(), String> {
-        self.with_batches(|batches: &mut Batches| {
-            batches.run(&self.device, scene, requests, answers)
-        })
+        self.with_batches(|batches| batches.run(&self.device, scene, requests, answers))
     }
 
     /// Makes the drives on the device's entities.
@@ -116,13 +110,11 @@ impl Gpu {
         requests: &[DriveRecord],
         answers: &mut Answers,
     ) -> Result<(), String> {
-        self.with_batches(|batches: &mut Batches| {
-            batches.drive(&self.device, scene, requests, answers)
-        })
+        self.with_batches(|batches| batches.drive(&self.device, scene, requests, answers))
     }
 
     pub fn start_profile(&mut self) {
-        let profiler: Profiler = Profiler::new(&self.device);
+        let profiler = Profiler::new(&self.device);
         self.batches().set_profiler(Some(profiler));
     }
 
@@ -138,9 +130,8 @@ impl Gpu {
         &self,
         work: impl FnOnce(&mut Batches) -> Result<(), String>,
     ) -> Result<(), String> {
-        let mut batches: MutexGuard<Batches> =
-            self.batches.lock().unwrap_or_else(PoisonError::into_inner);
-        let result: Result<(), String> = self.device.guarded(|| work(&mut batches));
+        let mut batches = self.batches.lock().unwrap_or_else(PoisonError::into_inner);
+        let result = self.device.guarded(|| work(&mut batches));
         if result.is_err() {
             // If this fails too, so will the next batch.
             _ = self.device.guarded(|| {

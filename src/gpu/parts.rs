@@ -19,12 +19,11 @@ const MOST_ELSEWHERE: usize = 1 << 17;
 
 /// The most requests in a part, if neither a request nor its answer has more than `size` bytes.
 pub fn longest_part(device: &Device, size: usize) -> usize {
-    let tally: u64 = (size_of::<QueueHead>() + size_of::<u32>()) as u64;
-    let bytes: u64 =
+    let tally = (size_of::<QueueHead>() + size_of::<u32>()) as u64;
+    let bytes =
         size_limit(device, Binding::Answers).min(size_limit(device, Binding::Readback) - tally);
-    let threads: usize =
-        device.device.limits().max_compute_workgroups_per_dimension as usize * HEAVY;
-    let in_time: usize =
+    let threads = device.device.limits().max_compute_workgroups_per_dimension as usize * HEAVY;
+    let in_time =
         if device.adapter.kind == AdapterKind::Discrete { MOST_ON_A_CARD } else { MOST_ELSEWHERE };
     in_time.min(threads).min(usize::try_from(bytes / size as u64).unwrap_or(usize::MAX)).max(1)
 }
@@ -38,13 +37,10 @@ pub fn in_parts(
 ) -> Result<(), String> {
     let (mut start, mut length): (usize, usize) = (0, count.div_ceil(count.div_ceil(longest)));
     while start < count {
-        let (part, first_event): (Range<usize>, usize) =
-            (start..count.min(start + length), events.len());
+        let (part, first_event) = (start..count.min(start + length), events.len());
         match run(part.clone(), events)? {
             Harvest::Collected => {
-                events[first_event..]
-                    .iter_mut()
-                    .for_each(|event: &mut EventRecord| event.request += start as u32);
+                events[first_event..].iter_mut().for_each(|event| event.request += start as u32);
                 start = part.end;
             }
             Harvest::RunAgain => {}
@@ -69,10 +65,9 @@ pub struct ByTurn<O> {
 impl<O: Operation> ByTurn<O> {
     pub fn new(requests: &[O], seed: u32) -> Self {
         let mut numbers: Vec<u32> = (0..requests.len() as u32).collect();
-        numbers
-            .sort_by_cached_key(|&number: &u32| turn_of(requests[number as usize].entity(), seed));
+        numbers.sort_by_cached_key(|&number| turn_of(requests[number as usize].entity(), seed));
         Self {
-            requests: numbers.iter().map(|&number: &u32| requests[number as usize]).collect(),
+            requests: numbers.iter().map(|&number| requests[number as usize]).collect(),
             numbers,
         }
     }

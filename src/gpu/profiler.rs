@@ -17,12 +17,11 @@ pub struct Profiler {
 
 impl Profiler {
     pub fn new(device: &Device) -> Self {
-        let descriptor: wgpu::QuerySetDescriptor =
+        let descriptor =
             wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 };
-        let stamps: Option<QuerySet> =
-            (device.device.features().contains(Features::TIMESTAMP_QUERY))
-                .then(|| device.guarded(|| Ok(device.device.create_query_set(&descriptor))).ok())
-                .flatten();
+        let stamps = (device.device.features().contains(Features::TIMESTAMP_QUERY))
+            .then(|| device.guarded(|| Ok(device.device.create_query_set(&descriptor))).ok())
+            .flatten();
         Self { profile: GpuProfile::default(), stamps }
     }
 
@@ -47,23 +46,23 @@ impl Profiler {
         dispatches: usize,
     ) -> Result<(), String> {
         self.profile.dispatches += dispatches;
-        let Some(stamps): &Option<QuerySet> = &self.stamps else {
+        let Some(stamps) = &self.stamps else {
             device.queue.submit([encoder.finish()]);
             return device.wait();
         };
-        let size: u64 = size_of::<Stamps>() as u64;
-        let create = |usage: BufferUsages| -> Buffer {
-            let descriptor: BufferDescriptor =
+        let size = size_of::<Stamps>() as u64;
+        let create = |usage: BufferUsages| {
+            let descriptor =
                 BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
             device.device.create_buffer(&descriptor)
         };
-        let resolved: Buffer = create(BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
-        let readable: Buffer = create(BufferUsages::MAP_READ | BufferUsages::COPY_DST);
+        let resolved = create(BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
+        let readable = create(BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         encoder.resolve_query_set(stamps, 0..2, &resolved, 0);
         encoder.copy_buffer_to_buffer(&resolved, 0, &readable, 0, size);
         device.queue.submit([encoder.finish()]);
         let [start, end]: Stamps = device.read(&readable, size, bytemuck::pod_read_unaligned)?;
-        let nanoseconds: f64 =
+        let nanoseconds =
             end.saturating_sub(start) as f64 * f64::from(device.queue.get_timestamp_period());
         *self.profile.kernels.get_or_insert_default() += Duration::from_nanos(nanoseconds as u64);
         Ok(())

@@ -18,7 +18,7 @@ pub struct Receipt(Arc<AtomicBool>);
 
 impl Receipt {
     pub fn attach(&self, encoder: &CommandEncoder) {
-        let is_done: Arc<AtomicBool> = Arc::clone(&self.0);
+        let is_done = Arc::clone(&self.0);
         encoder.on_submitted_work_done(move || is_done.store(true, Ordering::Relaxed));
     }
 

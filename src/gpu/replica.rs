@@ -23,7 +23,7 @@ pub struct Replica {
 impl Replica {
     /// Uploads the level.
     pub fn new(device: &Device, scene: &Scene) -> Result<Self, String> {
-        let mut replica: Self = Self {
+        let mut replica = Self {
             buffers: Buffers::new(device),
             tree: EntityTree::default(),
             geometry: GeometryCopy::default(),

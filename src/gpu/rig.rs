@@ -19,8 +19,7 @@ pub struct Rig {
 impl Default for Rig {
     fn default() -> Self {
         Self {
-            is_portable: std::env::var_os("HULLCAST_PORTABLE")
-                .is_some_and(|value: std::ffi::OsString| value != "0"),
+            is_portable: std::env::var_os("HULLCAST_PORTABLE").is_some_and(|value| value != "0"),
             trusts_software: false,
             limit: |_: &mut Limits| {},
             tamper: |source: String, _: Exactness| source,

@@ -39,7 +39,7 @@ const BOXES: [Aabb; 3] =
 
 /// Leaves the device with the cheapest exactness that passes.
 pub fn test_device(device: &mut Device, rig: &Rig) -> Result<(), String> {
-    let mut verdict: Result<(), String> = test_arithmetic(device, rig);
+    let mut verdict = test_arithmetic(device, rig);
     if verdict.is_err() && device.exactness == Exactness::NoContraction {
         device.exactness = Exactness::Fences;
         verdict = test_arithmetic(device, rig);
@@ -47,19 +47,16 @@ pub fn test_device(device: &mut Device, rig: &Rig) -> Result<(), String> {
     if verdict.is_ok() && device.dialect.casts_rays {
         verdict = test_rays(device, rig);
     }
-    verdict
-        .map_err(|fault: String| format!("{} failed its self-test: {fault}", device.adapter.name))
+    verdict.map_err(|fault| format!("{} failed its self-test: {fault}", device.adapter.name))
 }
 
 fn test_arithmetic(device: &Device, rig: &Rig) -> Result<(), String> {
     // Between 1 and 2, with random mantissas, so that nearly every operation rounds.
-    let number =
-        |index: usize| -> f32 { f32::from_bits(0x3f80_0000 | turn_of(index as u32, 1) >> 9) };
-    let cases: [[f32; 4]; CASES] = std::array::from_fn(|case: usize| {
-        std::array::from_fn(|place: usize| number(4 * case + place))
-    });
-    let got: Vec<u32> = device.guarded(|| {
-        let mut buffers: Buffers = Buffers::new(device);
+    let number = |index: usize| f32::from_bits(0x3f80_0000 | turn_of(index as u32, 1) >> 9);
+    let cases: [[f32; 4]; CASES] =
+        std::array::from_fn(|case| std::array::from_fn(|place| number(4 * case + place)));
+    let got = device.guarded(|| {
+        let mut buffers = Buffers::new(device);
         buffers.upload(device, Binding::Requests, &cases)?;
         run(
             device,
@@ -69,14 +66,14 @@ fn test_arithmetic(device: &Device, rig: &Rig) -> Result<(), String> {
         )
     })?;
     let want = cases.into_iter().flat_map(answers_to).map(f32::to_bits);
-    match want.zip(got).position(|(want, got): (u32, u32)| want != got) {
+    match want.zip(got).position(|(want, got)| want != got) {
         Some(place) => Err(format!("it {}", FAULTS[place % FAULTS.len()])),
         None => Ok(()),
     }
 }
 
 fn answers_to([a, b, c, d]: [f32; 4]) -> [f32; FAULTS.len()] {
-    let small: f32 = a * power_of_two(-70);
+    let small = a * power_of_two(-70);
     [
         a * b - c,
         dot3(Float3::from([a, b, c]), Float3::from([d, a, b])),
@@ -91,19 +88,17 @@ fn answers_to([a, b, c, d]: [f32; 4]) -> [f32; FAULTS.len()] {
 
 fn test_rays(device: &Device, rig: &Rig) -> Result<(), String> {
     let got: Vec<u32> = device.guarded(|| {
-        let mut buffers: Buffers = Buffers::new(device);
+        let mut buffers = Buffers::new(device);
         let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
-        let bottom: Blas = build_bottom(device, &mut encoder, &BOXES);
+        let bottom = build_bottom(device, &mut encoder, &BOXES);
         buffers.set_accelerator(build_top(device, &mut encoder, &[&bottom]));
         device.queue.submit([encoder.finish()]);
-        let rays: [[[f32; 4]; 2]; RAYS.len()] =
-            RAYS.map(|(start, [x, y, z], _): ([f32; 4], [f32; 3], u32)| [start, [x, y, z, 0.0]]);
+        let rays = RAYS.map(|(start, [x, y, z], _)| [start, [x, y, z, 0.0]]);
         buffers.upload(device, Binding::Requests, &rays)?;
         run(device, &mut buffers, (rig.tamper)(ray_test(), device.exactness), RAYS.len())
     })?;
     // Hardware may propose too much, but never too little.
-    let misses =
-        |(&(_, _, want), got): (&([f32; 4], [f32; 3], u32), u32)| -> bool { want & !got != 0 };
+    let misses = |(&(_, _, want), got): (&([f32; 4], [f32; 3], u32), u32)| want & !got != 0;
     if RAYS.iter().zip(got).any(misses) {
         Err("its ray queries miss a box".to_owned())
     } else {
@@ -117,8 +112,8 @@ fn run(
     source: String,
     answers: usize,
 ) -> Result<Vec<u32>, String> {
-    let shader: Shader = Shader::new(&source, device.exactness)?;
-    let bytes: Vec<u8> =
+    let shader = Shader::new(&source, device.exactness)?;
+    let bytes =
         shader.compile(device, "self_test")?.run(device, buffers, 1, answers * size_of::<u32>())?;
     Ok(bytes.chunks_exact(size_of::<u32>()).map(bytemuck::pod_read_unaligned).collect())
 }

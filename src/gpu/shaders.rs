@@ -173,14 +173,14 @@ impl Program {
 
     /// Its embedding kernels, which are the same for all needs of movers.
     pub const fn embedded(self) -> Self {
-        let needs: Needs =
+        let needs =
             if matches!(self.needs, Needs::Shapes) { Needs::Shapes } else { Needs::Polygons };
         Self { needs, is_embedded: true, ..self }
     }
 
     pub fn source(self, dialect: Dialect) -> String {
         let Self { verb, needs, is_embedded, .. } = self;
-        let own: &str = match verb {
+        let own = match verb {
             Verb::Trace if needs == Needs::Shapes => {
                 query!["operations/traces", "operations/shape_traces"]
             }
@@ -190,23 +190,23 @@ impl Program {
             Verb::Rotate => join_shaders!["operations/rotations", "passes/rounds"],
             Verb::Drive => DRIVES,
         };
-        let scope: &str = if verb == Verb::Drive { "" } else { join_shaders!["search/unscoped"] };
+        let scope = if verb == Verb::Drive { "" } else { join_shaders!["search/unscoped"] };
         let (enable, leaves): (&str, &str) = match dialect.casts_rays {
             true => (ENABLE_RAYS, join_shaders!["search/leaves_by_ray"]),
             false => ("", join_shaders!["search/leaves_by_tree"]),
         };
-        let claim: &str = match dialect.has_subgroups {
+        let claim = match dialect.has_subgroups {
             true => join_shaders!["passes/claim_by_subgroup"],
             false => join_shaders!["passes/claim_by_thread"],
         };
-        let hosted: &str = match verb {
+        let hosted = match verb {
             Verb::Trace => join_shaders!["embed/traces"],
             Verb::Move => join_shaders!["embed/moves", "embed/movers"],
             Verb::Walk => join_shaders!["embed/walks", "embed/movers"],
             Verb::Rotate => join_shaders!["embed/rotations", "embed/movers"],
             Verb::Drive => join_shaders!["embed/drives", "embed/movers"],
         };
-        let (bodies, manifolds): (&str, &str) = match needs {
+        let (bodies, manifolds) = match needs {
             Needs::Shapes => (BODIES, join_shaders!["embed/manifolds"]),
             _ => ("", ""),
         };
@@ -260,7 +260,7 @@ impl Program {
 }
 
 pub fn parse(source: &str) -> Result<Module, String> {
-    parse_str(source).map_err(|error: ParseError| error.emit_to_string(source))
+    parse_str(source).map_err(|error| error.emit_to_string(source))
 }
 
 pub fn arithmetic_test() -> String {

@@ -17,7 +17,7 @@ pub fn translate(
     bindings: impl Iterator<Item = u32>,
     version: (u8, u8),
 ) -> Result<Vec<u32>, String> {
-    let renumbered = |(binding, place): (u32, u32)| -> (ResourceBinding, BindingInfo) {
+    let renumbered = |(binding, place): (u32, u32)| {
         (
             ResourceBinding { group: 0, binding },
             BindingInfo {
@@ -42,20 +42,19 @@ pub fn translate(
         force_loop_bounding: false,
         ..Options::default()
     };
-    let kernel: PipelineOptions =
+    let kernel =
         PipelineOptions { shader_stage: ShaderStage::Compute, entry_point: entry_point.to_owned() };
-    spv::write_vec(module, info, &options, Some(&kernel))
-        .map_err(|error: spv::Error| error.to_string())
+    spv::write_vec(module, info, &options, Some(&kernel)).map_err(|error| error.to_string())
 }
 
 pub fn forbid_contraction(words: &mut Vec<u32>) {
     let mut decorations: Vec<u32> = Vec::new();
     let mut first_decoration: Option<usize> = None;
-    let mut place: usize = HEADER_WORDS;
+    let mut place = HEADER_WORDS;
     while let Some(&head) = words.get(place) {
         match Op::from_u32(head & 0xffff) {
             Some(Op::FAdd | Op::FSub | Op::FMul | Op::VectorTimesScalar) => {
-                let result: u32 = words[place + 2];
+                let result = words[place + 2];
                 decorations.extend([
                     3 << 16 | Op::Decorate as u32,
                     result,

@@ -40,7 +40,7 @@ pub struct Staging {
 
 impl Staging {
     pub fn new(device: &Device) -> Result<Self, String> {
-        let chunks = (0..USUAL_CHUNKS).map(|_: usize| Chunk::new(device, USUAL_SIZE));
+        let chunks = (0..USUAL_CHUNKS).map(|_| Chunk::new(device, USUAL_SIZE));
         Ok(Self { chunks: chunks.collect::<Result<_, _>>()?, deliveries: Vec::new() })
     }
 
@@ -51,13 +51,13 @@ impl Staging {
         offset: u64,
         bytes: &[u8],
     ) -> Result<(), String> {
-        let size: u64 = bytes.len() as u64;
+        let size = bytes.len() as u64;
         if size == 0 {
             return Ok(());
         }
-        let chunk: &mut Chunk = self.chunk_for(device, size)?;
+        let chunk = self.chunk_for(device, size)?;
         device.queue.write_buffer(&chunk.buffer, chunk.used, bytes);
-        let delivery: Delivery = Delivery {
+        let delivery = Delivery {
             from: (chunk.buffer.clone(), chunk.used),
             to: (target.clone(), offset),
             size,
@@ -78,7 +78,7 @@ impl Staging {
         encoder.on_submitted_work_done(move || drop(leases));
 
         let mut place: usize = 0;
-        self.chunks.retain_mut(|chunk: &mut Chunk| {
+        self.chunks.retain_mut(|chunk| {
             (place, chunk.idle_flushes) = (place + 1, chunk.idle_flushes.saturating_add(1));
             place <= USUAL_CHUNKS || chunk.idle_flushes < PATIENCE
         });
@@ -94,13 +94,12 @@ impl Staging {
                 chunk.used = 0;
             }
         }
-        let has_room = |chunk: &Chunk| -> bool { chunk.used + size <= chunk.buffer.size() };
+        let has_room = |chunk: &Chunk| chunk.used + size <= chunk.buffer.size();
         if let Some(place) = self.chunks.iter().position(has_room) {
             return Ok(&mut self.chunks[place]);
         }
-        let new: Chunk = Chunk::new(device, size.next_power_of_two().max(USUAL_SIZE))?;
-        let place: usize =
-            self.chunks.partition_point(|chunk: &Chunk| chunk.buffer.size() <= new.buffer.size());
+        let new = Chunk::new(device, size.next_power_of_two().max(USUAL_SIZE))?;
+        let place = self.chunks.partition_point(|chunk| chunk.buffer.size() <= new.buffer.size());
         self.chunks.insert(place, new);
         Ok(&mut self.chunks[place])
     }
@@ -114,7 +113,7 @@ impl Chunk {
             usage: BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         };
-        let buffer: Buffer = device.guarded(|| Ok(device.device.create_buffer(&descriptor)))?;
+        let buffer = device.guarded(|| Ok(device.device.create_buffer(&descriptor)))?;
         Ok(Self { buffer, used: 0, lease: Arc::default(), idle_flushes: 0 })
     }
 }

@@ -7,7 +7,7 @@ use wgpu::{Adapter, Backend, Features, Limits};
 /// For [`Backend::Rt`](crate::Backend::Rt) also ask for `Features::EXPERIMENTAL_RAY_QUERY`. It is
 /// left out here, because wgpu wants an `unsafe` promise for it.
 pub fn features(adapter: &Adapter) -> Features {
-    let mut wanted: Features = Features::SUBGROUP;
+    let mut wanted = Features::SUBGROUP;
     wanted.set(Features::PASSTHROUGH_SHADERS, adapter.get_info().backend == Backend::Vulkan);
     wanted & adapter.features()
 }
@@ -19,8 +19,8 @@ pub fn limits(adapter: &Adapter) -> Limits {
 }
 
 pub fn limits_for(adapter: &Adapter, casts_rays: bool) -> Limits {
-    let offered: Limits = adapter.limits();
-    let mut limits: Limits = Limits {
+    let offered = adapter.limits();
+    let mut limits = Limits {
         max_buffer_size: offered.max_buffer_size,
         max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
         ..Limits::default()

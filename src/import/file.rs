@@ -7,14 +7,14 @@ use std::path::Path;
 pub const MAX_SIZE: u64 = 4 << 30;
 
 pub fn read(path: &Path) -> Result<Vec<u8>, String> {
-    let unreadable = |error: std::io::Error| -> String { error.to_string() };
-    let metadata: Metadata = std::fs::metadata(path).map_err(unreadable)?;
+    let unreadable = |error: std::io::Error| error.to_string();
+    let metadata = std::fs::metadata(path).map_err(unreadable)?;
     // A device or a pipe may never end.
     if !metadata.is_file() {
         return Err("it is no regular file".to_owned());
     }
     check_size(metadata.len())?;
-    let bytes: Vec<u8> = std::fs::read(path).map_err(unreadable)?;
+    let bytes = std::fs::read(path).map_err(unreadable)?;
     if bytes.starts_with(b"version https://git-lfs") {
         return Err("it is only a Git LFS pointer; run `git lfs pull`".to_owned());
     }
@@ -23,7 +23,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>, String> {
 
 pub fn check_size(size: u64) -> Result<(), String> {
     if size > MAX_SIZE {
-        let limit: u64 = MAX_SIZE >> 30;
+        let limit = MAX_SIZE >> 30;
         return Err(format!("its data pass the limit of {limit} GiB; split or simplify the model"));
     }
     Ok(())

@@ -43,8 +43,8 @@ pub fn load(
     world_up: Up,
     scale: f32,
 ) -> Result<Mesh, ImportError> {
-    let conversion: Conversion = Conversion { file_up, world_up, scale };
-    about(path.as_ref(), |path: &Path| Ok(frames(path, conversion, Poses::AsSaved)?.swap_remove(0)))
+    let conversion = Conversion { file_up, world_up, scale };
+    about(path.as_ref(), |path| Ok(frames(path, conversion, Poses::AsSaved)?.swap_remove(0)))
 }
 
 /// Reads an animated mesh, for [`World::add_frames`](crate::World::add_frames). Frame 0 is what
@@ -59,8 +59,8 @@ pub fn load_frames(
     world_up: Up,
     scale: f32,
 ) -> Result<Vec<Mesh>, ImportError> {
-    let conversion: Conversion = Conversion { file_up, world_up, scale };
-    about(path.as_ref(), |path: &Path| frames(path, conversion, Poses::AndEachTarget))
+    let conversion = Conversion { file_up, world_up, scale };
+    about(path.as_ref(), |path| frames(path, conversion, Poses::AndEachTarget))
 }
 
 /// Reads a grey PNG of any depth, such as 8 or 16 bits, as a map seen from above: each pixel is a
@@ -75,15 +75,15 @@ pub fn load_heights(
     cell: f32,
     height: f32,
 ) -> Result<Heights, ImportError> {
-    about(path.as_ref(), |path: &Path| {
+    about(path.as_ref(), |path| {
         Heights::new(&png::rows(&file::read(path)?, height)?, cell)
-            .map_err(|error: crate::Error| error.to_string())
+            .map_err(|error| error.to_string())
     })
 }
 
 fn about<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T, String>) -> Result<T, ImportError> {
     // A cause may quote the file, which must not steer a terminal.
-    read(path).map_err(|cause: String| ImportError {
+    read(path).map_err(|cause| ImportError {
         path: path.to_owned(),
         cause: cause.replace(char::is_control, " "),
     })
@@ -91,13 +91,13 @@ fn about<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T, String>) -> Resul
 
 /// At least one.
 fn frames(path: &Path, conversion: Conversion, poses: Poses) -> Result<Vec<Mesh>, String> {
-    let mut triangles: Triangles = Triangles::new(conversion)?;
-    let extension: String = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let mut triangles = Triangles::new(conversion)?;
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match extension.as_str() {
         "obj" => obj::read(&file::read(path)?, &mut triangles)?,
         "stl" => stl::read(&file::read(path)?, &mut triangles)?,
         "gltf" | "glb" => {
-            let folder: &Path = path.parent().unwrap_or(Path::new(""));
+            let folder = path.parent().unwrap_or(Path::new(""));
             return gltf::read(&file::read(path)?, folder, poses, &mut triangles);
         }
         _ => return Err("the name must end in .obj, .gltf, .glb or .stl".to_owned()),

@@ -24,12 +24,12 @@ struct Model {
 }
 
 pub fn read(bytes: &[u8], triangles: &mut Triangles) -> Result<(), String> {
-    let text: Cow<str> = text::decode(bytes)?;
-    let mut model: Model = Model::default();
+    let text = text::decode(bytes)?;
+    let mut model = Model::default();
     let mut lines = text::lines(&text).peekable();
     while let Some((line, start)) = lines.next() {
-        let statement: Cow<str> = statement(start, &mut lines);
-        let is_cut_off: bool = lines.peek().is_none() && !text.ends_with(['\n', '\r']);
+        let statement = statement(start, &mut lines);
+        let is_cut_off = lines.peek().is_none() && !text.ends_with(['\n', '\r']);
         model.take(&statement, line, is_cut_off).map_err(at_line(line))?;
     }
     model.triangulate(triangles)
@@ -42,10 +42,10 @@ fn statement<'a>(
 ) -> Cow<'a, str> {
     // A name or a path may end in a backslash too, and must not swallow the next statement.
     let continues = |&(_, line): &(usize, &str)| !text::words(line).next().is_some_and(is_keyword);
-    let mut statement: Cow<str> = Cow::Borrowed(without_comment(start));
+    let mut statement = Cow::Borrowed(without_comment(start));
     while statement.ends_with('\\') {
-        let next: &str = lines.next_if(continues).unwrap_or_default().1;
-        let joined: &mut String = statement.to_mut();
+        let next = lines.next_if(continues).unwrap_or_default().1;
+        let joined = statement.to_mut();
         joined.pop();
         joined.extend([" ", without_comment(next)]);
     }
@@ -63,13 +63,13 @@ fn without_comment(line: &str) -> &str {
 
 fn is_keyword(word: &str) -> bool {
     word.starts_with(char::is_alphabetic)
-        && word.chars().all(|letter: char| letter.is_alphanumeric() || letter == '_')
+        && word.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
 }
 
 impl Model {
     fn take(&mut self, statement: &str, line: usize, is_cut_off: bool) -> Result<(), String> {
         let mut words = text::words(statement);
-        let Some(keyword): Option<&str> = words.next() else { return Ok(()) };
+        let Some(keyword) = words.next() else { return Ok(()) };
         match keyword {
             "v" | "V" => self.vertices.push(text::point(words)?),
             "f" | "F" | "fo" => self.take_face(words, line, is_cut_off)?,
@@ -98,7 +98,7 @@ impl Model {
         line: usize,
         is_cut_off: bool,
     ) -> Result<(), String> {
-        let first: usize = self.indices.len();
+        let first = self.indices.len();
         for word in words {
             self.indices.push(self.index(word)?);
         }
@@ -115,13 +115,13 @@ impl Model {
 
     /// From a corner such as `7/2/3`, or `-1` for the latest vertex.
     fn index(&self, corner: &str) -> Result<u32, String> {
-        let count: usize = self.vertices.len();
+        let count = self.vertices.len();
         let index: i64 = match corner.split('/').next().unwrap_or_default().parse::<i64>() {
             Ok(number @ 1..) => number - 1,
             Ok(number @ ..=-1) => count as i64 + number,
             _ => return Err(format!("{} is no vertex index; they count from 1", quoted(corner))),
         };
-        u32::try_from(index).map_err(|_: std::num::TryFromIntError| missing(&quoted(corner), count))
+        u32::try_from(index).map_err(|_| missing(&quoted(corner), count))
     }
 
     fn triangulate(&self, triangles: &mut Triangles) -> Result<(), String> {

@@ -8,14 +8,14 @@ use crate::{Fault, Heights};
 
 /// The rows from the bottom up, with white at `height`.
 pub fn rows(bytes: &[u8], height: f32) -> Result<Vec<Vec<f32>>, String> {
-    let unreadable = |error: DecodingError| -> String { format!("it is no readable PNG: {error}") };
-    let mut decoder: Decoder<Cursor<&[u8]>> = Decoder::new(Cursor::new(bytes));
+    let unreadable = |error: DecodingError| format!("it is no readable PNG: {error}");
+    let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::EXPAND);
-    let mut reader: Reader<Cursor<&[u8]>> = decoder.read_info().map_err(unreadable)?;
-    let (width, rows): (u32, u32) = reader.info().size();
-    Heights::check_size(width as usize, rows as usize).map_err(|fault: Fault| fault.to_string())?;
+    let mut reader = decoder.read_info().map_err(unreadable)?;
+    let (width, rows) = reader.info().size();
+    Heights::check_size(width as usize, rows as usize).map_err(|fault| fault.to_string())?;
     let mut pixels: Vec<u8> = vec![0; reader.output_buffer_size().ok_or("it is too large")?];
-    let frame: OutputInfo = reader.next_frame(&mut pixels).map_err(unreadable)?;
+    let frame = reader.next_frame(&mut pixels).map_err(unreadable)?;
 
     let sample_size: usize = if frame.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
     let colours: usize =
@@ -23,12 +23,12 @@ pub fn rows(bytes: &[u8], height: f32) -> Result<Vec<Vec<f32>>, String> {
     // Paint programs save grey as three equal colours. Unequal ones have no one meaning as a
     // height.
     let height_of = |pixel: &[u8]| -> Result<f32, String> {
-        let grey: &[u8] = &pixel[..sample_size];
-        if pixel.chunks(sample_size).take(colours).any(|colour: &[u8]| colour != grey) {
+        let grey = &pixel[..sample_size];
+        if pixel.chunks(sample_size).take(colours).any(|colour| colour != grey) {
             return Err("it has colour; save the height map in shades of grey".to_owned());
         }
         // Doubling a byte makes white the same at both depths.
-        let level: u16 = u16::from_be_bytes([grey[0], grey[sample_size - 1]]);
+        let level = u16::from_be_bytes([grey[0], grey[sample_size - 1]]);
         Ok((f64::from(level) * f64::from(height) / f64::from(u16::MAX)) as f32)
     };
     let row_of = |line: &[u8]| -> Result<Vec<f32>, String> {

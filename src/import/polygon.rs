@@ -16,9 +16,8 @@ const REMEDY: &str = "export the model with its faces triangulated";
 /// `corners` has at least three.
 pub fn add(corners: &[DVec3], triangles: &mut Triangles) -> Result<(), String> {
     let whole: DVec3 = fan(corners, 0).map(area).sum();
-    let covers = |hub: usize| -> bool {
-        fan(corners, hub)
-            .all(|part: [DVec3; 3]| area(part) == DVec3::ZERO || area(part).dot(whole) > 0.0)
+    let covers = |hub: usize| {
+        fan(corners, hub).all(|part| area(part) == DVec3::ZERO || area(part).dot(whole) > 0.0)
     };
     let add = |triangle: [DVec3; 3]| triangles.add(triangle);
     match corners.len() {
@@ -31,9 +30,9 @@ pub fn add(corners: &[DVec3], triangles: &mut Triangles) -> Result<(), String> {
 }
 
 fn fan(corners: &[DVec3], hub: usize) -> impl Iterator<Item = [DVec3; 3]> {
-    let count: usize = corners.len();
+    let count = corners.len();
     (hub + 1..hub + count - 1)
-        .map(move |next: usize| [corners[hub], corners[next], corners[(next + 1) % count]])
+        .map(move |next| [corners[hub], corners[next], corners[(next + 1) % count]])
 }
 
 /// Points out of the triangle's front.
@@ -47,22 +46,21 @@ fn ears(corners: &[DVec3], whole: DVec3) -> Result<Vec<[DVec3; 3]>, String> {
             "a concave face passes the limit of {MAX_CONCAVE_CORNERS} corners; {REMEDY}"
         ));
     }
-    let crossed =
-        || -> String { format!("a face crosses itself, so its inside is unclear; {REMEDY}") };
-    let front: DVec3 = whole.try_normalize().ok_or_else(crossed)?;
-    let (right, up): (DVec3, DVec3) = front.any_orthonormal_pair();
-    let flat = corners.iter().map(|at: &DVec3| [at.dot(right), at.dot(up)]);
+    let crossed = || format!("a face crosses itself, so its inside is unclear; {REMEDY}");
+    let front = whole.try_normalize().ok_or_else(crossed)?;
+    let (right, up) = front.any_orthonormal_pair();
+    let flat = corners.iter().map(|at| [at.dot(right), at.dot(up)]);
     let mut indices: Vec<usize> = Vec::new();
     Earcut::new().earcut(flat, &[], &mut indices);
-    let ear = |ear: &[usize; 3]| -> [DVec3; 3] {
-        let [a, b, c]: [DVec3; 3] = ear.map(|index: usize| corners[index]);
+    let ear = |ear: &[usize; 3]| {
+        let [a, b, c] = ear.map(|index| corners[index]);
         if area([a, b, c]).dot(front) < 0.0 { [a, c, b] } else { [a, b, c] }
     };
     let ears: Vec<[DVec3; 3]> = indices.as_chunks().0.iter().map(ear).collect();
 
-    let covered: f64 = ears.iter().map(|&ear: &[DVec3; 3]| area(ear).dot(front)).sum();
-    let width_squared: f64 =
-        corners.iter().map(|at: &DVec3| at.distance_squared(corners[0])).fold(0.0, f64::max);
+    let covered: f64 = ears.iter().map(|&ear| area(ear).dot(front)).sum();
+    let width_squared =
+        corners.iter().map(|at| at.distance_squared(corners[0])).fold(0.0, f64::max);
     if (covered - whole.length()).abs() > AREA_TOLERANCE * width_squared {
         return Err(crossed());
     }

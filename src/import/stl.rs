@@ -15,8 +15,8 @@ const FACET_SIZE: usize = 50;
 
 /// Binary files may start with "solid" too, but their count has a zero byte or matches their size.
 pub fn read(bytes: &[u8], triangles: &mut Triangles) -> Result<(), String> {
-    let claimed: Option<usize> = word_at(bytes, COUNT_OFFSET);
-    let facets: &[[u8; FACET_SIZE]] = bytes.get(HEADER_SIZE..).unwrap_or_default().as_chunks().0;
+    let claimed = word_at(bytes, COUNT_OFFSET);
+    let facets = bytes.get(HEADER_SIZE..).unwrap_or_default().as_chunks().0;
     if claimed == Some(facets.len()) {
         return read_binary(facets, triangles);
     }
@@ -32,11 +32,11 @@ pub fn read(bytes: &[u8], triangles: &mut Triangles) -> Result<(), String> {
 fn read_binary(facets: &[[u8; FACET_SIZE]], triangles: &mut Triangles) -> Result<(), String> {
     check_count(facets.len())?;
     for (number, facet) in facets.iter().enumerate() {
-        let floats: &[[u8; 4]] = facet.as_chunks().0;
+        let floats = facet.as_chunks().0;
         let corner = |first: usize| -> DVec3 {
-            Vec3::from([0, 1, 2].map(|axis: usize| f32::from_le_bytes(floats[first + axis]))).into()
+            Vec3::from([0, 1, 2].map(|axis| f32::from_le_bytes(floats[first + axis]))).into()
         };
-        let at_facet = |cause: String| -> String { format!("triangle {number}: {cause}") };
+        let at_facet = |cause: String| format!("triangle {number}: {cause}");
         triangles.add([3, 6, 9].map(corner)).map_err(at_facet)?;
     }
     Ok(())
@@ -44,14 +44,14 @@ fn read_binary(facets: &[[u8; FACET_SIZE]], triangles: &mut Triangles) -> Result
 
 fn read_ascii(text: &str, triangles: &mut Triangles) -> Result<(), String> {
     let mut corners: Vec<DVec3> = Vec::new();
-    let mut is_complete: bool = true;
+    let mut is_complete = true;
     for (line, statement) in text::lines(text) {
         let mut words = text::words(statement);
-        let Some(keyword): Option<&str> = words.next() else { continue };
-        let keyword: String = keyword.to_ascii_lowercase();
+        let Some(keyword) = words.next() else { continue };
+        let keyword = keyword.to_ascii_lowercase();
         is_complete = keyword == "endsolid";
         match (keyword.as_str(), corners.len()) {
-            ("vertex", _) => text::point(words).map(|corner: Vec3| corners.push(corner.into())),
+            ("vertex", _) => text::point(words).map(|corner| corners.push(corner.into())),
             ("endloop", 3..) => polygon::add(&std::mem::take(&mut corners), triangles)
                 .and(check_alone(&keyword, words)),
             ("endloop", _) => Err("a facet needs three vertices".to_owned()),
@@ -70,7 +70,7 @@ fn read_ascii(text: &str, triangles: &mut Triangles) -> Result<(), String> {
 
 /// Vertices that share a line with another statement would be lost.
 fn check_alone<'a>(keyword: &str, mut rest: impl Iterator<Item = &'a str>) -> Result<(), String> {
-    if !keyword.ends_with("solid") && rest.any(|word: &str| word.eq_ignore_ascii_case("vertex")) {
+    if !keyword.ends_with("solid") && rest.any(|word| word.eq_ignore_ascii_case("vertex")) {
         return Err("each vertex needs a line of its own".to_owned());
     }
     Ok(())

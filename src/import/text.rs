@@ -7,7 +7,7 @@ use glam::Vec3;
 /// UTF-8, or what a byte-order mark says. Names in other encodings come out garbled, but only
 /// numbers matter.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    let text: Cow<str> = encoding_rs::UTF_8.decode(bytes).0;
+    let text = encoding_rs::UTF_8.decode(bytes).0;
     if text.trim_end_matches('\0').contains('\0') {
         return Err("it is neither UTF-8 nor marked as UTF-16; save it as UTF-8 text".to_owned());
     }
@@ -16,13 +16,13 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
 
 /// With their numbers, whichever system ended them.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().flat_map(|line: &str| line.split('\r')))
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
 }
 
 pub fn words(line: &str) -> impl Iterator<Item = &str> {
     // Files that were joined have byte-order marks within, and old ones end in a control character.
     let is_gap = |letter: char| letter <= ' ' || letter.is_whitespace() || letter == '\u{feff}';
-    line.split(is_gap).filter(|word: &&str| !word.is_empty())
+    line.split(is_gap).filter(|word| !word.is_empty())
 }
 
 pub fn at_line(line: usize) -> impl Fn(String) -> String {
@@ -31,10 +31,10 @@ pub fn at_line(line: usize) -> impl Fn(String) -> String {
 
 /// The first three numbers. More may follow, such as a weight or a colour.
 pub fn point<'a>(words: impl Iterator<Item = &'a str>) -> Result<Vec3, String> {
-    let mut point: Vec3 = Vec3::ZERO;
+    let mut point = Vec3::ZERO;
     let mut count: usize = 0;
     for word in words {
-        let value: f32 = word.parse().map_err(|_: std::num::ParseFloatError| no_number(word))?;
+        let value: f32 = word.parse().map_err(|_| no_number(word))?;
         if count < 3 {
             point[count] = if value.is_finite() { value } else { return Err(no_number(word)) };
         }

@@ -21,7 +21,7 @@ pub struct Triangles {
 
 impl Triangles {
     pub fn new(conversion: Conversion) -> Result<Self, String> {
-        let scale: f32 = conversion.scale;
+        let scale = conversion.scale;
         if !scale.is_normal() {
             return Err(format!(
                 "the scale is {scale}, but must be a finite number other than zero"
@@ -41,15 +41,15 @@ impl Triangles {
         if self.corners.is_empty() {
             return Err("it holds no triangles; points and lines cannot be hit".to_owned());
         }
-        Mesh::from_triangles(self.corners.drain(..)).map_err(|error: Error| error.to_string())
+        Mesh::from_triangles(self.corners.drain(..)).map_err(|error| error.to_string())
     }
 
     fn convert(&self, corner: DVec3) -> Result<Vec3, String> {
-        let Conversion { file_up, world_up, scale }: Conversion = self.conversion;
+        let Conversion { file_up, world_up, scale } = self.conversion;
         if !corner.is_finite() {
             return Err(format!("a corner is {corner}, but must be finite"));
         }
-        let scaled: Vec3 = (corner * f64::from(scale)).as_vec3();
+        let scaled = (corner * f64::from(scale)).as_vec3();
         if scaled.abs().max_element() > WORLD_LIMIT {
             return Err(format!(
                 "a corner is scaled to {scaled}, outside ±{WORLD_LIMIT}; use a smaller scale, or \
@@ -63,5 +63,5 @@ impl Triangles {
 /// Lets a reader refuse a file before it does the work.
 pub fn check_count(triangles: usize) -> Result<(), String> {
     check::count("triangles", triangles, MAX_TRIANGLES)
-        .map_err(|fault: Fault| format!("{fault}; split or simplify the model"))
+        .map_err(|fault| format!("{fault}; split or simplify the model"))
 }

@@ -4,12 +4,12 @@ use super::{Axes, float3, tidy3};
 
 /// The columns of a quaternion's rotation. Its length must not be zero, but need not be one.
 pub fn axes_from_quaternion(quaternion: [f32; 4]) -> Axes {
-    let [x, y, z, w]: [f64; 4] = quaternion.map(f64::from);
-    let scale: f64 = 2.0 / (x * x + y * y + z * z + w * w);
+    let [x, y, z, w] = quaternion.map(f64::from);
+    let scale = 2.0 / (x * x + y * y + z * z + w * w);
     [
         [1.0 - scale * (y * y + z * z), scale * (x * y + z * w), scale * (x * z - y * w)],
         [scale * (x * y - z * w), 1.0 - scale * (x * x + z * z), scale * (y * z + x * w)],
         [scale * (x * z + y * w), scale * (y * z - x * w), 1.0 - scale * (x * x + y * y)],
     ]
-    .map(|[x, y, z]: [f64; 3]| tidy3(float3(x as f32, y as f32, z as f32)))
+    .map(|[x, y, z]| tidy3(float3(x as f32, y as f32, z as f32)))
 }

@@ -21,10 +21,10 @@ pub fn nearest_whole(x: f32) -> f32 {
 
 /// Quarter turns are exact. The angle must be within ±10⁷.
 pub fn sine_cosine(degrees: f32) -> (f32, f32) {
-    let rounded: f32 = degrees * 0.011111111 + ROUNDER;
-    let x: f32 = tidy((degrees - (rounded - ROUNDER) * 90.0) * RADIANS_PER_DEGREE);
-    let s: f32 = x * x;
-    let sine: f32 =
+    let rounded = degrees * 0.011111111 + ROUNDER;
+    let x = tidy((degrees - (rounded - ROUNDER) * 90.0) * RADIANS_PER_DEGREE);
+    let s = x * x;
+    let sine =
         x + x * ((((2.7557319e-6 * s - 1.984127e-4) * s + 8.333334e-3) * s - 0.16666667) * s);
     let cosine: f32 = 1.0 + (((2.4801588e-5 * s - 1.3888889e-3) * s + 4.1666668e-2) * s - 0.5) * s;
     match rounded.to_bits() & 3 {
@@ -37,15 +37,15 @@ pub fn sine_cosine(degrees: f32) -> (f32, f32) {
 
 /// The angle of (x, y), from −180 to 180. Multiples of 45 are exact, and (0, 0) gives zero.
 pub fn arc_tangent(y: f32, x: f32) -> f32 {
-    let (across, along): (f32, f32) = (tidy(y), tidy(x));
-    let short: f32 = min(across.abs(), along.abs());
-    let long: f32 = max(max(across.abs(), along.abs()), TINY);
-    let is_diagonal: bool = short > SIXTEENTH_TURN * long;
-    let t: f32 = if is_diagonal { (short - long) / (short + long) } else { short / long };
-    let s: f32 = t * t;
+    let (across, along) = (tidy(y), tidy(x));
+    let short = min(across.abs(), along.abs());
+    let long = max(max(across.abs(), along.abs()), TINY);
+    let is_diagonal = short > SIXTEENTH_TURN * long;
+    let t = if is_diagonal { (short - long) / (short + long) } else { short / long };
+    let s = t * t;
     let tail: f32 = (((0.05882353 * s - 0.06666667) * s + 0.07692308) * s - 0.09090909) * s;
     let series: f32 = ((((tail + 0.11111111) * s - 0.14285715) * s + 0.2) * s - 0.33333334) * s;
-    let mut angle: f32 = (t + t * series) * DEGREES_PER_RADIAN;
+    let mut angle = (t + t * series) * DEGREES_PER_RADIAN;
     if is_diagonal {
         angle += 45.0;
     }

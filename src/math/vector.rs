@@ -124,7 +124,7 @@ pub fn cross3(a: Float3, b: Float3) -> Float3 {
 /// The cross product of two unit vectors, square to both even when they are nearly parallel.
 #[inline]
 pub fn cross_units(a: Float3, b: Float3) -> Float3 {
-    let cosine: f32 = dot3(a, b);
+    let cosine = dot3(a, b);
     cross3(a, b - a * if cosine.abs() <= 0.5 { 0.0 } else { 1.0_f32.copysign(cosine) })
 }
 
@@ -136,12 +136,12 @@ pub fn length3(v: Float3) -> f32 {
 /// The unit vector along `v`, of whatever length, or zero if it has none.
 #[inline]
 pub fn normalize3(v: Float3) -> Float3 {
-    let size: f32 = magnitude(v);
+    let size = magnitude(v);
     if size < NEGLIGIBLE {
         return Float3::ZERO;
     }
     // A power of two brings it near one without rounding, so that its square stays in range.
-    let scaled: Float3 = tidy3(v * f32::from_bits(0x7f00_0000 - (size.to_bits() & 0x7f80_0000)));
+    let scaled = tidy3(v * f32::from_bits(0x7f00_0000 - (size.to_bits() & 0x7f80_0000)));
     scaled * (1.0 / length3(scaled))
 }
 
@@ -175,7 +175,6 @@ pub fn tidy3(v: Float3) -> Float3 {
 /// A unit vector that is square to the unit vector `v`, and seldom jumps as that turns.
 #[inline]
 pub fn square_to(v: Float3) -> Float3 {
-    let across: Float3 =
-        if v.x.abs() > 0.75 { float3(-v.z, 0.0, v.x) } else { float3(0.0, v.z, -v.y) };
+    let across = if v.x.abs() > 0.75 { float3(-v.z, 0.0, v.x) } else { float3(0.0, v.z, -v.y) };
     tidy3(across * (1.0 / length3(across)))
 }

@@ -33,46 +33,46 @@ pub fn find_conflict(
     position: Float3,
     slack: &Slack,
 ) -> Conflict {
-    let leg: Leg = traced_leg(after.obb, position, Float3::ZERO);
-    let swing: Float3 = tidy3(after.obb.offset - before.obb.offset);
-    let crossing: TraceOutcome = trace_ray(world, position + before.obb.offset, swing, false);
+    let leg = traced_leg(after.obb, position, Float3::ZERO);
+    let swing = tidy3(after.obb.offset - before.obb.offset);
+    let crossing = trace_ray(world, position + before.obb.offset, swing, false);
     if crossing.status & CONTACT_COUNT != 0 {
-        let ContactRecord { point, normal, .. }: ContactRecord = crossing.contact;
-        let beyond: f32 = max(dot3((point - position) - after.obb.offset, normal), 0.0);
-        let depth: f32 = beyond + length3(normal_to_round(after, normal));
+        let ContactRecord { point, normal, .. } = crossing.contact;
+        let beyond = max(dot3((point - position) - after.obb.offset, normal), 0.0);
+        let depth = beyond + length3(normal_to_round(after, normal));
         return Conflict { contact: crossing.contact, clearance: depth + TOUCHING * leg.step };
     }
 
-    let slack: Slack = Slack {
+    let slack = Slack {
         only_buried: true,
         polygon_height: slack.polygon_height + dot3(swing, slack.polygon_normal),
         ..*slack
     };
-    let spread: Float3 = Float3::splat(PADDING * leg.step);
-    let search: Search = Search {
+    let spread = Float3::splat(PADDING * leg.step);
+    let search = Search {
         wants_polygons: !after.is_sphere || magnitude(swing) > 0.0,
         ..search_around(after, position + after.obb.offset, spread)
     };
-    let own_step: f32 = obb_step(after.obb, Float3::ZERO);
-    let mut worst: Impact = NO_IMPACT;
+    let own_step = obb_step(after.obb, Float3::ZERO);
+    let mut worst = NO_IMPACT;
     let mut worst_share: f32 = 0.0;
-    world.search(&search, |obstacle: Obstacle| {
+    world.search(&search, |obstacle| {
         let mut spare: Option<Triangle> = None;
-        let solid: Solid = solid_of(world, obstacle, &mut spare);
-        let step: f32 = max(obb_step(after.obb, position), solid_step(solid));
-        let apart: Separation = separation_from(after, solid, position, after.obb.offset, step);
-        let Separation { normal, gap, .. }: Separation = apart;
+        let solid = solid_of(world, obstacle, &mut spare);
+        let step = max(obb_step(after.obb, position), solid_step(solid));
+        let apart = separation_from(after, solid, position, after.obb.offset, step);
+        let Separation { normal, gap, .. } = apart;
         if -gap > tolerated_depth(&slack, solid, &apart, step, own_step)
             && gap < separation_from(before, solid, position, before.obb.offset, step).gap
         {
             // By its share, a face is deeper than any of its seams.
-            let is_box: bool = matches!(solid, Solid::Box(..));
-            let share: f32 =
+            let is_box = matches!(solid, Solid::Box(..));
+            let share =
                 -gap / if is_box { obb_thickness(after.obb, normal) } else { apart.thickness };
             if share > worst_share
                 || (share == worst_share && comes_first(obstacle, worst.obstacle))
             {
-                let point: Float3 = after.obb.offset + apart.nearest;
+                let point = after.obb.offset + apart.nearest;
                 worst = Impact { time: 0.0, obstacle, normal, gap, point, step, ..NO_IMPACT };
                 worst_share = share;
             }
@@ -82,7 +82,7 @@ pub fn find_conflict(
     if worst_share == 0.0 {
         return Conflict::default();
     }
-    let contact: ContactRecord = contact_at(world, after, &leg, &worst);
+    let contact = contact_at(world, after, &leg, &worst);
     Conflict { contact, clearance: TOUCHING * worst.step - worst.gap }
 }
 

@@ -21,15 +21,15 @@ pub struct Sight {
 
 #[inline]
 pub fn mover_sight(filtering: &FilterRecord, me: u32, own: &EntityRecord) -> Sight {
-    let &FilterRecord { mode, you, groups }: &FilterRecord = filtering;
+    let &FilterRecord { mode, you, groups } = filtering;
     Sight { me, you, mode: mode | (own.traits & PASSABLE), groups, push: own.push }
 }
 
 /// A passable entity's traces hit like any other's. Without `me`, every `push` blocks.
 #[inline]
 pub fn tracer_sight(filtering: &FilterRecord, me: u32, entities: &[EntityRecord]) -> Sight {
-    let &FilterRecord { mode, you, groups }: &FilterRecord = filtering;
-    let push: f32 = if me == NONE { f32::MIN } else { entities[me as usize].push };
+    let &FilterRecord { mode, you, groups } = filtering;
+    let push = if me == NONE { f32::MIN } else { entities[me as usize].push };
     let ray: u32 = if mode & SWEEP_HULL == 0 { IS_RAY } else { 0 };
     Sight { me, you, mode: mode | ray, groups, push }
 }

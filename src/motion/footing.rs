@@ -78,9 +78,9 @@ pub fn find_footing(
     shortlist: &Shortlist,
     feeler: &Feeler,
 ) -> Footing {
-    let mut footing: Footing = NO_FOOTING;
+    let mut footing = NO_FOOTING;
     for is_second_look in [false, true] {
-        each_touch(world, hull, shortlist, feeler.position, |touch: &Touch| {
+        each_touch(world, hull, shortlist, feeler.position, |touch| {
             if !is_second_look {
                 keep_best(&mut footing, touch, feeler);
             } else if hides(touch, &footing, feeler) {
@@ -113,16 +113,16 @@ fn each_touch(
     position: Float3,
     mut visit: impl FnMut(&Touch),
 ) {
-    let own_step: f32 = obb_step(hull.obb, position);
-    let centre: Float3 = position + hull.obb.offset;
-    let search: Search = search_around(hull, centre, Float3::splat(PADDING * own_step));
+    let own_step = obb_step(hull.obb, position);
+    let centre = position + hull.obb.offset;
+    let search = search_around(hull, centre, Float3::splat(PADDING * own_step));
     let mut feel =
         |obstacle: Obstacle, solid: Solid, bounds: &Bounds, known: Option<&Separation>| {
             if !bounds_meet(&path_among(&search, solid).start, bounds) {
                 return;
             }
-            let step: f32 = max(own_step, solid_step(solid));
-            let apart: Separation = match known {
+            let step = max(own_step, solid_step(solid));
+            let apart = match known {
                 Some(&known) => known,
                 None => separation_from(hull, solid, position, hull.obb.offset, step),
             };
@@ -131,22 +131,16 @@ fn each_touch(
             }
         };
     if shortlist.covers(position, Float3::ZERO) {
-        let has_not_moved: bool = position == shortlist.position;
-        shortlist.along(
-            hull,
-            position,
-            Float3::ZERO,
-            false,
-            |candidate: &Candidate, apart: &Separation| {
-                let Candidate { obstacle, solid, bounds, .. }: &Candidate = candidate;
-                feel(*obstacle, *solid, bounds, has_not_moved.then_some(apart));
-            },
-        );
+        let has_not_moved = position == shortlist.position;
+        shortlist.along(hull, position, Float3::ZERO, false, |candidate, apart| {
+            let Candidate { obstacle, solid, bounds, .. } = candidate;
+            feel(*obstacle, *solid, bounds, has_not_moved.then_some(apart));
+        });
         return;
     }
-    world.search(&search, |obstacle: Obstacle| {
+    world.search(&search, |obstacle| {
         let mut spare: Option<Triangle> = None;
-        let solid: Solid = solid_of(world, obstacle, &mut spare);
+        let solid = solid_of(world, obstacle, &mut spare);
         feel(obstacle, solid, &solid_bounds(solid), None);
         0.0
     });
@@ -161,12 +155,12 @@ fn touch_of(
     apart: &Separation,
     step: f32,
 ) -> Touch {
-    let normal: Float3 = apart.normal;
-    let Solid::Triangle(triangle): Solid = solid else {
-        let point: Float3 = centre - normal * (obb_thickness(hull.obb, normal) + apart.gap);
+    let normal = apart.normal;
+    let Solid::Triangle(triangle) = solid else {
+        let point = centre - normal * (obb_thickness(hull.obb, normal) + apart.gap);
         return Touch { obstacle, point, normal, face: normal, is_edge: false, step };
     };
-    let point: Float3 = centre + apart.nearest;
+    let point = centre + apart.nearest;
     Touch { obstacle, point, normal, face: triangle.normal, is_edge: !apart.on_face, step }
 }
 

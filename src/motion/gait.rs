@@ -43,7 +43,7 @@ pub struct Gait {
 
 #[inline]
 pub fn gait_of(hull: &Ellipsoid, request: &WalkRecord, rules: &Rules) -> Gait {
-    let up: Float3 = rules.up;
+    let up = rules.up;
     let wish = wish_of(hull.obb, request.relative, request.absolute);
     let half_width = smallest(hull.extent + up * HUGE);
     let (mut strides, mut stride) = (1, flatten(wish, up));
@@ -85,7 +85,7 @@ pub fn walk_room(
     wish: Float3,
     push_out: f32,
 ) -> Bounds {
-    let up: Float3 = gait.up;
+    let up = gait.up;
     let push = hull.extent * push_out;
     let steps = max(2.0 * gait.step_height, dot3(push, up));
     let climb = steps + MAX_GRADE * length3(flatten(wish, up));

@@ -118,35 +118,35 @@ pub fn glide(
     course: &Course,
     journey: &mut Journey,
 ) -> Halt {
-    let start: Float3 = journey.position;
-    let last_contact: usize = course.first_contact + course.max_collisions as usize;
-    let mut manner: u32 = course.manner;
-    let mut planes: Planes = Planes::default();
-    let mut left: Float3 = course.wish;
-    let mut ground: Float3 = course.ground;
+    let start = journey.position;
+    let last_contact = course.first_contact + course.max_collisions as usize;
+    let mut manner = course.manner;
+    let mut planes = Planes::default();
+    let mut left = course.wish;
+    let mut ground = course.ground;
     let is_walking = ground != Float3::ZERO;
     let mut heading = if is_walking { tidy3(along_ground(left, ground, course.up)) } else { left };
     // The last steep face of a walker that has not moved since.
     let mut bank = Float3::ZERO;
     let mut step: f32 = 0.0;
-    let mut has_advanced: bool = false;
-    let mut is_braked: bool = false;
-    let mut hop: Float3 = Float3::ZERO;
+    let mut has_advanced = false;
+    let mut is_braked = false;
+    let mut hop = Float3::ZERO;
     for _ in 0..MAX_LEGS {
-        let origin: Float3 = journey.position;
+        let origin = journey.position;
         step = max(step, obb_step(hull.obb, origin));
-        let in_range: f32 = share_in_range(origin, heading);
-        let to_goal: f32 = course.goal_distance - dot3(origin - start, course.goal);
+        let in_range = share_in_range(origin, heading);
+        let to_goal = course.goal_distance - dot3(origin - start, course.goal);
         let in_room = min(in_range, share_within(origin, heading, &course.room));
-        let to_end: f32 = min(in_room, share_to_rise(heading, course.goal, to_goal));
-        let share: f32 = min(to_end, share_to_rise(heading, hop, 1.0));
-        let mut delta: Float3 = tidy3(heading * share);
+        let to_end = min(in_room, share_to_rise(heading, course.goal, to_goal));
+        let share = min(to_end, share_to_rise(heading, hop, 1.0));
+        let mut delta = tidy3(heading * share);
         if course.pinned {
             delta = tidy3((origin + delta) - origin);
         }
-        let leg: Leg = Leg { origin, delta, step, slack: course.slack, is_trace: false };
-        let impact: Impact = first_impact(world, hull, shortlist, &leg);
-        let travel: Float3 = delta * min(impact.time, 1.0);
+        let leg = Leg { origin, delta, step, slack: course.slack, is_trace: false };
+        let impact = first_impact(world, hull, shortlist, &leg);
+        let travel = delta * min(impact.time, 1.0);
         journey.position = into_range(origin + travel);
         let furthest = into_range(origin + delta * min(impact.decided, 1.0));
         journey.visited = bounds_union(&journey.visited, &Bounds { low: furthest, high: furthest });
@@ -171,8 +171,8 @@ pub fn glide(
             (has_advanced, is_braked) = (true, false);
             add_waypoint(journey);
         }
-        let contact: ContactRecord = contact_at(world, hull, &leg, &impact);
-        let is_edge: bool = impact.decided > impact.time;
+        let contact = contact_at(world, hull, &leg, &impact);
+        let is_edge = impact.decided > impact.time;
         let known = known_plane(journey, course.first_contact, &contact, is_edge, impact.step);
         let is_polygon = impact.obstacle.triangle != NONE;
         let (lift, height) = (dot3(contact.normal, course.up), dot3(contact.point, course.up));
@@ -185,7 +185,7 @@ pub fn glide(
             let may_be_step = lift >= course.min_z || is_under(height, reach, impact.step);
             if manner & HALT_AT_LEDGE != 0 && is_polygon && may_be_step {
                 if manner & LEDGE_REFUSED == 0 {
-                    let ledge: Plane = Plane { point: contact.point, normal: contact.normal };
+                    let ledge = Plane { point: contact.point, normal: contact.normal };
                     return Halt { ledge, left, step: impact.step };
                 }
                 manner &= !LEDGE_REFUSED;
@@ -196,7 +196,7 @@ pub fn glide(
                 (left, is_braked) = (tidy3(left * (1.0 - course.friction)), true);
             }
         }
-        let is_last: bool = journey.contacts.len() == last_contact;
+        let is_last = journey.contacts.len() == last_contact;
         if (is_last && (has_advanced || course.max_collisions < CORNER))
             || (manner & SLIDES != 0 && !is_steep)
         {
@@ -266,12 +266,12 @@ fn add_wall(
 /// A contact that must not lift the mover also acts as an upright wall through the same line.
 #[inline]
 fn add_contact_planes(planes: &mut Planes, course: &Course, normal: Float3, is_steep: bool) {
-    let is_level: bool = course.manner & LEVEL != 0;
+    let is_level = course.manner & LEVEL != 0;
     if !is_level {
         add_plane(planes, normal);
     }
     if is_level || (is_steep && dot3(normal, course.up) > TINY) {
-        let sideways: Float3 = flatten(normal, course.up);
+        let sideways = flatten(normal, course.up);
         if magnitude(sideways) > 0.25 * TANGENT {
             add_plane(planes, normalize3(sideways));
         }
@@ -288,26 +288,13 @@ fn first_impact(
     if !shortlist.covers(leg.origin, leg.delta) {
         return search_for_impact(world, hull, leg);
     }
-    let search: Search = leg_search(hull, leg);
-    let has_not_moved: bool =
+    let search = leg_search(hull, leg);
+    let has_not_moved =
         leg.origin == shortlist.position && leg.step == obb_step(hull.obb, leg.origin);
-    let mut earliest: Impact = NO_IMPACT;
-    shortlist.along(
-        hull,
-        leg.origin,
-        leg.delta,
-        has_not_moved,
-        |candidate: &Candidate, apart: &Separation| {
-            keep_earliest(
-                hull,
-                leg,
-                &search,
-                candidate,
-                has_not_moved.then_some(apart),
-                &mut earliest,
-            );
-        },
-    );
+    let mut earliest = NO_IMPACT;
+    shortlist.along(hull, leg.origin, leg.delta, has_not_moved, |candidate, apart| {
+        keep_earliest(hull, leg, &search, candidate, has_not_moved.then_some(apart), &mut earliest);
+    });
     earliest
 }
 
@@ -317,8 +304,8 @@ fn share_in_range(origin: Float3, heading: Float3) -> f32 {
     if magnitude(origin + heading) <= WORLD_LIMIT {
         return 1.0;
     }
-    smallest(origin.zip(heading, |at: f32, by: f32| {
-        let room: f32 = WORLD_LIMIT - if by < 0.0 { -at } else { at };
+    smallest(origin.zip(heading, |at, by| {
+        let room = WORLD_LIMIT - if by < 0.0 { -at } else { at };
         if by.abs() > room { room / by.abs() } else { 1.0 }
     }))
 }
@@ -344,7 +331,7 @@ fn into_range(position: Float3) -> Float3 {
 /// The share of `heading` whose dot product with `up` is at most `height`.
 #[inline]
 fn share_to_rise(heading: Float3, up: Float3, height: f32) -> f32 {
-    let needed: f32 = max(height, 0.0);
-    let offered: f32 = dot3(heading, up);
+    let needed = max(height, 0.0);
+    let offered = dot3(heading, up);
     if offered > needed { needed / offered } else { 1.0 }
 }

@@ -86,10 +86,10 @@ pub fn known_plane(
     step: f32,
 ) -> Float3 {
     for known in &journey.contacts[first..] {
-        let between: Float3 = contact.point - known.point;
-        let rise: f32 = dot3(between, known.normal).abs();
-        let cosine: f32 = dot3(contact.normal, known.normal);
-        let is_ridge: bool = is_edge && cosine > 0.5 && rise <= 2.0 * TOUCHING * step;
+        let between = contact.point - known.point;
+        let rise = dot3(between, known.normal).abs();
+        let cosine = dot3(contact.normal, known.normal);
+        let is_ridge = is_edge && cosine > 0.5 && rise <= 2.0 * TOUCHING * step;
         if is_ridge
             || (cosine > PARALLEL && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step)
         {
@@ -102,7 +102,7 @@ pub fn known_plane(
 /// Of the planes touched at the start, a way out follows at most two. Counting one that it leaves
 /// as the last collision would hold the mover there for ever.
 pub fn drop_idle_contact(journey: &mut Journey, first: usize, heading: Float3) {
-    let mut idle: usize = first;
+    let mut idle = first;
     for index in first + 1..journey.contacts.len() {
         if dot3(journey.contacts[index].normal, heading)
             > dot3(journey.contacts[idle].normal, heading)

@@ -18,7 +18,7 @@ use crate::shapes::obb::to_world;
 /// An entity's place in the serial order of a batch. Every step is invertible, so it is unique.
 #[inline]
 pub fn turn_of(entity: u32, seed: u32) -> u32 {
-    let mut hash: u32 = entity.wrapping_add(seed.wrapping_mul(0x9e37_79b9));
+    let mut hash = entity.wrapping_add(seed.wrapping_mul(0x9e37_79b9));
     hash = (hash ^ (hash >> 16)).wrapping_mul(0x85eb_ca6b);
     hash = (hash ^ (hash >> 13)).wrapping_mul(0xc2b2_ae35);
     hash ^ (hash >> 16)
@@ -38,7 +38,7 @@ pub fn move_reach(
     rules: &Rules,
     optimism: u32,
 ) -> Bounds {
-    let obb: &Obb = &entity.obb;
+    let obb = &entity.obb;
     let wish = wish_of(obb, request.relative, request.absolute);
     let half = likely_wish(obb, wish, rules.up, optimism) * 0.5;
     let mut spread = half.abs();
@@ -59,16 +59,16 @@ pub fn run_move(
     rules: &Rules,
     journey: &mut Journey,
 ) -> Outcome {
-    let hull: Ellipsoid = ellipsoid_in(&entity.obb);
-    let wish: Float3 = wish_of(&entity.obb, request.relative, request.absolute);
+    let hull = ellipsoid_in(&entity.obb);
+    let wish = wish_of(&entity.obb, request.relative, request.absolute);
     let mut escape = begin_escape(&hull, entity, wish, rules, request.filtering.mode & GLIDE != 0);
-    let mut shortlist: Shortlist = Shortlist::default();
+    let mut shortlist = Shortlist::default();
     loop {
-        let start: Mark = mark_of(journey);
+        let start = mark_of(journey);
         let overlaps =
             survey(world, &hull, start.position, wish, [Float3::ZERO; 2], &mut shortlist);
         let is_pushed = must_push(world, &mut escape, &hull, start.position, &overlaps);
-        let course: Course = if is_pushed {
+        let course = if is_pushed {
             push_course(&escape, &overlaps)
         } else {
             travel_course(wish, request, rules, &overlaps)
@@ -82,13 +82,13 @@ pub fn run_move(
     // A walker that is shoved sideways still knows its ground.
     let is_level = dot3(journey.position - entity.position, rules.up) == 0.0;
     let kept = if is_level { entity.traits & (WAS_GROUNDED | WAS_AIRBORNE) } else { 0 };
-    let bounce: Float3 = bounce_of(wish, journey);
+    let bounce = bounce_of(wish, journey);
     end_journey(journey, kept | escape.pressure, bounce)
 }
 
 #[inline]
 fn travel_course(wish: Float3, request: &MoveRecord, rules: &Rules, overlaps: &Overlaps) -> Course {
-    let mode: u32 = request.filtering.mode;
+    let mode = request.filtering.mode;
     let max_collisions: u32 = if mode & GLIDE != 0 { rules.max_collisions } else { 1 };
     Course {
         manner: if mode & KEEP_HEIGHT != 0 { LEVEL } else { 0 },
@@ -104,6 +104,6 @@ fn bounce_of(wish: Float3, journey: &Journey) -> Float3 {
     if journey.contacts.is_empty() {
         return Float3::ZERO;
     }
-    let normal: Float3 = journey.contacts[0].normal;
+    let normal = journey.contacts[0].normal;
     tidy3((wish - normal * (2.0 * dot3(wish, normal))) * (1.0 / length3(wish)))
 }

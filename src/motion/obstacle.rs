@@ -53,7 +53,7 @@ pub struct Search {
 /// A search for what a hull meets while its centre is within `spread` of `centre`.
 #[inline]
 pub fn search_around(hull: &Ellipsoid, centre: Float3, spread: Float3) -> Search {
-    let around = |extent: Float3| -> Path {
+    let around = |extent: Float3| {
         standing(Bounds { low: centre - (extent + spread), high: centre + (extent + spread) })
     };
     Search {
@@ -106,13 +106,13 @@ pub enum Solid<'a> {
 pub fn stored_solid(world: &impl Surroundings, obstacle: Obstacle) -> Option<Solid<'_>> {
     if obstacle.entity == NONE {
         let &LevelField { first_triangle, triangle_count, .. } = world.field();
-        let mut slot: u32 = obstacle.triangle;
+        let mut slot = obstacle.triangle;
         if slot >= first_triangle {
             slot = slot.checked_sub(triangle_count).filter(|&slot| slot >= first_triangle)?;
         }
         return Some(Solid::Triangle(&world.pool()[slot as usize]));
     }
-    let (position, obb): (Float3, &Obb) = world.placed(obstacle.entity);
+    let (position, obb) = world.placed(obstacle.entity);
     (obstacle.triangle == NONE).then_some(Solid::Box(position, obb))
 }
 
@@ -132,11 +132,11 @@ pub fn solid_of<'a>(
 #[inline(never)]
 pub fn entity_triangle(world: &impl Surroundings, obstacle: Obstacle) -> Triangle {
     if obstacle.entity == NONE {
-        let index: u32 = obstacle.triangle - world.field().first_triangle;
+        let index = obstacle.triangle - world.field().first_triangle;
         return mesh_triangle(world.pool(), &placed_field(world.field()), index);
     }
     if obstacle.triangle & BOX_FACE != 0 {
-        let (position, obb): (Float3, &Obb) = world.placed(obstacle.entity);
+        let (position, obb) = world.placed(obstacle.entity);
         return obb_triangle(obb, position, obstacle.triangle & !BOX_FACE);
     }
     mesh_triangle(world.pool(), &placed_mesh(world, obstacle.entity), obstacle.triangle)
@@ -144,8 +144,8 @@ pub fn entity_triangle(world: &impl Surroundings, obstacle: Obstacle) -> Triangl
 
 #[inline]
 pub fn placed_mesh(world: &impl Surroundings, entity: u32) -> PlacedMesh<'_> {
-    let &EntityRecord { mesh, scale, .. }: &EntityRecord = world.record(entity);
-    let (position, obb): (Float3, &Obb) = world.placed(entity);
+    let &EntityRecord { mesh, scale, .. } = world.record(entity);
+    let (position, obb) = world.placed(entity);
     PlacedMesh { mesh, scale, position, obb }
 }
 

@@ -110,23 +110,23 @@ impl Shortlist<'_> {
         has_not_moved: bool,
         mut visit: impl FnMut(&Candidate, &Separation),
     ) {
-        let shift: Float3 = origin - self.position;
-        let margin: f32 = PADDING * (4.0 + 2.0 * hull.aspect);
+        let shift = origin - self.position;
+        let margin = PADDING * (4.0 + 2.0 * hull.aspect);
         // Choosing all first leaves one unpredictable branch, not one for each.
         let mut chosen: u64 = 0;
         for &Entry { step, meets_bounds, apart: Separation { normal, gap, .. }, .. } in
             self.entries.iter().rev()
         {
-            let closest: f32 = gap + dot3(normal, shift) + min(dot3(normal, delta), 0.0);
-            let is_left_behind: bool =
+            let closest = gap + dot3(normal, shift) + min(dot3(normal, delta), 0.0);
+            let is_left_behind =
                 has_not_moved & meets_bounds & stays_clear(normal, gap, delta, 0.0);
             chosen = chosen << 1
                 | u64::from((closest <= margin * max(step, self.step)) & !is_left_behind);
         }
         while chosen != 0 {
-            let &Entry { obstacle, solid, unstored, bounds, step, ref apart, .. }: &Entry =
+            let &Entry { obstacle, solid, unstored, bounds, step, ref apart, .. } =
                 &self.entries[chosen.trailing_zeros() as usize];
-            let solid: Solid =
+            let solid =
                 solid.unwrap_or_else(|| Solid::Triangle(&self.unstored[usize::from(unstored)]));
             visit(&Candidate { obstacle, solid, bounds, step }, apart);
             chosen &= chosen - 1;
@@ -138,8 +138,8 @@ impl Shortlist<'_> {
 /// diameter. This is that ball's radius, with room for rounding.
 #[inline]
 pub fn glide_radius(obb: &Obb, position: Float3, wish: Float3) -> f32 {
-    let length: f32 = length3(wish);
-    let step: f32 = float_step(magnitude(position) + length + 2.0 * obb.span);
+    let length = length3(wish);
+    let step = float_step(magnitude(position) + length + 2.0 * obb.span);
     (0.5 + power_of_two(-8)) * length + 4.0 * PADDING * step
 }
 
@@ -160,35 +160,35 @@ pub fn survey<'a>(
     shortlist.complete = max(magnitude(wish), magnitude(drop)) <= SHORT_MOVE * largest(hull.extent);
     let half: f32 = if shortlist.complete { 0.5 } else { 0.0 };
     let (middle, half_drop) = ((wish + (rise + drop)) * half, (drop - rise) * half);
-    let radius: f32 = glide_radius(hull.obb, position, wish * (2.0 * half));
-    let spread: Float3 = half_drop.abs() + Float3::splat(radius);
-    let search: Search = Search {
+    let radius = glide_radius(hull.obb, position, wish * (2.0 * half));
+    let spread = half_drop.abs() + Float3::splat(radius);
+    let search = Search {
         radius: hull.radius * hull.aspect + radius + length3(half_drop),
         ..search_around(hull, position + (hull.obb.offset + middle), spread)
     };
 
-    let own_step: f32 = obb_step(hull.obb, position);
+    let own_step = obb_step(hull.obb, position);
     shortlist.step = float_step(magnitude(position) + 2.0 * (magnitude(spread) + hull.obb.span));
     (shortlist.middle, shortlist.half_axis) = (middle, half_drop.abs());
     shortlist.radius = radius - 2.0 * PADDING * own_step;
-    let mut overlaps: Overlaps = NO_OVERLAPS;
-    world.search(&search, |obstacle: Obstacle| {
-        let stored: Option<Solid<'a>> = stored_solid(world, obstacle);
+    let mut overlaps = NO_OVERLAPS;
+    world.search(&search, |obstacle| {
+        let stored = stored_solid(world, obstacle);
         let mut spare: Option<Triangle> = None;
-        let solid: Solid = match stored {
+        let solid = match stored {
             Some(solid) => solid,
             None => Solid::Triangle(spare.insert(entity_triangle(world, obstacle))),
         };
-        let their_step: f32 = solid_step(solid);
-        let step: f32 = max(own_step, their_step);
-        let apart: Separation = separation_from(hull, solid, position, hull.obb.offset, step);
+        let their_step = solid_step(solid);
+        let step = max(own_step, their_step);
+        let apart = separation_from(hull, solid, position, hull.obb.offset, step);
         // Far less than touching, so that a push undoes rounding before it adds up.
         if apart.gap < -0.5 * step {
             if let Solid::Box(at, obb) = solid {
-                let between: Float3 = centres_apart(at, obb, position, hull.obb.offset);
-                let normal: Float3 = way_out(apart.normal, between, wish, step);
+                let between = centres_apart(at, obb, position, hull.obb.offset);
+                let normal = way_out(apart.normal, between, wish, step);
                 // In a floor of boxes, one whose side is by chance as deep as the floor must not win.
-                let measure: f32 = min(max(apart.lead, 0.0), TOUCHING * step) - apart.gap;
+                let measure = min(max(apart.lead, 0.0), TOUCHING * step) - apart.gap;
                 keep_deepest(
                     &mut overlaps.boxes,
                     measure,
@@ -197,21 +197,19 @@ pub fn survey<'a>(
                     step,
                 );
             } else {
-                let share: f32 = -apart.gap / apart.thickness;
+                let share = -apart.gap / apart.thickness;
                 keep_deepest(&mut overlaps.polygon, share, obstacle, &apart, step);
             }
         }
         if obstacle.triangle == NONE && apart.gap <= CORE * step {
             keep_presser(&mut overlaps, world.pressure(obstacle.entity), obstacle, &apart, step);
         }
-        let closest: f32 =
-            apart.gap + dot3(apart.normal, middle) - dot3(apart.normal, half_drop).abs();
+        let closest = apart.gap + dot3(apart.normal, middle) - dot3(apart.normal, half_drop).abs();
         if closest <= radius + 2.0 * PADDING * step * hull.aspect {
-            let bounds: Bounds = solid_bounds(solid);
-            let meets_bounds: bool =
-                bounds_meet(&own_bounds(hull, solid, position, own_step), &bounds);
-            let unstored: u8 = shortlist.unstored.len() as u8;
-            let entry: Entry = Entry {
+            let bounds = solid_bounds(solid);
+            let meets_bounds = bounds_meet(&own_bounds(hull, solid, position, own_step), &bounds);
+            let unstored = shortlist.unstored.len() as u8;
+            let entry = Entry {
                 obstacle,
                 solid: stored,
                 unstored,
@@ -235,14 +233,13 @@ pub fn survey<'a>(
 /// Where the path of a leg from `position` starts, among things like `solid`.
 #[inline]
 fn own_bounds(hull: &Ellipsoid, solid: Solid, position: Float3, step: f32) -> Bounds {
-    let extent: Float3 =
-        if matches!(solid, Solid::Box(..)) { hull.obb.extent } else { hull.extent };
+    let extent = if matches!(solid, Solid::Box(..)) { hull.obb.extent } else { hull.extent };
     bounds_around(position + hull.obb.offset, extent, PADDING * step)
 }
 
 /// From the very middle of a box both ways out are as short, so the mover takes the one it wants.
 fn way_out(normal: Float3, between: Float3, wish: Float3, step: f32) -> Float3 {
-    let is_centred: bool = dot3(between, normal).abs() <= 0.25 * step;
+    let is_centred = dot3(between, normal).abs() <= 0.25 * step;
     if is_centred && dot3(wish, normal) < 0.0 { -normal } else { normal }
 }
 
@@ -256,7 +253,7 @@ fn keep_deepest(
     if measure > deepest.measure
         || (measure == deepest.measure && comes_first(obstacle, deepest.obstacle))
     {
-        let Separation { normal, gap, thickness, .. }: Separation = *apart;
+        let Separation { normal, gap, thickness, .. } = *apart;
         *deepest = Deepest { measure, depth: -gap, normal, thickness, step, obstacle };
     }
 }
@@ -280,8 +277,8 @@ fn keep_presser(
 /// Touching earns no slack, or a mover could sink by a tolerance at every move.
 #[inline]
 pub fn slack_of(overlaps: &Overlaps) -> Slack {
-    let Overlaps { polygon, boxes, .. }: &Overlaps = overlaps;
-    let mut slack: Slack = Slack::default();
+    let Overlaps { polygon, boxes, .. } = overlaps;
+    let mut slack = Slack::default();
     if polygon.depth > TOUCHING * polygon.step {
         slack.sunk_share = polygon.measure;
         slack.polygon_normal = polygon.normal;
@@ -296,6 +293,6 @@ pub fn slack_of(overlaps: &Overlaps) -> Slack {
 
 #[inline]
 pub fn is_pinned(overlaps: &Overlaps) -> bool {
-    let deepest: &Deepest = &overlaps.polygon;
+    let deepest = &overlaps.polygon;
     deepest.thickness - deepest.depth < CORE * deepest.step
 }

@@ -15,16 +15,16 @@ pub fn find_passages(
     trail: &[Float3],
     mut report: impl FnMut(ContactRecord),
 ) {
-    let hull: Ellipsoid = ellipsoid_in(obb);
-    let mut bounds: Bounds = NO_BOUNDS;
+    let hull = ellipsoid_in(obb);
+    let mut bounds = NO_BOUNDS;
     for &waypoint in trail {
         bounds = bounds_union(&bounds, &obb_bounds(obb, waypoint));
     }
-    world.pushed_within(&bounds, |entity: u32| {
+    world.pushed_within(&bounds, |entity| {
         for end in 1..trail.len() {
-            let leg: Leg = traced_leg(obb, trail[end - 1], tidy3(trail[end] - trail[end - 1]));
-            let search: Search = leg_search(&hull, &leg);
-            let mut impact: Impact = NO_IMPACT;
+            let leg = traced_leg(obb, trail[end - 1], tidy3(trail[end] - trail[end - 1]));
+            let search = leg_search(&hull, &leg);
+            let mut impact = NO_IMPACT;
             world.search_entity(
                 entity,
                 &search,

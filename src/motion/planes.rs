@@ -24,29 +24,29 @@ pub fn add_plane(planes: &mut Planes, normal: Float3) {
 /// zero.
 #[inline(always)]
 pub fn nearest_free(planes: &Planes, wish: Float3) -> Float3 {
-    let normals: &[Float3] = &planes.normals[..planes.added.min(MAX_PLANES)];
+    let normals = &planes.normals[..planes.added.min(MAX_PLANES)];
     if enters_none(normals, wish, MAX_PLANES, MAX_PLANES) {
         return wish;
     }
     for (index, &normal) in normals.iter().enumerate() {
-        let inward: f32 = dot3(wish, normal);
+        let inward = dot3(wish, normal);
         if inward < 0.0 {
             // A second pass removes the rounding that a steep wish leaves in a short result.
-            let rough: Float3 = wish - normal * inward;
-            let along: Float3 = rough - normal * dot3(rough, normal);
+            let rough = wish - normal * inward;
+            let along = rough - normal * dot3(rough, normal);
             if enters_none(normals, along, index, index) {
                 return along;
             }
         }
     }
 
-    let mut longest: Float3 = Float3::ZERO;
+    let mut longest = Float3::ZERO;
     for second in 1..normals.len() {
         for first in 0..second {
-            let crease: Float3 = cross_units(normals[first], normals[second]);
-            let length_squared: f32 = dot3(crease, crease);
+            let crease = cross_units(normals[first], normals[second]);
+            let length_squared = dot3(crease, crease);
             if length_squared > TINY * TINY {
-                let along: Float3 = crease * (dot3(wish, crease) / length_squared);
+                let along = crease * (dot3(wish, crease) / length_squared);
                 if dot3(along, along) > dot3(longest, longest)
                     && enters_none(normals, along, first, second)
                 {
@@ -62,8 +62,8 @@ pub fn nearest_free(planes: &Planes, wish: Float3) -> Float3 {
 /// heading which passes here is not stopped by the same plane again.
 #[inline]
 fn enters_none(normals: &[Float3], heading: Float3, first: usize, second: usize) -> bool {
-    let allowed: f32 = 0.5 * TANGENT * magnitude(heading);
-    normals.iter().enumerate().all(|(index, &normal): (usize, &Float3)| {
+    let allowed = 0.5 * TANGENT * magnitude(heading);
+    normals.iter().enumerate().all(|(index, &normal)| {
         index == first || index == second || -dot3(heading, normal) <= allowed
     })
 }

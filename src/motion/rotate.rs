@@ -38,13 +38,13 @@ pub const NO_POSE: Pose = bytemuck::zeroed();
 
 /// The pose that a request aims for.
 pub fn aim(obb: &Obb, stance: &Stance, request: &RotateRecord, up: Float3) -> Pose {
-    let mode: u32 = request.filtering.mode;
+    let mode = request.filtering.mode;
     if mode & (ABOUT_WORLD | ABOUT_SELF) == 0 {
-        let sum: Float3 = stance.angles + request.by;
+        let sum = stance.angles + request.by;
         return pose_at(obb, stance, tidy3(sum.map(within_ten_turns)), up);
     }
-    let (own, change): (Axes, Axes) = (axes_of(obb), axes_from_angles(request.by, up));
-    let axes: Axes =
+    let (own, change) = (axes_of(obb), axes_from_angles(request.by, up));
+    let axes =
         if mode & ABOUT_WORLD != 0 { compose(&change, &own) } else { compose(&own, &change) };
     // Going by way of angles keeps the axes square, however often they are composed.
     pose_at(obb, stance, angles_from_axes(&axes, up), up)
@@ -64,11 +64,10 @@ pub fn within_ten_turns(degrees: f32) -> f32 {
 /// How far making room may take the entity. No move needs to be longer than the way of any point
 /// of the hull between the poses, so a small turn has a small reach.
 fn stray_limit(before: &Obb, after: &Obb, position: Float3) -> f32 {
-    let (old, new): (Axes, Axes) = (axes_of(before), axes_of(after));
-    let ways: Float3 =
-        float3(length3(new[0] - old[0]), length3(new[1] - old[1]), length3(new[2] - old[2]));
-    let rounding: f32 = glide_radius(before, position, Float3::ZERO);
-    let longest: f32 = length3(after.offset - before.offset) + dot3(ways, half_sizes(before));
+    let (old, new) = (axes_of(before), axes_of(after));
+    let ways = float3(length3(new[0] - old[0]), length3(new[1] - old[1]), length3(new[2] - old[2]));
+    let rounding = glide_radius(before, position, Float3::ZERO);
+    let longest = length3(after.offset - before.offset) + dot3(ways, half_sizes(before));
     max(min(4.0 * (longest + rounding), 1.98 * before.span - rounding), 0.0)
 }
 
@@ -79,12 +78,12 @@ pub fn rotation_reach(
     after: &Obb,
     request: &RotateRecord,
 ) -> Bounds {
-    let before: &Obb = &entity.obb;
-    let mut radius: f32 = glide_radius(before, entity.position, Float3::ZERO);
+    let before = &entity.obb;
+    let mut radius = glide_radius(before, entity.position, Float3::ZERO);
     if request.filtering.mode & GLIDE != 0 {
         radius = 1.02 * stray_limit(before, after, entity.position) + 8.0 * radius;
     }
-    let spread: Float3 = Float3::splat(radius);
+    let spread = Float3::splat(radius);
     bounds_union(
         &roaming_bounds(pool, entity, before, Float3::ZERO, spread),
         &roaming_bounds(pool, entity, after, Float3::ZERO, spread),
@@ -100,20 +99,19 @@ pub fn run_rotation(
     request: &RotateRecord,
     journey: &mut Journey,
 ) -> Outcome {
-    let obb: &Obb = &entity.obb;
-    let (before, after): (Ellipsoid, Ellipsoid) = (ellipsoid_in(obb), ellipsoid_in(&target.obb));
-    let start: Mark = mark_of(journey);
+    let obb = &entity.obb;
+    let (before, after) = (ellipsoid_in(obb), ellipsoid_in(&target.obb));
+    let start = mark_of(journey);
     let max_moves: u32 = if request.filtering.mode & GLIDE != 0 { MAX_MOVES } else { 0 };
-    let mut shortlist: Shortlist = Shortlist::default();
-    let mut overlaps: Overlaps = NO_OVERLAPS;
-    let mut surveyed: bool = false;
-    let mut first: Conflict = Conflict::default();
+    let mut shortlist = Shortlist::default();
+    let mut overlaps = NO_OVERLAPS;
+    let mut surveyed = false;
+    let mut first = Conflict::default();
     let mut moves: u32 = 0;
     let mut fits: bool;
     loop {
-        let position: Float3 = journey.position;
-        let conflict: Conflict =
-            find_conflict(world, &before, &after, position, &slack_of(&overlaps));
+        let position = journey.position;
+        let conflict = find_conflict(world, &before, &after, position, &slack_of(&overlaps));
         fits = conflict.clearance == 0.0;
         if moves == 0 {
             first = conflict;
@@ -126,7 +124,7 @@ pub fn run_rotation(
             overlaps =
                 survey(world, &before, position, Float3::ZERO, [Float3::ZERO; 2], &mut shortlist);
             (surveyed, shortlist.complete) = (true, false);
-            let slack: Slack = slack_of(&overlaps);
+            let slack = slack_of(&overlaps);
             if !fits && max(slack.sunk_share, slack.box_depth) > 0.0 {
                 continue;
             }
@@ -135,13 +133,13 @@ pub fn run_rotation(
             break;
         }
 
-        let mut wish: Float3 = tidy3(start.position - position);
+        let mut wish = tidy3(start.position - position);
         if !fits {
-            let room: f32 = stray_limit(obb, &target.obb, start.position) - length3(wish);
+            let room = stray_limit(obb, &target.obb, start.position) - length3(wish);
             wish = tidy3(conflict.contact.normal * min(conflict.clearance, max(room, 0.0)));
         }
         if magnitude(wish) > 0.0 {
-            let hull: &Ellipsoid = if fits { &after } else { &before };
+            let hull = if fits { &after } else { &before };
             glide(world, hull, &shortlist, &course_along(wish, CORNER, &overlaps), journey);
             forget_since(journey, &start);
         }

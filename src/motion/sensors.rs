@@ -46,7 +46,7 @@ pub struct Passable {
 
 /// Holds a sensor whose hull stays within `hull` while its origin goes to `landing`.
 pub fn sensor_bounds(entity: &EntityRecord, hull: &Bounds, landing: Float3) -> Bounds {
-    let mut bounds: Bounds = NO_BOUNDS;
+    let mut bounds = NO_BOUNDS;
     if entity.traits & PASSABLE != 0 {
         bounds = content_bounds(entity.traits, hull);
     }
@@ -74,19 +74,19 @@ pub fn sense(
     up: Float3,
     mut trigger: impl FnMut(u32),
 ) -> Passable {
-    let activates: bool = sight.mode & ACTIVATE_TRIGGER != 0;
-    let thin: Path = line_path(line.start, line.delta, 0.0);
-    let wide: Path = if activates { line_path(line.start, line.delta, line.range) } else { thin };
-    let mut first: Passable = Passable { status: 0, entity: 0, time: HUGE };
-    sensors.along(&wide, |entity: u32, record: &EntityRecord, position: Float3, obb: &Obb| {
-        let traits: u32 = record.traits;
+    let activates = sight.mode & ACTIVATE_TRIGGER != 0;
+    let thin = line_path(line.start, line.delta, 0.0);
+    let wide = if activates { line_path(line.start, line.delta, line.range) } else { thin };
+    let mut first = Passable { status: 0, entity: 0, time: HUGE };
+    sensors.along(&wide, |entity, record, position, obb| {
+        let traits = record.traits;
         if is_content(sight, entity, traits)
             && entry_time(&thin, &content_bounds(traits, &obb_bounds(obb, position))) <= 1.0
         {
-            let down: Float3 = if traits & TERRAIN != 0 { up * ENDLESS } else { Float3::ZERO };
-            let time: f32 = time_into_box(line, position, obb, down);
+            let down = if traits & TERRAIN != 0 { up * ENDLESS } else { Float3::ZERO };
+            let time = time_into_box(line, position, obb, down);
             if time <= 1.0 && (time < first.time || (time == first.time && entity < first.entity)) {
-                let status: u32 = if time < 0.0 { IN_PASSABLE } else { ON_PASSABLE };
+                let status = if time < 0.0 { IN_PASSABLE } else { ON_PASSABLE };
                 first = Passable { status, entity, time };
             }
         }
@@ -112,17 +112,17 @@ fn is_content(sight: &Sight, entity: u32, traits: u32) -> bool {
 
 /// When the line enters a box whose low sides are moved out by `down`, or −1 if it starts inside.
 fn time_into_box(line: &Line, position: Float3, obb: &Obb, down: Float3) -> f32 {
-    let start: Float3 = to_local(obb, (line.start - position) - obb.offset);
-    let inside: Bounds = Bounds { low: -half_sizes(obb) - down, high: half_sizes(obb) };
+    let start = to_local(obb, (line.start - position) - obb.offset);
+    let inside = Bounds { low: -half_sizes(obb) - down, high: half_sizes(obb) };
     if largest((inside.low - start).max(start - inside.high)) <= 0.0 {
         return -1.0;
     }
-    let pace: Float3 = pace_of(to_local(obb, line.delta));
+    let pace = pace_of(to_local(obb, line.delta));
     entry_time(&Path { start: Bounds { low: start, high: start }, pace }, &inside)
 }
 
 fn comes_within(line: &Line, origin: Float3, range: f32) -> bool {
-    let start: Float3 = line.start - origin;
-    let nearest: Float3 = nearest_on_edge(start, start + line.delta);
+    let start = line.start - origin;
+    let nearest = nearest_on_edge(start, start + line.delta);
     dot3(nearest, nearest) <= (range + line.range) * (range + line.range)
 }

@@ -45,7 +45,7 @@ pub const NO_INTEREST: Interest =
 
 #[inline]
 pub fn summary_of(entity: u32, record: &EntityRecord) -> Summary {
-    let traits: u32 = record.traits;
+    let traits = record.traits;
     let role = |has_it: bool, role: u32| if has_it { (traits & KINDS) << role } else { 0 };
     let is_passable = traits & PASSABLE != 0;
     Summary {

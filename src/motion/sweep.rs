@@ -84,9 +84,9 @@ pub const NO_IMPACT: Impact = Impact {
 
 #[inline(always)]
 pub fn leg_search(hull: &Ellipsoid, leg: &Leg) -> Search {
-    let centre: Float3 = leg.origin + hull.obb.offset;
-    let pace: Float3 = pace_of(leg.delta);
-    let padding: f32 = PADDING * leg.step;
+    let centre = leg.origin + hull.obb.offset;
+    let pace = pace_of(leg.delta);
+    let padding = PADDING * leg.step;
     Search {
         polygons: Path { start: bounds_around(centre, hull.extent, padding), pace },
         boxes: Path { start: bounds_around(centre, hull.obb.extent, padding), pace },
@@ -108,15 +108,14 @@ pub fn keep_earliest(
     at_start: Option<&Separation>,
     earliest: &mut Impact,
 ) -> f32 {
-    let Candidate { obstacle, solid, .. }: Candidate = *candidate;
+    let Candidate { obstacle, solid, .. } = *candidate;
     let (path, limit): (&Path, f32) = (path_among(search, solid), min(earliest.decided, 1.0));
     // The same time, without waiting for a division. A mover's candidates nearly always meet it.
-    let has_entered: bool = !leg.is_trace && bounds_meet(&path.start, &candidate.bounds);
+    let has_entered = !leg.is_trace && bounds_meet(&path.start, &candidate.bounds);
     let entry: f32 = if has_entered { 0.0 } else { entry_time(path, &candidate.bounds) };
-    let step: f32 = max(leg.step, candidate.step);
+    let step = max(leg.step, candidate.step);
     if entry <= limit && !passes_box(hull, leg, solid, step) {
-        let impact: Impact =
-            Impact { obstacle, ..sweep(hull, leg, solid, step, entry..=limit, at_start) };
+        let impact = Impact { obstacle, ..sweep(hull, leg, solid, step, entry..=limit, at_start) };
         if impact.decided <= limit && is_earlier(&impact, earliest) {
             *earliest = impact;
         }
@@ -135,14 +134,14 @@ pub fn sweep_each(
 ) -> impl FnMut(Obstacle) -> f32 {
     move |obstacle: Obstacle| {
         let mut spare: Option<Triangle> = None;
-        let candidate: Candidate = candidate_of(obstacle, solid_of(world, obstacle, &mut spare));
+        let candidate = candidate_of(obstacle, solid_of(world, obstacle, &mut spare));
         keep_earliest(hull, leg, search, &candidate, None, earliest)
     }
 }
 
 pub fn search_for_impact(world: &impl Surroundings, hull: &Ellipsoid, leg: &Leg) -> Impact {
-    let search: Search = leg_search(hull, leg);
-    let mut earliest: Impact = NO_IMPACT;
+    let search = leg_search(hull, leg);
+    let mut earliest = NO_IMPACT;
     world.search(&search, sweep_each(world, hull, leg, &search, &mut earliest));
     earliest
 }
@@ -172,7 +171,7 @@ fn skin_of(hull: &Ellipsoid, leg: &Leg, apart: &Separation, shift: Float3, step:
     if magnitude(apart.normal) < 1.0 {
         return SKIN * step;
     }
-    let along: f32 = dot3(apart.normal.abs(), leg.origin.abs() + shift.abs()) + apart.gap.abs();
+    let along = dot3(apart.normal.abs(), leg.origin.abs() + shift.abs()) + apart.gap.abs();
     SKIN * min(float_step(max(along, 2.0 * hull.obb.span)), step)
 }
 
@@ -180,20 +179,20 @@ fn skin_of(hull: &Ellipsoid, leg: &Leg, apart: &Separation, shift: Float3, step:
 /// along.
 #[inline]
 fn passes_box(hull: &Ellipsoid, leg: &Leg, solid: Solid, step: f32) -> bool {
-    let Solid::Box(position, obb): Solid = solid else { return false };
-    let normal: Float3 = leg.slack.box_normal;
+    let Solid::Box(position, obb) = solid else { return false };
+    let normal = leg.slack.box_normal;
     if leg.slack.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * magnitude(leg.delta) {
         return leg.slack.ignores_boxes;
     }
-    let apart: Float3 = centres_apart(position, obb, leg.origin, hull.obb.offset);
-    let recess: f32 = box_gap_along(hull.obb, obb, apart, normal) + leg.slack.box_depth;
+    let apart = centres_apart(position, obb, leg.origin, hull.obb.offset);
+    let recess = box_gap_along(hull.obb, obb, apart, normal) + leg.slack.box_depth;
     leg.slack.ignores_boxes || (-GRAZE * step <= recess && recess <= CORE * step)
 }
 
 /// Whether the leg stays on its side of the plane from `time` on, or runs along it.
 #[inline]
 pub fn stays_clear(normal: Float3, gap: f32, delta: Float3, time: f32) -> bool {
-    let closing: f32 = -dot3(normal, delta);
+    let closing = -dot3(normal, delta);
     (closing <= TANGENT * magnitude(delta)) | (gap >= closing * (1.0 - time))
 }
 
@@ -207,32 +206,32 @@ pub fn sweep(
     times: RangeInclusive<f32>,
     at_start: Option<&Separation>,
 ) -> Impact {
-    let (entry, limit): (f32, f32) = times.into_inner();
-    let speed: f32 = magnitude(leg.delta);
-    let mut time: f32 = entry;
-    let mut impact: Impact = NO_IMPACT;
-    let mut touched: bool = false;
+    let (entry, limit) = times.into_inner();
+    let speed = magnitude(leg.delta);
+    let mut time = entry;
+    let mut impact = NO_IMPACT;
+    let mut touched = false;
     for _ in 0..MAX_ADVANCES {
-        let shift: Float3 = hull.obb.offset + leg.delta * time;
-        let apart: Separation = match at_start {
+        let shift = hull.obb.offset + leg.delta * time;
+        let apart = match at_start {
             Some(&known) if time == 0.0 => known,
             _ => separation_from(hull, solid, leg.origin, shift, step),
         };
-        let Separation { normal, gap, .. }: Separation = apart;
+        let Separation { normal, gap, .. } = apart;
         if !touched {
-            let point: Float3 = shift + apart.nearest;
+            let point = shift + apart.nearest;
             impact = Impact { time, decided: time, normal, gap, point, step, ..NO_IMPACT };
             if leg.is_trace && time == 0.0 && gap < -TOUCHING * step {
                 return impact;
             }
         }
-        let closing: f32 = -dot3(normal, leg.delta);
-        let still_to_close: f32 = closing * (1.0 - time);
+        let closing = -dot3(normal, leg.delta);
+        let still_to_close = closing * (1.0 - time);
         if stays_clear(normal, gap, leg.delta, time) {
             return NO_IMPACT;
         }
 
-        let mut excess: f32 = gap - skin_of(hull, leg, &apart, shift, step);
+        let mut excess = gap - skin_of(hull, leg, &apart, shift, step);
         if !touched && excess <= step {
             touched = true;
             impact.on_face = is_open_face(&leg.slack, &apart, step);
@@ -241,7 +240,7 @@ pub fn sweep(
                 impact.time = time + max(excess, 0.0) / closing;
                 impact.decided = impact.time;
             }
-            let is_blunt: bool = hull.radius >= SHARP * step * hull.aspect;
+            let is_blunt = hull.radius >= SHARP * step * hull.aspect;
             if impact.on_face && closing > HEAD_ON * speed && (is_blunt || time == 0.0) {
                 return impact;
             }
@@ -280,12 +279,12 @@ pub fn contact_at(
     leg: &Leg,
     impact: &Impact,
 ) -> ContactRecord {
-    let mut point: Float3 = leg.origin + impact.point;
+    let mut point = leg.origin + impact.point;
     if impact.obstacle.triangle == NONE {
-        let (position, obb): (Float3, &Obb) = world.placed(impact.obstacle.entity);
-        let shift: Float3 = hull.obb.offset + leg.delta * impact.time;
-        let apart: Float3 = centres_apart(position, obb, leg.origin, shift);
-        let slop: f32 = PADDING * impact.step;
+        let (position, obb) = world.placed(impact.obstacle.entity);
+        let shift = hull.obb.offset + leg.delta * impact.time;
+        let apart = centres_apart(position, obb, leg.origin, shift);
+        let slop = PADDING * impact.step;
         point = position + (obb.offset + box_contact(hull.obb, obb, apart, impact.normal, slop));
     }
     contact_with(impact.obstacle, point, impact.normal)

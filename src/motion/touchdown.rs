@@ -67,7 +67,7 @@ fn begin_slide(walker: &mut Walker, gait: &Gait, journey: &mut Journey, stage: u
 
 /// Surfaces that hold the hull between them are ground, with their joint normal.
 fn slide_footing(halt: &Halt, footing: &Footing) -> Footing {
-    let normal: Float3 = halt.ledge.normal;
+    let normal = halt.ledge.normal;
     if footing.grip == FIRM || footing.grip == NO_GRIP || normal == Float3::ZERO {
         return *footing;
     }

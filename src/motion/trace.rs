@@ -13,7 +13,7 @@ use crate::shapes::ray_triangle::{Ray, ray_along, ray_triangle};
 use crate::shapes::separation::TOUCHING;
 
 pub fn run_trace(world: &impl Surroundings, request: &TraceRecord) -> TraceOutcome {
-    let delta: Float3 = tidy3(request.end - request.start);
+    let delta = tidy3(request.end - request.start);
     if request.filtering.mode & SWEEP_HULL == 0 {
         trace_ray(world, request.start, delta, true)
     } else {
@@ -24,7 +24,7 @@ pub fn run_trace(world: &impl Surroundings, request: &TraceRecord) -> TraceOutco
 /// The part of the trace's line that lies before its hit.
 #[inline]
 pub fn traced_delta(request: &TraceRecord, outcome: &TraceOutcome) -> Float3 {
-    let delta: Float3 = tidy3(request.end - request.start);
+    let delta = tidy3(request.end - request.start);
     if outcome.status & CONTACT_COUNT == 0 || magnitude(delta) == 0.0 {
         return delta;
     }
@@ -41,9 +41,9 @@ pub fn trace_ray(
     if magnitude(delta) == 0.0 {
         return trace_miss();
     }
-    let ray: Ray = ray_along(start, delta);
-    let path: Path = line_path(start, delta, 0.0);
-    let search: Search = Search {
+    let ray = ray_along(start, delta);
+    let path = line_path(start, delta, 0.0);
+    let search = Search {
         polygons: path,
         boxes: path,
         delta,
@@ -52,10 +52,10 @@ pub fn trace_ray(
         wants_polygons: true,
     };
 
-    let mut earliest: f32 = HUGE;
-    let mut nearest: Obstacle = NO_OBSTACLE;
-    let mut normal: Float3 = Float3::ZERO;
-    world.search(&search, |obstacle: Obstacle| {
+    let mut earliest = HUGE;
+    let mut nearest = NO_OBSTACLE;
+    let mut normal = Float3::ZERO;
+    world.search(&search, |obstacle| {
         let mut crossing = NO_CROSSING;
         if obstacle.triangle == NONE {
             if meets_shapes {
@@ -63,13 +63,13 @@ pub fn trace_ray(
                     ray_body(world.pool(), world.record(obstacle.entity), &path, start, delta);
             }
         } else if let Solid::Triangle(triangle) = solid_of(world, obstacle, &mut None) {
-            let time: f32 = ray_triangle(&ray, triangle);
+            let time = ray_triangle(&ray, triangle);
             if (0.0..=1.0).contains(&time) {
-                let at: f32 = max(time, entry_time(&path, &triangle_bounds(triangle)));
+                let at = max(time, entry_time(&path, &triangle_bounds(triangle)));
                 crossing = Crossing { at, normal: triangle.normal };
             }
         }
-        let time: f32 = crossing.at;
+        let time = crossing.at;
         if time <= 1.0 && (time < earliest || (time == earliest && comes_first(obstacle, nearest)))
         {
             (earliest, nearest, normal) = (time, obstacle, crossing.normal);
@@ -80,24 +80,24 @@ pub fn trace_ray(
         return trace_miss();
     }
 
-    let length: f32 = length3(delta);
+    let length = length3(delta);
     if magnitude(normal) == 0.0 {
         // A triangle that is only a line can still close a crack between its neighbours.
         normal = delta * (1.0 / length);
     }
-    let facing: Float3 = if dot3(normal, delta) > 0.0 { -normal } else { normal };
+    let facing = if dot3(normal, delta) > 0.0 { -normal } else { normal };
     trace_hit(contact_with(nearest, start + delta * earliest, facing), length * earliest, 0.0)
 }
 
 fn trace_hull(world: &impl Surroundings, request: &TraceRecord, delta: Float3) -> TraceOutcome {
-    let obb: &Obb = world.placed(request.me).1;
-    let hull: Ellipsoid = ellipsoid_in(obb);
-    let leg: Leg = traced_leg(obb, request.start, delta);
-    let impact: Impact = search_for_impact(world, &hull, &leg);
+    let obb = world.placed(request.me).1;
+    let hull = ellipsoid_in(obb);
+    let leg = traced_leg(obb, request.start, delta);
+    let impact = search_for_impact(world, &hull, &leg);
     if impact.time == HUGE {
         return trace_miss();
     }
-    let overlaps: bool = impact.time == 0.0 && impact.gap < -TOUCHING * impact.step;
+    let overlaps = impact.time == 0.0 && impact.gap < -TOUCHING * impact.step;
     let depth: f32 = if overlaps { -impact.gap } else { 0.0 };
     trace_hit(contact_at(world, &hull, &leg, &impact), length3(delta) * impact.time, depth)
 }

@@ -77,7 +77,7 @@ pub fn probe_down(walker: &mut Walker, gait: &Gait, journey: &mut Journey) {
 
 /// Either begins the next try, or goes back to where the probe began and returns its verdict.
 pub fn end_try(walker: &mut Walker, gait: &Gait, journey: &mut Journey, footing: &Footing) -> u32 {
-    let probe: &mut Probe = &mut walker.probe;
+    let probe = &mut walker.probe;
     let position = journey.position;
     let height = dot3(footing.point, gait.up);
     let has_advanced = dot3(position - probe.try_start, probe.direction) > margin(gait, position);

@@ -58,9 +58,9 @@ pub fn run_walk(
     let room = walk_room(&hull, origin, &gait, gait.wish, rules.push_out);
     let mut walker =
         begin_walker(&gait, origin, Bounds { low: origin + room.low, high: origin + room.high });
-    let mut escape: Escape = begin_escape(&hull, entity, gait.wish, rules, true);
+    let mut escape = begin_escape(&hull, entity, gait.wish, rules, true);
     let mut shortlist = Shortlist::default();
-    let mut overlaps: Overlaps = NO_OVERLAPS;
+    let mut overlaps = NO_OVERLAPS;
     let mut halt = Halt::default();
     loop {
         let start = mark_of(journey);

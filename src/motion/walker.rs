@@ -171,7 +171,7 @@ pub fn stage_course(
     journey: &Journey,
     overlaps: &Overlaps,
 ) -> Course {
-    let stage: u32 = walker.stage;
+    let stage = walker.stage;
     let mut course = course_along(tidy3(walker.wish), gait.max_collisions, overlaps);
     (course.up, course.min_z, course.room) = (gait.up, gait.min_z, walker.room);
     course.step_limit = -HUGE;

@@ -76,7 +76,7 @@ impl ListHead {
 
     /// The host can write to the buffers, so the count is not trusted.
     pub fn split<T: Pod>(bytes: &[u8]) -> (Self, &[T]) {
-        let (head, records): (&[u8], &[u8]) = bytes.split_at(size_of::<Self>());
+        let (head, records) = bytes.split_at(size_of::<Self>());
         let head: Self = bytemuck::pod_read_unaligned(head);
         (head, bytemuck::cast_slice(records).get(..head.count as usize).unwrap_or_default())
     }

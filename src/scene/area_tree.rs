@@ -22,8 +22,7 @@ struct Group<'a> {
 
 impl<'a> Group<'a> {
     fn of(items: &'a mut [Item]) -> Self {
-        let bounds: Bounds =
-            items.iter().fold(NO_BOUNDS, |all: Bounds, (own, _): &Item| bounds_union(&all, own));
+        let bounds = items.iter().fold(NO_BOUNDS, |all, (own, _)| bounds_union(&all, own));
         Self { items, bounds }
     }
 }
@@ -37,7 +36,7 @@ pub fn tree_by_area(leaves: impl Iterator<Item = Item>) -> Vec<Node> {
 }
 
 fn add_node(all: Group, depth_left: u32, nodes: &mut Vec<Node>) -> u32 {
-    let index: usize = nodes.len();
+    let index = nodes.len();
     nodes.push(Node::EMPTY);
     if all.items.len() <= BRANCHES {
         for (lane, (bounds, item)) in all.items.iter().enumerate() {
@@ -45,9 +44,9 @@ fn add_node(all: Group, depth_left: u32, nodes: &mut Vec<Node>) -> u32 {
         }
         return index as u32;
     }
-    let must_balance: bool = all.items.len().ilog(BRANCHES) + 1 >= depth_left;
+    let must_balance = all.items.len().ilog(BRANCHES) + 1 >= depth_left;
     for (lane, group) in divide(all, must_balance).into_iter().enumerate() {
-        let bounds: Bounds = group.bounds;
+        let bounds = group.bounds;
         let child: u32 = match group.items {
             [(_, item)] => LEAF | *item,
             _ => add_node(group, depth_left - 1, nodes),
@@ -63,15 +62,15 @@ fn divide(all: Group, must_balance: bool) -> Vec<Group> {
         let size: Vec3A = (group.bounds.high - group.bounds.low).to_array().into();
         group.items.len() as f32 * if must_balance { 1.0 } else { area(size) }
     };
-    let mut groups: Vec<Group> = vec![all];
+    let mut groups = vec![all];
     while groups.len() < BRANCHES {
         let costliest: Option<usize> = (0..groups.len())
-            .filter(|&lane: &usize| groups[lane].items.len() > BRANCHES)
-            .max_by(|&a: &usize, &b: &usize| cost(&groups[a]).total_cmp(&cost(&groups[b])));
-        let Some(lane): Option<usize> = costliest else { break };
-        let items: &mut [Item] = groups.swap_remove(lane).items;
-        let middle: usize = split(items, must_balance);
-        let (left, right): (&mut [Item], &mut [Item]) = items.split_at_mut(middle);
+            .filter(|&lane| groups[lane].items.len() > BRANCHES)
+            .max_by(|&a, &b| cost(&groups[a]).total_cmp(&cost(&groups[b])));
+        let Some(lane) = costliest else { break };
+        let items = groups.swap_remove(lane).items;
+        let middle = split(items, must_balance);
+        let (left, right) = items.split_at_mut(middle);
         groups.extend([Group::of(left), Group::of(right)]);
     }
     groups
@@ -79,27 +78,25 @@ fn divide(all: Group, must_balance: bool) -> Vec<Group> {
 
 /// Reorders the items into two parts, neither empty, and returns the length of the first.
 fn split(items: &mut [Item], must_balance: bool) -> usize {
-    let place = |(own, _): &Item| -> Float3 { own.low + own.high };
-    let spread: Bounds = bounds_of_points(items.iter().map(place));
-    let size: Float3 = spread.high - spread.low;
+    let place = |(own, _): &Item| own.low + own.high;
+    let spread = bounds_of_points(items.iter().map(place));
+    let size = spread.high - spread.low;
     if must_balance || largest(size) < TINY {
-        let axis: usize = widest_axis(&spread);
-        let along = |item: &Item| -> f32 { place(item).to_array()[axis] };
-        items.select_nth_unstable_by(items.len() / 2, |a: &Item, b: &Item| {
-            along(a).total_cmp(&along(b))
-        });
+        let axis = widest_axis(&spread);
+        let along = |item: &Item| place(item).to_array()[axis];
+        items.select_nth_unstable_by(items.len() / 2, |a, b| along(a).total_cmp(&along(b)));
         return items.len() / 2;
     }
 
-    let scale: Float3 = size.map(|side: f32| if side < TINY { 0.0 } else { BINS as f32 / side });
-    let bins_of = |item: &Item| -> [usize; 3] {
+    let scale = size.map(|side| if side < TINY { 0.0 } else { BINS as f32 / side });
+    let bins_of = |item: &Item| {
         ((place(item) - spread.low) * scale)
             .to_array()
-            .map(|at: f32| at.min((BINS - 1) as f32) as u8 as usize % BINS)
+            .map(|at| at.min((BINS - 1) as f32) as u8 as usize % BINS)
     };
-    let mut bins: [[Bin; BINS]; 3] = [[EMPTY; BINS]; 3];
+    let mut bins = [[EMPTY; BINS]; 3];
     for item in items.iter() {
-        let own: Bin = Bin {
+        let own = Bin {
             low: Vec3A::from_array(item.0.low.to_array()),
             high: Vec3A::from_array(item.0.high.to_array()),
             count: 1,
@@ -108,12 +105,11 @@ fn split(items: &mut [Item], must_balance: bool) -> usize {
             row[bin].add(&own);
         }
     }
-    let cuts: [(f32, usize); 3] = bins.each_ref().map(cheapest_cut);
-    let axis: usize =
-        (0..3).min_by(|&a: &usize, &b: &usize| cuts[a].0.total_cmp(&cuts[b].0)).unwrap_or(0);
+    let cuts = bins.each_ref().map(cheapest_cut);
+    let axis: usize = (0..3).min_by(|&a, &b| cuts[a].0.total_cmp(&cuts[b].0)).unwrap_or(0);
     let mut middle: usize = 0;
     for index in 0..items.len() {
-        let goes_left: bool = bins_of(&items[index])[axis] < cuts[axis].1;
+        let goes_left = bins_of(&items[index])[axis] < cuts[axis].1;
         items.swap(middle, index);
         middle += usize::from(goes_left);
     }
@@ -152,7 +148,7 @@ impl Bin {
 /// Its cost, and the first bin of its right part.
 fn cheapest_cut(bins: &[Bin; BINS]) -> (f32, usize) {
     let mut costs: [f32; BINS] = [0.0; BINS];
-    let [mut left, mut right]: [Bin; 2] = [EMPTY; 2];
+    let [mut left, mut right] = [EMPTY; 2];
     for taken in 1..BINS {
         left.add(&bins[taken - 1]);
         right.add(&bins[BINS - taken]);

@@ -49,7 +49,7 @@ impl Changes {
     /// Whether to sort before these queries: it is due once disorder has cost as much as a sort.
     pub fn sort_is_due(&mut self, queries: usize, entity_count: usize) -> bool {
         self.wasted += self.detour * queries as f32;
-        let due: bool = self.wasted > SORT_COST * entity_count as f32;
+        let due = self.wasted > SORT_COST * entity_count as f32;
         if due {
             (self.detour, self.wasted) = (0.0, 0.0);
         }
@@ -67,6 +67,6 @@ pub const FULL_DETOUR: f32 = 1.0;
 /// An estimate of what an entity adds to every query's detour by going to `position`.
 #[inline]
 pub fn detour_of(record: &EntityRecord, position: Float3, entity_count: usize) -> f32 {
-    let node_widths: f32 = magnitude(position - record.position) / (4.0 * record.obb.span + TINY);
+    let node_widths = magnitude(position - record.position) / (4.0 * record.obb.span + TINY);
     min(8.0 * node_widths * (1.0 + node_widths) / entity_count as f32, FULL_DETOUR)
 }

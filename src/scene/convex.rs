@@ -16,26 +16,26 @@ type Edges = BTreeMap<[u32; 2], [Float3; 2]>;
 
 impl Prepared {
     pub fn convex(polyhedron: &Polyhedron) -> Self {
-        let Polyhedron { vertices, faces }: &Polyhedron = polyhedron;
-        let edges: Edges = edges_of(polyhedron);
+        let Polyhedron { vertices, faces } = polyhedron;
+        let edges = edges_of(polyhedron);
         let points = vertices.iter().copied().map(narrow);
-        let Bounds { low, high }: Bounds = bounds_of_points(points.clone());
-        let row = |vector: Float3, word: usize| -> Row { Row { vector, word: word as u32 } };
+        let Bounds { low, high } = bounds_of_points(points.clone());
+        let row = |vector: Float3, word: usize| Row { vector, word: word as u32 };
 
-        let mut rows: Vec<Row> = vec![
+        let mut rows = vec![
             row(low, 0),
             row(high, vertices.len()),
             row(Float3::ZERO, faces.len()),
             row(Float3::ZERO, edges.len()),
         ];
-        rows.extend(points.clone().map(|at: Float3| row(at, 0)));
-        let mut first_corner: usize = FIRST_VERTEX_ROW as usize
+        rows.extend(points.clone().map(|at| row(at, 0)));
+        let mut first_corner = FIRST_VERTEX_ROW as usize
             + vertices.len()
             + FACE_ROWS as usize * faces.len()
             + EDGE_ROWS as usize * edges.len();
         for face in faces {
-            let normal: Float3 = narrow(polyhedron.normal_of(face));
-            let offset: f32 = points.clone().map(|at: Float3| dot3(at, normal)).fold(-HUGE, max);
+            let normal = narrow(polyhedron.normal_of(face));
+            let offset = points.clone().map(|at| dot3(at, normal)).fold(-HUGE, max);
             rows.extend([
                 row(normal, first_corner),
                 row(float3(tidy(offset), 0.0, 0.0), face.len()),
@@ -43,14 +43,14 @@ impl Prepared {
             first_corner += face.len();
         }
         for (ends, [one, other]) in edges {
-            let [start, end]: [usize; 2] = ends.map(|vertex: u32| vertex as usize);
-            let direction: Float3 = narrow((vertices[end] - vertices[start]).normalize());
+            let [start, end] = ends.map(|vertex| vertex as usize);
+            let direction = narrow((vertices[end] - vertices[start]).normalize());
             rows.extend([row(direction, start), row(one, end), row(other, 0)]);
         }
-        rows.extend(faces.iter().flatten().map(|&word: &u32| Row { word, ..Row::default() }));
+        rows.extend(faces.iter().flatten().map(|&word| Row { word, ..Row::default() }));
 
-        let slot_count: usize = size_of_val(&rows[..]).div_ceil(size_of::<Triangle>());
-        let mut slots: Vec<Triangle> = vec![Triangle::default(); slot_count];
+        let slot_count = size_of_val(&rows[..]).div_ceil(size_of::<Triangle>());
+        let mut slots = vec![Triangle::default(); slot_count];
         bytemuck::cast_slice_mut(&mut slots)[..rows.len()].copy_from_slice(&rows);
         Self { slots, nodes: vec![Node::EMPTY] }
     }
@@ -61,11 +61,10 @@ impl Prepared {
 fn edges_of(polyhedron: &Polyhedron) -> Edges {
     let mut edges: Edges = Edges::new();
     for face in &polyhedron.faces {
-        let normal: DVec3 = polyhedron.normal_of(face);
+        let normal = polyhedron.normal_of(face);
         for (&start, &end) in face.iter().zip(face.iter().cycle().skip(1)) {
-            let side: DVec3 =
-                polyhedron.vertices[end as usize] - polyhedron.vertices[start as usize];
-            let inward: Float3 = narrow(normal.cross(side).normalize());
+            let side = polyhedron.vertices[end as usize] - polyhedron.vertices[start as usize];
+            let inward = narrow(normal.cross(side).normalize());
             edges.entry([start.min(end), start.max(end)]).or_insert([inward; 2])[1] = inward;
         }
     }

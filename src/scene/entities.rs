@@ -74,9 +74,9 @@ impl Entities {
     }
 
     pub fn remove(&mut self, index: u32) {
-        let gone: EntityRecord = EntityRecord { traits: 0, ..self.records[index as usize] };
+        let gone = EntityRecord { traits: 0, ..self.records[index as usize] };
         self.replace(index, &gone, &Stance::default());
-        let generation: &mut u32 = &mut self.generations[index as usize];
+        let generation = &mut self.generations[index as usize];
         *generation += 1;
         // A slot that has run out of generations retires, so no old handle comes back to life.
         if *generation < u32::MAX {
@@ -102,7 +102,7 @@ pub fn hull_centre(hull: &Bounds) -> Float3 {
 
 /// The box `hull`, given along the entity's own `axes`, in world space.
 pub fn turned_hull(hull: &Bounds, axes: &Axes) -> Obb {
-    let mut obb: Obb = Obb { span: length3(hull.low.abs().max(hull.high.abs())), ..Obb::default() };
+    let mut obb = Obb { span: length3(hull.low.abs().max(hull.high.abs())), ..Obb::default() };
     for (axis, half) in obb.axes.iter_mut().zip(tidy3((hull.high - hull.low) * 0.5).to_array()) {
         axis.half = half;
     }

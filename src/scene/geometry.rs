@@ -52,10 +52,8 @@ impl Geometry {
 
     /// Returns its key among the meshes, or `None` if no gap is large enough.
     pub fn insert(&mut self, mesh: &Prepared) -> Option<u64> {
-        let slots: Range<usize> = self.slot_allocator.allocate_range(mesh.slots.len()).ok()?;
-        let Ok(nodes): Result<Range<usize>, _> =
-            self.node_allocator.allocate_range(mesh.nodes.len())
-        else {
+        let slots = self.slot_allocator.allocate_range(mesh.slots.len()).ok()?;
+        let Ok(nodes) = self.node_allocator.allocate_range(mesh.nodes.len()) else {
             self.slot_allocator.free_range(slots);
             return None;
         };
@@ -70,12 +68,12 @@ impl Geometry {
     }
 
     pub fn add_field(&mut self, heights: &Prepared) {
-        let key: u64 = self.insert(heights).expect("a level leaves most of the pool free");
+        let key = self.insert(heights).expect("a level leaves most of the pool free");
         self.field.mesh = self.meshes[&key].slots.start as u32;
     }
 
     pub fn remove(&mut self, key: u64) {
-        let Some(Span { slots, nodes }): Option<Span> = self.meshes.remove(&key) else { return };
+        let Some(Span { slots, nodes }) = self.meshes.remove(&key) else { return };
         self.edition += 1;
         self.slots_in_use -= slots.len();
         self.slot_allocator.free_range(slots);
@@ -86,8 +84,8 @@ impl Geometry {
 }
 
 fn end_of(allocator: &RangeAllocator<usize>) -> usize {
-    let last: Option<Range<usize>> = allocator.allocated_ranges().last();
-    last.map_or(allocator.initial_range().start, |range: Range<usize>| range.end)
+    let last = allocator.allocated_ranges().last();
+    last.map_or(allocator.initial_range().start, |range| range.end)
 }
 
 fn write<T: Copy>(pool: &mut Vec<T>, place: &Range<usize>, items: &[T]) {

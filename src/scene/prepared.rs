@@ -18,7 +18,7 @@ impl Prepared {
     /// The triangles in the `passable` ranges are left out of the tree. Ray queries may propose any
     /// triangle, so these also become a point that no path reaches.
     pub fn level(mut triangles: Vec<Triangle>, passable: &[Range<usize>]) -> Self {
-        let far: Float3 = Float3::splat(HUGE);
+        let far = Float3::splat(HUGE);
         for range in passable {
             triangles[range.clone()].fill(Triangle {
                 a: far,
@@ -27,18 +27,14 @@ impl Prepared {
                 ..Triangle::default()
             });
         }
-        let solid =
-            triangles.iter().zip(0..).filter(|(triangle, _): &(&Triangle, u32)| triangle.a != far);
-        let nodes: Vec<Node> = tree_by_area(
-            solid.map(|(triangle, index): (&Triangle, u32)| (triangle_bounds(triangle), index)),
-        );
+        let solid = triangles.iter().zip(0..).filter(|(triangle, _)| triangle.a != far);
+        let nodes = tree_by_area(solid.map(|(triangle, index)| (triangle_bounds(triangle), index)));
         Self { slots: triangles, nodes }
     }
 
     pub fn mesh(triangles: Vec<Triangle>, passable: &[Range<usize>], bounds: &Bounds) -> Self {
-        let mut mesh: Self = Self::level(triangles, passable);
-        let header: MeshHeader =
-            MeshHeader { low: bounds.low, high: bounds.high, ..MeshHeader::default() };
+        let mut mesh = Self::level(triangles, passable);
+        let header = MeshHeader { low: bounds.low, high: bounds.high, ..MeshHeader::default() };
         mesh.slots.insert(0, bytemuck::cast(header));
         mesh
     }
@@ -46,24 +42,23 @@ impl Prepared {
     /// `heights` holds rows of `width` points.
     pub fn heights(heights: &[f32], width: usize, cell: f32, up: Float3) -> Self {
         let (columns, rows): (u32, u32) = (width as u32 - 1, (heights.len() / width) as u32 - 1);
-        let mut header: MeshHeader =
-            MeshHeader { columns, rows, cell, up, ..MeshHeader::default() };
-        let mut slots: Vec<Triangle> =
+        let mut header = MeshHeader { columns, rows, cell, up, ..MeshHeader::default() };
+        let mut slots =
             vec![Triangle::default(); 1 + size_of_val(heights).div_ceil(size_of::<Triangle>())];
         slots[0] = bytemuck::cast(header);
         bytemuck::cast_slice_mut(&mut slots[1..])[..heights.len()].copy_from_slice(heights);
 
-        let patch_bounds = |patch: u32| -> (Bounds, u32) {
+        let patch_bounds = |patch: u32| {
             let cells = (0..PATCH_SIDE * PATCH_SIDE)
-                .map(|cell: u32| cell_in_patch(&header, patch, cell))
-                .filter(|&(column, row): &(u32, u32)| has_cell(&header, column, row));
-            let grow = |all: Bounds, (column, row): (u32, u32)| -> Bounds {
+                .map(|cell| cell_in_patch(&header, patch, cell))
+                .filter(|&(column, row)| has_cell(&header, column, row));
+            let grow = |all: Bounds, (column, row): (u32, u32)| {
                 bounds_union(&all, &cell_bounds(&slots, 0, column, row))
             };
             (cells.fold(NO_BOUNDS, grow), patch)
         };
-        let patches: u32 = columns.div_ceil(PATCH_SIDE) * rows.div_ceil(PATCH_SIDE);
-        let nodes: Vec<Node> = tree_by_area((0..patches).map(patch_bounds));
+        let patches = columns.div_ceil(PATCH_SIDE) * rows.div_ceil(PATCH_SIDE);
+        let nodes = tree_by_area((0..patches).map(patch_bounds));
         Bounds { low: header.low, high: header.high } = nodes[0].bounds();
         slots[0] = bytemuck::cast(header);
         Self { slots, nodes }
@@ -71,14 +66,15 @@ impl Prepared {
 }
 
 pub fn triangle_record([a, b, c]: [Float3; 3]) -> Triangle {
-    let edge = |to: Float3| -> [f64; 3] {
-        [(to.x, a.x), (to.y, a.y), (to.z, a.z)]
-            .map(|(to, from): (f32, f32)| f64::from(to) - f64::from(from))
+    let edge = |to: Float3| {
+        [(to.x, a.x), (to.y, a.y), (to.z, a.z)].map(|(to, from)| f64::from(to) - f64::from(from))
     };
-    let ([ux, uy, uz], [vx, vy, vz]): ([f64; 3], [f64; 3]) = (edge(b), edge(c));
-    let [x, y, z]: [f64; 3] = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
-    let length: f64 = (x * x + y * y + z * z).sqrt();
-    let unit = |part: f64| -> f32 { if length > 0.0 { (part / length) as f32 } else { 0.0 } };
+    let ([ux, uy, uz], [vx, vy, vz]) = (edge(b), edge(c));
+    let [x, y, z] = [uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx];
+    let length = (x * x + y * y + z * z).sqrt();
+    let unit = |part: f64| {
+        if length > 0.0 { (part / length) as f32 } else { 0.0 }
+    };
     Triangle {
         a,
         b,

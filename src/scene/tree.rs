@@ -24,7 +24,7 @@ impl Node {
 
     /// The lane and the number of each child that is a leaf.
     pub fn leaf_lanes(&self) -> impl Iterator<Item = (usize, u32)> {
-        let leaf = |(lane, &child): (usize, &u32)| -> Option<(usize, u32)> {
+        let leaf = |(lane, &child): (usize, &u32)| {
             (child != NONE && child & LEAF != 0).then_some((lane, child & !LEAF))
         };
         self.children.iter().enumerate().filter_map(leaf)
@@ -33,7 +33,7 @@ impl Node {
     /// Each with its bounds.
     #[cfg(feature = "gpu")]
     pub fn leaves(&self) -> impl Iterator<Item = (u32, Bounds)> {
-        self.leaf_lanes().map(|(lane, leaf): (usize, u32)| (leaf, self.child_bounds(lane)))
+        self.leaf_lanes().map(|(lane, leaf)| (leaf, self.child_bounds(lane)))
     }
 
     #[inline]
@@ -45,8 +45,8 @@ impl Node {
 
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        let reduce = |lanes: &[[f32; BRANCHES]; 3], pick: fn(f32, f32) -> f32| -> Float3 {
-            let axis = |[a, b, c, d, e, f, g, h]: [f32; BRANCHES]| -> f32 {
+        let reduce = |lanes: &[[f32; BRANCHES]; 3], pick: fn(f32, f32) -> f32| {
+            let axis = |[a, b, c, d, e, f, g, h]: [f32; BRANCHES]| {
                 pick(pick(pick(a, e), pick(b, f)), pick(pick(c, g), pick(d, h)))
             };
             float3(axis(lanes[0]), axis(lanes[1]), axis(lanes[2]))
@@ -70,7 +70,7 @@ impl Tiers {
             widths.push(width.div_ceil(BRANCHES));
         }
         let mut end: usize = widths.iter().sum();
-        let tier = |width: usize| -> Range<usize> {
+        let tier = |width: usize| {
             end -= width;
             end..end + width
         };
@@ -96,7 +96,7 @@ impl Tiers {
 
     /// Puts one item in a slot, and refits the nodes above it.
     pub fn fit_slot(&self, nodes: &mut [Node], slot: usize, item: u32, bounds: &Bounds) {
-        let mut child: usize = slot / BRANCHES;
+        let mut child = slot / BRANCHES;
         nodes[self.nodes[0].start + child].set_child(slot % BRANCHES, LEAF | item, bounds);
         for tier in 1..self.nodes.len() {
             self.fit_parent(nodes, tier, child);
@@ -105,21 +105,19 @@ impl Tiers {
     }
 
     fn fit_parent(&self, nodes: &mut [Node], tier: usize, child: usize) {
-        let index: usize = self.nodes[tier - 1].start + child;
-        let bounds: Bounds = nodes[index].bounds();
-        let parent: &mut Node = &mut nodes[self.nodes[tier].start + child / BRANCHES];
+        let index = self.nodes[tier - 1].start + child;
+        let bounds = nodes[index].bounds();
+        let parent = &mut nodes[self.nodes[tier].start + child / BRANCHES];
         parent.set_child(child % BRANCHES, index as u32, &bounds);
     }
 }
 
 pub fn bounds_of_points(points: impl Iterator<Item = Float3>) -> Bounds {
-    points.fold(NO_BOUNDS, |all: Bounds, at: Float3| {
-        bounds_union(&all, &Bounds { low: at, high: at })
-    })
+    points.fold(NO_BOUNDS, |all, at| bounds_union(&all, &Bounds { low: at, high: at }))
 }
 
 #[inline]
 pub fn widest_axis(bounds: &Bounds) -> usize {
-    let size: Float3 = bounds.high - bounds.low;
-    size.to_array().iter().position(|&side: &f32| side == largest(size)).unwrap_or(0)
+    let size = bounds.high - bounds.low;
+    size.to_array().iter().position(|&side| side == largest(size)).unwrap_or(0)
 }

@@ -31,17 +31,17 @@ pub fn convex_rows<'a>(pool: &'a [Triangle], entity: &EntityRecord) -> &'a [Row]
 
 #[inline]
 pub fn girth_of(pool: &[Triangle], entity: &EntityRecord) -> Girth {
-    let (mut centre, mut half): (Float3, Float3) = (Float3::ZERO, shape_sizes(entity));
+    let (mut centre, mut half) = (Float3::ZERO, shape_sizes(entity));
     let mut radius: f32 = 0.0;
     if entity.traits & CONVEX != 0 {
-        let rows: &[Row] = convex_rows(pool, entity);
+        let rows = convex_rows(pool, entity);
         centre = (rows[0].vector + rows[1].vector) * 0.5;
         half = (rows[1].vector - rows[0].vector) * 0.5;
     } else if entity.traits & CUBOID == 0 {
         (radius, half) = (half.x, float3(0.0, half.y, half.z));
     }
-    let offset: Float3 = to_world(&entity.obb, centre);
-    let extent: Float3 = extent_in_world(&entity.obb, half) + Float3::splat(radius);
+    let offset = to_world(&entity.obb, centre);
+    let extent = extent_in_world(&entity.obb, half) + Float3::splat(radius);
     Girth {
         offset,
         extent,
@@ -58,7 +58,7 @@ pub fn girth_step(girth: &Girth, position: Float3) -> f32 {
 
 #[inline]
 pub fn girth_bounds(girth: &Girth, position: Float3, margin: f32) -> Bounds {
-    let padding: f32 = PADDING * girth_step(girth, position);
+    let padding = PADDING * girth_step(girth, position);
     bounds_around(position + girth.offset, girth.extent, padding + margin)
 }
 

@@ -31,7 +31,7 @@ pub struct Path {
 
 #[inline]
 pub fn bounds_around(centre: Float3, extent: Float3, padding: f32) -> Bounds {
-    let padded: Float3 = extent + Float3::splat(padding);
+    let padded = extent + Float3::splat(padding);
     Bounds { low: centre - padded, high: centre + padded }
 }
 
@@ -52,7 +52,7 @@ pub fn bounds_meet(a: &Bounds, b: &Bounds) -> bool {
 
 #[inline]
 pub fn triangle_bounds(triangle: &Triangle) -> Bounds {
-    let padding: Float3 = Float3::splat(PADDING * triangle.step);
+    let padding = Float3::splat(PADDING * triangle.step);
     Bounds {
         low: triangle.a.min(triangle.b).min(triangle.c) - padding,
         high: triangle.a.max(triangle.b).max(triangle.c) + padding,
@@ -61,7 +61,7 @@ pub fn triangle_bounds(triangle: &Triangle) -> Bounds {
 
 #[inline]
 pub fn pace_of(delta: Float3) -> Float3 {
-    delta.map(|distance: f32| if distance.abs() < TINY { HUGE } else { 1.0 / distance })
+    delta.map(|distance| if distance.abs() < TINY { HUGE } else { 1.0 / distance })
 }
 
 /// Bounds that stay where they are.
@@ -73,15 +73,15 @@ pub fn standing(start: Bounds) -> Path {
 /// A line, with `radius` around it.
 #[inline]
 pub fn line_path(start: Float3, delta: Float3, radius: f32) -> Path {
-    let padding: f32 = PADDING * float_step(magnitude(start) + radius);
+    let padding = PADDING * float_step(magnitude(start) + radius);
     Path { start: bounds_around(start, Float3::splat(radius), padding), pace: pace_of(delta) }
 }
 
 /// When the path first meets `bounds`, or [`HUGE`] if it never does.
 #[inline]
 pub fn entry_time(path: &Path, bounds: &Bounds) -> f32 {
-    let to_low: Float3 = (bounds.low - path.start.high) * path.pace;
-    let to_high: Float3 = (bounds.high - path.start.low) * path.pace;
-    let entry: f32 = max(largest(to_low.min(to_high)), 0.0);
+    let to_low = (bounds.low - path.start.high) * path.pace;
+    let to_high = (bounds.high - path.start.low) * path.pace;
+    let entry = max(largest(to_low.min(to_high)), 0.0);
     if entry <= smallest(to_low.max(to_high)) { entry } else { HUGE }
 }

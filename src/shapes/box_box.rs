@@ -18,21 +18,20 @@ struct Widest {
 /// `apart` leads from the obstacle's centre to the hull's.
 #[inline(always)]
 pub fn box_box(hull: &Obb, obstacle: &Obb, apart: Float3, step: f32) -> Separation {
-    let mut widest: Widest =
-        Widest { normal: Float3::ZERO, gap: -HUGE, score: -HUGE, rival: -HUGE };
-    let margin: f32 = FACE_MARGIN * step;
-    let mut share_an_axis: bool = false;
+    let mut widest = Widest { normal: Float3::ZERO, gap: -HUGE, score: -HUGE, rival: -HUGE };
+    let margin = FACE_MARGIN * step;
+    let mut share_an_axis = false;
     for index in 0..3 {
-        let theirs: Axis = obstacle.axes[index];
-        let ours: Axis = hull.axes[index];
+        let theirs = obstacle.axes[index];
+        let ours = hull.axes[index];
         if ours.direction == theirs.direction {
             share_an_axis = true;
             try_axis(&mut widest, theirs.direction, apart, theirs.half + ours.half, 0.0);
             continue;
         }
-        let reach: f32 = theirs.half + obb_thickness(hull, theirs.direction);
+        let reach = theirs.half + obb_thickness(hull, theirs.direction);
         try_axis(&mut widest, theirs.direction, apart, reach, 0.0);
-        let reach: f32 = ours.half + obb_thickness(obstacle, ours.direction);
+        let reach = ours.half + obb_thickness(obstacle, ours.direction);
         try_axis(&mut widest, ours.direction, apart, reach, margin);
     }
     // Upright boxes share an axis, and then every product of edges repeats a face's normal.
@@ -56,14 +55,14 @@ pub fn box_gap_along(hull: &Obb, obstacle: &Obb, apart: Float3, normal: Float3) 
 }
 
 fn try_edge_pairs(widest: &mut Widest, hull: &Obb, obstacle: &Obb, apart: Float3, margin: f32) {
-    let mut theirs: [Lanes; 3] = [[0.0; 4]; 3];
+    let mut theirs = [[0.0; 4]; 3];
     for (lane, Axis { direction, .. }) in obstacle.axes.iter().enumerate() {
         [theirs[0][lane], theirs[1][lane], theirs[2][lane]] = direction.to_array();
     }
     for ours in &hull.axes {
-        let [x, y, z, lengths_squared, reaches]: [Lanes; 5] =
+        let [x, y, z, lengths_squared, reaches] =
             axes_across(ours.direction, &theirs, hull, obstacle);
-        for lane in (0..3).filter(|&lane: &usize| lengths_squared[lane] > TINY) {
+        for lane in (0..3).filter(|&lane| lengths_squared[lane] > TINY) {
             try_axis(widest, float3(x[lane], y[lane], z[lane]), apart, reaches[lane], margin);
         }
     }
@@ -76,11 +75,11 @@ type Lanes = [f32; 4];
 /// the boxes' reach along them. On its own and with no branches, this becomes SIMD code.
 #[inline(never)]
 fn axes_across(ours: Float3, [x, y, z]: &[Lanes; 3], hull: &Obb, obstacle: &Obb) -> [Lanes; 5] {
-    let mut rows: [Lanes; 5] = [[0.0; 4]; 5];
+    let mut rows = [[0.0; 4]; 5];
     for lane in 0..4 {
-        let across: Float3 = cross_units(ours, float3(x[lane], y[lane], z[lane]));
+        let across = cross_units(ours, float3(x[lane], y[lane], z[lane]));
         rows[3][lane] = dot3(across, across);
-        let axis: Float3 = across * (1.0 / max(rows[3][lane], TINY).sqrt());
+        let axis = across * (1.0 / max(rows[3][lane], TINY).sqrt());
         [rows[0][lane], rows[1][lane], rows[2][lane]] = axis.to_array();
         rows[4][lane] = obb_thickness(hull, axis) + obb_thickness(obstacle, axis);
     }
@@ -89,9 +88,9 @@ fn axes_across(ours: Float3, [x, y, z]: &[Lanes; 3], hull: &Obb, obstacle: &Obb)
 
 #[inline]
 fn try_axis(widest: &mut Widest, axis: Float3, apart: Float3, reach: f32, handicap: f32) {
-    let distance: f32 = dot3(apart, axis);
-    let gap: f32 = distance.abs() - reach;
-    let wins: bool = gap - handicap > widest.score;
+    let distance = dot3(apart, axis);
+    let gap = distance.abs() - reach;
+    let wins = gap - handicap > widest.score;
     if dot3(axis, widest.normal).abs() < PARALLEL {
         widest.rival = max(widest.rival, if wins { widest.gap } else { gap });
     }

@@ -12,7 +12,7 @@ pub fn bulk_bounds(pool: &[Triangle], entity: &EntityRecord) -> Bounds {
     if entity.traits == 0 {
         return NO_BOUNDS;
     }
-    let mut hull: Bounds = obb_bounds(&entity.obb, entity.position);
+    let mut hull = obb_bounds(&entity.obb, entity.position);
     if entity.traits & BODY != 0 {
         hull = bounds_union(&hull, &body_bounds(pool, entity));
     }
@@ -29,7 +29,7 @@ pub fn roaming_bounds(
     shift: Float3,
     spread: Float3,
 ) -> Bounds {
-    let centre: Float3 = entity.position + (obb.offset + shift);
+    let centre = entity.position + (obb.offset + shift);
     with_mesh(pool, entity, obb, bounds_around(centre, obb.extent + spread, 0.0), shift, spread)
 }
 
@@ -42,10 +42,10 @@ fn with_mesh(
     shift: Float3,
     spread: Float3,
 ) -> Bounds {
-    let &EntityRecord { mesh, scale, position, .. }: &EntityRecord = entity;
+    let &EntityRecord { mesh, scale, position, .. } = entity;
     if mesh == NONE {
         return hull;
     }
-    let placed: PlacedMesh = PlacedMesh { mesh, scale, position, obb };
+    let placed = PlacedMesh { mesh, scale, position, obb };
     bounds_union(&hull, &mesh_bounds(mesh_header(pool, mesh), &placed, shift, spread))
 }

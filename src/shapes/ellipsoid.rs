@@ -23,18 +23,18 @@ pub struct Ellipsoid<'a> {
 
 #[inline]
 pub fn ellipsoid_in(obb: &Obb) -> Ellipsoid<'_> {
-    let radii: Float3 = half_sizes(obb);
-    let radius: f32 = smallest(radii);
+    let radii = half_sizes(obb);
+    let radius = smallest(radii);
     if radius == largest(radii) {
-        let squash: Float3 = Float3::splat(1.0);
+        let squash = Float3::splat(1.0);
         return Ellipsoid { obb, radius, aspect: 1.0, squash, extent: radii, is_sphere: true };
     }
-    let extent: Float3 = float3(
+    let extent = float3(
         length3(to_local(obb, float3(1.0, 0.0, 0.0)) * radii),
         length3(to_local(obb, float3(0.0, 1.0, 0.0)) * radii),
         length3(to_local(obb, float3(0.0, 0.0, 1.0)) * radii),
     );
-    let squash: Float3 = radii.map(|own: f32| radius / own);
+    let squash = radii.map(|own| radius / own);
     Ellipsoid { obb, radius, aspect: largest(radii) / radius, squash, extent, is_sphere: false }
 }
 

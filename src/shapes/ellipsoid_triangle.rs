@@ -20,18 +20,18 @@ pub fn ellipsoid_triangle(
     shift: Float3,
     step: f32,
 ) -> Separation {
-    let corner: Float3 = (triangle.a - origin) - shift;
-    let height: f32 = -dot3(corner, triangle.normal);
-    let facing: Float3 = normal_to_round(hull, triangle.normal);
-    let rim: Rim = nearest_rim(
+    let corner = (triangle.a - origin) - shift;
+    let height = -dot3(corner, triangle.normal);
+    let facing = normal_to_round(hull, triangle.normal);
+    let rim = nearest_rim(
         point_to_round(hull, corner),
         point_to_round(hull, (triangle.b - origin) - shift),
         point_to_round(hull, (triangle.c - origin) - shift),
         facing,
     );
 
-    let thickness: f32 = if hull.is_sphere { hull.radius } else { length3(facing) };
-    let mut face: Separation = Separation {
+    let thickness = if hull.is_sphere { hull.radius } else { length3(facing) };
+    let mut face = Separation {
         normal: if height < -NEGLIGIBLE { -triangle.normal } else { triangle.normal },
         gap: height.abs() - thickness,
         nearest: Float3::ZERO,
@@ -40,23 +40,22 @@ pub fn ellipsoid_triangle(
         on_face: true,
     };
     if rim.surrounds {
-        let scale: f32 = -height * hull.radius / (thickness * thickness);
+        let scale = -height * hull.radius / (thickness * thickness);
         face.nearest = point_from_round(hull, facing * scale);
         return face;
     }
 
     face.nearest = point_from_round(hull, rim.nearest);
-    let distance: f32 = length3(rim.nearest);
+    let distance = length3(rim.nearest);
     if distance < TINY {
         // The centre lies on an edge. If that is all there is of the triangle, any way out will do.
-        let up: Float3 = float3(0.0, 0.0, 1.0);
-        let line: Separation =
-            Separation { normal: up, gap: -hull.radius, thickness: hull.radius, ..face };
+        let up = float3(0.0, 0.0, 1.0);
+        let line = Separation { normal: up, gap: -hull.radius, thickness: hull.radius, ..face };
         return if magnitude(triangle.normal) == 0.0 { line } else { face };
     }
-    let away: Float3 = normal_from_round(hull, -rim.nearest);
-    let to_unit: f32 = 1.0 / if hull.is_sphere { distance } else { length3(away) };
-    let normal: Float3 = away * to_unit;
+    let away = normal_from_round(hull, -rim.nearest);
+    let to_unit = 1.0 / if hull.is_sphere { distance } else { length3(away) };
+    let normal = away * to_unit;
     if dot3(normal, face.normal) > NEAR_FACE
         && distance * thickness <= (height.abs() + FACE_MARGIN * step) * hull.radius
     {
@@ -85,10 +84,10 @@ struct Rim {
 /// to choose the right edge, and a plane from the wrong one would cut the triangle.
 #[inline]
 fn nearest_rim(a: Float3, b: Float3, c: Float3, facing: Float3) -> Rim {
-    let ab: f32 = dot3(b - a, b - a);
-    let bc: f32 = dot3(c - b, c - b);
-    let ca: f32 = dot3(a - c, a - c);
-    let (first, second, apex): (Float3, Float3, Float3) = if ab >= bc && ab >= ca {
+    let ab = dot3(b - a, b - a);
+    let bc = dot3(c - b, c - b);
+    let ca = dot3(a - c, a - c);
+    let (first, second, apex) = if ab >= bc && ab >= ca {
         (a, b, c)
     } else if bc >= ca {
         (b, c, a)
@@ -97,14 +96,14 @@ fn nearest_rim(a: Float3, b: Float3, c: Float3, facing: Float3) -> Rim {
     };
 
     // The apex's altitude on the longest edge splits the triangle into two right triangles.
-    let (tip, other, up): (Float3, Float3, Float3) = if dot3(apex, second - first) < -NEGLIGIBLE {
+    let (tip, other, up) = if dot3(apex, second - first) < -NEGLIGIBLE {
         (second, first, -facing)
     } else {
         (first, second, facing)
     };
-    let sideways: Float3 = cross3(up, tip);
-    let inside_base: bool = dot3(other - tip, sideways) > NEGLIGIBLE;
-    let inside_side: bool = dot3(apex - tip, sideways) < -NEGLIGIBLE;
+    let sideways = cross3(up, tip);
+    let inside_base = dot3(other - tip, sideways) > NEGLIGIBLE;
+    let inside_side = dot3(apex - tip, sideways) < -NEGLIGIBLE;
     if inside_base && inside_side && dot3(tip, other - tip) < -NEGLIGIBLE {
         return Rim { surrounds: true, nearest: Float3::ZERO };
     }
@@ -114,17 +113,17 @@ fn nearest_rim(a: Float3, b: Float3, c: Float3, facing: Float3) -> Rim {
 /// The point of an edge that is nearest to the origin.
 #[inline]
 pub fn nearest_on_edge(start: Float3, end: Float3) -> Float3 {
-    let edge: Float3 = end - start;
-    let along: f32 = dot3(start, edge);
-    let length_squared: f32 = dot3(edge, edge);
+    let edge = end - start;
+    let along = dot3(start, edge);
+    let length_squared = dot3(edge, edge);
     if along > -NEGLIGIBLE || length_squared < TINY * TINY {
         return start;
     }
     if dot3(end, edge) < NEGLIGIBLE {
         return end;
     }
-    let inverse: f32 = 1.0 / length_squared;
-    let rough: Float3 = start - edge * (along * inverse);
+    let inverse = 1.0 / length_squared;
+    let rough = start - edge * (along * inverse);
     // A second pass makes the normal square to the edge, so that a long glide does not sink in.
     rough - edge * (dot3(rough, edge) * inverse)
 }

@@ -14,10 +14,10 @@ pub const PATCH_SIDE: u32 = 4;
 /// A cell's corners, with z up, anticlockwise from the one with the least x and y.
 #[inline]
 fn cell_corners(pool: &[Triangle], mesh: u32, column: u32, row: u32) -> [Float3; 4] {
-    let header: &MeshHeader = mesh_header(pool, mesh);
+    let header = mesh_header(pool, mesh);
     let heights: &[f32] = bytemuck::cast_slice(&pool[mesh as usize + 1..]);
-    let corner = |i: u32, j: u32| -> Float3 {
-        let height: f32 = heights[(j * (header.columns + 1) + i) as usize];
+    let corner = |i: u32, j: u32| {
+        let height = heights[(j * (header.columns + 1) + i) as usize];
         float3(whole_number(i) * header.cell, whole_number(j) * header.cell, height)
     };
     [
@@ -31,7 +31,7 @@ fn cell_corners(pool: &[Triangle], mesh: u32, column: u32, row: u32) -> [Float3;
 /// The column and the row of one of a patch's cells.
 #[inline]
 pub fn cell_in_patch(header: &MeshHeader, patch: u32, cell: u32) -> (u32, u32) {
-    let across: u32 = header.columns.div_ceil(PATCH_SIDE);
+    let across = header.columns.div_ceil(PATCH_SIDE);
     (
         patch % across * PATCH_SIDE + cell % PATCH_SIDE,
         patch / across * PATCH_SIDE + cell / PATCH_SIDE,
@@ -46,21 +46,20 @@ pub fn has_cell(header: &MeshHeader, column: u32, row: u32) -> bool {
 
 #[inline]
 pub fn cell_bounds(pool: &[Triangle], mesh: u32, column: u32, row: u32) -> Bounds {
-    let header: &MeshHeader = mesh_header(pool, mesh);
-    let [a, b, c, d]: [Float3; 4] = cell_corners(pool, mesh, column, row);
-    let low: Float3 = from_z_up(float3(a.x, a.y, min(min(a.z, b.z), min(c.z, d.z))), header.up);
-    let high: Float3 = from_z_up(float3(c.x, c.y, max(max(a.z, b.z), max(c.z, d.z))), header.up);
+    let header = mesh_header(pool, mesh);
+    let [a, b, c, d] = cell_corners(pool, mesh, column, row);
+    let low = from_z_up(float3(a.x, a.y, min(min(a.z, b.z), min(c.z, d.z))), header.up);
+    let high = from_z_up(float3(c.x, c.y, max(max(a.z, b.z), max(c.z, d.z))), header.up);
     Bounds { low: low.min(high), high: low.max(high) }
 }
 
 /// Its normal has any length, and it has no step.
 #[inline]
 pub fn height_triangle(pool: &[Triangle], mesh: u32, index: u32) -> Triangle {
-    let &MeshHeader { columns, up, .. }: &MeshHeader = mesh_header(pool, mesh);
-    let [a, b, c, d]: [Float3; 4] =
-        cell_corners(pool, mesh, index / 2 % columns, index / 2 / columns);
+    let &MeshHeader { columns, up, .. } = mesh_header(pool, mesh);
+    let [a, b, c, d] = cell_corners(pool, mesh, index / 2 % columns, index / 2 / columns);
     // The edges along x and y give the normal without any cancellation.
-    let (second, third, normal): (Float3, Float3, Float3) =
+    let (second, third, normal) =
         if index & 1 == 0 { (b, c, cross3(b - a, c - b)) } else { (c, d, cross3(c - d, d - a)) };
     Triangle {
         a: from_z_up(a, up),

@@ -56,11 +56,11 @@ pub fn mesh_bounds(
     shift: Float3,
     spread: Float3,
 ) -> Bounds {
-    let centre: Float3 = to_world(placed.obb, (header.low + header.high) * 0.5 * placed.scale);
-    let half: Float3 = (header.high - header.low) * 0.5 * placed.scale.abs();
-    let furthest: f32 = magnitude(placed.position) + magnitude(shift.abs() + spread);
-    let step: f32 = float_step(furthest + 2.0 * mesh_span(header, placed.scale));
-    let extent: Float3 = extent_in_world(placed.obb, half) + spread;
+    let centre = to_world(placed.obb, (header.low + header.high) * 0.5 * placed.scale);
+    let half = (header.high - header.low) * 0.5 * placed.scale.abs();
+    let furthest = magnitude(placed.position) + magnitude(shift.abs() + spread);
+    let step = float_step(furthest + 2.0 * mesh_span(header, placed.scale));
+    let extent = extent_in_world(placed.obb, half) + spread;
     bounds_around(placed.position + (centre + shift), extent, 4.0 * PADDING * step)
 }
 
@@ -74,12 +74,11 @@ pub fn path_in_mesh(
     delta: Float3,
     aspect: f32,
 ) -> Path {
-    let unscale: Float3 = placed.scale.map(|factor: f32| 1.0 / factor);
-    let furthest: f32 = magnitude(start.low.abs().max(start.high.abs()));
-    let step: f32 =
-        float_step(furthest + magnitude(placed.position) + mesh_span(header, placed.scale));
-    let centre: Float3 = to_local(placed.obb, (start.low + start.high) * 0.5 - placed.position);
-    let extent: Float3 = extent_in_local(placed.obb, (start.high - start.low) * 0.5)
+    let unscale = placed.scale.map(|factor| 1.0 / factor);
+    let furthest = magnitude(start.low.abs().max(start.high.abs()));
+    let step = float_step(furthest + magnitude(placed.position) + mesh_span(header, placed.scale));
+    let centre = to_local(placed.obb, (start.low + start.high) * 0.5 - placed.position);
+    let extent = extent_in_local(placed.obb, (start.high - start.low) * 0.5)
         + Float3::splat(4.0 * PADDING * step * aspect);
     Path {
         start: bounds_around(centre * unscale, extent * unscale.abs(), TINY),
@@ -90,19 +89,18 @@ pub fn path_in_mesh(
 /// Neighbours compute their shared corners alike, so no crack opens between them.
 #[inline]
 pub fn mesh_triangle(pool: &[Triangle], placed: &PlacedMesh, index: u32) -> Triangle {
-    let own: Triangle = if mesh_header(pool, placed.mesh).columns == 0 {
+    let own = if mesh_header(pool, placed.mesh).columns == 0 {
         pool[(placed.mesh + 1 + index) as usize]
     } else {
         height_triangle(pool, placed.mesh, index)
     };
-    let scaled: [Float3; 3] = [own.a, own.b, own.c].map(|corner: Float3| corner * placed.scale);
-    let [a, b, c]: [Float3; 3] =
-        scaled.map(|corner: Float3| tidy3(placed.position + to_world(placed.obb, corner)));
+    let scaled = [own.a, own.b, own.c].map(|corner| corner * placed.scale);
+    let [a, b, c] = scaled.map(|corner| tidy3(placed.position + to_world(placed.obb, corner)));
 
     // Each factor is the product of the other two, which also keeps a mirrored triangle's winding.
-    let Float3 { x, y, z }: Float3 = placed.scale;
-    let normal: Float3 = normalize3(own.normal * Float3 { x: y * z, y: z * x, z: x * y });
-    let largest: f32 = max(2.0 * largest_of(scaled), largest_of([a, b, c]));
+    let Float3 { x, y, z } = placed.scale;
+    let normal = normalize3(own.normal * Float3 { x: y * z, y: z * x, z: x * y });
+    let largest = max(2.0 * largest_of(scaled), largest_of([a, b, c]));
     Triangle {
         a,
         b,

@@ -22,44 +22,44 @@ pub fn half_sizes(obb: &Obb) -> Float3 {
 /// Whether the hull is too thin to be swept.
 #[inline]
 pub fn is_flat(obb: &Obb) -> bool {
-    let radii: Float3 = half_sizes(obb);
+    let radii = half_sizes(obb);
     smallest(radii) < MIN_RADIUS || largest(radii) > MAX_ASPECT * smallest(radii)
 }
 
 #[inline]
 pub fn to_local(obb: &Obb, v: Float3) -> Float3 {
-    let [x, y, z]: &[Axis; 3] = &obb.axes;
+    let [x, y, z] = &obb.axes;
     float3(dot3(x.direction, v), dot3(y.direction, v), dot3(z.direction, v))
 }
 
 #[inline]
 pub fn to_world(obb: &Obb, v: Float3) -> Float3 {
-    let [x, y, z]: &[Axis; 3] = &obb.axes;
+    let [x, y, z] = &obb.axes;
     x.direction * v.x + y.direction * v.y + z.direction * v.z
 }
 
 #[inline]
 pub fn axes_of(obb: &Obb) -> Axes {
-    obb.axes.map(|axis: Axis| axis.direction)
+    obb.axes.map(|axis| axis.direction)
 }
 
 /// Half the size, along the world's axes, of a box with these axes and the half sizes `half`.
 #[inline]
 pub fn extent_in_world(obb: &Obb, half: Float3) -> Float3 {
-    let [x, y, z]: &[Axis; 3] = &obb.axes;
+    let [x, y, z] = &obb.axes;
     x.direction.abs() * half.x + y.direction.abs() * half.y + z.direction.abs() * half.z
 }
 
 /// Half the size, along the box's axes, of bounds with the half sizes `extent`.
 #[inline]
 pub fn extent_in_local(obb: &Obb, extent: Float3) -> Float3 {
-    let [x, y, z]: Axes = axes_of(obb).map(Float3::abs);
+    let [x, y, z] = axes_of(obb).map(Float3::abs);
     float3(dot3(x, extent), dot3(y, extent), dot3(z, extent))
 }
 
 /// The same box with other axes. `centre` is given along them.
 pub fn turned_obb(obb: &Obb, centre: Float3, axes: &Axes) -> Obb {
-    let mut turned: Obb = *obb;
+    let mut turned = *obb;
     for (axis, &direction) in turned.axes.iter_mut().zip(axes) {
         axis.direction = direction;
     }
@@ -88,11 +88,11 @@ pub fn obb_bounds(obb: &Obb, position: Float3) -> Bounds {
 
 /// One of the [`BOX_TRIANGLES`]. Corners are summed in one order, so neighbours share their bits.
 pub fn obb_triangle(obb: &Obb, position: Float3, index: u32) -> Triangle {
-    let axis: u32 = index >> 2;
+    let axis = index >> 2;
     let side: f32 = if index & 2 == 0 { 1.0 } else { -1.0 };
     let turn: f32 = if index & 1 == 0 { 1.0 } else { -1.0 };
-    let corner = |u: f32, v: f32| -> Float3 {
-        let signs: Float3 = face_signs(axis, side, u, v);
+    let corner = |u: f32, v: f32| {
+        let signs = face_signs(axis, side, u, v);
         position + (obb.offset + to_world(obb, signs * half_sizes(obb)))
     };
     Triangle {

@@ -78,7 +78,7 @@ fn cross_polyhedron(
     origin: Float3,
     way: Float3,
 ) -> [Crossing; 2] {
-    let rows: &[Row] = if body.traits & CONVEX != 0 { convex_rows(pool, body) } else { &[] };
+    let rows = if body.traits & CONVEX != 0 { convex_rows(pool, body) } else { &[] };
     let (mut near, mut far) = (Crossing { at: -HUGE, ..NO_CROSSING }, NO_CROSSING);
     for face in 0..if rows.is_empty() { 6 } else { rows[2].word } {
         let (normal, offset) = if rows.is_empty() {

@@ -24,37 +24,36 @@ pub struct Ray {
 /// `delta` must not be zero.
 #[inline]
 pub fn ray_along(start: Float3, delta: Float3) -> Ray {
-    let longest: f32 = magnitude(delta);
-    let axis: u32 = u32::from(delta.x.abs() != longest) * (1 + u32::from(delta.y.abs() != longest));
-    let turned: Float3 = with_axis_last(&delta, axis);
-    let shear: Float3 = float3(turned.x / turned.z, turned.y / turned.z, 1.0 / turned.z);
+    let longest = magnitude(delta);
+    let axis = u32::from(delta.x.abs() != longest) * (1 + u32::from(delta.y.abs() != longest));
+    let turned = with_axis_last(&delta, axis);
+    let shear = float3(turned.x / turned.z, turned.y / turned.z, 1.0 / turned.z);
     Ray { start, delta, axis, shear }
 }
 
 /// When the line through the ray meets the triangle, or [`HUGE`] if it does not.
 #[inline]
 pub fn ray_triangle(ray: &Ray, triangle: &Triangle) -> f32 {
-    let a: Float3 = sheared(ray, &triangle.a);
-    let b: Float3 = sheared(ray, &triangle.b);
-    let c: Float3 = sheared(ray, &triangle.c);
-    let weights: Float3 =
-        float3(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
-    let area: f32 = weights.x + weights.y + weights.z;
+    let a = sheared(ray, &triangle.a);
+    let b = sheared(ray, &triangle.b);
+    let c = sheared(ray, &triangle.c);
+    let weights = float3(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
+    let area = weights.x + weights.y + weights.z;
     if ((smallest(weights) < 0.0) & (largest(weights) > 0.0)) | (area.abs() < NEGLIGIBLE) {
         return HUGE;
     }
 
     // Weights that round to zero would let a triangle seen edge-on reach far past its corners.
-    let low: Float3 = a.min(b).min(c);
-    let high: Float3 = a.max(b).max(c);
+    let low = a.min(b).min(c);
+    let high = a.max(b).max(c);
     if max(low.x, low.y) > 0.0 || min(high.x, high.y) < 0.0 {
         return HUGE;
     }
 
     // The plane gives the better time: the weights of a sliver are mostly rounding.
-    let closing: f32 = dot3(triangle.normal, ray.delta);
+    let closing = dot3(triangle.normal, ray.delta);
     if closing.abs() > EDGE_ON * magnitude(ray.delta) {
-        let time: f32 = dot3(triangle.normal, triangle.a - ray.start) / closing;
+        let time = dot3(triangle.normal, triangle.a - ray.start) / closing;
         return tidy(min(max(time, low.z), high.z));
     }
     tidy(dot3(weights * (1.0 / area), float3(a.z, b.z, c.z)))
@@ -63,7 +62,7 @@ pub fn ray_triangle(ray: &Ray, triangle: &Triangle) -> f32 {
 /// The point's distance from the line in x and y, and its time along the line in z.
 #[inline]
 fn sheared(ray: &Ray, point: &Float3) -> Float3 {
-    let p: Float3 = with_axis_last(point, ray.axis) - with_axis_last(&ray.start, ray.axis);
+    let p = with_axis_last(point, ray.axis) - with_axis_last(&ray.start, ray.axis);
     float3(tidy(p.x - ray.shear.x * p.z), tidy(p.y - ray.shear.y * p.z), ray.shear.z * p.z)
 }
 
@@ -71,6 +70,6 @@ fn sheared(ray: &Ray, point: &Float3) -> Float3 {
 #[inline]
 fn with_axis_last(v: &Float3, axis: u32) -> Float3 {
     let parts: &[f32; 3] = bytemuck::cast_ref(v);
-    let last: usize = axis.min(2) as usize;
+    let last = axis.min(2) as usize;
     float3(parts[(last + 1) % 3], parts[(last + 2) % 3], parts[last])
 }

@@ -119,8 +119,8 @@ impl Scratch {
     /// Notes the places of requests that have passed their checks.
     fn list_movers<R: Request>(&mut self, requests: &[R]) -> Result<(), Flaw> {
         for (number, request) in requests.iter().enumerate() {
-            let place: &mut u32 = &mut self.request_of[request.entity().index()];
-            let earlier: usize = std::mem::replace(place, number as u32) as usize;
+            let place = &mut self.request_of[request.entity().index()];
+            let earlier = std::mem::replace(place, number as u32) as usize;
             // An entry left from another batch fails to point back, so none needs clearing.
             if earlier < number && requests[earlier].entity() == request.entity() {
                 return Err((number, Fault::MovedTwice(earlier)));
@@ -137,8 +137,8 @@ impl World {
     ) -> Result<R::Result, Error> {
         self.answer(&[request])?;
         let result: R::Result = {
-            let answers: &Answers = &self.scratch.answers;
-            let report: Report = self.report(request.entity(), 0, &answers.events);
+            let answers = &self.scratch.answers;
+            let report = self.report(request.entity(), 0, &answers.events);
             R::result(&report, report.events(Vec::new()))
         };
         self.apply::<R::Record>();
@@ -160,17 +160,17 @@ impl World {
         requests: &[R],
         results: &mut Vec<R::Result>,
     ) -> Result<(), Error> {
-        self.answer(requests).inspect_err(|_: &Error| results.clear())?;
+        self.answer(requests).inspect_err(|_| results.clear())?;
         results.truncate(requests.len());
         if let Some(next) = requests.get(results.len()) {
             // Any result will do to hold the new places.
-            let report: Report = self.report(next.entity(), results.len(), &[]);
+            let report = self.report(next.entity(), results.len(), &[]);
             results.resize(requests.len(), R::result(&report, Vec::new()));
         }
         let fill = |first: usize, results: &mut [R::Result]| {
-            let mut events: &[EventRecord] = events_from(&self.scratch.answers.events, first);
+            let mut events = events_from(&self.scratch.answers.events, first);
             for (result, number) in results.iter_mut().zip(first..) {
-                let report: Report = self.report(
+                let report = self.report(
                     requests[number].entity(),
                     number,
                     take_events(&mut events, number),
@@ -186,12 +186,11 @@ impl World {
     /// Checks the requests, and returns their records.
     pub(crate) fn check_all<R: Request>(&mut self, requests: &[R]) -> Result<&[R::Record], Error> {
         check::batch_size(requests.len())?;
-        let mut words: Vec<u32> = std::mem::take(&mut self.scratch.words);
+        let mut words = std::mem::take(&mut self.scratch.words);
         words.resize(requests.len() * size_of::<R::Record>() / size_of::<u32>(), 0);
         let check = |first: usize, records: &mut [R::Record]| -> Result<(), Flaw> {
             for (record, number) in records.iter_mut().zip(first..) {
-                *record =
-                    self.checked(&requests[number]).map_err(|fault: Fault| (number, fault))?;
+                *record = self.checked(&requests[number]).map_err(|fault| (number, fault))?;
             }
             Ok(())
         };
@@ -202,16 +201,16 @@ impl World {
         );
         self.scratch.words = words;
         self.scratch.request_of.resize(self.scene.entities.records.len(), NONE);
-        let good: usize = verdict.as_ref().err().map_or(requests.len(), |flaw: &Flaw| flaw.0);
+        let good = verdict.as_ref().err().map_or(requests.len(), |flaw| flaw.0);
         (self.scratch.list_movers(&requests[..good]).and(verdict))
-            .map_err(|(number, fault): Flaw| fault.of(R::subject(number)))?;
+            .map_err(|(number, fault)| fault.of(R::subject(number)))?;
         Ok(bytemuck::cast_slice(&self.scratch.words))
     }
 
     /// Checks the requests and has them worked out, but changes no entity.
     fn answer<R: Request<Record: Operation>>(&mut self, requests: &[R]) -> Result<(), Error> {
         self.check_all(requests)?;
-        let Scratch { words, answers, .. }: &mut Scratch = &mut self.scratch;
+        let Scratch { words, answers, .. } = &mut self.scratch;
         self.engines.run::<R::Record>(&self.scene, bytemuck::cast_slice(words), answers)?;
         sort_events(&mut answers.events);
         Ok(())
@@ -219,7 +218,7 @@ impl World {
 
     #[inline]
     fn checked<R: Request>(&self, request: &R) -> Result<R::Record, Fault> {
-        let own: &EntityRecord = self.record(request.entity())?;
+        let own = self.record(request.entity())?;
         if R::SWEEPS_HULL {
             check::sweepable(&own.obb)?;
         }
@@ -233,15 +232,15 @@ impl World {
         number: usize,
         events: &'a [EventRecord],
     ) -> Report<'a> {
-        let (outcome, rows): (&Outcome, &[ContactRecord]) = self.scratch.answers.of(number);
+        let (outcome, rows) = self.scratch.answers.of(number);
         Report { entity, outcome, rows, recorded_events: events, scene: &self.scene }
     }
 
     fn apply<O: Operation>(&mut self) {
-        let Scratch { words, request_of, answers }: &Scratch = &self.scratch;
+        let Scratch { words, request_of, answers } = &self.scratch;
         let (requests, entities): (&[O], &mut Entities) =
             (bytemuck::cast_slice(words), &mut self.scene.entities);
-        let commit: Commit<O> = Commit { requests, request_of, answers, up: self.scene.rules.up };
+        let commit = Commit { requests, request_of, answers, up: self.scene.rules.up };
         let tables: Tables = (&mut entities.records, &mut entities.stances, &mut self.descriptions);
         let detour: f32 = commit.apply(&self.engines.cpu.workers, tables);
         self.engines.note_moved(&self.scene, requests.len(), movers(requests), detour);

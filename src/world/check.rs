@@ -21,7 +21,7 @@ pub fn number(what: &'static str, value: f32, range: RangeInclusive<f32>) -> Res
 
 #[inline]
 pub fn all_within(what: &'static str, values: &[f32], limit: f32) -> Result<(), Fault> {
-    values.iter().try_for_each(|&value: &f32| number(what, value, -limit..=limit).map(drop))
+    values.iter().try_for_each(|&value| number(what, value, -limit..=limit).map(drop))
 }
 
 #[inline]
@@ -42,7 +42,7 @@ pub fn slope(min_up: f32) -> Result<f32, Fault> {
 }
 
 pub fn scale(factors: Vec3) -> Result<Float3, Fault> {
-    let scale: Float3 = point("scale", factors)?;
+    let scale = point("scale", factors)?;
     if smallest(scale.abs()) < MIN_SCALE {
         Err(Fault::ZeroScale(factors.into()))
     } else {
@@ -51,7 +51,7 @@ pub fn scale(factors: Vec3) -> Result<Float3, Fault> {
 }
 
 pub fn corners(min: Vec3, max: Vec3) -> Result<Bounds, Fault> {
-    let bounds: Bounds = Bounds { low: point("min", min)?, high: point("max", max)? };
+    let bounds = Bounds { low: point("min", min)?, high: point("max", max)? };
     if smallest(bounds.high - bounds.low) < 0.0 { Err(Fault::InvertedBox) } else { Ok(bounds) }
 }
 
@@ -66,5 +66,5 @@ pub fn count(what: &'static str, count: usize, limit: usize) -> Result<(), Fault
 
 #[inline]
 pub fn batch_size(requests: usize) -> Result<(), Error> {
-    count("requests", requests, MAX_REQUESTS).map_err(|fault: Fault| fault.of(Subject::Batch))
+    count("requests", requests, MAX_REQUESTS).map_err(|fault| fault.of(Subject::Batch))
 }

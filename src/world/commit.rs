@@ -26,7 +26,7 @@ impl<O: Operation> Commit<'_, O> {
         if self.requests.len() > self.request_of.len() / WHOLESALE {
             return self.apply_from(0, workers, tables);
         }
-        let apply = |(number, request): (usize, &O)| -> f32 {
+        let apply = |(number, request): (usize, &O)| {
             self.apply_one(number, request.entity() as usize, &mut tables)
         };
         self.requests.iter().enumerate().map(apply).sum()
@@ -34,18 +34,18 @@ impl<O: Operation> Commit<'_, O> {
 
     /// Going by entity gives each thread rows of its own.
     fn apply_from(&self, first: usize, workers: &Workers, mut tables: Tables) -> f32 {
-        let count: usize = tables.0.len();
+        let count = tables.0.len();
         if count > LIGHT_TASK {
-            let (left, right): (Tables, Tables) = split(tables, count / 2);
-            let (a, b): (f32, f32) = workers.join(
+            let (left, right) = split(tables, count / 2);
+            let (a, b) = workers.join(
                 || self.apply_from(first, workers, left),
                 || self.apply_from(first + count / 2, workers, right),
             );
             return a + b;
         }
         let apply = |row: usize| -> Option<f32> {
-            let number: usize = self.request_of[first + row] as usize;
-            let moves: bool = self.requests.get(number)?.entity() as usize == first + row;
+            let number = self.request_of[first + row] as usize;
+            let moves = self.requests.get(number)?.entity() as usize == first + row;
             moves.then(|| self.apply_one(number, row, &mut tables))
         };
         (0..count).filter_map(apply).sum()
@@ -53,13 +53,12 @@ impl<O: Operation> Commit<'_, O> {
 
     #[inline]
     fn apply_one(&self, number: usize, row: usize, tables: &mut Tables) -> f32 {
-        let (record, outcome): (&mut EntityRecord, &Outcome) =
-            (&mut tables.0[row], self.answers.of(number).0);
-        let detour: f32 = detour_of(record, outcome.position, self.request_of.len());
+        let (record, outcome) = (&mut tables.0[row], self.answers.of(number).0);
+        let detour = detour_of(record, outcome.position, self.request_of.len());
         record.position = outcome.position;
         record.traits = (record.traits & !MEMORY) | (outcome.status & MEMORY);
         if outcome.status & TURNED != 0 {
-            let stance: &mut Stance = &mut tables.1[row];
+            let stance = &mut tables.1[row];
             stance.angles = outcome.vector;
             record.obb = pose_at(&record.obb, stance, stance.angles, self.up).obb;
             tables.2[row].turn_to(stance.angles);
@@ -69,8 +68,8 @@ impl<O: Operation> Commit<'_, O> {
 }
 
 fn split((records, stances, descriptions): Tables, middle: usize) -> (Tables, Tables) {
-    let records: (&mut [EntityRecord], &mut [EntityRecord]) = records.split_at_mut(middle);
-    let stances: (&mut [Stance], &mut [Stance]) = stances.split_at_mut(middle);
-    let descriptions: (&mut [Description], &mut [Description]) = descriptions.split_at_mut(middle);
+    let records = records.split_at_mut(middle);
+    let stances = stances.split_at_mut(middle);
+    let descriptions = descriptions.split_at_mut(middle);
     ((records.0, stances.0, descriptions.0), (records.1, stances.1, descriptions.1))
 }

@@ -59,10 +59,10 @@ impl Convex {
     /// Its surface, anticlockwise from outside. Draw this, or make it the mesh of a body so that
     /// rays hit the shape and not the box around it.
     pub fn to_mesh(&self) -> Mesh {
-        let Polyhedron { vertices, faces }: &Polyhedron = &self.0;
-        let corner = |vertex: u32| -> Vec3 { vertices[vertex as usize].as_vec3() };
-        let fans = faces.iter().flat_map(|face: &Vec<u32>| {
-            face[1..].windows(2).map(|side: &[u32]| [face[0], side[0], side[1]].map(corner))
+        let Polyhedron { vertices, faces } = &self.0;
+        let corner = |vertex: u32| vertices[vertex as usize].as_vec3();
+        let fans = faces.iter().flat_map(|face| {
+            face[1..].windows(2).map(|side| [face[0], side[0], side[1]].map(corner))
         });
         Mesh::unchecked(fans.collect())
     }
@@ -74,8 +74,8 @@ impl World {
     /// # Errors
     /// As for [`World::add_mesh`], where each face counts as about three triangles.
     pub fn add_convex(&mut self, convex: &Convex) -> Result<ConvexId, Error> {
-        let prepared: Prepared = Prepared::convex(&convex.0);
-        let key: NonZeroU64 = self.store_geometry(&prepared).map_err(about_convex)?;
+        let prepared = Prepared::convex(&convex.0);
+        let key = self.store_geometry(&prepared).map_err(about_convex)?;
         self.meshes.insert(Handle::Convex(ConvexId(key)), &self.scene.geometry, Vec::new());
         Ok(ConvexId(key))
     }

@@ -33,7 +33,7 @@ impl Description {
     }
 
     pub fn entity(&self, record: &EntityRecord) -> Entity {
-        let &Self { mesh, hull, facing: [x, y, z, w], kind, polygon, events, .. }: &Self = self;
+        let &Self { mesh, hull, facing: [x, y, z, w], kind, polygon, events, .. } = self;
         Entity {
             kind,
             position: record.position.to_array().into(),

@@ -108,9 +108,8 @@ impl Request for Drive {
     }
 
     fn record(&self, world: &World) -> Result<DriveRecord, Fault> {
-        let position = self.position.map(|to: Vec3| check::point("position", to)).transpose()?;
-        let angles =
-            self.orientation.map(|to: Orientation| to.angles(world.scene.rules.up)).transpose()?;
+        let position = self.position.map(|to| check::point("position", to)).transpose()?;
+        let angles = self.orientation.map(|to| to.angles(world.scene.rules.up)).transpose()?;
         let mode = position.map_or(0, |_| TO_POSITION) | angles.map_or(0, |_| TO_ANGLES);
         Ok(DriveRecord {
             position: position.unwrap_or_default(),
@@ -184,15 +183,15 @@ impl World {
             let mut events: Vec<Event> = Vec::new();
             let (sender, own) = (Some(request.entity), take_events(&mut found, number));
             add_recorded_events(&mut events, sender, own, &self.scene.entities);
-            events.iter_mut().for_each(|event: &mut Event| event.kind = EventKind::Impact);
+            events.iter_mut().for_each(|event| event.kind = EventKind::Impact);
             results.push(Drive::result(&report, events));
             detour += detour_of(start, report.outcome.position, self.descriptions.len());
         }
         self.take_arrivals();
         // Passengers are taken to have gone as far as the driven entities.
-        let arrivals: &[Arrival] = &self.scratch.answers.arrivals;
+        let arrivals = &self.scratch.answers.arrivals;
         detour *= arrivals.len() as f32 / requests.len().max(1) as f32;
-        let moved = arrivals.iter().map(|arrival: &Arrival| arrival.entity);
+        let moved = arrivals.iter().map(|arrival| arrival.entity);
         self.engines.note_moved(&self.scene, requests.len(), moved, detour);
         Ok(())
     }

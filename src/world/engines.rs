@@ -46,10 +46,8 @@ pub struct Engines {
 
 impl Engines {
     pub fn new(settings: &Settings, scene: &Scene, rig: &Rig) -> Result<Self, Error> {
-        let workers: Workers =
-            Workers::new(settings.threads).map_err(|error: rayon::ThreadPoolBuildError| {
-                Error::Unavailable(format!("its threads could not start: {error}"))
-            })?;
+        let workers = Workers::new(settings.threads)
+            .map_err(|error| Error::Unavailable(format!("its threads could not start: {error}")))?;
         let gpu =
             choose(settings.backend, || Gpu::open(scene, settings.backend, settings.adapter, rig))?;
         let is_auto = settings.backend == Backend::Auto;
@@ -62,7 +60,7 @@ impl Engines {
         if let Some(gpu) = self.gpu_for(batch_size) {
             return BackendInfo::on_gpu(gpu.backend(), gpu.adapter());
         }
-        let fallback: Option<String> = match (&self.gpu, self.failure()) {
+        let fallback = match (&self.gpu, self.failure()) {
             (Err(reason), _) => reason.clone(),
             (Ok(_), Some(reason)) => Some(Error::Gpu(reason.clone()).to_string()),
             (Ok(_), None) => Some(format!("batches of under {} stay on the CPU", self.gpu_from)),
@@ -87,8 +85,7 @@ impl Engines {
         events: &mut Vec<EventRecord>,
     ) -> Result<(), Error> {
         if !requests.is_empty()
-            && !self
-                .try_gpu(requests.len(), |gpu: &Gpu| gpu.query(scene, requests, outcomes, events))?
+            && !self.try_gpu(requests.len(), |gpu| gpu.query(scene, requests, outcomes, events))?
         {
             events.clear();
             self.cpu.query(scene, requests, outcomes, events);
@@ -103,10 +100,8 @@ impl Engines {
         query: &QueryRecord,
         found: &mut Vec<ManifoldRecord>,
     ) -> Result<(), Error> {
-        let bodies: usize = scene.entities.census.bodies;
-        if bodies > 0
-            && !self.try_gpu(bodies, |gpu: &Gpu| gpu.find_contacts(scene, query, found))?
-        {
+        let bodies = scene.entities.census.bodies;
+        if bodies > 0 && !self.try_gpu(bodies, |gpu| gpu.find_contacts(scene, query, found))? {
             found.clear();
             self.cpu.find_contacts(scene, query, found);
         }
@@ -122,7 +117,7 @@ impl Engines {
     ) -> Result<(), Error> {
         if requests.is_empty() {
             answers.events.clear();
-        } else if !self.try_gpu(requests.len(), |gpu: &Gpu| gpu.run(scene, requests, answers))? {
+        } else if !self.try_gpu(requests.len(), |gpu| gpu.run(scene, requests, answers))? {
             self.cpu.run(scene, requests, answers);
         }
         Ok(())
@@ -137,7 +132,7 @@ impl Engines {
     ) -> Result<(), Error> {
         if requests.is_empty() {
             answers.prepare(0, 1);
-        } else if !self.try_gpu(requests.len(), |gpu: &Gpu| gpu.drive(scene, requests, answers))? {
+        } else if !self.try_gpu(requests.len(), |gpu| gpu.drive(scene, requests, answers))? {
             self.cpu.drive(scene, requests, answers);
         }
         Ok(())
@@ -188,9 +183,6 @@ impl Engines {
     }
 
     fn gpu_for(&self, batch_size: usize) -> Option<&Gpu> {
-        self.gpu
-            .as_ref()
-            .ok()
-            .filter(|_: &&Gpu| batch_size >= self.gpu_from && self.failure().is_none())
+        self.gpu.as_ref().ok().filter(|_| batch_size >= self.gpu_from && self.failure().is_none())
     }
 }

@@ -27,10 +27,9 @@ impl World {
     /// there, a handle is stale, or the world has 4 million entities.
     pub fn add(&mut self, entity: Entity) -> Result<EntityId, Error> {
         check::count("entities", self.entity_count() + 1, MAX_ENTITIES).map_err(about_entity)?;
-        let (record, stance): (EntityRecord, Stance) =
-            self.records_of(&entity).map_err(about_entity)?;
-        let index: u32 = self.scene.entities.reserve();
-        let description: Description = Description::of(&entity);
+        let (record, stance) = self.records_of(&entity).map_err(about_entity)?;
+        let index = self.scene.entities.reserve();
+        let description = Description::of(&entity);
         self.descriptions.resize(self.scene.entities.records.len(), description);
         self.meshes.change_user([None; 2], Handle::all_of(entity.mesh, entity.shape));
         self.store(index, description, &record, &stance, FULL_DETOUR);
@@ -42,7 +41,7 @@ impl World {
     /// # Errors
     /// If `id` is stale.
     pub fn remove(&mut self, id: EntityId) -> Result<(), Error> {
-        let traits: u32 = self.record(id).map_err(about_entity)?.traits;
+        let traits = self.record(id).map_err(about_entity)?.traits;
         self.meshes.change_user(self.handles_of(id), [None; 2]);
         self.scene.entities.remove(id.index);
         self.note_changed(id.index, traits, 0.0);
@@ -54,7 +53,7 @@ impl World {
     /// # Errors
     /// If `id` is stale.
     pub fn entity(&self, id: EntityId) -> Result<Entity, Error> {
-        let record: &EntityRecord = self.record(id).map_err(about_entity)?;
+        let record = self.record(id).map_err(about_entity)?;
         Ok(self.descriptions[id.index()].entity(record))
     }
 
@@ -72,13 +71,12 @@ impl World {
     /// # Errors
     /// If `id` is stale, and as for [`World::add`].
     pub fn set(&mut self, id: EntityId, entity: Entity) -> Result<(), Error> {
-        let before: &EntityRecord = self.record(id).map_err(about_entity)?;
-        let (mut record, stance): (EntityRecord, Stance) =
-            self.records_of(&entity).map_err(about_entity)?;
+        let before = self.record(id).map_err(about_entity)?;
+        let (mut record, stance) = self.records_of(&entity).map_err(about_entity)?;
         if record.position == before.position {
             record.traits |= before.traits & MEMORY;
         }
-        let detour: f32 = detour_of(before, record.position, self.descriptions.len());
+        let detour = detour_of(before, record.position, self.descriptions.len());
         self.meshes.change_user(self.handles_of(id), Handle::all_of(entity.mesh, entity.shape));
         self.store(id.index, Description::of(&entity), &record, &stance, detour);
         Ok(())
@@ -105,14 +103,14 @@ impl World {
         stance: &Stance,
         detour: f32,
     ) {
-        let traits: u32 = self.scene.entities.records[index as usize].traits | record.traits;
+        let traits = self.scene.entities.records[index as usize].traits | record.traits;
         self.descriptions[index as usize] = description;
         self.scene.entities.replace(index, record, stance);
         self.note_changed(index, traits, detour);
     }
 
     fn handles_of(&self, id: EntityId) -> Handles {
-        let shape: Option<Shape> = Shape::of(&self.scene.entities.records[id.index()]);
+        let shape = Shape::of(&self.scene.entities.records[id.index()]);
         Handle::all_of(self.descriptions[id.index()].mesh, shape)
     }
 
@@ -122,28 +120,26 @@ impl World {
     }
 
     fn records_of(&self, entity: &Entity) -> Result<(EntityRecord, Stance), Fault> {
-        let position: Float3 = check::point("position", entity.position)?;
-        let scale: Float3 = check::scale(entity.scale)?;
-        let mesh: Option<&StoredMesh> =
-            entity.mesh.map(|id: MeshId| self.meshes.get(Handle::Mesh(id))).transpose()?;
+        let position = check::point("position", entity.position)?;
+        let scale = check::scale(entity.scale)?;
+        let mesh = entity.mesh.map(|id| self.meshes.get(Handle::Mesh(id))).transpose()?;
         let frames: &[Bounds] = mesh.map_or(&[], |mesh: &StoredMesh| &mesh.frames);
-        frames.first().map(|hit: &Bounds| scaled(hit, scale)).transpose()?;
-        let shape: Option<PackedShape> =
-            entity.shape.map(|shape: Shape| shape.packed(self)).transpose()?;
-        let (shape_bit, [first, second, third]): (u32, [u32; 3]) =
-            shape.map_or((0, [0; 3]), |shape: PackedShape| (shape.bit, shape.words));
-        let around_shape: Option<Bounds> = shape.map(|shape: PackedShape| shape.bounds);
-        let hull: Bounds = entity.hull.corners(&self.settings, (frames, scale), around_shape)?;
-        let (angles, axes): (Float3, Axes) = entity.orientation.resolve(self.scene.rules.up)?;
-        let trigger_range: f32 =
+        frames.first().map(|hit| scaled(hit, scale)).transpose()?;
+        let shape = entity.shape.map(|shape| shape.packed(self)).transpose()?;
+        let (shape_bit, [first, second, third]) =
+            shape.map_or((0, [0; 3]), |shape| (shape.bit, shape.words));
+        let around_shape = shape.map(|shape| shape.bounds);
+        let hull = entity.hull.corners(&self.settings, (frames, scale), around_shape)?;
+        let (angles, axes) = entity.orientation.resolve(self.scene.rules.up)?;
+        let trigger_range =
             check::number("trigger_range", entity.trigger_range, 0.0..=MAX_TRIGGER_RANGE)?;
         check::number("group", entity.group.into(), 0.0..=31.0)?;
-        let record: EntityRecord = EntityRecord {
+        let record = EntityRecord {
             position,
             traits: traits_of(entity, trigger_range) | shape_bit,
             obb: Obb { shape: third, ..turned_hull(&hull, &axes) },
             scale,
-            mesh: mesh.map_or(NONE, |mesh: &StoredMesh| mesh.header),
+            mesh: mesh.map_or(NONE, |mesh| mesh.header),
             push: check::number("push", entity.push, f32::MIN..=f32::MAX)?,
             trigger_range,
             shape: [first, second],
@@ -153,8 +149,10 @@ impl World {
 }
 
 fn traits_of(entity: &Entity, trigger_range: f32) -> u32 {
-    let bit = |is_set: bool, bit: u32| -> u32 { if is_set { bit } else { 0 } };
-    let mut idle: Events = Events::empty();
+    let bit = |is_set: bool, bit: u32| {
+        if is_set { bit } else { 0 }
+    };
+    let mut idle = Events::empty();
     idle.set(Events::TRIGGER, trigger_range == 0.0);
     idle.set(Events::FRICTION, entity.shape.is_none());
     entity.kind.bit()

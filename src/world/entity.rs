@@ -121,7 +121,7 @@ impl Entity {
     /// mesh if they have one. The others get a push of zero and the narrow hull.
     pub fn new(kind: Kind, mesh: impl Into<Option<MeshId>>, position: impl Into<[f32; 3]>) -> Self {
         let mesh: Option<MeshId> = mesh.into();
-        let is_scenery: bool = matches!(kind, Kind::Map | Kind::Terrain);
+        let is_scenery = matches!(kind, Kind::Map | Kind::Terrain);
         Self {
             kind,
             position: vector(position),
@@ -166,7 +166,7 @@ impl Entity {
     /// As a body with this shape. If it has the narrow hull, it gets [`Hull::Shape`] instead.
     #[must_use]
     pub fn shape(self, shape: Shape) -> Self {
-        let hull: Hull = if self.hull == Hull::Narrow { Hull::Shape } else { self.hull };
+        let hull = if self.hull == Hull::Narrow { Hull::Shape } else { self.hull };
         Self { shape: Some(shape), hull, ..self }
     }
 

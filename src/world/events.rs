@@ -9,24 +9,21 @@ use crate::scene::entities::Entities;
 
 /// Puts the events of a batch in the order in which its results list them, each once.
 pub fn sort_events(events: &mut Vec<EventRecord>) {
-    let key = |event: &EventRecord| -> (u32, bool, u32) {
-        (event.request, is_trigger(event), event.receiver)
-    };
+    let key = |event: &EventRecord| (event.request, is_trigger(event), event.receiver);
     events.sort_unstable_by_key(key);
-    events.dedup_by_key(|event: &mut EventRecord| key(event));
+    events.dedup_by_key(|event| key(event));
 }
 
 /// Takes a request's events off the front of those that were sorted.
 #[inline]
 pub fn take_events<'a>(events: &mut &'a [EventRecord], request: usize) -> &'a [EventRecord] {
-    let count: usize =
-        events.iter().take_while(|event: &&EventRecord| event.request as usize == request).count();
+    let count = events.iter().take_while(|event| event.request as usize == request).count();
     events.split_off(..count).unwrap_or_default()
 }
 
 /// Of sorted events, those of this request and of all later ones.
 pub fn events_from(events: &[EventRecord], request: usize) -> &[EventRecord] {
-    &events[events.partition_point(|event: &EventRecord| (event.request as usize) < request)..]
+    &events[events.partition_point(|event| (event.request as usize) < request)..]
 }
 
 fn is_trigger(event: &EventRecord) -> bool {
@@ -41,10 +38,10 @@ pub fn add_contact_events(
     entities: &Entities,
 ) {
     for contact in contacts {
-        let other: Option<EntityId> = EntityId::of(contact.entity, entities);
+        let other = EntityId::of(contact.entity, entities);
         let mut send = |kind: EventKind, bit: u32, receiver: EntityId, sender: Option<EntityId>| {
             if entities.records[receiver.index()].traits & bit != 0 {
-                let [point, normal]: [Option<Vec3>; 2] = [contact.point, contact.normal].map(place);
+                let [point, normal] = [contact.point, contact.normal].map(place);
                 events.push(Event { kind, receiver, sender, point, normal });
             }
         };
@@ -66,12 +63,12 @@ pub fn add_recorded_events(
     entities: &Entities,
 ) {
     for record in records {
-        let index: u32 = record.receiver;
-        let receiver: EntityId = EntityId { index, generation: entities.generation(index) };
+        let index = record.receiver;
+        let receiver = EntityId { index, generation: entities.generation(index) };
         events.push(if is_trigger(record) {
             Event { kind: EventKind::Trigger, receiver, sender, point: None, normal: None }
         } else {
-            let [point, normal]: [Option<Vec3>; 2] = [record.point, record.normal].map(place);
+            let [point, normal] = [record.point, record.normal].map(place);
             Event { kind: EventKind::Push, receiver, sender, point, normal }
         });
     }

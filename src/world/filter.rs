@@ -77,7 +77,7 @@ impl Filter {
     /// `mode` holds the request's own bits.
     #[inline]
     pub(super) fn record(&self, world: &World, mode: u32) -> Result<FilterRecord, Fault> {
-        let you: u32 = match self.you {
+        let you = match self.you {
             Some(you) => world.record(you).and(Ok(you.index))?,
             None => NONE,
         };

@@ -60,13 +60,13 @@ impl Heights {
     }
 
     pub(super) fn triangles(&self, up: Up) -> impl Iterator<Item = [Vec3; 3]> {
-        let at = move |i: usize, j: usize| -> Vec3 {
-            let height: f32 = self.heights[j * self.width + i];
+        let at = move |i: usize, j: usize| {
+            let height = self.heights[j * self.width + i];
             let corner =
                 Up::Z.convert(Vec3::new(i as f32 * self.cell, j as f32 * self.cell, height), up);
             corner.map(tidy)
         };
-        (0..self.triangle_count() / 2).flat_map(move |cell: usize| {
+        (0..self.triangle_count() / 2).flat_map(move |cell| {
             let (i, j): (usize, usize) = (cell % (self.width - 1), cell / (self.width - 1));
             [[at(i, j), at(i + 1, j), at(i + 1, j + 1)], [at(i, j), at(i + 1, j + 1), at(i, j + 1)]]
         })
@@ -86,8 +86,8 @@ impl Heights {
     }
 
     fn checked(rows: &[&[f32]], cell: f32) -> Result<Self, Fault> {
-        let width: usize = rows.first().map_or(0, |row: &&[f32]| row.len());
-        if rows.iter().any(|row: &&[f32]| row.len() != width) {
+        let width = rows.first().map_or(0, |row| row.len());
+        if rows.iter().any(|row| row.len() != width) {
             return Err(Fault::NotAGrid);
         }
         Self::check_size(width, rows.len())?;
@@ -95,8 +95,7 @@ impl Heights {
         let side: f32 = (width.max(rows.len()) - 1) as f32 * cell;
         check::number("the side of the ground", side, 0.0..=WORLD_LIMIT)?;
         let height = |&height: &f32| check::number("a height", height, -WORLD_LIMIT..=WORLD_LIMIT);
-        let heights: Vec<f32> =
-            rows.iter().copied().flatten().map(height).collect::<Result<_, _>>()?;
+        let heights = rows.iter().copied().flatten().map(height).collect::<Result<_, _>>()?;
         Ok(Self { heights, width, cell })
     }
 }

@@ -72,6 +72,6 @@ pub fn scaled(bounds: &Bounds, scale: Float3) -> Result<Bounds, Fault> {
     let corner = |at: Float3| -> Result<Float3, Fault> {
         check::point("a corner of the scaled mesh", (at * scale).to_array().into())
     };
-    let (low, high): (Float3, Float3) = (corner(bounds.low)?, corner(bounds.high)?);
+    let (low, high) = (corner(bounds.low)?, corner(bounds.high)?);
     Ok(Bounds { low: low.min(high), high: low.max(high) })
 }

@@ -45,7 +45,7 @@ impl ContactQuery {
                 margin: check::number("margin", self.margin, 0.0..=WORLD_LIMIT)?,
             })
         };
-        checked().map_err(|fault: Fault| fault.of(Subject::ContactQuery))
+        checked().map_err(|fault| fault.of(Subject::ContactQuery))
     }
 }
 
@@ -83,7 +83,7 @@ impl Manifold {
 
     /// The greatest depth of any of its points.
     pub fn depth(&self) -> f32 {
-        self.points.iter().map(|point: &ManifoldPoint| point.depth).fold(f32::MIN, f32::max)
+        self.points.iter().map(|point| point.depth).fold(f32::MIN, f32::max)
     }
 
     /// `None` if `a` names no entity.
@@ -119,7 +119,7 @@ impl World {
     /// # Errors
     /// If the margin is not from 0 to 1,000,000, the filter names a stale entity, or the GPU fails.
     pub fn contacts(&self, query: ContactQuery) -> Result<ContactResult, Error> {
-        let mut result: ContactResult = ContactResult::default();
+        let mut result = ContactResult::default();
         self.contacts_into(query, &mut result)?;
         Ok(result)
     }
@@ -135,7 +135,7 @@ impl World {
     ) -> Result<(), Error> {
         result.manifolds.clear();
         result.events.clear();
-        let records: Vec<ManifoldRecord> = self.manifold_records(query)?;
+        let records = self.manifold_records(query)?;
         result.manifolds.reserve(records.len());
         for record in &records {
             result.manifolds.extend(Manifold::new(record, &self.scene.entities.generations));
@@ -151,16 +151,16 @@ impl World {
     ) -> Result<Vec<ManifoldRecord>, Error> {
         let mut records: Vec<ManifoldRecord> = Vec::new();
         self.engines.find_contacts(&self.scene, &query.record(self)?, &mut records)?;
-        records.sort_by_cached_key(|one: &ManifoldRecord| (one.a, one.b.wrapping_add(1), one.rank));
+        records.sort_by_cached_key(|one| (one.a, one.b.wrapping_add(1), one.rank));
         Ok(records)
     }
 
     pub(crate) fn friction_of(&self, record: &ManifoldRecord) -> impl Iterator<Item = Event> {
-        let &ManifoldRecord { a, b, normal, is_first_touch, .. }: &ManifoldRecord = record;
+        let &ManifoldRecord { a, b, normal, is_first_touch, .. } = record;
         let (entities, point): (&Entities, Vec3) =
             (&self.scene.entities, record.points[0].position.to_array().into());
         let event = move |(receiver, sender, normal): (u32, u32, Float3)| -> Option<Event> {
-            let receiver: EntityId = EntityId::of(receiver, entities)?;
+            let receiver = EntityId::of(receiver, entities)?;
             (entities.records[receiver.index()].traits & FRICTION_EVENT != 0).then(|| Event {
                 kind: EventKind::Friction,
                 receiver,

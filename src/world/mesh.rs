@@ -59,7 +59,7 @@ impl Mesh {
         triangles: impl IntoIterator<Item = [P; 3]>,
     ) -> Result<Self, Error> {
         let mut mesh: Self = Self::new();
-        triangles.into_iter().try_for_each(|corners: [P; 3]| mesh.push(corners.map(vector)))?;
+        triangles.into_iter().try_for_each(|corners| mesh.push(corners.map(vector)))?;
         Ok(mesh)
     }
 
@@ -73,10 +73,10 @@ impl Mesh {
     ) -> Result<Self, Error> {
         let mut mesh: Self = Self::new();
         for (number, &[a, b, c]) in triangles.iter().enumerate() {
-            let corner = |index: u32| -> Result<Vec3, Error> {
-                let missing: Fault = Fault::NoSuchVertex { index, count: vertices.len() };
-                let vertex: Option<&P> = vertices.get(index as usize);
-                vertex.map(|&at: &P| vector(at)).ok_or(missing.of(Subject::Triangle(number)))
+            let corner = |index: u32| {
+                let missing = Fault::NoSuchVertex { index, count: vertices.len() };
+                let vertex = vertices.get(index as usize);
+                vertex.map(|&at| vector(at)).ok_or(missing.of(Subject::Triangle(number)))
             };
             mesh.push([corner(a)?, corner(b)?, corner(c)?])?;
         }
@@ -90,13 +90,12 @@ impl Mesh {
     pub fn cuboid(min: impl Into<[f32; 3]>, max: impl Into<[f32; 3]>) -> Result<Self, Error> {
         const FACES: [[u32; 4]; 6] =
             [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-        let ends: [Vec3; 2] = [vector(min), vector(max)];
-        check::corners(ends[0], ends[1]).map_err(|fault: Fault| fault.of(Subject::Mesh))?;
-        let corners: [[f32; 3]; 8] = std::array::from_fn(|bits: usize| {
+        let ends = [vector(min), vector(max)];
+        check::corners(ends[0], ends[1]).map_err(|fault| fault.of(Subject::Mesh))?;
+        let corners: [[f32; 3]; 8] = std::array::from_fn(|bits| {
             [ends[bits & 1].x, ends[(bits >> 1) & 1].y, ends[bits >> 2].z]
         });
-        let triangles: [[[u32; 3]; 2]; 6] =
-            FACES.map(|[a, b, c, d]: [u32; 4]| [[a, b, c], [a, c, d]]);
+        let triangles = FACES.map(|[a, b, c, d]| [[a, b, c], [a, c, d]]);
         Self::from_indexed(&corners, triangles.as_flattened())
     }
 
@@ -114,7 +113,7 @@ impl Mesh {
     pub fn passable(mut self) -> Self {
         self.passable.clear();
         self.passable.push(0..self.triangles.len());
-        self.field.iter_mut().for_each(|field: &mut Field| field.is_passable = true);
+        self.field.iter_mut().for_each(|field| field.is_passable = true);
         self.spelled_out.take();
         self
     }
@@ -125,14 +124,13 @@ impl Mesh {
     /// If that makes over 50 million.
     pub fn append(&mut self, other: &Self) -> Result<(), Error> {
         self.check_room(other.triangle_count())?;
-        let other: &Self = if self.field.is_some() { other.spelled_out() } else { other };
-        let first: usize = self.triangles.len();
+        let other = if self.field.is_some() { other.spelled_out() } else { other };
+        let first = self.triangles.len();
         if let Some(field) = &other.field {
             self.field = Some(Field { first: first + field.first, ..field.clone() });
         }
         self.spelled_out.take();
-        let shifted =
-            |range: &Range<usize>| -> Range<usize> { first + range.start..first + range.end };
+        let shifted = |range: &Range<usize>| first + range.start..first + range.end;
         self.passable.extend(other.passable.iter().map(shifted));
         self.triangles.extend(&other.triangles);
         Ok(())
@@ -165,7 +163,7 @@ impl Mesh {
     }
 
     pub(super) fn as_mesh(&self) -> Prepared {
-        let plain: &Self = self.spelled_out();
+        let plain = self.spelled_out();
         Prepared::mesh(plain.records(), &plain.passable, &plain.bounds())
     }
 
@@ -174,12 +172,11 @@ impl Mesh {
         if self.triangles().is_empty() {
             return Bounds { low: Float3::ZERO, high: Float3::ZERO };
         }
-        bounds_of_points(self.triangles().iter().flatten().map(|at: &Vec3| at.to_array().into()))
+        bounds_of_points(self.triangles().iter().flatten().map(|at| at.to_array().into()))
     }
 
     fn triangle_count(&self) -> usize {
-        let of_field =
-            self.field.as_ref().map_or(0, |field: &Field| field.heights.triangle_count());
+        let of_field = self.field.as_ref().map_or(0, |field| field.heights.triangle_count());
         self.triangles.len() + of_field
     }
 
@@ -189,7 +186,7 @@ impl Mesh {
             let (before, after) = self.triangles.split_at(*first);
             let all =
                 before.iter().copied().chain(heights.triangles(*up)).chain(after.iter().copied());
-            let count: usize = heights.triangle_count();
+            let count = heights.triangle_count();
             let early = self.passable.iter().map(|range| range.start..range.end.min(*first));
             let late = self
                 .passable
@@ -203,7 +200,7 @@ impl Mesh {
 
     fn records(&self) -> Vec<Triangle> {
         let record = |corners: &[Vec3; 3]| -> Triangle {
-            triangle_record(corners.map(|corner: Vec3| corner.to_array().into()))
+            triangle_record(corners.map(|corner| corner.to_array().into()))
         };
         self.triangles.iter().map(record).collect()
     }
@@ -211,8 +208,8 @@ impl Mesh {
     fn push(&mut self, mut corners: [Vec3; 3]) -> Result<(), Error> {
         self.check_room(1)?;
         for corner in &mut corners {
-            let checked: Float3 = check::point("a corner", *corner)
-                .map_err(|fault: Fault| fault.of(Subject::Triangle(self.triangles.len())))?;
+            let checked = check::point("a corner", *corner)
+                .map_err(|fault| fault.of(Subject::Triangle(self.triangles.len())))?;
             *corner = checked.to_array().into();
         }
         self.triangles.push(corners);
@@ -221,6 +218,6 @@ impl Mesh {
 
     fn check_room(&self, more: usize) -> Result<(), Error> {
         check::count("triangles", self.triangle_count() + more, MAX_TRIANGLES)
-            .map_err(|fault: Fault| fault.of(Subject::Mesh))
+            .map_err(|fault| fault.of(Subject::Mesh))
     }
 }

@@ -34,7 +34,7 @@ pub type Handles = [Option<Handle>; 2];
 
 impl Handle {
     pub fn all_of(mesh: Option<MeshId>, shape: Option<Shape>) -> Handles {
-        let convex: Option<ConvexId> = match shape {
+        let convex = match shape {
             Some(Shape::Convex(id)) => Some(id),
             _ => None,
         };
@@ -43,7 +43,7 @@ impl Handle {
 
     /// Among the geometry's meshes.
     fn key(self) -> u64 {
-        let (Self::Mesh(MeshId(key)) | Self::Convex(ConvexId(key))): Self = self;
+        let (Self::Mesh(MeshId(key)) | Self::Convex(ConvexId(key))) = self;
         key.get()
     }
 }
@@ -70,7 +70,7 @@ impl Meshes {
     }
 
     pub fn insert(&mut self, handle: Handle, geometry: &Geometry, frames: Vec<Bounds>) {
-        let header: u32 = geometry.meshes[&handle.key()].slots.start as u32;
+        let header = geometry.meshes[&handle.key()].slots.start as u32;
         self.stored.insert(handle, StoredMesh { header, frames, users: 0 });
     }
 
@@ -81,7 +81,7 @@ impl Meshes {
         }
         for (handles, change) in [(old, -1), (new, 1)] {
             for handle in handles.into_iter().flatten() {
-                self.stored.entry(handle).and_modify(|mesh: &mut StoredMesh| {
+                self.stored.entry(handle).and_modify(|mesh| {
                     mesh.users = mesh.users.wrapping_add_signed(change);
                 });
             }
@@ -104,8 +104,7 @@ impl World {
     /// # Errors
     /// If there is no frame, and as for [`World::add_mesh`].
     pub fn add_frames(&mut self, frames: &[Mesh]) -> Result<MeshId, Error> {
-        let hit: &Mesh =
-            frames.first().ok_or(about_mesh(Fault::NoSuchFrame { frame: 0, count: 0 }))?;
+        let hit = frames.first().ok_or(about_mesh(Fault::NoSuchFrame { frame: 0, count: 0 }))?;
         self.store_mesh(&hit.as_mesh(), frames.iter().map(Mesh::bounds).collect())
     }
 
@@ -114,7 +113,7 @@ impl World {
     /// # Errors
     /// As for [`World::add_mesh`], where 16 heights count as one triangle.
     pub fn add_heights(&mut self, heights: &Heights) -> Result<MeshId, Error> {
-        let prepared: Prepared = heights.prepared(self.scene.rules.up);
+        let prepared = heights.prepared(self.scene.rules.up);
         self.store_mesh(&prepared, vec![prepared.nodes[0].bounds()])
     }
 
@@ -127,15 +126,15 @@ impl World {
     }
 
     fn store_mesh(&mut self, prepared: &Prepared, frames: Vec<Bounds>) -> Result<MeshId, Error> {
-        let id: MeshId = MeshId(self.store_geometry(prepared).map_err(about_mesh)?);
+        let id = MeshId(self.store_geometry(prepared).map_err(about_mesh)?);
         self.meshes.insert(Handle::Mesh(id), &self.scene.geometry, frames);
         Ok(id)
     }
 
     pub(super) fn store_geometry(&mut self, prepared: &Prepared) -> Result<NonZeroU64, Fault> {
-        let count: usize = self.scene.geometry.slots_in_use + prepared.slots.len();
+        let count = self.scene.geometry.slots_in_use + prepared.slots.len();
         check::count("triangles", count, MAX_TRIANGLES)?;
-        let no_gap: Fault = Fault::TooMany { what: "triangles", count, limit: MAX_TRIANGLES };
+        let no_gap = Fault::TooMany { what: "triangles", count, limit: MAX_TRIANGLES };
         self.scene.geometry.insert(prepared).and_then(NonZeroU64::new).ok_or(no_gap)
     }
 

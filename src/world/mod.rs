@@ -98,9 +98,9 @@ impl World {
     }
 
     pub(crate) fn with_rig(level: &Mesh, settings: Settings, rig: &Rig) -> Result<Self, Error> {
-        let rules: Rules = settings.rules().map_err(|fault: Fault| fault.of(Subject::Settings))?;
-        let geometry: Geometry = level.as_level();
-        let scene: Scene = Scene { geometry, entities: Entities::default(), rules };
+        let rules = settings.rules().map_err(|fault| fault.of(Subject::Settings))?;
+        let geometry = level.as_level();
+        let scene = Scene { geometry, entities: Entities::default(), rules };
         Ok(Self {
             engines: Engines::new(&settings, &scene, rig)?,
             settings,

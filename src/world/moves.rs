@@ -143,8 +143,8 @@ impl Request for Move {
 
     #[inline]
     fn result(report: &Report, events: Vec<Event>) -> MoveResult {
-        let &Outcome { position, status, vector: bounce, .. }: &Outcome = report.outcome;
-        let start: Float3 = report.scene.entities.records[report.entity.index()].position;
+        let &Outcome { position, status, vector: bounce, .. } = report.outcome;
+        let start = report.scene.entities.records[report.entity.index()].position;
         MoveResult {
             entity: report.entity,
             turn: report.turn(),

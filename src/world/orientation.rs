@@ -34,14 +34,14 @@ impl From<[f32; 3]> for Orientation {
 impl Orientation {
     /// As a unit quaternion, for drawing. One that a world would refuse gives the identity.
     pub fn to_quat(self, up: Up) -> Quat {
-        self.resolve(up.axis()).map_or(Quat::IDENTITY, |(_, axes): (Float3, Axes)| {
+        self.resolve(up.axis()).map_or(Quat::IDENTITY, |(_, axes)| {
             Quat::from_mat3(&Mat3::from_cols_array_2d(&axes.map(Float3::to_array)))
         })
     }
 
     /// Its angles and its axes, if it is valid.
     pub(super) fn resolve(self, up: Float3) -> Result<(Float3, Axes), Fault> {
-        let angles: Float3 = self.angles(up)?;
+        let angles = self.angles(up)?;
         Ok(match self {
             Self::Angles(_) => (angles, axes_from_angles(angles, up)),
             Self::Quaternion(quaternion) => (angles, axes_from_quaternion(quaternion.to_array())),
@@ -52,13 +52,13 @@ impl Orientation {
         match self {
             Self::Angles(angles) => {
                 check::all_within("angles", &angles, MAX_ANGLE)?;
-                let reduce = |angle: f32| -> f32 {
+                let reduce = |angle: f32| {
                     tidy(if angle.abs() > LARGE_ANGLE { angle % 360.0 } else { angle })
                 };
                 Ok(angles.map(reduce).into())
             }
             Self::Quaternion(quaternion) => {
-                let parts: [f32; 4] = quaternion.to_array();
+                let parts = quaternion.to_array();
                 check::all_within("the quaternion", &parts, MAX_ANGLE)?;
                 if parts == [0.0; 4] {
                     return Err(Fault::ZeroQuaternion);

@@ -11,8 +11,8 @@ impl World {
         if let Ok(gpu) = &mut self.engines.gpu {
             gpu.start_profile();
         }
-        let value: T = work(self);
-        let profile: Option<GpuProfile> = self.engines.gpu.as_mut().ok().and_then(Gpu::end_profile);
-        (value, profile.filter(|profile: &GpuProfile| profile.dispatches > 0))
+        let value = work(self);
+        let profile = self.engines.gpu.as_mut().ok().and_then(Gpu::end_profile);
+        (value, profile.filter(|profile| profile.dispatches > 0))
     }
 }

@@ -100,9 +100,9 @@ impl Request for Rotate {
     }
 
     fn result(report: &Report, events: Vec<Event>) -> RotateResult {
-        let &Outcome { position, status, vector: aimed, .. }: &Outcome = report.outcome;
-        let turned: bool = status & TURNED != 0;
-        let before: Float3 = report.scene.entities.stances[report.entity.index()].angles;
+        let &Outcome { position, status, vector: aimed, .. } = report.outcome;
+        let turned = status & TURNED != 0;
+        let before = report.scene.entities.stances[report.entity.index()].angles;
         let contact =
             |record: &ContactRecord| Contact::new(record, &report.scene.entities.generations);
         RotateResult {

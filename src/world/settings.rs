@@ -66,8 +66,8 @@ impl Settings {
     /// The default settings for a world with y up that is measured in metres, as in most renderers.
     /// A metre is 32 of the default units, so the narrow hull is a sphere of radius 0.5.
     pub fn y_up_metres() -> Self {
-        let settings: Self = Self::default().with_up(Up::Y);
-        let in_metres = |corner: Vec3| -> Vec3 { corner / QUANTS_PER_METRE };
+        let settings = Self::default().with_up(Up::Y);
+        let in_metres = |corner: Vec3| corner / QUANTS_PER_METRE;
         Self {
             narrow: settings.narrow.map(in_metres),
             fat: settings.fat.map(in_metres),
@@ -78,9 +78,9 @@ impl Settings {
     /// With another axis up. The two standard hulls are turned to stay upright.
     #[must_use]
     pub fn with_up(self, up: Up) -> Self {
-        let upright = |[min, max]: [Vec3; 2]| -> [Vec3; 2] {
-            let is_flipped: BVec3 = self.up.convert(Vec3::ONE, up).cmplt(Vec3::ZERO);
-            let (min, max): (Vec3, Vec3) = (self.up.convert(min, up), self.up.convert(max, up));
+        let upright = |[min, max]: [Vec3; 2]| {
+            let is_flipped = self.up.convert(Vec3::ONE, up).cmplt(Vec3::ZERO);
+            let (min, max) = (self.up.convert(min, up), self.up.convert(max, up));
             [Vec3::select(is_flipped, max, min), Vec3::select(is_flipped, min, max)]
         };
         Self { narrow: upright(self.narrow), fat: upright(self.fat), up, ..self }

@@ -69,8 +69,8 @@ impl Shape {
     pub(super) fn packed(self, world: &World) -> Result<PackedShape, Fault> {
         let size =
             |what: &'static str, size: f32| check::number(what, size, MIN_RADIUS..=WORLD_LIMIT);
-        let centred = |bit: u32, sizes: Float3, half: Float3| -> PackedShape {
-            let words: [u32; 3] = sizes.to_array().map(f32::to_bits);
+        let centred = |bit: u32, sizes: Float3, half: Float3| {
+            let words = sizes.to_array().map(f32::to_bits);
             PackedShape { bit, words, bounds: bounds_around(Float3::ZERO, half, 0.0) }
         };
         Ok(match self {
@@ -78,13 +78,13 @@ impl Shape {
                 centred(SPHERE, float3(size("radius", radius)?, 0.0, 0.0), Float3::splat(radius))
             }
             Self::Capsule { radius, half_length } => {
-                let axis: Float3 = world.scene.rules.up
+                let axis = world.scene.rules.up
                     * check::number("half_length", half_length, 0.0..=WORLD_LIMIT)?;
-                let sizes: Float3 = float3(size("radius", radius)?, axis.y, axis.z);
+                let sizes = float3(size("radius", radius)?, axis.y, axis.z);
                 centred(CAPSULE, sizes, axis + Float3::splat(radius))
             }
             Self::Cuboid { half_sizes: Vec3 { x, y, z } } => {
-                let half: Float3 = float3(
+                let half = float3(
                     size("a half size", x)?,
                     size("a half size", y)?,
                     size("a half size", z)?,
@@ -92,7 +92,7 @@ impl Shape {
                 centred(CUBOID, half, half)
             }
             Self::Convex(id) => {
-                let header: u32 = world.meshes.get(Handle::Convex(id))?.header;
+                let header = world.meshes.get(Handle::Convex(id))?.header;
                 let rows: &[Row] =
                     bytemuck::cast_slice(&world.scene.geometry.pool[header as usize..]);
                 PackedShape {
@@ -105,13 +105,13 @@ impl Shape {
     }
 
     pub(super) fn of(record: &EntityRecord) -> Option<Self> {
-        let Float3 { x, y, z }: Float3 = shape_sizes(record);
+        let Float3 { x, y, z } = shape_sizes(record);
         match record.traits & BODY {
             SPHERE => Some(Self::sphere(x)),
             CAPSULE => Some(Self::capsule(x, y + z)),
             CUBOID => Some(Self::cuboid([x, y, z])),
             CONVEX => {
-                let key: u64 = u64::from(record.shape[1]) | u64::from(record.obb.shape) << 32;
+                let key = u64::from(record.shape[1]) | u64::from(record.obb.shape) << 32;
                 NonZeroU64::new(key).map(ConvexId).map(Self::Convex)
             }
             _ => None,

@@ -162,10 +162,10 @@ impl Request for Walk {
     }
 
     fn result(report: &Report, events: Vec<Event>) -> WalkResult {
-        let &Outcome { position, status, .. }: &Outcome = report.outcome;
-        let ground = || -> Ground {
-            let record: &ContactRecord = &report.rows[report.contact_records().len()];
-            let Contact { normal, entity, triangle, .. }: Contact =
+        let &Outcome { position, status, .. } = report.outcome;
+        let ground = || {
+            let record = &report.rows[report.contact_records().len()];
+            let Contact { normal, entity, triangle, .. } =
                 Contact::new(record, &report.scene.entities.generations);
             Ground { normal, entity, triangle }
         };

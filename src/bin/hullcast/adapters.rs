@@ -11,9 +11,9 @@ pub fn run() -> anyhow::Result<()> {
     if adapters.is_empty() {
         tell(format_args!("No graphics adapter was found. The cpu back end needs none."));
     }
-    let mut out: StdoutLock = std::io::stdout().lock();
+    let mut out = std::io::stdout().lock();
     for adapter in &adapters {
-        let Adapter { name, kind, api, driver, .. }: &Adapter = adapter;
+        let Adapter { name, kind, api, driver, .. } = adapter;
         writeln!(out, "{kind:10}  {api:6}  {name}  ({driver})")?;
         writeln!(out, "    buffers      up to {} MiB", adapter.max_buffer_size >> 20)?;
         writeln!(out, "    ray queries  {}", if adapter.has_ray_queries { "yes" } else { "no" })?;

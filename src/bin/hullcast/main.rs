@@ -31,7 +31,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome: anyhow::Result<()> = match Arguments::parse().command {
+    let outcome = match Arguments::parse().command {
         Command::Crowd(arguments) => crowd::run(&arguments),
         Command::Run(arguments) => run::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),

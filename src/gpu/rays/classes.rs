@@ -38,23 +38,22 @@ pub struct Classes {
 
 impl Classes {
     pub fn radii(&self) -> impl Iterator<Item = f32> {
-        self.classes.iter().map(|class: &Class| class.radius)
+        self.classes.iter().map(|class| class.radius)
     }
 
     /// Notes what a batch wants, and returns whether the classes have changed.
     pub fn serve(&mut self, wanted: impl Iterator<Item = f32>) -> bool {
         self.batches += 1;
-        let mut has_changed: bool = false;
+        let mut has_changed = false;
         for radius in wanted {
-            let suits =
-                |class: &&mut Class| -> bool { (radius..=2.0 * radius).contains(&class.radius) };
+            let suits = |class: &&mut Class| (radius..=2.0 * radius).contains(&class.radius);
             if let Some(class) = self.classes.iter_mut().find(suits) {
                 class.last_use = self.batches;
                 continue;
             }
-            let is_idle = |class: &Class| -> bool { class.last_use + IDLE_BATCHES < self.batches };
+            let is_idle = |class: &Class| class.last_use + IDLE_BATCHES < self.batches;
             if self.classes.len() == MAX_CLASSES {
-                let Some(idle): Option<usize> = self.classes.iter().position(is_idle) else {
+                let Some(idle) = self.classes.iter().position(is_idle) else {
                     continue;
                 };
                 self.classes.remove(idle);
@@ -77,9 +76,9 @@ pub fn query_radii<Q: Query>(scene: &Scene, requests: &[Q]) -> impl Iterator<Ite
 }
 
 pub fn body_radii(scene: &Scene, margin: f32) -> impl Iterator<Item = f32> {
-    let bodies = scene.entities.records.iter().filter(|one: &&EntityRecord| one.traits & BODY != 0);
+    let bodies = scene.entities.records.iter().filter(|one| one.traits & BODY != 0);
     (bodies.step_by(scene.entities.census.bodies.div_ceil(SAMPLE).max(1)))
-        .map(move |body: &EntityRecord| body_radius(scene, body, margin))
+        .map(move |body| body_radius(scene, body, margin))
 }
 
 /// However it turns.
@@ -88,14 +87,14 @@ fn body_radius(scene: &Scene, body: &EntityRecord, margin: f32) -> f32 {
 }
 
 pub fn mover_radii<O: Operation>(scene: &Scene, requests: &[O]) -> impl Iterator<Item = f32> {
-    sample_of(requests).map(|request: &O| MOVER_REACH * radius_of(scene, request.entity()))
+    sample_of(requests).map(|request| MOVER_REACH * radius_of(scene, request.entity()))
 }
 
 /// For a batch whose requests the CPU never sees.
 pub fn likely_radii(scene: &Scene, verb: Verb) -> impl Iterator<Item = f32> {
     let actors = sample_of(&scene.entities.records)
-        .filter(|entity: &&EntityRecord| entity.traits & (MODEL | PASSABLE) == MODEL)
-        .map(|entity: &EntityRecord| MOVER_REACH * largest(half_sizes(&entity.obb)));
+        .filter(|entity| entity.traits & (MODEL | PASSABLE) == MODEL)
+        .map(|entity| MOVER_REACH * largest(half_sizes(&entity.obb)));
     verb.is_query().then_some(0.0).into_iter().chain(actors)
 }
 

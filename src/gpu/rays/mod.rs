@@ -66,12 +66,11 @@ impl Rays {
 
         // The shader looks for a root, and then takes the first class that fits.
         let mut sorted: Vec<&Structure> =
-            self.built.values().map(|(_, structure): &(u32, Structure)| structure).collect();
-        sorted.sort_by_key(|structure: &&Structure| structure.record.root);
+            self.built.values().map(|(_, structure)| structure).collect();
+        sorted.sort_by_key(|structure| structure.record.root);
         let records: Vec<StructureRecord> =
-            sorted.iter().map(|structure: &&Structure| structure.record).collect();
-        let bottoms: Vec<&Blas> =
-            sorted.iter().map(|structure: &&Structure| &structure.blas).collect();
+            sorted.iter().map(|structure| structure.record).collect();
+        let bottoms: Vec<&Blas> = sorted.iter().map(|structure| &structure.blas).collect();
         buffers.upload(device, Binding::Structures, &records)?;
         buffers.set_accelerator(build_top(device, encoder, &bottoms));
         self.edition = Some(scene.geometry.edition);
@@ -79,25 +78,23 @@ impl Rays {
     }
 
     fn catch_up(&mut self, device: &Device, encoder: &mut CommandEncoder, scene: &Scene) {
-        let Geometry { level, meshes, nodes, .. }: &Geometry = &scene.geometry;
+        let Geometry { level, meshes, nodes, .. } = &scene.geometry;
         let radii: Vec<u32> = self.classes.radii().map(f32::to_bits).collect();
-        self.built.retain(|(mesh, radius): &Key, _: &mut (u32, Structure)| {
+        self.built.retain(|(mesh, radius), _| {
             (*mesh == 0 || meshes.contains_key(mesh)) && radii.contains(radius)
         });
-        let taken: HashSet<u32> =
-            self.built.values().map(|&(cell, _): &(u32, Structure)| cell).collect();
-        let mut free_cells = (0..).filter(|cell: &u32| !taken.contains(cell));
-        let scales: HashMap<u32, Float3> = least_scales(&scene.entities.records);
+        let taken: HashSet<u32> = self.built.values().map(|&(cell, _)| cell).collect();
+        let mut free_cells = (0..).filter(|cell| !taken.contains(cell));
+        let scales = least_scales(&scene.entities.records);
 
         for (&mesh, Span { slots, nodes: own }) in
             [(&0, level)].into_iter().chain(meshes).take(1 + MAX_MESHES)
         {
-            let scale: Float3 =
-                scales.get(&(slots.start as u32)).copied().unwrap_or(Float3::splat(1.0));
-            let stretch: Float3 = if mesh == 0 {
+            let scale = scales.get(&(slots.start as u32)).copied().unwrap_or(Float3::splat(1.0));
+            let stretch = if mesh == 0 {
                 Float3::splat(1.0)
             } else {
-                scale.map(|factor: f32| TURNING_ROOM / factor)
+                scale.map(|factor| TURNING_ROOM / factor)
             };
             for &radius in &radii {
                 if !self.built.contains_key(&(mesh, radius))
@@ -120,10 +117,8 @@ impl Rays {
 /// For each mesh, by its header. A hull is largest in the space of the entity that shrinks it most.
 fn least_scales(entities: &[EntityRecord]) -> HashMap<u32, Float3> {
     let mut scales: HashMap<u32, Float3> = HashMap::new();
-    for entity in
-        entities.iter().filter(|entity: &&EntityRecord| entity.mesh != NONE && entity.traits != 0)
-    {
-        let least: &mut Float3 = scales.entry(entity.mesh).or_insert(entity.scale.abs());
+    for entity in entities.iter().filter(|entity| entity.mesh != NONE && entity.traits != 0) {
+        let least = scales.entry(entity.mesh).or_insert(entity.scale.abs());
         *least = least.min(entity.scale.abs());
     }
     scales

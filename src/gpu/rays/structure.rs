@@ -64,36 +64,35 @@ impl Structure {
         cell: u32,
     ) -> Option<Self> {
         let leaves = || nodes.iter().flat_map(Node::leaves);
-        let count: u32 = leaves().map(|(leaf, _): (u32, Bounds)| leaf + 1).max()?;
-        let limits: Limits = device.device.limits();
+        let count = leaves().map(|(leaf, _)| leaf + 1).max()?;
+        let limits = device.device.limits();
         if count > limits.max_blas_primitive_count
             || u64::from(count) * size_of::<Aabb>() as u64 > limits.max_buffer_size
         {
             return None;
         }
 
-        let Bounds { low, high }: Bounds = nodes[0].bounds();
-        let usual_leaf: f32 = median(
-            leaves().map(|(_, leaf): (u32, Bounds)| largest(leaf.high - leaf.low)).collect(),
-        );
-        let least: f32 = ROUNDING_GROWTH * magnitude(low.abs().max(high.abs()))
+        let Bounds { low, high } = nodes[0].bounds();
+        let usual_leaf: f32 =
+            median(leaves().map(|(_, leaf)| largest(leaf.high - leaf.low)).collect());
+        let least = ROUNDING_GROWTH * magnitude(low.abs().max(high.abs()))
             + LEAF_GROWTH * usual_leaf
             + TINY;
-        let growth: Float3 = radii + Float3::splat(least);
-        let scale: f32 = 1.0 / largest((high - low) * 0.5 + growth);
-        let centre: DVec3 = centre_of(cell);
+        let growth = radii + Float3::splat(least);
+        let scale = 1.0 / largest((high - low) * 0.5 + growth);
+        let centre = centre_of(cell);
 
-        let wide = |v: Float3| -> DVec3 { Vec3::from(v.to_array()).as_dvec3() };
-        let middle: DVec3 = wide((low + high) * 0.5);
-        let margin: DVec3 = wide(growth) * f64::from(scale)
+        let wide = |v: Float3| Vec3::from(v.to_array()).as_dvec3();
+        let middle = wide((low + high) * 0.5);
+        let margin = wide(growth) * f64::from(scale)
             + f64::from(CELL_PADDING) * (centre.max_element() + 1.0);
-        let in_cell = |at: Float3| -> DVec3 { (wide(at) - middle) * f64::from(scale) + centre };
+        let in_cell = |at: Float3| (wide(at) - middle) * f64::from(scale) + centre;
         // Passable triangles have no leaves, and wait between the cells.
         let mut boxes: Vec<Aabb> =
             vec![[(centre + CELL_SPACING / 2.0).as_vec3().into(); 2]; count as usize];
         for (leaf, bounds) in leaves() {
             boxes[leaf as usize] = [in_cell(bounds.low) - margin, in_cell(bounds.high) + margin]
-                .map(|at: DVec3| at.as_vec3().into());
+                .map(|at| at.as_vec3().into());
         }
         let cell: Float3 = centre.as_vec3().to_array().into();
         Some(Self {
@@ -112,23 +111,23 @@ impl Structure {
 }
 
 fn median(mut values: Vec<f32>) -> f32 {
-    let middle: usize = values.len() / 2;
+    let middle = values.len() / 2;
     *values.select_nth_unstable_by(middle, f32::total_cmp).1
 }
 
 /// Deals the number's bits to the three axes, so that early cells have small coordinates.
 fn centre_of(cell: u32) -> DVec3 {
     let place =
-        |axis: u32| -> u32 { (0..10).map(|bit: u32| (cell >> (3 * bit + axis) & 1) << bit).sum() };
-    DVec3::from([0, 1, 2].map(|axis: u32| f64::from(place(axis)))) * CELL_SPACING
+        |axis: u32| -> u32 { (0..10).map(|bit| (cell >> (3 * bit + axis) & 1) << bit).sum() };
+    DVec3::from([0, 1, 2].map(|axis| f64::from(place(axis)))) * CELL_SPACING
 }
 
 pub fn build_bottom(device: &Device, encoder: &mut CommandEncoder, boxes: &[Aabb]) -> Blas {
-    let size: BlasAABBGeometrySizeDescriptor = BlasAABBGeometrySizeDescriptor {
+    let size = BlasAABBGeometrySizeDescriptor {
         primitive_count: boxes.len() as u32,
         flags: AccelerationStructureGeometryFlags::OPAQUE,
     };
-    let blas: Blas = device.device.create_blas(
+    let blas = device.device.create_blas(
         &CreateBlasDescriptor {
             label: None,
             flags: FLAGS,
@@ -136,20 +135,20 @@ pub fn build_bottom(device: &Device, encoder: &mut CommandEncoder, boxes: &[Aabb
         },
         BlasGeometrySizeDescriptors::AABBs { descriptors: vec![size.clone()] },
     );
-    let buffer: Buffer = device.device.create_buffer(&BufferDescriptor {
+    let buffer = device.device.create_buffer(&BufferDescriptor {
         label: None,
         size: size_of_val(boxes) as u64,
         usage: BufferUsages::BLAS_INPUT | BufferUsages::COPY_DST,
         mapped_at_creation: false,
     });
     device.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(boxes));
-    let geometry: BlasAabbGeometry = BlasAabbGeometry {
+    let geometry = BlasAabbGeometry {
         size: &size,
         stride: size_of::<Aabb>() as u64,
         aabb_buffer: &buffer,
         primitive_offset: 0,
     };
-    let entry: BlasBuildEntry =
+    let entry =
         BlasBuildEntry { blas: &blas, geometry: BlasGeometries::AabbGeometries(vec![geometry]) };
     encoder.build_acceleration_structures([&entry], []);
     blas
@@ -157,14 +156,14 @@ pub fn build_bottom(device: &Device, encoder: &mut CommandEncoder, boxes: &[Aabb
 
 /// Each instance's custom data is its place in `bottoms`.
 pub fn build_top(device: &Device, encoder: &mut CommandEncoder, bottoms: &[&Blas]) -> Tlas {
-    let mut tlas: Tlas = device.device.create_tlas(&CreateTlasDescriptor {
+    let mut tlas = device.device.create_tlas(&CreateTlasDescriptor {
         label: None,
         max_instances: bottoms.len().max(1) as u32,
         flags: FLAGS,
         update_mode: AccelerationStructureUpdateMode::Build,
     });
     for (place, blas) in bottoms.iter().enumerate() {
-        let mut instance: TlasInstance = TlasInstance::from_blas_untransformed(blas);
+        let mut instance = TlasInstance::from_blas_untransformed(blas);
         instance.custom_data = place as u32;
         tlas[place] = Some(instance);
     }

@@ -42,15 +42,14 @@ impl Recorder {
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
         self.update(device, scene, body_radii(scene, query.margin), encoder)?;
-        let (slots, keys): (usize, usize) =
+        let (slots, keys) =
             (self.replica.tree.slot_count(), sortable_count(lists.manifold_capacity));
-        let batch: Batch = Batch {
+        let batch = Batch {
             edition: self.journal.edition().stamp(),
             ..self.replica.batch_of(device, scene, slots, lists.event_capacity)
         };
-        let job: ContactJob =
-            ContactJob { query, first_slot: 0, capacity: lists.manifold_capacity as u32 };
-        let buffers: &mut Buffers = &mut self.replica.buffers;
+        let job = ContactJob { query, first_slot: 0, capacity: lists.manifold_capacity as u32 };
+        let buffers = &mut self.replica.buffers;
         buffers.upload(device, Binding::Batch, &[batch])?;
         buffers.upload(device, Binding::Requests, &[job])?;
         buffers.reserve(device, Binding::Answers, findings_size(lists.manifold_capacity))?;
@@ -65,7 +64,7 @@ impl Recorder {
         let plan = planner.plan;
         self.replica.record(device, &[], &plan, encoder)?;
 
-        let guests: [(Binding, BufferBinding); 3] = [
+        let guests = [
             (Binding::Results, lists.manifolds.as_entire_buffer_binding()),
             (Binding::ListedEvents, lists.events.as_entire_buffer_binding()),
             (Binding::Slots, lists.keys.as_entire_buffer_binding()),
@@ -75,7 +74,7 @@ impl Recorder {
 }
 
 fn plan_listing(keys: usize) -> Plan {
-    let (mut plan, each_key): (Plan, Groups) = (Plan::default(), Groups::Count(keys / LIGHT));
+    let (mut plan, each_key) = (Plan::default(), Groups::Count(keys / LIGHT));
     plan.add_from(LISTING, "judge_query", Groups::Count(1), &[]);
     plan.add_from(LISTING, "key_manifolds", each_key, &[]);
     plan_merges(&mut plan, keys);

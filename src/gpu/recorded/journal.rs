@@ -81,8 +81,8 @@ impl Journal {
         while self.under_way.front_mut().map(Entry::fate) == Some(Fate::Done) {
             self.under_way.pop_front();
         }
-        let is_dropped = |entry: &mut Entry| -> bool { entry.fate() == Fate::Dropped };
-        let Some(first): Option<usize> = self.under_way.iter_mut().position(is_dropped) else {
+        let is_dropped = |entry: &mut Entry| entry.fate() == Fate::Dropped;
+        let Some(first) = self.under_way.iter_mut().position(is_dropped) else {
             return false;
         };
         for entry in self.under_way.drain(first..).rev() {
@@ -94,13 +94,13 @@ impl Journal {
 
     /// The entry counts as dropped until [`Entry::entrust`] is called.
     pub fn begin_entry(&mut self, present: Tables) -> &Entry {
-        let mut notes: Vec<Note> = std::mem::take(&mut self.unsent);
+        let mut notes = std::mem::take(&mut self.unsent);
         // No batch lies between two notes, so a new pose outlasts any change that keeps it.
         notes.sort_unstable();
-        notes.dedup_by_key(|note: &mut Note| note.entity);
+        notes.dedup_by_key(|note| note.entity);
         self.editions += 1;
-        let follows: Edition = std::mem::replace(&mut self.edition, Edition(self.editions));
-        for note in notes.iter().filter(|note: &&Note| !note.keeps_pose) {
+        let follows = std::mem::replace(&mut self.edition, Edition(self.editions));
+        for note in notes.iter().filter(|note| !note.keeps_pose) {
             self.placed[note.entity as usize] = self.edition;
         }
         self.under_way.push_back(Entry {

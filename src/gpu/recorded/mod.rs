@@ -55,8 +55,7 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(device: &Device, scene: &Scene) -> Result<Self, String> {
-        let (mut replica, journal): (Replica, Journal) =
-            (Replica::new(device, scene)?, Journal::default());
+        let (mut replica, journal) = (Replica::new(device, scene)?, Journal::default());
         replica.buffers.upload(device, Binding::Ledger, &[journal.edition().stamp()])?;
         replica.buffers.staging = Some(Staging::new(device)?);
         Ok(Self { replica, journal })
@@ -82,7 +81,7 @@ impl Recorder {
         let work = Workload::unseen(scene, job.verb, job.count);
         self.prepare_buffers(device, scene, job, work.program, encoder)?;
 
-        let mut guests: Vec<(Binding, BufferBinding)> = vec![
+        let mut guests = vec![
             (Binding::Results, job.results.as_entire_buffer_binding()),
             (Binding::ListedContacts, job.contacts.as_entire_buffer_binding()),
             (Binding::ListedEvents, job.events.as_entire_buffer_binding()),
@@ -106,22 +105,22 @@ impl Recorder {
         program: Program,
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
-        let batch: Batch = Batch {
+        let batch = Batch {
             edition: self.journal.edition().stamp(),
             ..self.replica.batch_of(device, scene, job.count, job.event_capacity)
         };
-        let buffers: &mut Buffers = &mut self.replica.buffers;
+        let buffers = &mut self.replica.buffers;
         buffers.upload(device, Binding::Batch, &[batch])?;
         if let Offers::Bytes(bytes) = job.offers {
             buffers.upload(device, Binding::Offers, bytes)?;
         }
         let answers = job.count * program.answer_size();
-        let tallies: usize = size_of::<u32>()
+        let tallies = size_of::<u32>()
             * (self.replica.tree.slot_count()
                 + job.count
                 + job.event_capacity
                 + job.count.div_ceil(LIGHT));
-        let found: usize = EVENTS.size_for(job.event_capacity);
+        let found = EVENTS.size_for(job.event_capacity);
         buffers.reserve(device, Binding::Requests, job.count * job.request_size)?;
         buffers.reserve(device, Binding::Answers, answers)?;
         buffers.reserve(device, Binding::Tallies, tallies)?;
@@ -177,8 +176,8 @@ fn plan_job(mut planner: Planner, scene: &Scene, job: &Job) -> Plan {
 }
 
 fn plan_events(plan: &mut Plan, job: &Job, program: Program) {
-    let each_request: Groups = Groups::Count(job.count.div_ceil(LIGHT));
-    let each_event: Groups = Groups::Count(job.event_capacity.div_ceil(LIGHT).max(1));
+    let each_request = Groups::Count(job.count.div_ceil(LIGHT));
+    let each_event = Groups::Count(job.event_capacity.div_ceil(LIGHT).max(1));
     for (kernel, groups) in [
         ("chain_events", each_event),
         ("drop_repeats", each_event),

@@ -38,19 +38,18 @@ impl Recorder {
         radii: impl Iterator<Item = f32>,
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
-        let Self { replica, journal }: &mut Self = self;
+        let Self { replica, journal } = self;
         replica.buffers.cancel();
         if journal.take_back_losses() {
             replica.distrust();
         }
-        let lacks_rays: bool = replica.rays.must_rebuild(device, scene, radii);
-        let is_stale: bool =
-            replica.tree.slot_count() == 0 || replica.geometry.is_stale(&scene.geometry);
+        let lacks_rays = replica.rays.must_rebuild(device, scene, radii);
+        let is_stale = replica.tree.slot_count() == 0 || replica.geometry.is_stale(&scene.geometry);
         if !(lacks_rays || is_stale || journal.has_news()) {
             return Ok(());
         }
 
-        let entry: &Entry = journal.begin_entry(tables_of(replica));
+        let entry = journal.begin_entry(tables_of(replica));
         make_room(replica, device, scene, entry, encoder)?;
         replica.upload_geometry(device, scene)?;
         if lacks_rays {
@@ -67,7 +66,7 @@ pub fn plan_poses(plan: &mut Plan, entity_count: usize) {
 }
 
 fn tables_of(replica: &Replica) -> Tables {
-    [Binding::Entities, Binding::Stances].map(|table: Binding| replica.buffers.get(table).clone())
+    [Binding::Entities, Binding::Stances].map(|table| replica.buffers.get(table).clone())
 }
 
 fn make_room(
@@ -78,9 +77,9 @@ fn make_room(
     encoder: &mut CommandEncoder,
 ) -> Result<(), String> {
     replica.tree.make_room(device, &mut replica.buffers, scene.entities.records.len())?;
-    let poses: usize = replica.tree.slot_count() * size_of::<PoseRecord>();
+    let poses = replica.tree.slot_count() * size_of::<PoseRecord>();
     replica.buffers.reserve(device, Binding::Poses, poses)?;
-    let is_replaced = |(old, new): &(&Buffer, Buffer)| -> bool { *old != new };
+    let is_replaced = |(old, new): &(&Buffer, Buffer)| *old != new;
     for (old, new) in entry.tables.iter().zip(tables_of(replica)).filter(is_replaced) {
         encoder.copy_buffer_to_buffer(old, 0, &new, 0, old.size());
     }
@@ -105,10 +104,9 @@ fn send_patches(
     };
     let mut rest: &[Note] = &entry.notes;
     loop {
-        let notes: &[Note] =
-            rest.split_off(..rest.len().min(PATCHES_AT_A_TIME)).unwrap_or_default();
+        let notes = rest.split_off(..rest.len().min(PATCHES_AT_A_TIME)).unwrap_or_default();
         let patches: Vec<EntityPatch> = notes.iter().map(patch_of).collect();
-        let batch: Batch = Batch {
+        let batch = Batch {
             edition: entry.follows.stamp(),
             next_edition: entry.makes.stamp(),
             ..replica.batch_of(device, scene, patches.len(), 0)
@@ -116,8 +114,8 @@ fn send_patches(
         replica.buffers.upload(device, Binding::Batch, &[batch])?;
         replica.buffers.upload(device, Binding::Offers, &patches)?;
 
-        let mut plan: Plan = Plan::default();
-        let each_patch: Groups = Groups::Count(patches.len().div_ceil(LIGHT).max(1));
+        let mut plan = Plan::default();
+        let each_patch = Groups::Count(patches.len().div_ceil(LIGHT).max(1));
         plan.add_from(UPKEEP, "apply_patches", each_patch, &[]);
         if rest.is_empty() {
             plan.add_from(UPKEEP, "close_edition", Groups::Count(1), &[]);

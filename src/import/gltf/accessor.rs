@@ -77,13 +77,13 @@ impl<'a, const N: usize> Elements<'a, N> {
         count: usize,
         component: Component,
     ) -> Result<Self, String> {
-        let size: usize = N * component.size();
-        let stride: usize = stride.unwrap_or(size);
+        let size = N * component.size();
+        let stride = stride.unwrap_or(size);
         if stride < size {
             return Err(format!("its elements take {size} bytes, but their stride is {stride}"));
         }
-        let bytes: &[u8] = view.get(offset..).unwrap_or_default();
-        let room: usize = bytes.len().checked_sub(size).map_or(0, |rest: usize| rest / stride + 1);
+        let bytes = view.get(offset..).unwrap_or_default();
+        let room = bytes.len().checked_sub(size).map_or(0, |rest| rest / stride + 1);
         if count > room {
             return Err(format!("it claims {count} elements, but its buffer view holds {room}"));
         }
@@ -91,10 +91,8 @@ impl<'a, const N: usize> Elements<'a, N> {
     }
 
     fn get(&self, index: usize) -> [f64; N] {
-        let element: &[u8] = &self.bytes[index * self.stride..];
-        std::array::from_fn(|part: usize| {
-            self.component.read(&element[part * self.component.size()..])
-        })
+        let element = &self.bytes[index * self.stride..];
+        std::array::from_fn(|part| self.component.read(&element[part * self.component.size()..]))
     }
 }
 
@@ -107,21 +105,20 @@ struct Patch<'a, const N: usize> {
 
 impl<'a, const N: usize> Patch<'a, N> {
     fn new(storage: &'a Storage, sparse: &Sparse, of: &schema::Accessor) -> Result<Self, String> {
-        let Sparse { count, indices, values }: &Sparse = sparse;
+        let Sparse { count, indices, values } = sparse;
         let packed = |part: &SparsePart| Ok::<_, String>((storage.view(part.buffer_view)?.0, None));
-        let index_type: Component = Component::new(indices.component_type)?;
+        let index_type = Component::new(indices.component_type)?;
         let places: Elements<1> =
             Elements::new(packed(indices)?, indices.byte_offset, *count, index_type)?;
         storage.spend(count * size_of::<u32>())?;
-        let places: Vec<u32> =
-            (0..*count).map(|index: usize| places.get(index)[0] as u32).collect();
-        let is_sound: bool = index_type.is_unsigned()
-            && places.is_sorted_by(|a: &u32, b: &u32| a < b)
-            && places.last().is_none_or(|&last: &u32| (last as usize) < of.count);
+        let places: Vec<u32> = (0..*count).map(|index| places.get(index)[0] as u32).collect();
+        let is_sound = index_type.is_unsigned()
+            && places.is_sorted_by(|a, b| a < b)
+            && places.last().is_none_or(|&last| (last as usize) < of.count);
         if !is_sound {
             return Err("its sparse indices must rise, and stay below its count".to_owned());
         }
-        let value_type: Component = Component::new(of.component_type)?;
+        let value_type = Component::new(of.component_type)?;
         Ok(Self {
             places,
             values: Elements::new(packed(values)?, values.byte_offset, *count, value_type)?,
@@ -145,12 +142,12 @@ pub struct Accessor<'a, const N: usize> {
 
 impl<'a, const N: usize> Accessor<'a, N> {
     pub fn open(storage: &'a Storage, number: usize) -> Result<Self, String> {
-        let entry: &schema::Accessor = find("accessor", &storage.document.accessors, number)?;
+        let entry = find("accessor", &storage.document.accessors, number)?;
         Self::from_entry(storage, number, entry).map_err(within("accessor", number))
     }
 
     pub fn open_any(storage: &'a Storage, number: Option<usize>) -> Result<Option<Self>, String> {
-        number.map(|number: usize| Self::open(storage, number)).transpose()
+        number.map(|number| Self::open(storage, number)).transpose()
     }
 
     pub fn has_data(&self) -> bool {
@@ -166,16 +163,16 @@ impl<'a, const N: usize> Accessor<'a, N> {
     }
 
     pub fn get(&self, index: usize) -> Result<[f64; N], String> {
-        let Self { number, count, component, .. }: &Self = self;
+        let Self { number, count, component, .. } = self;
         if index >= *count {
             return Err(format!(
                 "index {index} is out of range for the {count} elements of accessor {number}"
             ));
         }
-        let raw: [f64; N] = (self.patch.as_ref().and_then(|patch: &Patch<N>| patch.get(index)))
-            .or_else(|| self.elements.as_ref().map(|elements: &Elements<N>| elements.get(index)))
+        let raw: [f64; N] = (self.patch.as_ref().and_then(|patch| patch.get(index)))
+            .or_else(|| self.elements.as_ref().map(|elements| elements.get(index)))
             .unwrap_or([0.0; N]);
-        let normalize = |value: f64| -> f64 { (value / component.unit()).max(-1.0) };
+        let normalize = |value: f64| (value / component.unit()).max(-1.0);
         Ok(if self.is_normalized { raw.map(normalize) } else { raw })
     }
 
@@ -184,7 +181,7 @@ impl<'a, const N: usize> Accessor<'a, N> {
         number: usize,
         entry: &schema::Accessor,
     ) -> Result<Self, String> {
-        let shape: &str = match N {
+        let shape = match N {
             1 => "SCALAR",
             3 => "VEC3",
             4 => "VEC4",
@@ -193,7 +190,7 @@ impl<'a, const N: usize> Accessor<'a, N> {
         if entry.shape != shape {
             return Err(format!("its type must be {shape}"));
         }
-        let component: Component = Component::new(entry.component_type)?;
+        let component = Component::new(entry.component_type)?;
         let elements = |view: usize| {
             Elements::new(storage.view(view)?, entry.byte_offset, entry.count, component)
         };

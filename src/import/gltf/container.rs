@@ -32,35 +32,34 @@ const HEADER_SIZE: usize = 12;
 
 /// The document, and the buffer that a GLB file has with it.
 pub fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), String> {
-    let (json, blob): (&[u8], Option<&[u8]>) =
-        if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-    let json: Cow<str> = text::decode(json)?;
-    let json: &str = json.trim_end_matches('\0');
-    if json.bytes().filter(|&byte: &u8| byte == b'{').count() > MAX_OBJECTS {
+    let (json, blob) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
+    let json = text::decode(json)?;
+    let json = json.trim_end_matches('\0');
+    if json.bytes().filter(|&byte| byte == b'{').count() > MAX_OBJECTS {
         return Err(format!("it passes the limit of {MAX_OBJECTS} JSON objects; join its meshes"));
     }
     check_version(&parse::<Preamble>(json)?.asset.version)?;
-    let document: Document = document(json)?;
-    document.extensions_required.iter().try_for_each(|name: &String| check_extension(name))?;
+    let document = document(json)?;
+    document.extensions_required.iter().try_for_each(|name| check_extension(name))?;
     Ok((document, blob))
 }
 
 fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
-    let cut_short = || -> String { "it is cut short; copy or export it again".to_owned() };
+    let cut_short = || "it is cut short; copy or export it again".to_owned();
     check_version(&word_at(bytes, 4).ok_or_else(cut_short)?.to_string())?;
     // Each has its length and its kind before it.
     let chunk =
         |start: usize| -> Option<&[u8]> { bytes.get(start + 8..)?.get(..word_at(bytes, start)?) };
-    let json: &[u8] = chunk(HEADER_SIZE).ok_or_else(cut_short)?;
-    let next: usize = HEADER_SIZE + 8 + json.len();
-    let has_blob: bool = bytes.get(next + 4..next + 8) == Some(b"BIN\0");
+    let json = chunk(HEADER_SIZE).ok_or_else(cut_short)?;
+    let next = HEADER_SIZE + 8 + json.len();
+    let has_blob = bytes.get(next + 4..next + 8) == Some(b"BIN\0");
     Ok((json, has_blob.then(|| chunk(next).ok_or_else(cut_short)).transpose()?))
 }
 
 /// The format lets an integer be written as `3.0`. Few files do, so only they pay for a tree.
 fn document(json: &str) -> Result<Document, String> {
-    parse(json).or_else(|cause: String| {
-        let Ok(mut tree): Result<Value, String> = parse(json) else { return Err(cause) };
+    parse(json).or_else(|cause| {
+        let Ok(mut tree) = parse(json) else { return Err(cause) };
         make_whole(&mut tree);
         typed(tree)
     })
@@ -71,9 +70,7 @@ fn make_whole(value: &mut Value) {
         Value::Array(items) => items.iter_mut().for_each(make_whole),
         Value::Object(fields) => fields.values_mut().for_each(make_whole),
         Value::Number(number) => {
-            if let Some(whole) =
-                number.as_f64().filter(|&real: &f64| real == f64::from(real as u32))
-            {
+            if let Some(whole) = number.as_f64().filter(|&real| real == f64::from(real as u32)) {
                 *value = (whole as u32).into();
             }
         }
@@ -83,7 +80,7 @@ fn make_whole(value: &mut Value) {
 
 fn parse<T: DeserializeOwned>(json: &str) -> Result<T, String> {
     let mut source: serde_json::Deserializer<StrRead> = serde_json::Deserializer::from_str(json);
-    let value: T = typed(&mut source)?;
+    let value = typed(&mut source)?;
     source.end().map_err(invalid)?;
     Ok(value)
 }
@@ -107,9 +104,9 @@ fn check_extension(name: &str) -> Result<(), String> {
     if name == "KHR_draco_mesh_compression" {
         return Err(DRACO.to_owned());
     }
-    let is_harmless: bool = HARMLESS_TOPICS.iter().any(|topic: &&str| name.contains(topic));
+    let is_harmless = HARMLESS_TOPICS.iter().any(|topic| name.contains(topic));
     if !is_harmless && !READABLE_EXTENSIONS.contains(&name) {
-        let name: String = quoted(name);
+        let name = quoted(name);
         return Err(format!(
             "it needs the extension {name}, which cannot be read; export it without"
         ));

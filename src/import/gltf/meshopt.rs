@@ -11,7 +11,7 @@ use super::schema::{Codec, Filter, Meshopt};
 const BEST_RATIO: usize = 1024;
 
 pub fn unpack(packed: &Meshopt, source: &[u8]) -> Result<Vec<u8>, String> {
-    let &Meshopt { byte_stride: stride, count, mode, filter, .. }: &Meshopt = packed;
+    let &Meshopt { byte_stride: stride, count, mode, filter, .. } = packed;
     let bytes: Option<Vec<u8>> = match (mode, stride) {
         _ if count.saturating_mul(stride) / BEST_RATIO > source.len() => None,
         (Codec::Attributes, 4..=256) if stride.is_multiple_of(4) => {
@@ -37,7 +37,7 @@ fn attributes(count: usize, stride: usize, filter: Filter, source: &[u8]) -> Opt
 }
 
 fn indices<T: IndexWrite + Pod>(count: usize, mode: Codec, source: &[u8]) -> Option<Vec<u8>> {
-    let mut indices: Vec<T> = vec![T::zeroed(); count];
+    let mut indices = vec![T::zeroed(); count];
     match mode {
         Codec::Triangles if !count.is_multiple_of(3) => return None,
         Codec::Triangles => decode_index_buffer(&mut indices, source).ok()?,

@@ -36,17 +36,15 @@ pub fn read(
     poses: Poses,
     triangles: &mut Triangles,
 ) -> Result<Vec<Mesh>, String> {
-    let (document, blob): (Document, Option<&[u8]>) = container::open(bytes)?;
-    let storage: Storage = Storage::new(&document, blob, folder);
-    let hierarchy: Hierarchy = Hierarchy::new(&document)?;
-    let parts: Vec<Part> = parts(&storage, &hierarchy)?;
+    let (document, blob) = container::open(bytes)?;
+    let storage = Storage::new(&document, blob, folder);
+    let hierarchy = Hierarchy::new(&document)?;
+    let parts = parts(&storage, &hierarchy)?;
     let targets: usize = match poses {
         Poses::AsSaved => 0,
-        Poses::AndEachTarget => {
-            parts.iter().map(|part: &Part| part.shape.targets).max().unwrap_or(0)
-        }
+        Poses::AndEachTarget => parts.iter().map(|part| part.shape.targets).max().unwrap_or(0),
     };
-    check_count(parts.iter().map(|part: &Part| part.work(targets)).fold(0, usize::saturating_add))?;
+    check_count(parts.iter().map(|part| part.work(targets)).fold(0, usize::saturating_add))?;
 
     let frame = |target: Option<usize>| -> Result<Mesh, String> {
         for part in &parts {
@@ -67,12 +65,12 @@ struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     fn open(storage: &'a Storage, index: usize) -> Result<Self, String> {
-        let mesh: &schema::Mesh = find("mesh", &storage.document.meshes, index)?;
+        let mesh = find("mesh", &storage.document.meshes, index)?;
         let mut surfaces: Vec<Surface> = Vec::new();
         for primitive in &mesh.primitives {
             surfaces.extend(Surface::open(storage, primitive).map_err(within("mesh", index))?);
         }
-        let targets: usize = surfaces.iter().map(Surface::target_count).max().unwrap_or(0);
+        let targets = surfaces.iter().map(Surface::target_count).max().unwrap_or(0);
         Ok(Self {
             triangles: surfaces.iter().map(Surface::triangle_count).fold(0, usize::saturating_add),
             targets,
@@ -84,10 +82,7 @@ impl<'a> Shape<'a> {
 
 /// The morph targets that have weight.
 fn blend(weights: &[f64], targets: usize) -> Rc<[(usize, f64)]> {
-    (0..targets)
-        .zip(weights.iter().copied())
-        .filter(|&(_, weight): &(usize, f64)| weight != 0.0)
-        .collect()
+    (0..targets).zip(weights.iter().copied()).filter(|&(_, weight)| weight != 0.0).collect()
 }
 
 /// A node that shows triangles.
@@ -104,8 +99,8 @@ fn parts<'a>(storage: &'a Storage, hierarchy: &'a Hierarchy) -> Result<Vec<Part<
     let mut shapes: HashMap<usize, Rc<Shape>> = HashMap::new();
     let mut parts: Vec<Part> = Vec::new();
     for &node in &hierarchy.shown {
-        let Some(mesh): Option<usize> = storage.document.nodes[node].mesh else { continue };
-        let shape: &Rc<Shape> = match shapes.entry(mesh) {
+        let Some(mesh) = storage.document.nodes[node].mesh else { continue };
+        let shape = match shapes.entry(mesh) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(Rc::new(Shape::open(storage, mesh)?)),
         };
@@ -114,7 +109,7 @@ fn parts<'a>(storage: &'a Storage, hierarchy: &'a Hierarchy) -> Result<Vec<Part<
         }
     }
     // One without copies would cost time in each frame, and count for nothing.
-    parts.retain(|part: &Part| part.copy_count() > 0);
+    parts.retain(|part| part.copy_count() > 0);
     Ok(parts)
 }
 
@@ -125,7 +120,7 @@ impl<'a> Part<'a> {
         node: usize,
         shape: &Rc<Shape<'a>>,
     ) -> Result<Self, String> {
-        let entry: &Node = &storage.document.nodes[node];
+        let entry = &storage.document.nodes[node];
         let skeleton =
             |skin: usize| Skeleton::open(storage, skin, &hierarchy.placements).map(Box::new);
         let copies = |instancing: &Instancing| Copies::open(storage, instancing).map(Box::new);
@@ -146,8 +141,8 @@ impl<'a> Part<'a> {
 
     /// Its triangles in all frames. In a blend they count once for each morph target.
     fn work(&self, targets: usize) -> usize {
-        let posed: usize = self.shape.targets.min(targets);
-        let passes: usize = posed + (1 + targets - posed) * self.blend.len().max(1);
+        let posed = self.shape.targets.min(targets);
+        let passes = posed + (1 + targets - posed) * self.blend.len().max(1);
         self.shape.triangles.saturating_mul(self.copy_count()).saturating_mul(passes)
     }
 
@@ -158,15 +153,12 @@ impl<'a> Part<'a> {
             _ => &self.blend,
         };
         for copy in 0..self.copy_count() {
-            let placement: DAffine3 = match &self.copies {
+            let placement = match &self.copies {
                 Some(copies) => self.placement * copies.placement(copy)?,
                 None => self.placement,
             };
-            let pose: Pose = Pose { blend, placement, skeleton: self.skeleton.as_deref() };
-            self.shape
-                .surfaces
-                .iter()
-                .try_for_each(|surface: &Surface| surface.add(&pose, triangles))?;
+            let pose = Pose { blend, placement, skeleton: self.skeleton.as_deref() };
+            self.shape.surfaces.iter().try_for_each(|surface| surface.add(&pose, triangles))?;
         }
         Ok(())
     }

@@ -17,33 +17,31 @@ pub struct Hierarchy {
 
 impl Hierarchy {
     pub fn new(document: &Document) -> Result<Self, String> {
-        let nodes: &[Node] = &document.nodes;
-        let parents: Vec<Option<usize>> = parents(nodes)?;
-        let roots: Vec<usize> =
-            (0..nodes.len()).filter(|&node: &usize| parents[node].is_none()).collect();
-        let all: Vec<usize> = descend(nodes, &roots)?;
-        let mut placements: Vec<Option<DAffine3>> = vec![None; nodes.len()];
+        let nodes = &document.nodes;
+        let parents = parents(nodes)?;
+        let roots: Vec<usize> = (0..nodes.len()).filter(|&node| parents[node].is_none()).collect();
+        let all = descend(nodes, &roots)?;
+        let mut placements = vec![None; nodes.len()];
         for &node in &all {
-            let above: Option<DAffine3> =
-                parents[node].and_then(|parent: usize| placements[parent]);
+            let above = parents[node].and_then(|parent| placements[parent]);
             placements[node] = Some(above.unwrap_or_default() * local(&nodes[node]));
         }
         if let Some(node) = placements.iter().position(Option::is_none) {
             return Err(format!("node {node} is in or below a cycle, {REMEDY}"));
         }
-        let scene: Option<&Scene> = match document.scene {
+        let scene = match document.scene {
             Some(index) => Some(find("scene", &document.scenes, index)?),
             None => document.scenes.first(),
         };
         Ok(Self {
             placements: placements.into_iter().flatten().collect(),
-            shown: scene.map_or(Ok(all), |scene: &Scene| descend(nodes, &scene.nodes))?,
+            shown: scene.map_or(Ok(all), |scene| descend(nodes, &scene.nodes))?,
         })
     }
 }
 
 fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, String> {
-    let mut parents: Vec<Option<usize>> = vec![None; nodes.len()];
+    let mut parents = vec![None; nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
         for &child in &node.children {
             find("node", nodes, child).map_err(within("node", parent))?;
@@ -57,7 +55,7 @@ fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, String> {
 
 fn descend(nodes: &[Node], roots: &[usize]) -> Result<Vec<usize>, String> {
     let mut pending: Vec<usize> = roots.iter().rev().copied().collect();
-    let mut is_seen: Vec<bool> = vec![false; nodes.len()];
+    let mut is_seen = vec![false; nodes.len()];
     let mut order: Vec<usize> = Vec::new();
     while let Some(node) = pending.pop() {
         pending.extend(find("node", nodes, node)?.children.iter().rev());
@@ -107,8 +105,7 @@ pub struct Copies<'a> {
 
 impl<'a> Copies<'a> {
     pub fn open(storage: &'a Storage, instancing: &Instancing) -> Result<Self, String> {
-        let InstanceAttributes { translation, rotation, scale }: InstanceAttributes =
-            instancing.attributes;
+        let InstanceAttributes { translation, rotation, scale } = instancing.attributes;
         Ok(Self {
             translations: Accessor::open_any(storage, translation)?,
             rotations: Accessor::open_any(storage, rotation)?,
@@ -117,8 +114,7 @@ impl<'a> Copies<'a> {
     }
 
     pub fn count(&self) -> usize {
-        let counts: [Option<usize>; 3] =
-            [count(&self.translations), count(&self.rotations), count(&self.scales)];
+        let counts = [count(&self.translations), count(&self.rotations), count(&self.scales)];
         counts.into_iter().flatten().max().unwrap_or(1)
     }
 
@@ -140,5 +136,5 @@ fn get<const N: usize>(
     accessor: &Option<Accessor<N>>,
     index: usize,
 ) -> Result<Option<[f64; N]>, String> {
-    accessor.as_ref().map(|accessor: &Accessor<N>| accessor.get(index)).transpose()
+    accessor.as_ref().map(|accessor| accessor.get(index)).transpose()
 }

@@ -41,12 +41,12 @@ impl<'a> Storage<'a> {
 
     /// Its bytes, and its stride if it has one.
     pub fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), String> {
-        let view: &View = find("buffer view", &self.document.buffer_views, index)?;
-        let bytes: Result<&[u8], String> = match &view.extensions.meshopt {
+        let view = find("buffer view", &self.document.buffer_views, index)?;
+        let bytes = match &view.extensions.meshopt {
             Some(packed) => once(&self.unpacked_views[index], || self.unpack(packed)),
             None => self.range(view.buffer, view.byte_offset, view.byte_length),
         };
-        let stride: Option<usize> = view.byte_stride.filter(|&stride: &usize| stride > 0);
+        let stride = view.byte_stride.filter(|&stride| stride > 0);
         Ok((bytes.map_err(within("buffer view", index))?, stride))
     }
 
@@ -65,11 +65,11 @@ impl<'a> Storage<'a> {
     fn range(&self, index: usize, offset: usize, length: usize) -> Result<&[u8], String> {
         let buffer: &[u8] = match &find("buffer", &self.document.buffers, index)?.uri {
             Some(uri) => once(&self.buffers[index], || self.fetch(uri)),
-            None => self.blob.filter(|_: &&[u8]| index == 0).ok_or_else(|| "it has no data".into()),
+            None => self.blob.filter(|_| index == 0).ok_or_else(|| "it has no data".into()),
         }
         .map_err(within("buffer", index))?;
         buffer.get(offset..offset.saturating_add(length)).ok_or_else(|| {
-            let size: usize = buffer.len();
+            let size = buffer.len();
             format!(
                 "it runs past the {size} bytes of buffer {index}; copy or export the model again"
             )
@@ -77,14 +77,14 @@ impl<'a> Storage<'a> {
     }
 
     fn fetch(&self, uri: &str) -> Result<Vec<u8>, String> {
-        let bytes: Vec<u8> = match uri.strip_prefix("data:") {
+        let bytes = match uri.strip_prefix("data:") {
             Some(data) => embedded(data)?,
             None if uri.contains("://") => {
                 return Err(format!("{uri:?} is no file name; export the model as one GLB file"));
             }
             None => {
-                let path: PathBuf = self.path_of(uri);
-                file::read(&path).map_err(|cause: String| {
+                let path = self.path_of(uri);
+                file::read(&path).map_err(|cause| {
                     format!("{path:?}: {cause}; keep it with the model, or export one GLB file")
                 })?
             }
@@ -95,22 +95,19 @@ impl<'a> Storage<'a> {
 
     /// Some exporters escape nothing, or part folders as Windows does.
     fn path_of(&self, uri: &str) -> PathBuf {
-        let name: Cow<str> = percent_decode_str(uri).decode_utf8_lossy();
-        let paths: [PathBuf; 3] =
-            [&name, uri, &name.replace('\\', "/")].map(|name: &str| self.folder.join(name));
-        paths.iter().find(|path: &&PathBuf| path.exists()).unwrap_or(&paths[0]).clone()
+        let name = percent_decode_str(uri).decode_utf8_lossy();
+        let paths = [&name, uri, &name.replace('\\', "/")].map(|name| self.folder.join(name));
+        paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]).clone()
     }
 }
 
 fn embedded(uri: &str) -> Result<Vec<u8>, String> {
-    let (kind, data): (&str, &str) = uri.split_once(',').ok_or("its data URI has no comma")?;
+    let (kind, data) = uri.split_once(',').ok_or("its data URI has no comma")?;
     let data: Cow<[u8]> = percent_decode_str(data).into();
     if !kind.ends_with(";base64") {
         return Ok(data.into_owned());
     }
-    BASE64
-        .decode(data)
-        .map_err(|error: base64::DecodeError| format!("its data URI is damaged: {error}"))
+    BASE64.decode(data).map_err(|error| format!("its data URI is damaged: {error}"))
 }
 
 fn once(
@@ -120,6 +117,6 @@ fn once(
     if let Some(bytes) = cell.get() {
         return Ok(bytes);
     }
-    let bytes: Vec<u8> = make()?;
+    let bytes = make()?;
     Ok(cell.get_or_init(|| bytes))
 }

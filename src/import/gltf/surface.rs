@@ -31,14 +31,13 @@ impl<'a> Skeleton<'a> {
         skin: usize,
         placements: &'a [DAffine3],
     ) -> Result<Self, String> {
-        let skin: &schema::Skin = find("skin", &storage.document.skins, skin)?;
-        let inverse_binds: Option<Accessor<16>> =
-            Accessor::open_any(storage, skin.inverse_bind_matrices)?;
+        let skin = find("skin", &storage.document.skins, skin)?;
+        let inverse_binds = Accessor::open_any(storage, skin.inverse_bind_matrices)?;
         Ok(Self { joints: &skin.joints, inverse_binds, placements })
     }
 
     fn carry(&self, joint: usize, mut point: DVec3) -> Result<DVec3, String> {
-        let node: usize = *find("joint", self.joints, joint)?;
+        let node = *find("joint", self.joints, joint)?;
         if let Some(inverse_binds) = &self.inverse_binds {
             point = affine(&inverse_binds.get(joint)?).transform_point3(point);
         }
@@ -67,21 +66,20 @@ pub struct Surface<'a> {
 impl<'a> Surface<'a> {
     /// Nothing, if it has no triangles.
     pub fn open(storage: &'a Storage, primitive: &Primitive) -> Result<Option<Self>, String> {
-        let topology: Topology = match primitive.mode {
+        let topology = match primitive.mode {
             Some(0..=3) => return Ok(None),
             Some(4) | None => Topology::List,
             Some(5) => Topology::Strip,
             Some(6) => Topology::Fan,
             Some(mode) => return Err(format!("{mode} is no primitive mode")),
         };
-        let Attributes { position, joints_0, weights_0, joints_1, weights_1 }: Attributes =
+        let Attributes { position, joints_0, weights_0, joints_1, weights_1 } =
             primitive.attributes;
-        let positions: Accessor<3> =
-            Accessor::open(storage, position.ok_or("a primitive has no POSITION")?)?;
-        let indices: Option<Accessor<1>> =
+        let positions = Accessor::open(storage, position.ok_or("a primitive has no POSITION")?)?;
+        let indices =
             Accessor::open_any(storage, primitive.indices)?.map(Accessor::whole).transpose()?;
         if !positions.has_data() || !indices.as_ref().is_none_or(Accessor::has_data) {
-            let cause: &str = "a primitive's accessors have no data; export it without compression";
+            let cause = "a primitive's accessors have no data; export it without compression";
             return Err(if primitive.extensions.draco.is_some() { DRACO } else { cause }.to_owned());
         }
         if primitive.targets.len() > MAX_TARGETS {
@@ -92,7 +90,7 @@ impl<'a> Surface<'a> {
             Ok([Accessor::open(storage, joints)?.whole()?, Accessor::open(storage, weights)?])
         };
         let influences = joints_0.zip(weights_0).into_iter().chain(joints_1.zip(weights_1));
-        let surface: Self = Self {
+        let surface = Self {
             topology,
             positions,
             indices,
@@ -103,10 +101,7 @@ impl<'a> Surface<'a> {
     }
 
     pub fn triangle_count(&self) -> usize {
-        let corners: usize = self
-            .indices
-            .as_ref()
-            .map_or(self.positions.count, |indices: &Accessor<1>| indices.count);
+        let corners = self.indices.as_ref().map_or(self.positions.count, |indices| indices.count);
         if self.topology == Topology::List { corners / 3 } else { corners.saturating_sub(2) }
     }
 
@@ -115,7 +110,7 @@ impl<'a> Surface<'a> {
     }
 
     pub fn add(&self, pose: &Pose, triangles: &mut Triangles) -> Result<(), String> {
-        let is_mirrored: bool = pose.placement.matrix3.determinant() < 0.0;
+        let is_mirrored = pose.placement.matrix3.determinant() < 0.0;
         for number in 0..self.triangle_count() {
             let [a, b, c]: [usize; 3] = match self.topology {
                 Topology::List => [3 * number, 3 * number + 1, 3 * number + 2],
@@ -123,7 +118,7 @@ impl<'a> Surface<'a> {
                 Topology::Strip => [number, number + 1, number + 2],
                 Topology::Fan => [0, number + 1, number + 2],
             };
-            let [b, c]: [usize; 2] = if is_mirrored { [c, b] } else { [b, c] };
+            let [b, c] = if is_mirrored { [c, b] } else { [b, c] };
             triangles.add([self.corner(a, pose)?, self.corner(b, pose)?, self.corner(c, pose)?])?;
         }
         Ok(())
@@ -141,7 +136,7 @@ impl<'a> Surface<'a> {
             }
         }
         let skinned = |skeleton: &Skeleton| self.skinned(vertex, point, skeleton);
-        let skinned: Option<DVec3> = pose.skeleton.map(skinned).transpose()?.flatten();
+        let skinned = pose.skeleton.map(skinned).transpose()?.flatten();
         Ok(skinned.unwrap_or_else(|| pose.placement.transform_point3(point)))
     }
 

@@ -29,22 +29,21 @@ type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 pub fn svg(findings: &Findings) -> Result<String> {
     let notes = findings.hardware().into_iter().chain(findings.faults());
     let keys = (findings.contenders.iter().zip(COLOURS.into_iter().cycle()))
-        .map(|(contender, colour): (&Contender, RGBColor)| (format!("● {contender}"), colour));
-    let head: Vec<(String, RGBColor)> =
-        notes.map(|note: String| (note, BLACK)).chain(keys).collect();
+        .map(|(contender, colour)| (format!("● {contender}"), colour));
+    let head: Vec<(String, RGBColor)> = notes.map(|note| (note, BLACK)).chain(keys).collect();
     let (head_height, rows): (u32, usize) =
         ((head.len() as u32 + 1) * LINE_HEIGHT, findings.tasks.len().div_ceil(2));
 
     let mut text: String = String::new();
     {
-        let size: (u32, u32) = (2 * PANEL.0, head_height + rows as u32 * PANEL.1);
-        let page: Area = SVGBackend::with_string(&mut text, size).into_drawing_area();
+        let size = (2 * PANEL.0, head_height + rows as u32 * PANEL.1);
+        let page = SVGBackend::with_string(&mut text, size).into_drawing_area();
         page.fill(&WHITE)?;
         for ((line, colour), number) in head.iter().zip(0..) {
-            let style: TextStyle = FONT.into_font().color(colour);
+            let style = FONT.into_font().color(colour);
             page.draw_text(&printable(line), &style, (16, 10 + number * LINE_HEIGHT as i32))?;
         }
-        let panels: Vec<Area> = page.split_vertically(head_height).1.split_evenly((rows, 2));
+        let panels = page.split_vertically(head_height).1.split_evenly((rows, 2));
         for (panel, &task) in panels.iter().zip(&findings.tasks) {
             draw_panel(findings, task, panel)?;
         }
@@ -62,10 +61,10 @@ fn printable(text: &str) -> String {
 }
 
 fn draw_panel(findings: &Findings, task: Task, panel: &Area) -> Result<()> {
-    let point = |row: &Row| -> (f64, f64) { (row.size as f64, row.nanoseconds_each()) };
-    let rows = findings.rows.iter().filter(|row: &&Row| row.task == task);
+    let point = |row: &Row| (row.size as f64, row.nanoseconds_each());
+    let rows = findings.rows.iter().filter(|row| row.task == task);
     let (sizes, times): (Vec<f64>, Vec<f64>) = rows.map(point).unzip();
-    let whole = |number: &f64| -> String { format!("{number:.0}") };
+    let whole = |number: &f64| format!("{number:.0}");
     let mut chart = ChartBuilder::on(panel)
         .caption(task.to_string(), ("sans-serif", 22))
         .margin(14)
@@ -84,7 +83,7 @@ fn draw_panel(findings: &Findings, task: Task, panel: &Area) -> Result<()> {
         .y_label_formatter(&whole)
         .draw()?;
     for (place, colour) in (0..findings.contenders.len()).zip(COLOURS.into_iter().cycle()) {
-        let style: ShapeStyle = colour.filled().stroke_width(2);
+        let style = colour.filled().stroke_width(2);
         chart.draw_series(
             LineSeries::new(findings.of(place, task).map(point), style).point_size(3),
         )?;
@@ -94,8 +93,8 @@ fn draw_panel(findings: &Findings, task: Task, panel: &Area) -> Result<()> {
 
 /// From one power of ten to another.
 fn decades(numbers: &[f64]) -> Range<f64> {
-    let low: f64 = numbers.iter().copied().reduce(f64::min).unwrap_or(1.0).log10().floor();
-    let high: f64 = numbers.iter().copied().fold(1.0, f64::max).log10().ceil().max(low + 1.0);
+    let low = numbers.iter().copied().reduce(f64::min).unwrap_or(1.0).log10().floor();
+    let high = numbers.iter().copied().fold(1.0, f64::max).log10().ceil().max(low + 1.0);
     10_f64.powf(low)..10_f64.powf(high)
 }
 

@@ -29,7 +29,7 @@ impl Checked for MoveResult {
     fn feed(&self, hasher: &mut DefaultHasher) {
         (self.turn, bits(self.position), self.distance.to_bits(), self.bounce.map(bits))
             .hash(hasher);
-        self.contacts().iter().for_each(|contact: &Contact| bits_of_contact(contact).hash(hasher));
+        self.contacts().iter().for_each(|contact| bits_of_contact(contact).hash(hasher));
     }
 }
 

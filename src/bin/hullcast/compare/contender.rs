@@ -18,14 +18,14 @@ impl Contender {
     }
 
     pub fn is_software(&self) -> bool {
-        self.adapter.as_ref().is_some_and(|adapter: &Adapter| adapter.kind == AdapterKind::Software)
+        self.adapter.as_ref().is_some_and(|adapter| adapter.kind == AdapterKind::Software)
     }
 }
 
 /// Short enough for a column.
 impl Display for Contender {
     fn fmt(&self, out: &mut Formatter<'_>) -> std::fmt::Result {
-        let Settings { backend, adapter, threads, .. }: &Settings = &self.settings;
+        let Settings { backend, adapter, threads, .. } = &self.settings;
         out.pad(&match threads {
             _ if self.is_software() => format!("{backend} {adapter}, software"),
             _ if !self.is_cpu() => format!("{backend} {adapter}"),
@@ -37,13 +37,13 @@ impl Display for Contender {
 
 /// All cores come first, and the others' bits are compared with theirs.
 pub fn all() -> Vec<Contender> {
-    let cores: usize = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+    let cores = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
     let contender = |backend: Backend, threads: usize, adapter: Option<(usize, &Adapter)>| {
-        let mut settings: Settings = Settings::on(backend);
+        let mut settings = Settings::on(backend);
         (settings.threads, settings.adapter) = (threads, adapter.unzip().0.unwrap_or(0));
         Contender { settings, adapter: adapter.unzip().1.cloned() }
     };
-    let mut all: Vec<Contender> = vec![contender(Backend::Cpu, cores, None)];
+    let mut all = vec![contender(Backend::Cpu, cores, None)];
     all.extend((cores > 1).then(|| contender(Backend::Cpu, 1, None)));
     for found in hullcast::adapters().iter().enumerate() {
         all.push(contender(Backend::Gpu, cores, Some(found)));
@@ -53,8 +53,8 @@ pub fn all() -> Vec<Contender> {
 }
 
 pub fn processor() -> String {
-    let system: System =
+    let system =
         System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
-    let brand: Option<&str> = system.cpus().first().map(Cpu::brand).map(str::trim);
-    brand.filter(|brand: &&str| !brand.is_empty()).unwrap_or(std::env::consts::ARCH).to_owned()
+    let brand = system.cpus().first().map(Cpu::brand).map(str::trim);
+    brand.filter(|brand| !brand.is_empty()).unwrap_or(std::env::consts::ARCH).to_owned()
 }

@@ -60,7 +60,7 @@ impl Findings {
         let mut lines: Vec<String> = vec![format!("hullcast {VERSION} on {}", self.processor)];
         for contender in &self.contenders {
             if let Some(Adapter { name, kind, api, driver, .. }) = &contender.adapter {
-                let place: usize = contender.settings.adapter;
+                let place = contender.settings.adapter;
                 lines.push(format!("adapter {place}: {name}, {kind}, {api}, {driver}"));
             }
         }
@@ -72,11 +72,11 @@ impl Findings {
     }
 
     pub fn at(&self, task: Task, size: usize) -> impl Iterator<Item = &Row> {
-        self.rows.iter().filter(move |row: &&Row| (row.task, row.size) == (task, size))
+        self.rows.iter().filter(move |row| (row.task, row.size) == (task, size))
     }
 
     pub fn of(&self, place: usize, task: Task) -> impl DoubleEndedIterator<Item = &Row> {
-        self.rows.iter().filter(move |row: &&Row| (row.place, row.task) == (place, task))
+        self.rows.iter().filter(move |row| (row.place, row.task) == (place, task))
     }
 
     pub fn reference(&self, task: Task, size: usize) -> Option<&Row> {
@@ -85,23 +85,23 @@ impl Findings {
 
     pub fn is_identical(&self, row: &Row) -> bool {
         self.reference(row.task, row.size)
-            .is_some_and(|first: &Row| first.timing.checksum == row.timing.checksum)
+            .is_some_and(|first| first.timing.checksum == row.timing.checksum)
     }
 
     pub fn faults(&self) -> Vec<String> {
-        let differs = |row: &Row| -> String {
+        let differs = |row: &Row| {
             format!("{} differs in {} of {}", self.contenders[row.place], row.task, row.size)
         };
         let failed = |(place, why): &(usize, String)| format!("{}: {why}", self.contenders[*place]);
-        let wrong = self.rows.iter().filter(|row: &&Row| !self.is_identical(row)).map(differs);
+        let wrong = self.rows.iter().filter(|row| !self.is_identical(row)).map(differs);
         wrong.chain(self.failures.iter().map(failed)).collect()
     }
 
     pub fn verdicts(&self) -> Vec<Verdict<'_>> {
         let mut verdicts: Vec<Verdict> = Vec::new();
         for (place, contender) in self.contenders.iter().enumerate() {
-            for &task in self.tasks.iter().filter(|_: &&Task| !contender.is_cpu()) {
-                let wins_from: Option<usize> = self.wins_from(place, task);
+            for &task in self.tasks.iter().filter(|_| !contender.is_cpu()) {
+                let wins_from = self.wins_from(place, task);
                 let verdict =
                     |last: &Row| Verdict { contender, task, wins_from, largest: last.size };
                 verdicts.extend(self.of(place, task).last().map(verdict));
@@ -112,14 +112,14 @@ impl Findings {
 
     /// It is faster than the CPU at this size, and at all larger ones that it ran.
     pub fn wins_from(&self, place: usize, task: Task) -> Option<usize> {
-        let won = self.of(place, task).rev().take_while(|row: &&Row| self.beats_the_cpu(row));
-        won.last().map(|row: &Row| row.size)
+        let won = self.of(place, task).rev().take_while(|row| self.beats_the_cpu(row));
+        won.last().map(|row| row.size)
     }
 
     fn beats_the_cpu(&self, row: &Row) -> bool {
-        let on_cpu = |other: &&Row| -> bool { self.contenders[other.place].is_cpu() };
-        let times = self.at(row.task, row.size).filter(on_cpu).map(|cpu: &Row| cpu.timing.median);
-        times.min().is_some_and(|best: Duration| row.timing.median < best)
+        let on_cpu = |other: &&Row| self.contenders[other.place].is_cpu();
+        let times = self.at(row.task, row.size).filter(on_cpu).map(|cpu| cpu.timing.median);
+        times.min().is_some_and(|best| row.timing.median < best)
     }
 }
 

@@ -24,13 +24,13 @@ impl Ground {
         if !venue.is_file() {
             return Ok(Self::Terrain);
         }
-        let wanted: usize = sizes.last().copied().unwrap_or(0);
-        let level: Level = venue.level(wanted)?;
-        let mut world: World = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
-        let spots: Vec<Vec3> = venue.spots(&mut world, &level, wanted, &mut Rng::with_seed(0))?;
+        let wanted = sizes.last().copied().unwrap_or(0);
+        let level = venue.level(wanted)?;
+        let mut world = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
+        let spots = venue.spots(&mut world, &level, wanted, &mut Rng::with_seed(0))?;
         if spots.len() < wanted {
             tell(format_args!("Only {} actors fit; a larger --scale makes room.", spots.len()));
-            sizes.retain(|&size: &usize| size < spots.len());
+            sizes.retain(|&size| size < spots.len());
             sizes.push(spots.len());
         }
         Ok(Self::File { mesh: level.mesh, spots })

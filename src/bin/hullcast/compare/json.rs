@@ -56,7 +56,7 @@ pub fn write(findings: &Findings, out: &mut impl Write) -> Result<()> {
 }
 
 fn line_of<'a>(findings: &'a Findings, row: &Row) -> Line<'a> {
-    let contender: &Contender = &findings.contenders[row.place];
+    let contender = &findings.contenders[row.place];
     Line {
         workload: row.task.to_string(),
         count: row.size,
@@ -67,7 +67,7 @@ fn line_of<'a>(findings: &'a Findings, row: &Row) -> Line<'a> {
         spread: row.timing.spread,
         ns_per_query: row.nanoseconds_each(),
         identical: findings.is_identical(row),
-        parts: row.timing.profile.map(|profile: GpuProfile| Parts {
+        parts: row.timing.profile.map(|profile| Parts {
             upload_ms: milliseconds(profile.upload),
             kernel_ms: profile.kernels.map(milliseconds),
             readback_ms: milliseconds(profile.readback),
@@ -76,8 +76,8 @@ fn line_of<'a>(findings: &'a Findings, row: &Row) -> Line<'a> {
             bytes_down: profile.bytes_down,
         }),
         processor: &findings.processor,
-        adapter: contender.adapter.as_ref().map(|adapter: &Adapter| adapter.name.as_str()),
-        gpu: contender.adapter.as_ref().map(|Adapter { api, driver, .. }: &Adapter| GpuFields {
+        adapter: contender.adapter.as_ref().map(|adapter| adapter.name.as_str()),
+        gpu: contender.adapter.as_ref().map(|Adapter { api, driver, .. }| GpuFields {
             adapter_index: contender.settings.adapter,
             api,
             driver,

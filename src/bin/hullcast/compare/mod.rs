@@ -33,7 +33,7 @@ const SIZES: [usize; 5] = [100, 1000, 10_000, 100_000, 1_000_000];
 const TIME_FOR_ALL: Duration = Duration::from_secs(45);
 
 #[derive(Args)]
-#[command(mut_arg("level", |level: Arg| level.help("An OBJ, glTF, GLB or STL file [default: generated terrain]")))]
+#[command(mut_arg("level", |level| level.help("An OBJ, glTF, GLB or STL file [default: generated terrain]")))]
 pub struct Arguments {
     #[command(flatten)]
     venue: Venue,
@@ -52,12 +52,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let start: Instant = Instant::now();
+    let start = Instant::now();
     let create = |path: &PathBuf| File::create(path).with_context(|| path.display().to_string());
-    let chart: Option<File> = arguments.chart.as_ref().map(create).transpose()?;
-    let mut sizes: Vec<usize> = chosen(&arguments.actors, &SIZES);
-    let ground: Ground = Ground::of(&arguments.venue, &mut sizes)?;
-    let mut findings: Findings =
+    let chart = arguments.chart.as_ref().map(create).transpose()?;
+    let mut sizes = chosen(&arguments.actors, &SIZES);
+    let ground = Ground::of(&arguments.venue, &mut sizes)?;
+    let mut findings =
         Findings::new(contender::all(), chosen(&arguments.workloads, &Task::ALL), sizes);
     measure(&mut findings, &ground, arguments.actors.is_empty().then(|| start + TIME_FOR_ALL))?;
 
@@ -77,7 +77,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
 /// In rising order.
 fn chosen<T: Copy + Ord>(given: &[T], default: &[T]) -> Vec<T> {
-    let mut all: Vec<T> = if given.is_empty() { default } else { given }.to_vec();
+    let mut all = if given.is_empty() { default } else { given }.to_vec();
     all.sort_unstable();
     all.dedup();
     all
@@ -88,8 +88,8 @@ fn measure(
     ground: &Ground,
     deadline: Option<Instant>,
 ) -> anyhow::Result<()> {
-    let count: usize = findings.contenders.len();
-    let progress: ProgressBar = ProgressBar::new((count * findings.sizes.len()) as u64)
+    let count = findings.contenders.len();
+    let progress = ProgressBar::new((count * findings.sizes.len()) as u64)
         .with_style(ProgressStyle::with_template("{bar:30} {elapsed} {wide_msg}")?)
         .with_finish(ProgressFinish::AndClear);
     progress.enable_steady_tick(Duration::from_millis(250));
@@ -97,9 +97,8 @@ fn measure(
         progress.set_position((place * findings.sizes.len()) as u64);
         // The first sets the sizes for all, so it may take more than its share.
         let shares: u32 = (if place == 0 { count.min(3) } else { count - place }) as u32;
-        let now: Instant = Instant::now();
-        let own_deadline: Option<Instant> =
-            deadline.map(|all: Instant| now + all.saturating_duration_since(now) / shares);
+        let now = Instant::now();
+        let own_deadline = deadline.map(|all| now + all.saturating_duration_since(now) / shares);
         if let Err(error) = measure_one(findings, ground, place, own_deadline, &progress) {
             findings.failures.push((place, format!("{error:#}")));
         }
@@ -114,23 +113,22 @@ fn measure_one(
     deadline: Option<Instant>,
     progress: &ProgressBar,
 ) -> anyhow::Result<()> {
-    let contender: Contender = findings.contenders[place].clone();
+    let contender = findings.contenders[place].clone();
     let (mut track, mut seconds_each): (Option<Track>, f64) = (None, 0.0);
     for size in findings.sizes.clone() {
-        let needed: Duration =
-            Duration::from_secs_f64(seconds_each * timing::requests_in_all(size) as f64);
-        let is_late: bool = seconds_each > 0.0
-            && deadline.is_some_and(|end: Instant| Instant::now() + needed > end);
+        let needed = Duration::from_secs_f64(seconds_each * timing::requests_in_all(size) as f64);
+        let is_late =
+            seconds_each > 0.0 && deadline.is_some_and(|end| Instant::now() + needed > end);
         if is_late || (place > 0 && findings.reference(findings.tasks[0], size).is_none()) {
             break;
         }
         progress.set_message(format!("{contender}: setting up {size}"));
-        let new: Track = Track::of_size(size, ground, &contender, track.take())?;
-        let track: &mut Track = track.insert(new);
+        let new = Track::of_size(size, ground, &contender, track.take())?;
+        let track = track.insert(new);
         seconds_each = 0.0;
         for task in findings.tasks.clone() {
             progress.set_message(format!("{contender}: {task} of {size}"));
-            let timing: Timing = track.time(task)?;
+            let timing = track.time(task)?;
             seconds_each += timing.median.as_secs_f64() / size as f64;
             findings.rows.push(Row { place, task, size, timing });
         }

@@ -16,7 +16,7 @@ pub fn write(findings: &Findings, out: &mut impl Write) -> Result<()> {
             "\n{task:28}{:>11}{:>8}{:>9}{:>10}{:>10}{:>10}  bits",
             "median ms", "spread", "ns each", "upload", "kernels", "readback"
         )?;
-        for row in findings.sizes.iter().flat_map(|&size: &usize| findings.at(task, size)) {
+        for row in findings.sizes.iter().flat_map(|&size| findings.at(task, size)) {
             write_row(findings, row, out)?;
         }
     }
@@ -30,7 +30,7 @@ pub fn write(findings: &Findings, out: &mut impl Write) -> Result<()> {
     if findings.contenders.iter().all(Contender::is_cpu) {
         writeln!(out, "No graphics adapter was found.")?;
     }
-    let planned: usize = findings.contenders.len() * findings.tasks.len() * findings.sizes.len();
+    let planned = findings.contenders.len() * findings.tasks.len() * findings.sizes.len();
     if findings.rows.len() < planned && findings.failures.is_empty() {
         writeln!(out, "Sizes that would have taken too long are left out; --actors runs them.")?;
     }
@@ -41,12 +41,10 @@ pub fn write(findings: &Findings, out: &mut impl Write) -> Result<()> {
 }
 
 fn write_row(findings: &Findings, row: &Row, out: &mut impl Write) -> Result<()> {
-    let Row { place, size, timing, .. }: &Row = row;
-    let parts: [Option<Duration>; 3] = timing
-        .profile
-        .map_or([None; 3], |own: GpuProfile| [Some(own.upload), own.kernels, Some(own.readback)]);
-    let [upload, kernels, readback]: [String; 3] =
-        parts.map(|part: Option<Duration>| part.map(milliseconds).unwrap_or_default());
+    let Row { place, size, timing, .. } = row;
+    let parts =
+        timing.profile.map_or([None; 3], |own| [Some(own.upload), own.kernels, Some(own.readback)]);
+    let [upload, kernels, readback] = parts.map(|part| part.map(milliseconds).unwrap_or_default());
     writeln!(
         out,
         "{size:8}  {:18}{:>11}{:7.0}%{:9.0}{upload:>10}{kernels:>10}{readback:>10}  {}",

@@ -38,24 +38,23 @@ pub fn time<T: Checked>(
 ) -> Result<Timing, Error> {
     let (runs, mut results): (usize, Vec<T>) = (runs_of(size), Vec::new());
     let mut run = |world: &mut World| -> Result<Duration, Error> {
-        let start: Instant = Instant::now();
+        let start = Instant::now();
         batch(world, &mut results)?;
         Ok(start.elapsed())
     };
     let mut times: Vec<Duration> =
-        (0..WARM_UPS + runs).map(|_: usize| run(world)).collect::<Result<_, _>>()?;
-    let times: &mut [Duration] = &mut times[WARM_UPS..];
+        (0..WARM_UPS + runs).map(|_| run(world)).collect::<Result<_, _>>()?;
+    let times = &mut times[WARM_UPS..];
     times.sort_unstable();
 
     let mut profiles: Vec<GpuProfile> = Vec::new();
     for _ in 0..runs / RUNS_PER_PROFILE {
-        let (outcome, profile): (Result<Duration, Error>, Option<GpuProfile>) =
-            world.profile(&mut run);
+        let (outcome, profile) = world.profile(&mut run);
         outcome?;
         profiles.extend(profile);
     }
-    profiles.sort_unstable_by_key(|profile: &GpuProfile| profile.kernels);
-    let median: Duration = times[runs / 2].max(Duration::from_nanos(1));
+    profiles.sort_unstable_by_key(|profile| profile.kernels);
+    let median = times[runs / 2].max(Duration::from_nanos(1));
     Ok(Timing {
         runs,
         median,

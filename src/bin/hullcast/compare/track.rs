@@ -62,11 +62,11 @@ impl Track {
         contender: &Contender,
         smaller: Option<Self>,
     ) -> Result<Self, Error> {
-        let fits = |smaller: &Self| -> bool { ground.is_the_same_for([smaller.ids.len(), size]) };
+        let fits = |smaller: &Self| ground.is_the_same_for([smaller.ids.len(), size]);
         let mut track: Self = match smaller.filter(fits) {
             Some(smaller) => smaller,
             None => {
-                let mut world: World = ground.world(size, contender.settings.clone())?;
+                let mut world = ground.world(size, contender.settings.clone())?;
                 Self { rock: add_rock(&mut world)?, world, ids: Vec::new(), actors: Vec::new() }
             }
         };
@@ -83,20 +83,20 @@ impl Track {
     /// Call in the order of the tasks, since the last ones turn the actors into bodies.
     pub fn time(&mut self, task: Task) -> Result<Timing, Error> {
         match task {
-            Task::Rays => self.time_traces(|me: EntityId, from: Vec3, way: Vec3| {
-                Trace::ray(from, from + way * RAY_LENGTH).me(me)
-            }),
-            Task::Ellipsoids => self.time_traces(|me: EntityId, from: Vec3, way: Vec3| {
+            Task::Rays => {
+                self.time_traces(|me, from, way| Trace::ray(from, from + way * RAY_LENGTH).me(me))
+            }
+            Task::Ellipsoids => self.time_traces(|me, from, way| {
                 Trace::ellipsoid(me, from, from + way * SWEEP_LENGTH)
                     .filter(Filter::new().ignore_kind(Kind::Model))
             }),
-            Task::Boxes => self.time_traces(|me: EntityId, from: Vec3, way: Vec3| {
+            Task::Boxes => self.time_traces(|me, from, way| {
                 Trace::obb(me, from, from + way * SWEEP_LENGTH).filter(Filter::new().ignore_level())
             }),
             Task::Crowd => self.time_moves(),
             Task::Shapes => {
                 self.become_bodies()?;
-                self.time_traces(|me: EntityId, start: Vec3, way: Vec3| {
+                self.time_traces(|me, start, way| {
                     Trace::shape(
                         me,
                         start + Vec3::Z * SWEEP_LENGTH,
@@ -123,11 +123,11 @@ impl Track {
         &mut self,
         trace_of: fn(EntityId, Vec3, Vec3) -> Trace,
     ) -> Result<Timing, Error> {
-        let mut random: Rng = Rng::with_seed(5);
+        let mut random = Rng::with_seed(5);
         let trace =
             |(&id, actor): (&EntityId, &Actor)| trace_of(id, actor.start, direction(&mut random));
         let traces: Vec<Trace> = self.ids.iter().zip(&self.actors).map(trace).collect();
-        time(&mut self.world, traces.len(), |world: &mut World, results: &mut Vec<TraceResult>| {
+        time(&mut self.world, traces.len(), |world, results| {
             world.trace_batch_into(&traces, results)
         })
     }
@@ -135,14 +135,12 @@ impl Track {
     fn time_moves(&mut self) -> Result<Timing, Error> {
         let glide = |(&id, actor): (&EntityId, &Actor)| actor.glide(id);
         let moves: Vec<Move> = self.ids.iter().zip(&self.actors).map(glide).collect();
-        time(&mut self.world, moves.len(), |world: &mut World, results: &mut Vec<MoveResult>| {
-            world.move_batch_into(&moves, results)
-        })
+        time(&mut self.world, moves.len(), |world, results| world.move_batch_into(&moves, results))
     }
 
     fn time_contacts(&mut self) -> Result<Timing, Error> {
-        let mut found: ContactResult = ContactResult::default();
-        time(&mut self.world, self.ids.len(), |world: &mut World, results: &mut Vec<Manifold>| {
+        let mut found = ContactResult::default();
+        time(&mut self.world, self.ids.len(), |world, results| {
             found.manifolds = std::mem::take(results);
             world.contacts_into(ContactQuery::new(), &mut found)?;
             std::mem::swap(results, &mut found.manifolds);

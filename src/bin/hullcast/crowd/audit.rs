@@ -43,7 +43,7 @@ impl<'a> Audit<'a> {
         Self {
             level,
             triangles: RTree::bulk_load(level.triangles().iter().zip(0..).map(boxed).collect()),
-            trails: actors.iter().map(|actor: &Actor| (actor.position, false)).collect(),
+            trails: actors.iter().map(|actor| (actor.position, false)).collect(),
         }
     }
 
@@ -56,36 +56,30 @@ impl<'a> Audit<'a> {
     pub fn finish(mut self, actors: &[Actor]) -> Faults {
         self.check_trails(actors, 0.0);
         let centres: RTree<Centre> = RTree::bulk_load(
-            actors
-                .iter()
-                .map(|actor: &Actor| Centre::new(actor.position.into(), actor.pan))
-                .collect(),
+            actors.iter().map(|actor| Centre::new(actor.position.into(), actor.pan)).collect(),
         );
-        let overlaps = |actor: &&Actor| -> bool {
+        let overlaps = |actor: &&Actor| {
             let near =
                 centres.locate_in_envelope(envelope(actor.position, actor.position, 3.0 * RADIUS));
-            let is_deep = |other: &&Centre| -> bool {
-                let apart: DVec3 = Vec3::from(*other.geom()).as_dvec3() - actor.position.as_dvec3();
+            let is_deep = |other: &&Centre| {
+                let apart = Vec3::from(*other.geom()).as_dvec3() - actor.position.as_dvec3();
                 cube_gap(apart, [actor.pan, other.data]) < -touching(&[actor.position])
             };
             // It finds itself too.
             near.filter(is_deep).count() > 1
         };
         Faults {
-            inside_level: actors
-                .iter()
-                .filter(|actor: &&Actor| self.is_inside(actor.position))
-                .count(),
-            through_level: self.trails.iter().filter(|trail: &&(Vec3, bool)| trail.1).count(),
+            inside_level: actors.iter().filter(|actor| self.is_inside(actor.position)).count(),
+            through_level: self.trails.iter().filter(|trail| trail.1).count(),
             overlapping: actors.iter().filter(overlaps).count(),
         }
     }
 
     fn check_trails(&mut self, actors: &[Actor], least_length: f32) {
         for (index, actor) in actors.iter().enumerate() {
-            let ((from, crossed), to): ((Vec3, bool), Vec3) = (self.trails[index], actor.position);
+            let ((from, crossed), to) = (self.trails[index], actor.position);
             if from.distance(to) > least_length {
-                let crosses: bool = self.near(from, to, 0.0).any(|corners: [Vec3; 3]| {
+                let crosses = self.near(from, to, 0.0).any(|corners| {
                     line_crosses(from.as_dvec3(), to.as_dvec3(), corners.map(Vec3::as_dvec3))
                 });
                 self.trails[index] = (to, crossed || crosses);
@@ -94,7 +88,7 @@ impl<'a> Audit<'a> {
     }
 
     fn is_inside(&self, centre: Vec3) -> bool {
-        self.near(centre, centre, RADIUS).any(|[a, b, c]: [Vec3; 3]| {
+        self.near(centre, centre, RADIUS).any(|[a, b, c]| {
             distance(centre.as_dvec3(), [a, b, c].map(Vec3::as_dvec3))
                 < f64::from(RADIUS) - touching(&[centre, a, b, c])
         })
@@ -102,7 +96,7 @@ impl<'a> Audit<'a> {
 
     fn near(&self, from: Vec3, to: Vec3, margin: f32) -> impl Iterator<Item = [Vec3; 3]> {
         let found = self.triangles.locate_in_envelope_intersecting(envelope(from, to, margin));
-        found.map(|boxed: &Boxed| self.level.triangles()[boxed.data as usize])
+        found.map(|boxed| self.level.triangles()[boxed.data as usize])
     }
 }
 
@@ -112,18 +106,16 @@ fn envelope(from: Vec3, to: Vec3, margin: f32) -> AABB<[f32; 3]> {
 
 /// The depth that still counts as touching: four float steps of the largest coordinate or hull.
 fn touching(points: &[Vec3]) -> f64 {
-    let largest: f32 =
-        points.iter().map(|at: &Vec3| at.abs().max_element()).fold(2.0 * RADIUS, f32::max);
+    let largest = points.iter().map(|at| at.abs().max_element()).fold(2.0 * RADIUS, f32::max);
     4.0 * f64::from(largest.next_up() - largest)
 }
 
 /// The widest gap between two actors' boxes, on any axis that could separate them.
 fn cube_gap(apart: DVec3, pans: [f32; 2]) -> f64 {
-    let [first, second]: [DVec2; 2] =
-        pans.map(|pan: f32| DVec2::from_angle(f64::from(pan).to_radians()));
-    let widths: f64 = 1.0 + first.dot(second).abs() + first.perp_dot(second).abs();
+    let [first, second] = pans.map(|pan| DVec2::from_angle(f64::from(pan).to_radians()));
+    let widths = 1.0 + first.dot(second).abs() + first.perp_dot(second).abs();
     [first, first.perp(), second, second.perp()]
-        .map(|axis: DVec2| apart.truncate().dot(axis).abs() - widths * f64::from(RADIUS))
+        .map(|axis| apart.truncate().dot(axis).abs() - widths * f64::from(RADIUS))
         .into_iter()
         .fold(apart.z.abs() - f64::from(2.0 * RADIUS), f64::max)
 }
@@ -131,12 +123,12 @@ fn cube_gap(apart: DVec3, pans: [f32; 2]) -> f64 {
 fn is_over(point: DVec3, [a, b, c]: [DVec3; 3], normal: DVec3) -> bool {
     [(a, b), (b, c), (c, a)]
         .iter()
-        .all(|&(from, to): &(DVec3, DVec3)| (to - from).cross(point - from).dot(normal) >= 0.0)
+        .all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0)
 }
 
 fn line_crosses(from: DVec3, to: DVec3, [a, b, c]: [DVec3; 3]) -> bool {
-    let normal: DVec3 = (b - a).cross(c - a);
-    let (before, after): (f64, f64) = (normal.dot(from - a), normal.dot(to - a));
+    let normal = (b - a).cross(c - a);
+    let (before, after) = (normal.dot(from - a), normal.dot(to - a));
     (before < 0.0) != (after < 0.0)
         && is_over(from.lerp(to, before / (before - after)), [a, b, c], normal)
 }
@@ -147,8 +139,8 @@ fn distance(point: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
     {
         return normal.dot(point - a).abs();
     }
-    let to_edge = |(from, to): (DVec3, DVec3)| -> f64 {
-        let along: f64 =
+    let to_edge = |(from, to): (DVec3, DVec3)| {
+        let along =
             (point - from).dot(to - from) / from.distance_squared(to).max(f64::MIN_POSITIVE);
         point.distance(from.lerp(to, along.clamp(0.0, 1.0)))
     };

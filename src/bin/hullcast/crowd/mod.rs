@@ -54,17 +54,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let level: Level = arguments.venue.level(arguments.actors)?;
-    let mut world: World = arguments.engine.world(&level.mesh, Settings::default())?;
-    let fixtures: Fixtures = Fixtures::install(&mut world, level.fixtures.clone())?;
-    let mut random: Rng = Rng::with_seed(arguments.seed);
-    let actors: Vec<Actor> = populate(&mut world, &level, arguments, &mut random)?;
-    let mut picture: Option<Picture> =
-        arguments.picture.as_ref().map(|path: &PathBuf| Picture::new(path, &level)).transpose()?;
-    let mut audit: Audit = Audit::new(&level.mesh, &actors);
-    let mut tracks: Tracks = Tracks::new(&actors);
+    let level = arguments.venue.level(arguments.actors)?;
+    let mut world = arguments.engine.world(&level.mesh, Settings::default())?;
+    let fixtures = Fixtures::install(&mut world, level.fixtures.clone())?;
+    let mut random = Rng::with_seed(arguments.seed);
+    let actors = populate(&mut world, &level, arguments, &mut random)?;
+    let mut picture =
+        arguments.picture.as_ref().map(|path| Picture::new(path, &level)).transpose()?;
+    let mut audit = Audit::new(&level.mesh, &actors);
+    let mut tracks = Tracks::new(&actors);
 
-    let mut crowd: Simulation = Simulation::new(world, actors, fixtures, random)?;
+    let mut crowd = Simulation::new(world, actors, fixtures, random)?;
     for step in (0..arguments.steps).progress_with(progress_bar(arguments.steps)?) {
         if let Some(picture) = &mut picture {
             picture.watch(&crowd, arguments.steps - step);
@@ -78,7 +78,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         picture.save()?;
     }
 
-    let report: Report =
+    let report =
         Report::new(&crowd, &level.mesh, arguments.steps, audit.finish(&crowd.actors), &tracks)?;
     if arguments.json {
         report.write_json(&mut std::io::stdout())
@@ -93,22 +93,21 @@ fn populate(
     arguments: &Arguments,
     random: &mut Rng,
 ) -> anyhow::Result<Vec<Actor>> {
-    let wanted: usize = arguments.actors;
-    let spots: Vec<Vec3> = arguments.venue.spots(world, level, wanted, random)?;
+    let wanted = arguments.actors;
+    let spots = arguments.venue.spots(world, level, wanted, random)?;
     if spots.len() < wanted {
-        let hint: &str =
+        let hint =
             if arguments.venue.is_file() { " A larger --scale makes room for more." } else { "" };
-        let count: usize = spots.len();
+        let count = spots.len();
         tell(format_args!("Only {count} of {wanted} actors fit on this level's floors.{hint}"));
     }
     spots
         .into_iter()
-        .map(|spot: Vec3| Ok(Actor::new(world.add(Entity::at(spot))?, spot, random)))
+        .map(|spot| Ok(Actor::new(world.add(Entity::at(spot))?, spot, random)))
         .collect()
 }
 
 fn progress_bar(steps: usize) -> anyhow::Result<ProgressBar> {
-    let style: ProgressStyle =
-        ProgressStyle::with_template("{bar:40} step {pos} of {len}, {eta} left")?;
+    let style = ProgressStyle::with_template("{bar:40} step {pos} of {len}, {eta} left")?;
     Ok(ProgressBar::new(steps as u64).with_style(style).with_finish(ProgressFinish::AndClear))
 }

@@ -27,20 +27,18 @@ pub struct Picture {
 
 impl Picture {
     pub fn new(path: &Path, level: &Level) -> anyhow::Result<Self> {
-        let is_animated: bool =
-            match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-                Some("png") => false,
-                Some("gif") => true,
-                _ => bail!("{}: a picture's name must end in .png or .gif", path.display()),
-            };
+        let is_animated = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => false,
+            Some("gif") => true,
+            _ => bail!("{}: a picture's name must end in .png or .gif", path.display()),
+        };
         // Fails now if the file cannot be written, not after the run.
         std::fs::File::options()
             .append(true)
             .create(true)
             .open(path)
             .with_context(|| path.display().to_string())?;
-        let renderer: Renderer =
-            Renderer::new(level, if is_animated { FILM_SIZE } else { STILL_SIZE })?;
+        let renderer = Renderer::new(level, if is_animated { FILM_SIZE } else { STILL_SIZE })?;
         Ok(Self { path: path.to_owned(), is_animated, renderer, frames: Vec::new() })
     }
 
@@ -61,8 +59,7 @@ impl Picture {
 
 fn encode_png(pixels: &[[u8; 4]]) -> anyhow::Result<Vec<u8>> {
     let mut bytes: Vec<u8> = Vec::new();
-    let mut encoder: png::Encoder<&mut Vec<u8>> =
-        png::Encoder::new(&mut bytes, STILL_SIZE[0] as u32, STILL_SIZE[1] as u32);
+    let mut encoder = png::Encoder::new(&mut bytes, STILL_SIZE[0] as u32, STILL_SIZE[1] as u32);
     encoder.set_color(png::ColorType::Rgba);
     encoder.write_header()?.write_image_data(pixels.as_flattened())?;
     Ok(bytes)
@@ -70,8 +67,8 @@ fn encode_png(pixels: &[[u8; 4]]) -> anyhow::Result<Vec<u8>> {
 
 /// One palette for all frames, so that the level does not flicker and is stored once.
 fn encode_gif(frames: &[Vec<[u8; 4]>]) -> anyhow::Result<Vec<u8>> {
-    let palette: NeuQuant = NeuQuant::new(3, usize::from(UNCHANGED), frames[0].as_flattened());
-    let [width, height]: [u16; 2] = FILM_SIZE.map(|side: usize| side as u16);
+    let palette = NeuQuant::new(3, usize::from(UNCHANGED), frames[0].as_flattened());
+    let [width, height] = FILM_SIZE.map(|side| side as u16);
     let mut encoder: gif::Encoder<Vec<u8>> =
         gif::Encoder::new(Vec::new(), width, height, &palette.color_map_rgb())?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
@@ -79,15 +76,14 @@ fn encode_gif(frames: &[Vec<[u8; 4]>]) -> anyhow::Result<Vec<u8>> {
     let mut known: HashMap<[u8; 4], u8> = HashMap::new();
     let mut before: &[[u8; 4]] = &[];
     for pixels in frames {
-        let index_of = |(place, pixel): (usize, &[u8; 4])| -> u8 {
+        let index_of = |(place, pixel): (usize, &[u8; 4])| {
             if before.get(place) == Some(pixel) {
                 return UNCHANGED;
             }
             *known.entry(*pixel).or_insert_with(|| palette.index_of(pixel) as u8)
         };
         let indices: Vec<u8> = pixels.iter().enumerate().map(index_of).collect();
-        let frame: gif::Frame =
-            gif::Frame::from_indexed_pixels(width, height, indices, Some(UNCHANGED));
+        let frame = gif::Frame::from_indexed_pixels(width, height, indices, Some(UNCHANGED));
         encoder.write_frame(&gif::Frame {
             delay: 4,
             dispose: gif::DisposalMethod::Keep,

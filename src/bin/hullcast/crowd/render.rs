@@ -39,8 +39,8 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn new(level: &Level, size: [usize; 2]) -> Result<Self, Error> {
-        let camera: Camera = Camera::looking_at(level, size.map(|pixels: usize| pixels * SAMPLES));
-        let world: World = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
+        let camera = Camera::looking_at(level, size.map(|pixels| pixels * SAMPLES));
+        let world = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
         let mut backdrop: Vec<Sample> = Vec::new();
         for y in 0..camera.size[1] {
             backdrop.extend(trace_row(&world, level, &camera, y)?);
@@ -50,26 +50,23 @@ impl Renderer {
 
     /// sRGB pixels with an opaque alpha, row by row.
     pub fn frame(&self, actors: &[Actor], fixtures: &[Fixture]) -> Vec<[u8; 4]> {
-        let mut samples: Vec<Sample> = self.backdrop.clone();
+        let mut samples = self.backdrop.clone();
         let (pools, solids): (Vec<&Fixture>, Vec<&Fixture>) =
-            fixtures.iter().partition(|fixture: &&Fixture| fixture.role == Role::Pool);
-        solids.iter().for_each(|solid: &&Fixture| self.paint_fixture(solid, &mut samples));
-        actors.iter().for_each(|actor: &Actor| self.paint_shadow(actor, &mut samples));
-        actors.iter().for_each(|actor: &Actor| self.paint_actor(actor, &mut samples));
-        pools.iter().for_each(|pool: &&Fixture| self.paint_fixture(pool, &mut samples));
+            fixtures.iter().partition(|fixture| fixture.role == Role::Pool);
+        solids.iter().for_each(|solid| self.paint_fixture(solid, &mut samples));
+        actors.iter().for_each(|actor| self.paint_shadow(actor, &mut samples));
+        actors.iter().for_each(|actor| self.paint_actor(actor, &mut samples));
+        pools.iter().for_each(|pool| self.paint_fixture(pool, &mut samples));
 
-        let width: usize = self.camera.size[0];
-        let pixel = |rows: &[Sample], x: usize| -> [u8; 4] {
-            let own = rows.chunks(width).flat_map(|row: &[Sample]| &row[x..x + SAMPLES]);
-            let light: Vec3 =
-                own.map(|sample: &Sample| sample.colour).sum::<Vec3>() / (SAMPLES * SAMPLES) as f32;
-            light.extend(1.0).to_array().map(|part: f32| (part.powf(1.0 / 2.2) * 255.0) as u8)
+        let width = self.camera.size[0];
+        let pixel = |rows: &[Sample], x: usize| {
+            let own = rows.chunks(width).flat_map(|row| &row[x..x + SAMPLES]);
+            let light = own.map(|sample| sample.colour).sum::<Vec3>() / (SAMPLES * SAMPLES) as f32;
+            light.extend(1.0).to_array().map(|part| (part.powf(1.0 / 2.2) * 255.0) as u8)
         };
         samples
             .chunks(width * SAMPLES)
-            .flat_map(|rows: &[Sample]| {
-                (0..width).step_by(SAMPLES).map(move |x: usize| pixel(rows, x))
-            })
+            .flat_map(|rows| (0..width).step_by(SAMPLES).map(move |x| pixel(rows, x)))
             .collect()
     }
 
@@ -79,15 +76,15 @@ impl Renderer {
             Role::Lift => (vec3(0.85, 0.66, 0.10), 1.0),
             Role::Pool => (vec3(0.03, 0.28, 0.55), 0.7),
         };
-        let ([low, high], forward): ([Vec3; 2], Vec3) = (fixture.corners(), self.camera.forward);
+        let ([low, high], forward) = (fixture.corners(), self.camera.forward);
         for (x, y) in self.camera.samples_around(low.midpoint(high), low.distance(high) / 2.0) {
-            let sample: &mut Sample = &mut samples[y * self.camera.size[0] + x];
-            let [to_low, to_high]: [Vec3; 2] =
-                [low, high].map(|corner: Vec3| (corner - self.camera.point(x, y)) / forward);
-            let entries: Vec3 = to_low.min(to_high);
-            let depth: f32 = entries.max_element();
+            let sample = &mut samples[y * self.camera.size[0] + x];
+            let [to_low, to_high] =
+                [low, high].map(|corner| (corner - self.camera.point(x, y)) / forward);
+            let entries = to_low.min(to_high);
+            let depth = entries.max_element();
             if depth < sample.depth.min(to_low.max(to_high).min_element()) {
-                let normal: Vec3 = Vec3::AXES[entries.max_position()] * -forward.signum();
+                let normal = Vec3::AXES[entries.max_position()] * -forward.signum();
                 *sample = Sample {
                     colour: sample.colour.lerp(colour * light(normal, true), opacity),
                     depth,
@@ -99,10 +96,10 @@ impl Renderer {
     /// Darkens what lies close behind the actor, as the sun sees it.
     fn paint_shadow(&self, actor: &Actor, samples: &mut [Sample]) {
         for (x, y) in self.camera.samples_around(actor.position, 3.0 * RADIUS) {
-            let sample: &mut Sample = &mut samples[y * self.camera.size[0] + x];
-            let to_actor: Vec3 =
+            let sample = &mut samples[y * self.camera.size[0] + x];
+            let to_actor =
                 actor.position - (self.camera.point(x, y) + self.camera.forward * sample.depth);
-            let along: f32 = to_actor.dot(TO_SUN);
+            let along = to_actor.dot(TO_SUN);
             if (0.0..3.0 * RADIUS).contains(&along) && (to_actor - TO_SUN * along).length() < RADIUS
             {
                 sample.colour *= 0.55;
@@ -111,18 +108,18 @@ impl Renderer {
     }
 
     fn paint_actor(&self, actor: &Actor, samples: &mut [Sample]) {
-        let forward: Vec3 = self.camera.forward;
-        let gaze: Vec3 = actor.facing().extend(0.6).normalize();
+        let forward = self.camera.forward;
+        let gaze = actor.facing().extend(0.6).normalize();
         for (x, y) in self.camera.samples_around(actor.position, RADIUS) {
-            let sample: &mut Sample = &mut samples[y * self.camera.size[0] + x];
-            let to_actor: Vec3 = actor.position - self.camera.point(x, y);
-            let aside: Vec3 = to_actor.reject_from_normalized(forward);
+            let sample = &mut samples[y * self.camera.size[0] + x];
+            let to_actor = actor.position - self.camera.point(x, y);
+            let aside = to_actor.reject_from_normalized(forward);
             let bulge: f32 = (RADIUS * RADIUS - aside.length_squared()).max(0.0).sqrt();
-            let depth: f32 = to_actor.dot(forward) - bulge;
+            let depth = to_actor.dot(forward) - bulge;
             if bulge > 0.0 && depth < sample.depth {
-                let normal: Vec3 = (-aside - forward * bulge) / RADIUS;
+                let normal = (-aside - forward * bulge) / RADIUS;
                 let shine: f32 = 0.5 * normal.dot((TO_SUN - forward).normalize()).max(0.0).powi(40);
-                let coat: Vec3 = if normal.dot(gaze) > 0.88 {
+                let coat = if normal.dot(gaze) > 0.88 {
                     VISOR
                 } else {
                     COATS[actor.id.index() % COATS.len()]
@@ -139,18 +136,17 @@ fn trace_row(
     camera: &Camera,
     y: usize,
 ) -> Result<Vec<Sample>, Error> {
-    let reach: Vec3 = camera.forward * camera.depth;
-    let look =
-        |x: usize| -> (Vec3, Vec3) { (camera.point(x, y) - reach, camera.point(x, y) + reach) };
-    let seen: Vec<Option<Contact>> = first_fronts(world, level, (0..camera.size[0]).map(look))?;
-    let sunbeam = |contact: &Option<Contact>| -> (Vec3, Vec3) {
-        let Contact { point, normal, .. }: Contact = contact.unwrap_or_default();
+    let reach = camera.forward * camera.depth;
+    let look = |x: usize| (camera.point(x, y) - reach, camera.point(x, y) + reach);
+    let seen = first_fronts(world, level, (0..camera.size[0]).map(look))?;
+    let sunbeam = |contact: &Option<Contact>| {
+        let Contact { point, normal, .. } = contact.unwrap_or_default();
         (point + TO_SUN * camera.depth, point + normal * 0.5)
     };
-    let blockers: Vec<Option<Contact>> = first_fronts(world, level, seen.iter().map(sunbeam))?;
+    let blockers = first_fronts(world, level, seen.iter().map(sunbeam))?;
 
-    let shade = |(contact, blocker): (Option<Contact>, Option<Contact>)| -> Sample {
-        contact.map_or(Sample { colour: SKY, depth: camera.depth }, |contact: Contact| Sample {
+    let shade = |(contact, blocker): (Option<Contact>, Option<Contact>)| {
+        contact.map_or(Sample { colour: SKY, depth: camera.depth }, |contact| Sample {
             colour: level.colour(contact.triangle.unwrap_or_default(), contact.point)
                 * light(contact.normal, blocker.is_none()),
             depth: (contact.point - camera.centre).dot(camera.forward),
@@ -167,12 +163,9 @@ fn first_fronts(
 ) -> Result<Vec<Option<Contact>>, Error> {
     const MAX_BACKS: usize = 8;
     let mut open: Vec<(usize, (Vec3, Vec3))> = lines.enumerate().collect();
-    let mut fronts: Vec<Option<Contact>> = vec![None; open.len()];
+    let mut fronts = vec![None; open.len()];
     for _ in 0..MAX_BACKS {
-        let rays: Vec<Trace> = open
-            .iter()
-            .map(|&(_, (from, to)): &(usize, (Vec3, Vec3))| ray_in_range(from, to))
-            .collect();
+        let rays: Vec<Trace> = open.iter().map(|&(_, (from, to))| ray_in_range(from, to)).collect();
         for ((index, (from, to)), result) in
             std::mem::take(&mut open).into_iter().zip(world.trace_batch(&rays)?)
         {
@@ -183,7 +176,7 @@ fn first_fronts(
                         (contact.point.move_towards(to, from.distance(to) * 1e-4), to),
                     ));
                 }
-                hit => fronts[index] = hit.map(|hit: Hit| hit.contact),
+                hit => fronts[index] = hit.map(|hit| hit.contact),
             }
         }
     }

@@ -43,19 +43,19 @@ impl Report {
         faults: Faults,
         tracks: &Tracks,
     ) -> Result<Self, Error> {
-        let actors: &[Actor] = &crowd.actors;
-        let info: BackendInfo = crowd.world.backend_for(actors.len());
-        let Times { walking, turning }: Times = crowd.times;
-        let per_step = |time: Duration| -> f64 { time.as_secs_f64() / steps.max(1) as f64 };
-        let ns_each = |time: Duration| -> f64 { per_step(time) * 1e9 / actors.len().max(1) as f64 };
-        let count = |did: fn(&&Actor) -> bool| -> usize { actors.iter().filter(did).count() };
+        let actors = &crowd.actors;
+        let info = crowd.world.backend_for(actors.len());
+        let Times { walking, turning } = crowd.times;
+        let per_step = |time: Duration| time.as_secs_f64() / steps.max(1) as f64;
+        let ns_each = |time: Duration| per_step(time) * 1e9 / actors.len().max(1) as f64;
+        let count = |did: fn(&&Actor) -> bool| actors.iter().filter(did).count();
         Ok(Self {
             backend: info.backend.to_string(),
             software: info
                 .adapter
                 .as_ref()
-                .is_some_and(|adapter: &Adapter| adapter.kind == AdapterKind::Software),
-            adapter: info.adapter.map(|adapter: Adapter| adapter.name),
+                .is_some_and(|adapter| adapter.kind == AdapterKind::Software),
+            adapter: info.adapter.map(|adapter| adapter.name),
             threads: info.threads,
             fallback: info.fallback,
             triangles: level.triangles().len(),
@@ -66,9 +66,9 @@ impl Report {
             ns_per_turn: ns_each(turning),
             checksum: format!("{:016x}", checksum(actors)),
             climbed: tracks.climbers(),
-            passed_door: count(|actor: &&Actor| actor.deeds.passed_door),
-            rode_lift: count(|actor: &&Actor| actor.deeds.rode_lift),
-            waded: count(|actor: &&Actor| actor.deeds.waded),
+            passed_door: count(|actor| actor.deeds.passed_door),
+            rode_lift: count(|actor| actor.deeds.rode_lift),
+            waded: count(|actor| actor.deeds.waded),
             faults,
             stuck: tracks.stuck(level)?,
         })
@@ -79,7 +79,7 @@ impl Report {
     }
 
     pub fn write_text(&self, out: &mut impl Write) -> anyhow::Result<()> {
-        let Faults { inside_level, through_level, overlapping }: Faults = self.faults;
+        let Faults { inside_level, through_level, overlapping } = self.faults;
         let threads: String = match self.threads {
             0 => String::new(),
             1 => ", 1 thread".to_owned(),
@@ -119,11 +119,9 @@ impl Report {
 
 /// FNV-1a over the little-endian bits of every position.
 fn checksum(actors: &[Actor]) -> u64 {
-    let bytes = actors
-        .iter()
-        .flat_map(|actor: &Actor| actor.position.to_array())
-        .flat_map(f32::to_le_bytes);
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte: u8| {
+    let bytes =
+        actors.iter().flat_map(|actor| actor.position.to_array()).flat_map(f32::to_le_bytes);
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
     })
 }

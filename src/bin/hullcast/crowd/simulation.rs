@@ -36,10 +36,9 @@ impl Simulation {
         random: Rng,
     ) -> Result<Self, Error> {
         let rotations: Vec<Rotate> =
-            actors.iter().map(|actor: &Actor| Rotate::by(actor.id, [0.0; 3])).collect();
-        let walks: Vec<Walk> = actors.iter().map(|actor: &Actor| Walk::new(actor.id)).collect();
-        let (rotated, walked): (Vec<RotateResult>, Vec<WalkResult>) =
-            (world.rotate_batch(&rotations)?, world.walk_batch(&walks)?);
+            actors.iter().map(|actor| Rotate::by(actor.id, [0.0; 3])).collect();
+        let walks: Vec<Walk> = actors.iter().map(|actor| Walk::new(actor.id)).collect();
+        let (rotated, walked) = (world.rotate_batch(&rotations)?, world.walk_batch(&walks)?);
         Ok(Self {
             world,
             actors,
@@ -66,7 +65,7 @@ impl Simulation {
     fn turn(&mut self) -> Result<(), Error> {
         self.rotations.clear();
         self.rotations.extend(self.actors.iter().map(Actor::next_rotation));
-        let start: Instant = Instant::now();
+        let start = Instant::now();
         self.world.rotate_batch_into(&self.rotations, &mut self.rotated)?;
         self.times.turning += start.elapsed();
         for (actor, result) in self.actors.iter_mut().zip(&self.rotated) {
@@ -78,7 +77,7 @@ impl Simulation {
     fn walk(&mut self) -> Result<(), Error> {
         self.walks.clear();
         self.walks.extend(self.actors.iter().map(Actor::next_walk));
-        let start: Instant = Instant::now();
+        let start = Instant::now();
         self.world.walk_batch_into(&self.walks, &mut self.walked)?;
         self.times.walking += start.elapsed();
         for (actor, result) in self.actors.iter_mut().zip(&self.walked) {

@@ -47,7 +47,7 @@ pub struct Actor {
 
 impl Actor {
     pub fn new(id: EntityId, position: Vec3, random: &mut Rng) -> Self {
-        let heading: Vec2 = (Vec2::new(random.f32(), random.f32()) - 0.5).normalize_or(Vec2::X);
+        let heading = (Vec2::new(random.f32(), random.f32()) - 0.5).normalize_or(Vec2::X);
         Self {
             id,
             position,
@@ -64,16 +64,15 @@ impl Actor {
 
     /// By way of the engine's sine, since the platform's differs between systems.
     pub fn facing(&self) -> Vec2 {
-        let [_, _, z, w]: [f32; 4] =
-            Orientation::Angles([self.pan, 0.0, 0.0]).to_quat(Up::Z).to_array();
+        let [_, _, z, w] = Orientation::Angles([self.pan, 0.0, 0.0]).to_quat(Up::Z).to_array();
         Vec2::new(w * w - z * z, 2.0 * w * z)
     }
 
     /// Turns toward its heading. A neighbour's box may refuse that, and then it tries again.
     pub fn next_rotation(&self) -> Rotate {
-        let facing: Vec2 = self.facing();
-        let sine: f32 = facing.perp_dot(self.heading);
-        let turn: f32 = if facing.dot(self.heading) < 0.0 { sine.signum() } else { sine };
+        let facing = self.facing();
+        let sine = facing.perp_dot(self.heading);
+        let turn = if facing.dot(self.heading) < 0.0 { sine.signum() } else { sine };
         Rotate::by(self.id, [turn.to_degrees().clamp(-FASTEST_TURN, FASTEST_TURN), 0.0, 0.0])
     }
 
@@ -96,7 +95,7 @@ impl Actor {
 
         let mut veer: f32 = 0.1 * (random.f32() - 0.5);
         for Contact { normal, triangle, .. } in result.contacts() {
-            let inward: f32 = self.heading.dot(normal.truncate());
+            let inward = self.heading.dot(normal.truncate());
             if triangle.is_none() {
                 veer += 0.3 * inward;
             } else if normal.z < 0.7 && inward < 0.0 {
@@ -107,12 +106,11 @@ impl Actor {
     }
 
     fn note_fixtures(&mut self, result: &WalkResult, fixtures: &Fixtures) {
-        let underfoot: Option<&Fixture> =
-            result.ground.and_then(|ground: Ground| fixtures.get(ground.entity?));
-        let rides: bool = underfoot
-            .is_some_and(|fixture: &Fixture| fixture.role == Role::Lift && fixture.is_moving());
-        let is_in_doorway = |event: &Event| -> bool {
-            fixtures.get(event.receiver).is_some_and(|door: &Fixture| {
+        let underfoot = result.ground.and_then(|ground| fixtures.get(ground.entity?));
+        let rides =
+            underfoot.is_some_and(|fixture| fixture.role == Role::Lift && fixture.is_moving());
+        let is_in_doorway = |event: &Event| {
+            fixtures.get(event.receiver).is_some_and(|door| {
                 (self.position - door.top).truncate().abs().cmple(door.size.truncate() / 2.0).all()
             })
         };
@@ -133,7 +131,7 @@ pub fn avoid_ledges(world: &World, actors: &mut [Actor], step: usize) -> Result<
         return Ok(());
     }
     let look = |actor: &Actor| -> Trace {
-        let ahead: Vec3 = actor.position + (actor.course * LOOK_AHEAD).extend(RADIUS);
+        let ahead = actor.position + (actor.course * LOOK_AHEAD).extend(RADIUS);
         ray_in_range(ahead, ahead - Vec3::Z * 16.0 * RADIUS)
             .me(actor.id)
             .filter(Filter::new().ignore_content())

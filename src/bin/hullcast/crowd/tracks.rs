@@ -55,25 +55,25 @@ impl Tracks {
     }
 
     pub fn climbers(&self) -> usize {
-        self.0.iter().filter(|track: &&Track| track.has_climbed).count()
+        self.0.iter().filter(|track| track.has_climbed).count()
     }
 
     /// How many, alone in the level, get less than halfway back to where they came from.
     pub fn stuck(&self, level: &Mesh) -> Result<usize, Error> {
-        let mut world: World = World::with_settings(level, Settings::on(Backend::Cpu))?;
-        let id: EntityId = world.add(Entity::at(Vec3::ZERO))?;
+        let mut world = World::with_settings(level, Settings::on(Backend::Cpu))?;
+        let id = world.add(Entity::at(Vec3::ZERO))?;
         let mut stuck: usize = 0;
         for &Track { here, before, .. } in &self.0 {
-            let way: Vec3 = before.position - here.position;
+            let way = before.position - here.position;
             if way.length() < LEAST_STEP {
                 continue;
             }
             world.set(id, Entity::at(here.position))?;
             // What it fell or jumped down it cannot walk up, but the way must still be open.
-            let has_walked: bool =
+            let has_walked =
                 here.is_grounded && before.is_grounded && way.z.abs() <= way.truncate().length();
             let gain: f32 = if has_walked {
-                let end: Vec3 = world.walk(Walk::new(id).absolute(way.with_z(0.0)))?.position;
+                let end = world.walk(Walk::new(id).absolute(way.with_z(0.0)))?.position;
                 (end - here.position).truncate().length() / way.truncate().length()
             } else {
                 world.move_entity(Move::new(id).absolute(way).glide())?.distance / way.length()

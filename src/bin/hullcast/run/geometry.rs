@@ -40,20 +40,20 @@ impl<'a> Meshes<'a> {
     }
 
     pub fn add(&mut self, world: &mut World, geometry: &Geometry) -> anyhow::Result<MeshId> {
-        let key: Option<String> = names_a_file(geometry).then(|| format!("{geometry:?}"));
-        if let Some(&known) = key.as_ref().and_then(|key: &String| self.files.get(key)) {
+        let key = names_a_file(geometry).then(|| format!("{geometry:?}"));
+        if let Some(&known) = key.as_ref().and_then(|key| self.files.get(key)) {
             return Ok(known);
         }
-        let id: MeshId = match self.surface(geometry, Wanted::AllFrames)? {
+        let id = match self.surface(geometry, Wanted::AllFrames)? {
             Surface::Frames(frames) => world.add_frames(&frames)?,
             Surface::Heights(heights) => world.add_heights(&heights)?,
         };
-        self.files.extend(key.map(|key: String| (key, id)));
+        self.files.extend(key.map(|key| (key, id)));
         Ok(id)
     }
 
     fn surface(&self, geometry: &Geometry, wanted: Wanted) -> anyhow::Result<Surface> {
-        let solid: Surface = self.solid(geometry, wanted)?;
+        let solid = self.solid(geometry, wanted)?;
         if !geometry.detail && !geometry.passable {
             return Ok(solid);
         }
@@ -61,12 +61,12 @@ impl<'a> Meshes<'a> {
     }
 
     fn solid(&self, geometry: &Geometry, wanted: Wanted) -> anyhow::Result<Surface> {
-        let Geometry { file, triangles, cuboid, heights, frames, .. }: &Geometry = geometry;
-        let Geometry { up, scale, cell, height, .. }: &Geometry = geometry;
-        let is_picture: bool = file.as_deref().is_some_and(|file: &Path| {
-            file.extension().unwrap_or_default().eq_ignore_ascii_case("png")
-        });
-        let is_model_file: bool = file.is_some() && !is_picture;
+        let Geometry { file, triangles, cuboid, heights, frames, .. } = geometry;
+        let Geometry { up, scale, cell, height, .. } = geometry;
+        let is_picture = file
+            .as_deref()
+            .is_some_and(|file| file.extension().unwrap_or_default().eq_ignore_ascii_case("png"));
+        let is_model_file = file.is_some() && !is_picture;
         ensure!(
             is_model_file || (up.is_none() && scale.is_none()),
             "up and scale belong to an OBJ, glTF, GLB or STL file"
@@ -76,8 +76,8 @@ impl<'a> Meshes<'a> {
             (is_picture || heights.is_some()) == cell.is_some(),
             "heights or a PNG file, and cell, go together"
         );
-        let (cell, height): (f32, f32) = (cell.unwrap_or_default(), height.unwrap_or_default());
-        let still = |mesh: Mesh| -> Surface { Surface::Frames(vec![mesh]) };
+        let (cell, height) = (cell.unwrap_or_default(), height.unwrap_or_default());
+        let still = |mesh: Mesh| Surface::Frames(vec![mesh]);
         Ok(match (file, triangles, cuboid, heights, frames) {
             (Some(file), None, None, None, None) if is_picture => {
                 Surface::Heights(import::load_heights(self.folder.join(file), cell, height)?)
@@ -108,7 +108,7 @@ impl<'a> Meshes<'a> {
         ensure!(!frames.is_empty(), "frames needs at least one");
         let mut triangles: usize = 0;
         let frame = |(number, frame): (usize, &Geometry)| -> anyhow::Result<Mesh> {
-            let mesh: Mesh = self.mesh(frame).with_context(|| format!("frames[{number}]"))?;
+            let mesh = self.mesh(frame).with_context(|| format!("frames[{number}]"))?;
             triangles += mesh.triangles().len();
             ensure!(
                 triangles <= MAX_TRIANGLES,

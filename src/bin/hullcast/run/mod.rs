@@ -34,11 +34,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let path: &Path = &arguments.scene;
-    let is_piped: bool = path == Path::new("-");
+    let path = &arguments.scene;
+    let is_piped = path == Path::new("-");
     let run_file = || -> anyhow::Result<()> {
-        let scene: Scene =
-            if is_piped { parse::stream(std::io::stdin())? } else { parse::file(path)? };
+        let scene = if is_piped { parse::stream(std::io::stdin())? } else { parse::file(path)? };
         run_scene(&scene, path.parent().unwrap_or(Path::new("")), &arguments.engine)
     };
     run_file().with_context(|| {
@@ -47,10 +46,10 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 }
 
 fn run_scene(scene: &Scene, folder: &Path, engine: &Engine) -> anyhow::Result<()> {
-    let (world, names): (World, Names) = setup::build(scene, folder, engine)?;
-    let mut runner: Runner = Runner { world, names, output: Output::default() };
+    let (world, names) = setup::build(scene, folder, engine)?;
+    let mut runner = Runner { world, names, output: Output::default() };
     for (number, step) in scene.steps.iter().enumerate() {
-        let is_last: bool = number + 1 == scene.steps.len();
+        let is_last = number + 1 == scene.steps.len();
         runner.run_step(number, step, is_last).with_context(|| format!("steps[{number}]"))?;
     }
     runner.output.flush()

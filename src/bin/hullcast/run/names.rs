@@ -22,7 +22,7 @@ impl Names {
     }
 
     pub fn remove(&mut self, name: &str) -> anyhow::Result<EntityId> {
-        let id: EntityId = self.id(name)?;
+        let id = self.id(name)?;
         self.ids.remove(name);
         Ok(id)
     }
@@ -37,12 +37,12 @@ impl Names {
 
     fn why_missing(&self, name: &str) -> String {
         let all = self.names.iter().map(String::as_str);
-        if all.clone().any(|known: &str| known == name) {
+        if all.clone().any(|known| known == name) {
             return format!("the entity {name:?} has been removed");
         }
-        let present = all.filter(|&known: &&str| self.ids.contains_key(known));
+        let present = all.filter(|&known| self.ids.contains_key(known));
         let hint = |meant: &str| -> String { format!(" (did you mean {meant:?}?)") };
-        let hint: String = spelling::nearest(name, present).map(hint).unwrap_or_default();
+        let hint = spelling::nearest(name, present).map(hint).unwrap_or_default();
         format!("there is no entity named {name:?}{hint}")
     }
 }

@@ -65,7 +65,7 @@ impl Printable for TraceResult {
     fn line(&self, step: usize, names: &Names) -> impl Serialize {
         TraceLine {
             step,
-            hit: self.hit.map(|Hit { distance, depth, contact, .. }: Hit| HitLine {
+            hit: self.hit.map(|Hit { distance, depth, contact, .. }| HitLine {
                 distance,
                 depth,
                 contact: contact_line(&contact, names),
@@ -184,8 +184,8 @@ impl Printable for WalkResult {
             turn: self.turn,
             position: self.position.into(),
             grounded: self.ground.is_some(),
-            ground_normal: self.ground.map(|ground: Ground| ground.normal.into()),
-            ground_entity: name_of(self.ground.and_then(|ground: Ground| ground.entity), names),
+            ground_normal: self.ground.map(|ground| ground.normal.into()),
+            ground_entity: name_of(self.ground.and_then(|ground| ground.entity), names),
             contacts: contact_lines(self.contacts(), names),
             at_boundary: self.at_boundary,
             content: content_line(self.content, names),
@@ -205,7 +205,7 @@ impl Printable for ContactResult {
     fn line(&self, step: usize, names: &Names) -> impl Serialize {
         ContactsLine {
             step,
-            pairs: self.manifolds.iter().map(|one: &Manifold| manifold_line(one, names)).collect(),
+            pairs: self.manifolds.iter().map(|one| manifold_line(one, names)).collect(),
             events: event_lines(&self.events, names),
         }
     }
@@ -263,7 +263,7 @@ fn contact_line<'a>(contact: &Contact, names: &'a Names) -> ContactLine<'a> {
 }
 
 fn contact_lines<'a>(contacts: &[Contact], names: &'a Names) -> Vec<ContactLine<'a>> {
-    contacts.iter().map(|contact: &Contact| contact_line(contact, names)).collect()
+    contacts.iter().map(|contact| contact_line(contact, names)).collect()
 }
 
 #[derive(Serialize)]
@@ -291,18 +291,16 @@ struct EventLine<'a> {
 }
 
 fn event_lines<'a>(events: &[Event], names: &'a Names) -> Vec<EventLine<'a>> {
-    let line = |event: &Event| -> EventLine<'a> {
-        EventLine {
-            event: event.kind.to_string(),
-            to: names.name(event.receiver),
-            from: name_of(event.sender, names),
-            point: event.point.map(Point::from),
-            normal: event.normal.map(Point::from),
-        }
+    let line = |event: &Event| EventLine {
+        event: event.kind.to_string(),
+        to: names.name(event.receiver),
+        from: name_of(event.sender, names),
+        point: event.point.map(Point::from),
+        normal: event.normal.map(Point::from),
     };
     events.iter().map(line).collect()
 }
 
 fn name_of(entity: Option<EntityId>, names: &Names) -> Option<&str> {
-    entity.map(|id: EntityId| names.name(id))
+    entity.map(|id| names.name(id))
 }

@@ -14,7 +14,7 @@ use super::scene::{Scene, VERSION};
 use super::spelling;
 
 pub fn file(path: &Path) -> anyhow::Result<Scene> {
-    let file: File = File::open(path)?;
+    let file = File::open(path)?;
     check_size(file.metadata()?.len())?;
     stream(file)
 }
@@ -36,10 +36,10 @@ fn check_size(size: u64) -> anyhow::Result<()> {
 
 /// UTF-8, or what a byte-order mark says. A guess at any other encoding would alter names.
 fn text(bytes: &[u8]) -> anyhow::Result<Cow<'_, str>> {
-    let (text, encoding, is_damaged): (Cow<str>, &Encoding, bool) = UTF_8.decode(bytes);
-    let bad: char = if is_damaged { char::REPLACEMENT_CHARACTER } else { '\0' };
+    let (text, encoding, is_damaged) = UTF_8.decode(bytes);
+    let bad = if is_damaged { char::REPLACEMENT_CHARACTER } else { '\0' };
     if let Some(place) = text.find(bad) {
-        let line: usize = text[..place].split('\n').count();
+        let line = text[..place].split('\n').count();
         bail!("line {line} is not {} text; save the file as UTF-8", encoding.name());
     }
     Ok(text)
@@ -49,7 +49,7 @@ fn scene(text: &str) -> anyhow::Result<Scene> {
     let mut json: serde_json::Deserializer<StrRead> = serde_json::Deserializer::from_str(text);
     let scene: Scene = serde_path_to_error::deserialize(&mut json).map_err(explain)?;
     json.end()?;
-    let version: u32 = scene.version.unwrap_or(VERSION);
+    let version = scene.version.unwrap_or(VERSION);
     ensure!(
         version == VERSION,
         "version: it is {version}, but this program reads version {VERSION}"
@@ -58,10 +58,9 @@ fn scene(text: &str) -> anyhow::Result<Scene> {
 }
 
 fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Error {
-    let place: String =
-        format!(" at line {} column {}", error.inner().line(), error.inner().column());
-    let message: String = error.inner().to_string();
-    let cause: String = match message.strip_suffix(&place).unwrap_or(&message) {
+    let place = format!(" at line {} column {}", error.inner().line(), error.inner().column());
+    let message = error.inner().to_string();
+    let cause = match message.strip_suffix(&place).unwrap_or(&message) {
         "recursion limit exceeded" => return anyhow!("nesting passes the limit of 127{place}"),
         // Within a document, only a list of fixed length has these.
         "trailing characters" => "the list must end after three (decimals take a point)".to_owned(),
@@ -70,15 +69,14 @@ fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Erro
         }
         cause => unknown_key(cause).unwrap_or_else(|| cause.to_owned()),
     };
-    let path: String = error.path().to_string().replace(char::is_control, " ");
-    let path: &str = path.trim_end_matches(['.', '?']);
+    let path = error.path().to_string().replace(char::is_control, " ");
+    let path = path.trim_end_matches(['.', '?']);
     if path.is_empty() { anyhow!("{cause}{place}") } else { anyhow!("{path}: {cause}{place}") }
 }
 
 /// serde gives the key and the known ones only as text.
 fn unknown_key(cause: &str) -> Option<String> {
-    let (typed, expected): (&str, &str) =
-        cause.strip_prefix("unknown field `")?.rsplit_once("`, expected ")?;
+    let (typed, expected) = cause.strip_prefix("unknown field `")?.rsplit_once("`, expected ")?;
     let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
     Some(spelling::unknown("key", typed, &known))
 }

@@ -9,13 +9,11 @@ use super::scene::{
 };
 
 pub fn trace_of(request: &TraceRequest, names: &Names) -> anyhow::Result<Trace> {
-    let &TraceRequest { from, to, ref me, ref you, ref mode, ref ignore_groups }: &TraceRequest =
-        request;
-    let me: Option<EntityId> = me.as_deref().map(|name: &str| names.id(name)).transpose()?;
-    let swept: Option<Mode> = [Mode::UseShape, Mode::UseObb, Mode::UseBox]
-        .into_iter()
-        .find(|one: &Mode| mode.contains(one));
-    let trace: Trace = match (me, swept) {
+    let &TraceRequest { from, to, ref me, ref you, ref mode, ref ignore_groups } = request;
+    let me = me.as_deref().map(|name| names.id(name)).transpose()?;
+    let swept =
+        [Mode::UseShape, Mode::UseObb, Mode::UseBox].into_iter().find(|one| mode.contains(one));
+    let trace = match (me, swept) {
         (None, None) => Trace::ray(from, to),
         (None, Some(_)) => {
             bail!("use_box, use_obb and use_shape need `me`, the entity that is swept")
@@ -29,13 +27,13 @@ pub fn trace_of(request: &TraceRequest, names: &Names) -> anyhow::Result<Trace> 
 }
 
 pub fn move_of(request: &MoveRequest, names: &Names) -> anyhow::Result<Move> {
-    let MoveRequest { you, mode, ignore_groups, .. }: &MoveRequest = request;
-    let mut made: Move = Move::new(names.id(&request.entity)?)
+    let MoveRequest { you, mode, ignore_groups, .. } = request;
+    let mut made = Move::new(names.id(&request.entity)?)
         .relative(request.relative)
         .absolute(request.absolute)
         .friction(request.friction)
         .filter(filter_of(you.as_deref(), mode, ignore_groups, names)?);
-    made = request.min_z.map_or(made, |min_z: f32| made.min_up(min_z));
+    made = request.min_z.map_or(made, |min_z| made.min_up(min_z));
     if request.z_glide == Some(false) {
         made = made.keep_height();
     }
@@ -43,20 +41,20 @@ pub fn move_of(request: &MoveRequest, names: &Names) -> anyhow::Result<Move> {
 }
 
 pub fn walk_of(request: &WalkRequest, names: &Names) -> anyhow::Result<Walk> {
-    let WalkRequest { you, mode, ignore_groups, .. }: &WalkRequest = request;
-    let mut made: Walk = Walk::new(names.id(&request.entity)?)
+    let WalkRequest { you, mode, ignore_groups, .. } = request;
+    let mut made = Walk::new(names.id(&request.entity)?)
         .relative(request.relative)
         .absolute(request.absolute)
         .fall(request.fall)
         .filter(filter_of(you.as_deref(), mode, ignore_groups, names)?);
-    made = request.min_z.map_or(made, |min_z: f32| made.min_up(min_z));
-    Ok(request.step_height.map_or(made, |height: f32| made.step_height(height)))
+    made = request.min_z.map_or(made, |min_z| made.min_up(min_z));
+    Ok(request.step_height.map_or(made, |height| made.step_height(height)))
 }
 
 pub fn rotation_of(request: &RotateRequest, names: &Names) -> anyhow::Result<Rotate> {
-    let RotateRequest { entity, by, you, mode, ignore_groups }: &RotateRequest = request;
-    let id: EntityId = names.id(entity)?;
-    let made: Rotate = match (mode.contains(&Mode::UseAxis), mode.contains(&Mode::UseAxisr)) {
+    let RotateRequest { entity, by, you, mode, ignore_groups } = request;
+    let id = names.id(entity)?;
+    let made = match (mode.contains(&Mode::UseAxis), mode.contains(&Mode::UseAxisr)) {
         (false, false) => Rotate::by(id, *by),
         (true, false) => Rotate::about_world(id, *by),
         (false, true) => Rotate::about_self(id, *by),
@@ -69,18 +67,18 @@ pub fn rotation_of(request: &RotateRequest, names: &Names) -> anyhow::Result<Rot
 pub fn drive_of(request: &DriveRequest, names: &Names) -> anyhow::Result<Drive> {
     let DriveRequest { entity, position, angles, you, mode, ignore_groups } = request;
     ensure!(position.is_some() || angles.is_some(), "a drive needs a position, angles or both");
-    let made: Drive = Drive::new(names.id(entity)?).filter(filter_of(
+    let made = Drive::new(names.id(entity)?).filter(filter_of(
         you.as_deref(),
         mode,
         ignore_groups,
         names,
     )?);
-    let made: Drive = position.map_or(made, |position| made.to(position));
+    let made = position.map_or(made, |position| made.to(position));
     Ok(angles.map_or(made, |angles| made.facing(angles)))
 }
 
 pub fn query_of(request: &ContactsRequest, names: &Names) -> anyhow::Result<ContactQuery> {
-    let ContactsRequest { margin, you, mode, ignore_groups }: &ContactsRequest = request;
+    let ContactsRequest { margin, you, mode, ignore_groups } = request;
     Ok(ContactQuery::new().margin(*margin).filter(filter_of(
         you.as_deref(),
         mode,

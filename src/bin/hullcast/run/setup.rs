@@ -15,21 +15,21 @@ use super::scene::{
 use super::shorthand::HullEntry;
 
 pub fn build(scene: &Scene, folder: &Path, engine: &Engine) -> anyhow::Result<(World, Names)> {
-    let settings: Settings = settings_of(&scene.settings);
-    let mut meshes: Meshes = Meshes::new(folder, settings.up());
+    let settings = settings_of(&scene.settings);
+    let mut meshes = Meshes::new(folder, settings.up());
     let mut level: Mesh = Mesh::new();
     for (number, block) in scene.level.iter().enumerate() {
         level.append(&meshes.mesh(block).with_context(|| format!("level[{number}]"))?)?;
     }
-    let mut world: World = engine.world(&level, settings)?;
-    let mut names: Names = Names::default();
+    let mut world = engine.world(&level, settings)?;
+    let mut names = Names::default();
     for (number, entry) in scene.entities.iter().enumerate() {
         let mut add = || -> anyhow::Result<()> {
             let add_mesh = |geometry: &Geometry| meshes.add(&mut world, geometry).context("mesh");
-            let mesh: Option<MeshId> = entry.mesh.as_deref().map(add_mesh).transpose()?;
+            let mesh = entry.mesh.as_deref().map(add_mesh).transpose()?;
             let add_shape = |shape: &ShapeEntry| shape_of(shape, &mut world).context("shape");
-            let shape: Option<Shape> = entry.shape.as_deref().map(add_shape).transpose()?;
-            let name: String = entry.name.clone().unwrap_or_else(|| format!("#{number}"));
+            let shape = entry.shape.as_deref().map(add_shape).transpose()?;
+            let name = entry.name.clone().unwrap_or_else(|| format!("#{number}"));
             names.add(name, world.add(entity_of(entry, mesh, shape))?)
         };
         add().with_context(|| format!("entities[{number}]"))?;
@@ -38,7 +38,7 @@ pub fn build(scene: &Scene, folder: &Path, engine: &Engine) -> anyhow::Result<(W
 }
 
 fn settings_of(entry: &SettingsEntry) -> Settings {
-    let mut settings: Settings = match entry.preset {
+    let mut settings = match entry.preset {
         Some(Preset::YUpMetres) => Settings::y_up_metres(),
         None => Settings::default(),
     };
@@ -66,18 +66,18 @@ fn shape_of(entry: &ShapeEntry, world: &mut World) -> anyhow::Result<Shape> {
 }
 
 fn entity_of(entry: &EntityEntry, mesh: Option<MeshId>, shape: Option<Shape>) -> Entity {
-    let kind: Kind = match entry.kind {
+    let kind = match entry.kind {
         KindName::Model => Kind::Model,
         KindName::Sprite => Kind::Sprite,
         KindName::Map => Kind::Map,
         KindName::Terrain => Kind::Terrain,
     };
-    let plain: Entity = Entity::new(kind, mesh, entry.position);
-    let usual: Entity = shape.map_or(plain, |shape: Shape| plain.shape(shape));
+    let plain = Entity::new(kind, mesh, entry.position);
+    let usual = shape.map_or(plain, |shape| plain.shape(shape));
     with_flags(usual, &entry.flags)
         .angles(entry.angles)
         .scale(entry.scale.unwrap_or([1.0; 3]))
-        .hull(entry.hull.map_or(usual.hull, |HullEntry(hull): HullEntry| hull))
+        .hull(entry.hull.map_or(usual.hull, |HullEntry(hull)| hull))
         .push(entry.push.unwrap_or(usual.push))
         .group(entry.group)
         .trigger_range(entry.trigger_range)

@@ -8,16 +8,16 @@ pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     if typed.len() > LONGEST {
         return None;
     }
-    let typed: String = typed.trim().to_lowercase();
-    let most_slips: usize = typed.chars().count().div_ceil(3).min(3);
-    let rate = |word: &'a str| -> Option<(usize, &'a str)> {
-        let lower: String = word.to_lowercase();
-        let slips: usize = strsim::osa_distance(&typed, &lower);
-        let is_shortened: bool = typed.len() >= 3 && lower.starts_with(&typed);
+    let typed = typed.trim().to_lowercase();
+    let most_slips = typed.chars().count().div_ceil(3).min(3);
+    let rate = |word: &'a str| {
+        let lower = word.to_lowercase();
+        let slips = strsim::osa_distance(&typed, &lower);
+        let is_shortened = typed.len() >= 3 && lower.starts_with(&typed);
         (is_shortened || (slips <= most_slips && slips < typed.len())).then_some((slips, word))
     };
-    let rated = known.into_iter().filter(|word: &&str| word.len() <= LONGEST).filter_map(rate);
-    rated.min_by_key(|&(slips, _): &(usize, &str)| slips).map(|(_, word): (usize, &str)| word)
+    let rated = known.into_iter().filter(|word| word.len() <= LONGEST).filter_map(rate);
+    rated.min_by_key(|&(slips, _)| slips).map(|(_, word)| word)
 }
 
 /// Names the word that was probably meant, or else all that there are.

@@ -30,8 +30,8 @@ struct Repeats {
 
 impl Runner {
     pub fn run_step(&mut self, number: usize, step: &Step, is_last: bool) -> anyhow::Result<()> {
-        let Step { trace, moves, rotate, walk, drive, contacts, set, remove, repeat, print }: &Step = step;
-        let given: [bool; 8] = [
+        let Step { trace, moves, rotate, walk, drive, contacts, set, remove, repeat, print } = step;
+        let given = [
             trace.is_some(),
             moves.is_some(),
             rotate.is_some(),
@@ -42,11 +42,11 @@ impl Runner {
             remove.is_some(),
         ];
         ensure!(
-            given.into_iter().filter(|&is_given: &bool| is_given).count() == 1,
+            given.into_iter().filter(|&is_given| is_given).count() == 1,
             "a step needs exactly one of trace, move, rotate, walk, drive, contacts, set and remove"
         );
-        let count: u64 = repeat.map_or(1, NonZeroU64::get);
-        let repeats: Repeats = Repeats { step: number, count, print: *print, flushes: is_last };
+        let count = repeat.map_or(1, NonZeroU64::get);
+        let repeats = Repeats { step: number, count, print: *print, flushes: is_last };
         let trace_into = |world: &mut World, traces: &[Trace], results: &mut Vec<TraceResult>| {
             world.trace_batch_into(traces, results)
         };
@@ -57,8 +57,8 @@ impl Runner {
         self.run_batch("drive", drive, drive_of, World::drive_batch_into, repeats)?;
         self.run_batch("contacts", contacts, query_of, contacts_into, repeats)?;
         // Doing these again would change nothing.
-        each("set", set, |request: &SetRequest| self.set(request))?;
-        each("remove", remove, |request: &RemoveRequest| {
+        each("set", set, |request| self.set(request))?;
+        each("remove", remove, |request| {
             Ok(self.world.remove(self.names.remove(&request.entity)?)?)
         })?;
         Ok(())
@@ -72,15 +72,14 @@ impl Runner {
         run: impl Fn(&mut World, &[Request], &mut Vec<Answer>) -> Result<(), Error>,
         repeats: Repeats,
     ) -> anyhow::Result<()> {
-        let requests: Vec<Request> =
-            each(operation, batch, |written: &Written| convert(written, &self.names))?;
+        let requests = each(operation, batch, |written| convert(written, &self.names))?;
         if requests.is_empty() {
             return Ok(());
         }
         let mut results: Vec<Answer> = Vec::new();
         for repeat in 1..=repeats.count {
             run(&mut self.world, &requests, &mut results)?;
-            let before: u64 = self.output.size();
+            let before = self.output.size();
             if repeats.print == Print::All || repeat == repeats.count {
                 for result in &results {
                     self.output.add(&result.line(repeats.step, &self.names))?;
@@ -89,7 +88,7 @@ impl Runner {
             if repeats.flushes {
                 self.output.flush()?;
             } else {
-                let each: u64 = self.output.size() - before;
+                let each = self.output.size() - before;
                 self.output.check_room(each.saturating_mul(repeats.count - repeat))?;
             }
         }
@@ -97,8 +96,8 @@ impl Runner {
     }
 
     fn set(&mut self, request: &SetRequest) -> anyhow::Result<()> {
-        let id: EntityId = self.names.id(&request.entity)?;
-        let mut entity: Entity = self.world.entity(id)?;
+        let id = self.names.id(&request.entity)?;
+        let mut entity = self.world.entity(id)?;
         if let Some(position) = request.position {
             entity.position = position.into();
         }
@@ -135,5 +134,5 @@ fn each<R, T>(
     let numbered = |(number, request): (usize, &R)| {
         work(request).with_context(|| format!("{operation} {number}"))
     };
-    batch.iter().flat_map(|Batch(requests): &Batch<R>| requests).enumerate().map(numbered).collect()
+    batch.iter().flat_map(|Batch(requests)| requests).enumerate().map(numbered).collect()
 }

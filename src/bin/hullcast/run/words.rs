@@ -12,7 +12,7 @@ use super::spelling;
 
 /// `what` is the kind of word, for the message.
 pub fn word<T: ValueEnum, E: Error>(what: &str, typed: &str) -> Result<T, E> {
-    T::from_str(typed, true).map_err(|_: String| {
+    T::from_str(typed, true).map_err(|_| {
         let values: Vec<PossibleValue> =
             T::value_variants().iter().filter_map(T::to_possible_value).collect();
         let known: Vec<&str> = values.iter().map(PossibleValue::get_name).collect();
