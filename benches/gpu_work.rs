@@ -4,8 +4,8 @@
 use anyhow::{Context, Result};
 use hullcast::demo::terrain::Terrain;
 use hullcast::glam::DVec3;
-use hullcast::internals::{Rig, world_with_rig};
-use hullcast::{Backend, Entity, Error, GpuProfile, Move, MoveResult, Settings, World};
+use hullcast::internals::{TestHooks, world_with_hooks};
+use hullcast::{Backend, Entity, GpuProfile, Move, MoveResult, Settings};
 
 const STEPS: usize = 30;
 
@@ -13,8 +13,8 @@ fn main() -> Result<()> {
     println!("   actors  dispatches  bytes up  bytes down     nodes  triangles     boxes");
     for actors in [10_000, 100_000, 1_000_000] {
         let terrain = Terrain::for_crowd(actors);
-        let rig = Rig { instrument, ..Rig::default() };
-        let mut world = world_with_rig(&terrain.mesh()?, Settings::on(Backend::Gpu), &rig)?;
+        let hooks = TestHooks { instrument, ..TestHooks::default() };
+        let mut world = world_with_hooks(&terrain.mesh()?, Settings::on(Backend::Gpu), &hooks)?;
         let mut moves: Vec<Move> = Vec::new();
         for actor in terrain.crowd(actors) {
             moves.push(actor.glide(world.add(Entity::at(actor.start))?));

@@ -1,6 +1,6 @@
 // A compute shader steers a crowd, whose poses stay on the device until the very end.
 
-use hullcast::embed::{self, Batch, Capacity, Engine, Poses, Request, Ticket};
+use hullcast::embed::{self, Batch, Capacity, Engine, Request};
 use hullcast::{Entity, EntityId, Mesh, Settings, Walk, wgpu};
 
 const ACTORS: u32 = 64;

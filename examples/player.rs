@@ -1,8 +1,8 @@
 //! A player walks along a quay: a door opens, a coin is picked up, and the way ends in the water.
 
 use hullcast::{
-    Content, Drive, Entity, EntityId, Error, EventKind, Events, Filter, Hull, Kind, Mesh, MeshId,
-    Settings, Walk, WalkResult, World,
+    Content, Drive, Entity, Error, EventKind, Events, Filter, Hull, Kind, Mesh, Settings, Walk,
+    WalkResult, World,
 };
 
 fn main() -> Result<(), Error> {

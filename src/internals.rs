@@ -6,7 +6,7 @@ pub use fearless_simd::Level as SimdLevel;
 pub use crate::bodies::{contacts, shape_sweep};
 pub use crate::math::*;
 pub use crate::motion::*;
-pub use crate::operation::{Actor, Operation, Verb};
+pub use crate::operation::{Actor, Operation, RequestKind};
 pub use crate::records::*;
 pub use crate::scene::Scene;
 pub use crate::scene::entities::turned_hull;
@@ -16,8 +16,8 @@ pub use crate::world::batch::{Report, Request};
 
 #[cfg(feature = "gpu")]
 pub use crate::gpu::{
-    Rig, batches::CUT_SHORT, buffers, compile, contacts::ContactJob, device::Device, drives, exact,
-    open_device, rays, recorded, shaders,
+    TestHooks, batches::CUT_SHORT, buffers, compile, contacts::ContactJob, device::Device, drives,
+    exact, open_device, rays, recorded, shaders,
 };
 
 use crate::world::queries::QueryRequest;
@@ -55,12 +55,12 @@ pub fn set_least_gpu_batch(world: &mut World, size: usize) {
 }
 
 #[cfg(feature = "gpu")]
-pub fn world_with_rig(
+pub fn world_with_hooks(
     level: &crate::Mesh,
     settings: crate::Settings,
-    rig: &Rig,
+    hooks: &TestHooks,
 ) -> Result<World, Error> {
-    World::with_rig(level, settings, rig)
+    World::with_hooks(level, settings, hooks)
 }
 
 #[cfg(feature = "gpu")]
@@ -70,7 +70,7 @@ pub fn device_of(world: &mut World) -> Option<&mut Device> {
 
 /// Empties the device's trees of the level and the meshes, so that only ray queries find polygons.
 #[cfg(feature = "gpu")]
-pub fn erase_gpu_trees(world: &mut World) {
+pub fn erase_gpu_bvhs(world: &mut World) {
     let empty = vec![Node::EMPTY; world.scene.geometry.nodes.len()];
     if let Ok(gpu) = &mut world.engines.gpu {
         let nodes = gpu.batches().replica.buffers.get(buffers::Binding::Nodes).clone();
@@ -79,10 +79,10 @@ pub fn erase_gpu_trees(world: &mut World) {
 }
 
 #[cfg(feature = "gpu")]
-pub fn engine_with_rig(
+pub fn engine_with_hooks(
     settings: crate::Settings,
     device: &wgpu::Device,
-    rig: &Rig,
+    hooks: &TestHooks,
 ) -> Result<crate::embed::Engine, Error> {
-    crate::embed::Engine::with_rig(&crate::Mesh::new(), settings, device, &device.queue(), rig)
+    crate::embed::Engine::with_hooks(&crate::Mesh::new(), settings, device, &device.queue(), hooks)
 }

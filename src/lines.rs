@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 
 use glam::{Mat3, Vec2, Vec3};
 
-use crate::records::{Axis, EntityRecord};
-use crate::{Contact, EntityId, Error, Fault, Subject, World};
+use crate::records::EntityRecord;
+use crate::{Contact, EntityId, Error, Subject, World};
 
 const LINES_IN_A_RING: usize = 24;
 

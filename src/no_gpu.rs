@@ -11,7 +11,7 @@ use crate::scene::changes::Changes;
 const NOT_BUILT: &str = "hullcast was built without its `gpu` feature";
 
 #[derive(Default)]
-pub struct Rig {}
+pub struct TestHooks {}
 
 /// It has no values, so only [`Gpu::open`] can ever be called.
 pub enum Gpu {}
@@ -25,7 +25,7 @@ pub fn test_adapter(_: &Adapter) -> Result<Exactness, String> {
 }
 
 impl Gpu {
-    pub fn open(_: &Scene, _: Backend, _: usize, _: &Rig) -> Result<Self, String> {
+    pub fn open(_: &Scene, _: Backend, _: usize, _: &TestHooks) -> Result<Self, String> {
         Err(NOT_BUILT.to_owned())
     }
 

@@ -4,22 +4,22 @@
 use bytemuck::Pod;
 
 use crate::math::Float3;
-use crate::motion::journey::{Journey, begin_journey};
-use crate::motion::mover::{move_reach, run_move};
+use crate::motion::move_state::{MoveState, begin_move};
+use crate::motion::mover::{move_aabb, run_move};
 use crate::motion::obstacle::Surroundings;
 use crate::motion::passage::find_passages;
-use crate::motion::reach::{CERTAIN, NO_DEEP_PUSH, NO_LONG_WAY, is_long};
-use crate::motion::rotate::{Pose, aim, rotation_reach, run_rotation};
-use crate::motion::walk::{run_walk, walk_reach};
+use crate::motion::rotate::{Pose, aim, rotation_aabb, run_rotation};
+use crate::motion::swept_aabb::{CERTAIN, NO_DEEP_PUSH, NO_LONG_WAY, is_long};
+use crate::motion::walk::{run_walk, walk_aabb};
 use crate::records::{
     CORNER, ContactRecord, EntityRecord, FilterRecord, MAX_COLLISIONS, MoveRecord, Obb, Outcome,
     RotateRecord, Rules, Stance, TURNED, Triangle, WalkRecord,
 };
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 
 /// Which of the five a request is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Verb {
+pub enum RequestKind {
     Trace,
     Move,
     Walk,
@@ -28,7 +28,7 @@ pub enum Verb {
     Drive,
 }
 
-impl Verb {
+impl RequestKind {
     /// Whether it is a [`Query`](crate::query::Query), which moves nothing.
     #[cfg(feature = "gpu")]
     pub fn is_query(self) -> bool {
@@ -52,7 +52,7 @@ const FEW_LONG_MOVERS: usize = 8;
 
 /// How much to guess of a batch's reaches. A few long movers cost less than another attempt would.
 pub fn optimism_for<O: Operation>(records: &[EntityRecord], requests: &[O]) -> u32 {
-    if O::VERB == Verb::Rotate || requests.len() == 1 {
+    if O::KIND == RequestKind::Rotate || requests.len() == 1 {
         return CERTAIN;
     }
     let mut long = requests.iter().filter(|one| one.is_long(&records[one.entity() as usize].obb));
@@ -79,7 +79,7 @@ pub struct Actor<'a> {
 }
 
 pub trait Operation: Pod + Send + Sync {
-    const VERB: Verb;
+    const KIND: RequestKind;
 
     fn entity(&self) -> u32;
 
@@ -97,33 +97,34 @@ pub trait Operation: Pod + Send + Sync {
 
     /// Bounds that hold the entity throughout. That is a guess, unless `optimism` is
     /// [`CERTAIN`].
-    fn reach(&self, pool: &[Triangle], actor: Actor, optimism: u32) -> Bounds;
+    fn swept_aabb(&self, pool: &[Triangle], actor: Actor, optimism: u32) -> Aabb;
 
-    fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome;
+    fn travel(&self, world: &impl Surroundings, actor: Actor, state: &mut MoveState) -> Outcome;
 
-    /// Leaves the contacts in `journey`, and calls `push` for each entity that it went through.
+    /// Leaves the contacts in `state`, and calls `push` for each entity that it went through.
     #[inline]
     fn perform(
         &self,
         world: &impl Surroundings,
         actor: Actor,
-        journey: &mut Journey,
+        state: &mut MoveState,
         push: impl FnMut(ContactRecord),
     ) -> Outcome {
-        begin_journey(journey, actor.record.position);
-        let outcome = self.travel(world, actor, journey);
+        begin_move(state, actor.record.position);
+        let outcome = self.travel(world, actor, state);
         let has_turned = outcome.status & TURNED != 0;
-        if actor.record.push > actor.rules.lowest_push && (has_turned || Self::VERB != Verb::Rotate)
+        if actor.record.push > actor.rules.lowest_push
+            && (has_turned || Self::KIND != RequestKind::Rotate)
         {
             let obb = if has_turned { &actor.target.obb } else { &actor.record.obb };
-            find_passages(world, obb, &journey.trail, push);
+            find_passages(world, obb, &state.trail, push);
         }
         outcome
     }
 }
 
 impl Operation for MoveRecord {
-    const VERB: Verb = Verb::Move;
+    const KIND: RequestKind = RequestKind::Move;
 
     #[inline]
     fn entity(&self) -> u32 {
@@ -141,18 +142,18 @@ impl Operation for MoveRecord {
     }
 
     #[inline]
-    fn reach(&self, pool: &[Triangle], actor: Actor, optimism: u32) -> Bounds {
-        move_reach(pool, actor.record, self, actor.rules, optimism)
+    fn swept_aabb(&self, pool: &[Triangle], actor: Actor, optimism: u32) -> Aabb {
+        move_aabb(pool, actor.record, self, actor.rules, optimism)
     }
 
     #[inline]
-    fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome {
-        run_move(world, actor.record, self, actor.rules, journey)
+    fn travel(&self, world: &impl Surroundings, actor: Actor, state: &mut MoveState) -> Outcome {
+        run_move(world, actor.record, self, actor.rules, state)
     }
 }
 
 impl Operation for WalkRecord {
-    const VERB: Verb = Verb::Walk;
+    const KIND: RequestKind = RequestKind::Walk;
 
     fn entity(&self) -> u32 {
         self.entity
@@ -166,17 +167,17 @@ impl Operation for WalkRecord {
         is_long(obb, self.relative.abs() + self.absolute.abs())
     }
 
-    fn reach(&self, pool: &[Triangle], actor: Actor, optimism: u32) -> Bounds {
-        walk_reach(pool, actor.record, self, actor.rules, optimism)
+    fn swept_aabb(&self, pool: &[Triangle], actor: Actor, optimism: u32) -> Aabb {
+        walk_aabb(pool, actor.record, self, actor.rules, optimism)
     }
 
-    fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome {
-        run_walk(world, actor.record, self, actor.rules, journey)
+    fn travel(&self, world: &impl Surroundings, actor: Actor, state: &mut MoveState) -> Outcome {
+        run_walk(world, actor.record, self, actor.rules, state)
     }
 }
 
 impl Operation for RotateRecord {
-    const VERB: Verb = Verb::Rotate;
+    const KIND: RequestKind = RequestKind::Rotate;
 
     fn entity(&self) -> u32 {
         self.entity
@@ -190,11 +191,11 @@ impl Operation for RotateRecord {
         Some(aim(obb, stance, self, up))
     }
 
-    fn reach(&self, pool: &[Triangle], actor: Actor, _: u32) -> Bounds {
-        rotation_reach(pool, actor.record, &actor.target.obb, self)
+    fn swept_aabb(&self, pool: &[Triangle], actor: Actor, _: u32) -> Aabb {
+        rotation_aabb(pool, actor.record, &actor.target.obb, self)
     }
 
-    fn travel(&self, world: &impl Surroundings, actor: Actor, journey: &mut Journey) -> Outcome {
-        run_rotation(world, actor.record, actor.target, self, journey)
+    fn travel(&self, world: &impl Surroundings, actor: Actor, state: &mut MoveState) -> Outcome {
+        run_rotation(world, actor.record, actor.target, self, state)
     }
 }

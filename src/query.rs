@@ -9,7 +9,7 @@ use crate::motion::filter::{Sight, tracer_sight};
 use crate::motion::obstacle::Surroundings;
 use crate::motion::sensors::{Line, Passable};
 use crate::motion::trace::{run_trace, traced_delta};
-use crate::operation::Verb;
+use crate::operation::RequestKind;
 use crate::records::{
     EntityRecord, FilterRecord, SWEEP_HULL, TraceOutcome, TraceRecord, Triangle, USE_SHAPE,
 };
@@ -21,7 +21,7 @@ use crate::shapes::obb::half_sizes;
 pub trait Query: Pod + Send + Sync {
     type Outcome: Pod + Send + Sync;
 
-    const VERB: Verb;
+    const KIND: RequestKind;
 
     /// Whether the sensor pass follows, which calls [`Self::sense`].
     const SENSES: bool = false;
@@ -51,7 +51,7 @@ pub trait Query: Pod + Send + Sync {
 impl Query for TraceRecord {
     type Outcome = TraceOutcome;
 
-    const VERB: Verb = Verb::Trace;
+    const KIND: RequestKind = RequestKind::Trace;
     const SENSES: bool = true;
 
     #[inline]

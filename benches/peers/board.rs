@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use criterion::{Bencher, Criterion, SamplingMode};
+use criterion::{Criterion, SamplingMode};
 
 /// How long the contenders take turns, for the table of best times.
 const LEAST_TURNS: usize = 3;

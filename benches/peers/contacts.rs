@@ -9,7 +9,7 @@ use hullcast::demo::debris::{
     pieces, rock_points,
 };
 use hullcast::demo::terrain::{CELL, Terrain};
-use hullcast::{ContactQuery, ContactResult, Manifold, Mesh, Shape, World};
+use hullcast::{ContactQuery, ContactResult, Manifold, Mesh};
 use rapier3d::parry::utils::Array2;
 use rapier3d::prelude::*;
 

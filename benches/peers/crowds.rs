@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use hullcast::demo::terrain::{Actor, CELL, Terrain};
 use hullcast::glam::{Vec3, vec3};
-use hullcast::{Entity, Hull, Mesh, Move, MoveResult, World};
+use hullcast::{Entity, Hull, Mesh, Move, MoveResult};
 use serde_json::{Value, json};
 
 use crate::board::{Board, Run};

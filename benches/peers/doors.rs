@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use hullcast::glam::{Vec3, vec3};
-use hullcast::{Entity, EntityId, Heights, Kind, Mesh, MeshId, Trace, TraceResult, Up, World};
+use hullcast::{Entity, EntityId, Heights, Kind, Mesh, Trace, Up, World};
 
 use crate::board::{Board, Run};
 use crate::world_of;

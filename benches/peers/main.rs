@@ -15,10 +15,8 @@ mod rapier;
 use anyhow::Result;
 use clap::Parser;
 use fastrand::Rng;
-use hullcast::demo::Venue;
-use hullcast::demo::level::Level;
+use hullcast::demo::DemoScene;
 use hullcast::demo::terrain::{Terrain, crowd_from};
-use hullcast::glam::Vec3;
 use hullcast::{Backend, Mesh, Settings, World};
 
 use board::Board;
@@ -28,15 +26,15 @@ const ACTORS_IN_A_FILE: usize = 500;
 #[derive(Parser)]
 struct File {
     #[command(flatten)]
-    venue: Venue,
+    scene: DemoScene,
 }
 
 fn main() -> Result<()> {
     let mut board: Board = Board::new();
-    if let Some(venue) = venue_from_environment() {
-        let level = venue.level(0)?;
+    if let Some(scene) = scene_from_environment() {
+        let level = scene.level(0)?;
         let mut world = world_of(&level.mesh, 1)?;
-        let spots = venue.spots(&mut world, &level, ACTORS_IN_A_FILE, &mut Rng::with_seed(0))?;
+        let spots = scene.spots(&mut world, &level, ACTORS_IN_A_FILE, &mut Rng::with_seed(0))?;
         crowds::in_level(&mut board, &level.mesh, &crowd_from(spots));
         queries::in_level(&mut board, &level.mesh)?;
     } else {
@@ -52,13 +50,13 @@ fn main() -> Result<()> {
 }
 
 /// The arguments are criterion's.
-fn venue_from_environment() -> Option<Venue> {
+fn scene_from_environment() -> Option<DemoScene> {
     let option = |name: &str| -> Option<String> {
         let value = std::env::var(format!("HULLCAST_{}", name.to_uppercase())).ok()?;
         Some(format!("--{name}={value}"))
     };
     let options = [Some("peers".to_owned()), option("scale"), option("up"), Some(option("level")?)];
-    Some(File::parse_from(options.into_iter().flatten()).venue)
+    Some(File::parse_from(options.into_iter().flatten()).scene)
 }
 
 fn world_of(level: &Mesh, threads: usize) -> Result<World> {

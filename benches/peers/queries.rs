@@ -7,7 +7,7 @@ use fastrand::Rng;
 use hullcast::demo::RADIUS;
 use hullcast::demo::terrain::direction;
 use hullcast::glam::Vec3;
-use hullcast::{Entity, EntityId, Hull, Mesh, Trace, TraceResult, World};
+use hullcast::{Entity, Hull, Mesh, Trace, World};
 use parry3d::math::{Pose, Vector};
 use parry3d::query::{Ray, RayCast, ShapeCastOptions, cast_shapes};
 use parry3d::shape::{Ball, TriMesh};

@@ -1,7 +1,7 @@
 //! Rapier's character controller, tuned so that nobody overlaps or sinks.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 use hullcast::Mesh;

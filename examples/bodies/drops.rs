@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use hullcast::glam::{Quat, Vec3, Vec4, vec3};
-use hullcast::{Convex, EntityId, Error, Shape, World};
+use hullcast::{Convex, Error, Shape, World};
 
 use crate::body::{Body, Model};
 

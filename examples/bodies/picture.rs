@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use hullcast::demo::camera::Camera;
 use hullcast::demo::level::Level;
 use hullcast::glam::{Vec3, vec3};
-use hullcast::{Contact, Entity, EntityId, Hit, Shape, Trace, TraceResult, World};
+use hullcast::{Contact, Entity, EntityId, Shape, Trace, World};
 
 use crate::body::Body;
 

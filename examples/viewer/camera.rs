@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use hullcast::glam::camera::rh::proj::directx::{orthographic, perspective_infinite_reverse};
 use hullcast::glam::camera::rh::view::look_at_mat4;
-use hullcast::glam::{Mat4, Vec2, Vec3, vec3};
+use hullcast::glam::{Vec2, Vec3, vec3};
 
 const TO_SUN: Vec3 = vec3(0.64, -0.48, 0.6);
 

@@ -20,7 +20,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 use clap::builder::RangedU64ValueParser;
-use hullcast::demo::Venue;
+use hullcast::demo::DemoScene;
 
 /// Walk with W, A, S and D. Drag or use the arrows to look around, and scroll or use + and - to
 /// zoom. F11 shows the hulls, and Esc quits.
@@ -28,7 +28,7 @@ use hullcast::demo::Venue;
 #[command(name = "viewer")]
 struct Arguments {
     #[command(flatten)]
-    venue: Venue,
+    scene: DemoScene,
     /// How many actors to place, if they fit.
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = RangedU64ValueParser::<usize>::new().range(1..=1_000_000))]
     actors: usize,

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use hullcast::demo::level::Level;
-use hullcast::glam::Vec3;
-use hullcast::{Contact, Error, lines};
+use hullcast::{Error, lines};
 use wgpu::{
     BindGroup, BindingResource, Buffer, BufferUsages, CommandEncoder, LoadOp, Operations,
     RenderPass, RenderPassDepthStencilAttachment, RenderPipeline, StoreOp, TextureFormat,

@@ -8,7 +8,7 @@ use anyhow::Context;
 use hullcast::glam::Vec2;
 use wgpu::{
     Buffer, BufferUsages, CommandEncoder, Instance, InstanceDescriptor, PollType, TextureFormat,
-    TextureUsages, TextureView,
+    TextureUsages,
 };
 
 use crate::Arguments;

@@ -1,11 +1,11 @@
 //! The engine, and everyone in it.
 
 use fastrand::Rng;
-use hullcast::demo::fixtures::{Fixture, Fixtures, cube};
+use hullcast::demo::fixtures::{Fixtures, cube};
 use hullcast::demo::level::Level;
 use hullcast::embed::{Batch, Capacity, Engine};
 use hullcast::glam::{Vec2, Vec3};
-use hullcast::{Backend, Drive, Entity, Error, MeshId, Settings, World};
+use hullcast::{Backend, Drive, Entity, Error, Settings, World};
 use wgpu::CommandEncoder;
 
 use crate::Arguments;
@@ -62,7 +62,7 @@ fn find_spots(level: &Level, arguments: &Arguments) -> anyhow::Result<(Vec3, Vec
     let mut survey = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
     Fixtures::install(&mut survey, level.fixtures.clone())?;
     let mut spots =
-        arguments.venue.spots(&mut survey, level, arguments.actors + 1, &mut Rng::with_seed(0))?;
+        arguments.scene.spots(&mut survey, level, arguments.actors + 1, &mut Rng::with_seed(0))?;
     anyhow::ensure!(spots.len() > 1, "only the player fits; try a larger --scale");
     let mean: Vec3 = spots.iter().map(|&spot| spot / spots.len() as f32).sum();
     let middle = level.focus.map_or(mean, |(middle, _)| middle);

@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use wgpu::{Buffer, BufferAsyncError, BufferUsages, BufferView, CommandEncoder, QuerySet};
+use wgpu::{Buffer, BufferAsyncError, BufferUsages, CommandEncoder, QuerySet};
 
 use crate::host::Host;
 

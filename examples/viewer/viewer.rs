@@ -1,6 +1,5 @@
 //! One frame: a step and a picture, in one encoder.
 
-use hullcast::demo::level::Level;
 use hullcast::glam::Vec2;
 use hullcast::{Adapter, AdapterKind, Error};
 use wgpu::{CommandEncoder, TextureFormat, TextureView};
@@ -23,7 +22,7 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(host: Host, arguments: &Arguments, format: TextureFormat) -> anyhow::Result<Self> {
-        let level = arguments.venue.level(arguments.actors)?;
+        let level = arguments.scene.level(arguments.actors)?;
         Ok(Self {
             camera: Camera::START,
             shows_hulls: arguments.hulls,

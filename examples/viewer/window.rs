@@ -4,11 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
-use hullcast::glam::Vec2;
-use wgpu::{
-    CommandEncoder, CurrentSurfaceTexture, Instance, InstanceDescriptor, Surface,
-    SurfaceConfiguration, SurfaceTexture, TextureFormat,
-};
+use wgpu::{CurrentSurfaceTexture, Instance, InstanceDescriptor, Surface, SurfaceConfiguration};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::{KeyEvent, WindowEvent};

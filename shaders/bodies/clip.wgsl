@@ -7,7 +7,7 @@ const SHARED_ID: u32 = 1u << 30u;
 struct Gauge {
     margin: f32,
     slop: f32,
-    step: f32,
+    ulp: f32,
 }
 
 struct Patch {
@@ -19,7 +19,7 @@ struct Patch {
 
 fn frame_along(normal: vec3f) -> Axes {
     let across = square_to(normal);
-    return Axes(across, tidy3(cross3(normal, across)), normal);
+    return Axes(across, flush3(cross3(normal, across)), normal);
 }
 
 fn mirrored(frame: Axes) -> Axes {
@@ -54,7 +54,7 @@ fn has_vertex(core: Core, face: u32, vertex: u32) -> bool {
 }
 
 fn corner_of(top: Patch, corner: u32) -> vec3f {
-    return tidy3(vertex_of(top.core, corner_vertex(top.core, top.face, corner)));
+    return flush3(vertex_of(top.core, corner_vertex(top.core, top.face, corner)));
 }
 
 fn corner_after(top: Patch, corner: u32) -> u32 {
@@ -90,7 +90,7 @@ fn height_under(top: Patch, point: vec3f, slop: f32) -> f32 {
         most = max(most, cross);
         if !is_off_line(cross, side, slop) {
             let along = divide(dot3(to_point, side), max(dot3(side, side), TINY * TINY));
-            let share = tidy(min(max(along, 0.0), 1.0));
+            let share = flush(min(max(along, 0.0), 1.0));
             let off = flat(to_point - side * share);
             if dot3(off, off) <= 2.0 * slop * slop {
                 on_side = max(on_side, start.z + (end.z - start.z) * share);
@@ -99,7 +99,7 @@ fn height_under(top: Patch, point: vec3f, slop: f32) -> f32 {
     }
     let normal = top.plane.normal;
     if normal.z > SHEER && (least > 0.0 || most < 0.0) {
-        return divide(tidy(top.plane.offset - (normal.x * point.x + normal.y * point.y)), normal.z);
+        return divide(flush(top.plane.offset - (normal.x * point.x + normal.y * point.y)), normal.z);
     }
     return on_side;
 }
@@ -115,9 +115,9 @@ fn is_at_corner(top: Patch, point: vec3f, slop: f32) -> bool {
 
 fn add_shared(ours: Patch, theirs: Patch, at: vec3f, their_height: f32, id: u32, gauge: Gauge) {
     let height = at.z + ours.core.radius;
-    let depth = tidy(height + (their_height + theirs.core.radius));
+    let depth = flush(height + (their_height + theirs.core.radius));
     if depth >= -gauge.margin {
-        add_spot(Spot(tidy3(vec3f(at.xy, height)), depth, id), gauge.slop);
+        add_spot(Spot(flush3(vec3f(at.xy, height)), depth, id), gauge.slop);
     }
 }
 
@@ -161,13 +161,13 @@ fn crossing_share(a: vec3f, b: vec3f, c: vec3f, d: vec3f, slop: f32) -> f32 {
 }
 
 fn shared_id(ours: u32, theirs: u32, triangle: u32) -> u32 {
-    return SHARED_ID | (turn_of(turn_of(ours, theirs), triangle) >> 2u);
+    return SHARED_ID | (rank_of(rank_of(ours, theirs), triangle) >> 2u);
 }
 
 fn add_witness(hull: Core, obstacle: Core, nearness: Nearness, frame: Axes, gauge: Gauge) {
-    if outline_depth() <= -nearness.gap - select(gauge.slop, TOUCHING * gauge.step, nearness.source == EDGES) {
+    if outline_depth() <= -nearness.gap - select(gauge.slop, TOUCHING * gauge.ulp, nearness.source == EDGES) {
         let witness = along_axes(frame, nearness.witness);
-        let at = tidy3(vec3f(witness.xy, -nearness.gap - (witness.z + obstacle.radius)));
-        add_spot(Spot(at, tidy(-nearness.gap), select(WITNESS_ID, 0u, hull.kind == SPHERE)), gauge.slop);
+        let at = flush3(vec3f(witness.xy, -nearness.gap - (witness.z + obstacle.radius)));
+        add_spot(Spot(at, flush(-nearness.gap), select(WITNESS_ID, 0u, hull.kind == SPHERE)), gauge.slop);
     }
 }

@@ -10,7 +10,7 @@ struct KeptTouch {
 
 struct Touches {
     path: Path,
-    own_step: f32,
+    own_ulp: f32,
     // Whose manifolds are being found. NONE for the level.
     entity: u32,
     // How many this lap has had, or NONE before the first lap.
@@ -48,7 +48,7 @@ fn find_contacts(margin: f32) {
     let girth = girth_of(own);
     let prober = Prober(sight.me, own.position, body_core(own, vec3f(0.0)), smallest(girth.half), margin);
     touches.path = standing(girth_bounds(girth, own.position, margin));
-    touches.own_step = girth_step(girth, own.position);
+    touches.own_ulp = girth_ulp(girth, own.position);
     touches.entity = NONE;
     var partners = traversal_of(batch.entity_root, touches.path);
     loop {
@@ -56,7 +56,7 @@ fn find_contacts(margin: f32) {
         find_manifolds(prober);
         var entity = NONE;
         loop {
-            entity = next_in_full_tree(&partners, 0.0, obstacle_interest(sight, false));
+            entity = next_in_full_bvh(&partners, 0.0, obstacle_interest(sight, false));
             if entity == NONE || (entity_blocks(sight, entity, entities[entity].traits, entities[entity].push) && is_partner(sight, entity)) {
                 break;
             }
@@ -102,14 +102,14 @@ fn next_touch(prober: Prober) -> BodyTouch {
         }
         let found = find_core(touch.obstacle);
         touch.core = core_from(found.core, prober.position);
-        touch.step = max(touches.own_step, found.step);
+        touch.ulp = max(touches.own_ulp, found.ulp);
         if touches.count != NONE {
             touch.nearness = touches.kept[touches.next].nearness;
             break;
         }
         if bounds_meet(touches.path.start, found.bounds) {
-            let range = prober.margin + TOUCHING * touch.step;
-            touch.nearness = nearness_of(prober.core, touch.core, range, touch.step);
+            let range = prober.margin + TOUCHING * touch.ulp;
+            touch.nearness = nearness_of(prober.core, touch.core, range, touch.ulp);
             if touch.nearness.gap <= range {
                 touches.kept[min(touches.next, KEPT_TOUCHES - 1u)] = KeptTouch(touch.nearness, touch.obstacle);
                 break;

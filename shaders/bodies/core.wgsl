@@ -17,8 +17,8 @@ struct Core {
 
 struct Found {
     core: Core,
-    bounds: Bounds,
-    step: f32,
+    bounds: Aabb,
+    ulp: f32,
 }
 
 fn row_vector(core: Core, row: u32) -> vec3f {
@@ -35,7 +35,7 @@ fn axis_of(core: Core, axis: u32) -> vec3f {
 }
 
 fn triangle_core(triangle: Triangle) -> Core {
-    let face_count = select(2u, 0u, magnitude(triangle.normal) == 0.0);
+    let face_count = select(2u, 0u, max_norm(triangle.normal) == 0.0);
     return Core(TRIANGLE, 0.0, triangle.normal, Axes(triangle.a, triangle.b, triangle.c), vec3f(0.0), 3u, face_count, 3u, 0u);
 }
 
@@ -68,10 +68,10 @@ fn find_core(obstacle: Obstacle) -> Found {
     if obstacle.triangle == NONE && (entities[obstacle.entity].traits & BODY) != 0u {
         let body = entities[obstacle.entity];
         let girth = girth_of(body);
-        return Found(body_core(body, body.position), girth_bounds(girth, body.position, 0.0), girth_step(girth, body.position));
+        return Found(body_core(body, body.position), girth_bounds(girth, body.position, 0.0), girth_ulp(girth, body.position));
     }
     let solid = solid_of(obstacle);
-    var found = Found(triangle_core(solid.triangle), solid_bounds(solid), solid_step(solid));
+    var found = Found(triangle_core(solid.triangle), solid_bounds(solid), solid_ulp(solid));
     if solid.is_box {
         found.core = box_core(solid.position + solid.obb.offset, solid.obb, half_sizes(solid.obb));
     }
@@ -81,9 +81,9 @@ fn find_core(obstacle: Obstacle) -> Found {
 fn core_from(core: Core, origin: vec3f) -> Core {
     var moved = core;
     if core.kind == TRIANGLE {
-        moved.axes = Axes(tidy3(core.axes[0] - origin), tidy3(core.axes[1] - origin), tidy3(core.axes[2] - origin));
+        moved.axes = Axes(flush3(core.axes[0] - origin), flush3(core.axes[1] - origin), flush3(core.axes[2] - origin));
     } else {
-        moved.centre = tidy3(core.centre - origin);
+        moved.centre = flush3(core.centre - origin);
     }
     return moved;
 }
@@ -96,9 +96,9 @@ fn core_along(core: Core, frame: Axes) -> Core {
 }
 
 fn along_axes(axes: Axes, v: vec3f) -> vec3f {
-    return tidy3(vec3f(dot3(axes[0], v), dot3(axes[1], v), dot3(axes[2], v)));
+    return flush3(vec3f(dot3(axes[0], v), dot3(axes[1], v), dot3(axes[2], v)));
 }
 
 fn from_axes(axes: Axes, v: vec3f) -> vec3f {
-    return tidy3(axes[0] * v.x + axes[1] * v.y + axes[2] * v.z);
+    return flush3(axes[0] * v.x + axes[1] * v.y + axes[2] * v.z);
 }

@@ -47,7 +47,7 @@ fn support_of(core: Core, direction: vec3f) -> u32 {
     return support;
 }
 
-fn reach_along(core: Core, direction: vec3f) -> f32 {
+fn support_along(core: Core, direction: vec3f) -> f32 {
     let own = along_axes(core.axes, direction);
     if core.kind == TRIANGLE {
         return largest(own);
@@ -118,7 +118,7 @@ fn edge_of(core: Core, edge: u32) -> Edge {
     let ends = edge_ends(core, edge);
     let start = vertex_of(core, ends.x);
     if core.kind == TRIANGLE {
-        let inward = tidy3(axis_of(core, 3u - ends.x - ends.y) - start);
+        let inward = flush3(axis_of(core, 3u - ends.x - ends.y) - start);
         return Edge(start, normalize3(axis_of(core, ends.y) - start), array(inward, inward));
     }
     if core.kind == CUBOID {

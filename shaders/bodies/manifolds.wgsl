@@ -19,15 +19,15 @@ struct Prober {
 struct BodyTouch {
     obstacle: Obstacle,
     nearness: Nearness,
-    step: f32,
+    ulp: f32,
     core: Core,
 }
 
 // Those of the rounds so far, the present one included.
 var<private> leading_planes: array<HalfSpace, MAX_MANIFOLDS>;
 
-fn gauge_of(thickness: f32, margin: f32, step: f32) -> Gauge {
-    return Gauge(margin + TOUCHING * step, max(SLOP * thickness, PADDING * step), step);
+fn gauge_of(thickness: f32, margin: f32, ulp: f32) -> Gauge {
+    return Gauge(margin + TOUCHING * ulp, max(SLOP * thickness, PADDING * ulp), ulp);
 }
 
 // Compilers inline every call, so the twin's three loops over the touches are one loop here. The first
@@ -35,8 +35,8 @@ fn gauge_of(thickness: f32, margin: f32, step: f32) -> Gauge {
 fn find_manifolds(prober: Prober) {
     var leader: BodyTouch;
     var rounds = 0u;
-    var accuses = false;
-    var remedy = NO_REMEDY;
+    var seeks_correction = false;
+    var correction = NO_CORRECTION;
     var gauge = Gauge();
     var most_depth = 0.0;
     var frame: Axes;
@@ -45,7 +45,7 @@ fn find_manifolds(prober: Prober) {
     var has_touched = false;
     var has_own = false;
     loop {
-        let has_witness = !is_obstacle(remedy.accuser) && leader.obstacle.entity == touches.entity;
+        let has_witness = !is_obstacle(correction.neighbour) && leader.obstacle.entity == touches.entity;
         let clips = !has_witness || prober.core.kind != SPHERE;
         var nominee = BodyTouch(NO_OBSTACLE, Nearness(), 0.0, Core());
         begin_touches();
@@ -54,9 +54,9 @@ fn find_manifolds(prober: Prober) {
             if !is_obstacle(touch.obstacle) {
                 break;
             }
-            gauge.step = max(gauge.step, touch.step);
-            if accuses {
-                accuse(&remedy, prober.core, Suspect(leader.core, leader.nearness, most_depth), touch.core, touch.obstacle, gauge.slop);
+            gauge.ulp = max(gauge.ulp, touch.ulp);
+            if seeks_correction {
+                correct_internal_edge(&correction, prober.core, EdgeContact(leader.core, leader.nearness, most_depth), touch.core, touch.obstacle, gauge.slop);
                 continue;
             }
             let joined = first_joined(touch, rounds, gauge.slop);
@@ -69,17 +69,17 @@ fn find_manifolds(prober: Prober) {
             }
         }
 
-        if !accuses {
+        if !seeks_correction {
             if rounds == 0u {
-                gauge = gauge_of(prober.thickness, prober.margin, gauge.step);
+                gauge = gauge_of(prober.thickness, prober.margin, gauge.ulp);
                 most_depth = DEEPER * max(-nominee.nearness.gap, 0.0) + gauge.slop;
             } else {
                 if has_witness {
                     add_witness(prober.core, leader.core, leader.nearness, frame, gauge);
                 }
                 if outline_depth() > -HUGE {
-                    let touches_now = outline_depth() >= -TOUCHING * gauge.step;
-                    var manifold = manifold_of(prober, Obstacle(touches.entity, leader.obstacle.triangle), frame, corners_of(gauge.slop, gauge.step));
+                    let touches_now = outline_depth() >= -TOUCHING * gauge.ulp;
+                    var manifold = manifold_of(prober, Obstacle(touches.entity, leader.obstacle.triangle), frame, corners_of(gauge.slop, gauge.ulp));
                     manifold.rank = rank;
                     manifold.is_first_touch = u32(touches_now && !has_touched);
                     add_manifold(manifold);
@@ -91,11 +91,11 @@ fn find_manifolds(prober: Prober) {
                 break;
             }
             leader = nominee;
-            remedy = NO_REMEDY;
+            correction = NO_CORRECTION;
         }
-        accuses = !accuses && rounds < FINE_ROUNDS && leader.core.kind == TRIANGLE && leader.nearness.source != OBSTACLE_FACE;
-        if !accuses {
-            leading_planes[rounds] = leading_plane(leader, remedy);
+        seeks_correction = !seeks_correction && rounds < FINE_ROUNDS && leader.core.kind == TRIANGLE && leader.nearness.source != OBSTACLE_FACE;
+        if !seeks_correction {
+            leading_planes[rounds] = leading_plane(leader, correction);
             frame = frame_along(leading_planes[rounds].normal);
             ours = patch_of(prober.core, mirrored(frame));
             clear_outline();
@@ -104,11 +104,11 @@ fn find_manifolds(prober: Prober) {
     }
 }
 
-fn leading_plane(leader: BodyTouch, remedy: Remedy) -> HalfSpace {
-    let is_ghost = is_obstacle(remedy.accuser);
-    let normal = select(leader.nearness.normal, remedy.plane.normal, is_ghost);
-    let offset = reach_along(leader.core, normal);
-    return HalfSpace(normal, select(offset, max(remedy.plane.offset, offset), is_ghost));
+fn leading_plane(leader: BodyTouch, correction: EdgeCorrection) -> HalfSpace {
+    let is_ghost = is_obstacle(correction.neighbour);
+    let normal = select(leader.nearness.normal, correction.plane.normal, is_ghost);
+    let offset = support_along(leader.core, normal);
+    return HalfSpace(normal, select(offset, max(correction.plane.offset, offset), is_ghost));
 }
 
 fn nominate(leader: ptr<function, BodyTouch>, touch: BodyTouch) {
@@ -130,7 +130,7 @@ fn first_joined(touch: BodyTouch, rounds: u32, slop: f32) -> u32 {
 
 fn joins(touch: BodyTouch, plane: HalfSpace, slop: f32) -> bool {
     let continues = abs(dot3(touch.core.centre, plane.normal)) > ALIKE && dot3(touch.nearness.witness, plane.normal) <= plane.offset + slop;
-    return dot3(touch.nearness.normal, plane.normal) > ALIKE || reach_along(touch.core, plane.normal) <= plane.offset + slop || continues;
+    return dot3(touch.nearness.normal, plane.normal) > ALIKE || support_along(touch.core, plane.normal) <= plane.offset + slop || continues;
 }
 
 fn is_distinct(touch: BodyTouch, rounds: u32) -> bool {
@@ -144,14 +144,14 @@ fn is_distinct(touch: BodyTouch, rounds: u32) -> bool {
 fn manifold_of(prober: Prober, obstacle: Obstacle, frame: Axes, corners: Corners) -> ManifoldRecord {
     let is_second = obstacle.triangle == NONE && obstacle.entity < prober.entity;
     var manifold = ManifoldRecord();
-    manifold.normal = tidy3(select(frame[2], -frame[2], is_second));
+    manifold.normal = flush3(select(frame[2], -frame[2], is_second));
     manifold.point_count = corners.count;
     manifold.a = select(prober.entity, obstacle.entity, is_second);
     manifold.b = select(obstacle.entity, prober.entity, is_second);
     for (var corner = 0u; corner < corners.count; corner++) {
         let spot = corners.spots[corner];
         let middle = from_axes(frame, vec3f(spot.at.xy, 0.5 * spot.depth - spot.at.z));
-        manifold.points[corner] = PointRecord(tidy3(prober.position + middle), spot.depth);
+        manifold.points[corner] = PointRecord(flush3(prober.position + middle), spot.depth);
         manifold.ids[corner] = spot.id;
     }
     return manifold;

@@ -64,8 +64,8 @@ fn offer_spot(place: u32, score: f32, spot: Spot) {
     }
 }
 
-fn corners_of(slop: f32, step: f32) -> Corners {
-    let first = first_corner(step);
+fn corners_of(slop: f32, ulp: f32) -> Corners {
+    let first = first_corner(ulp);
     var corners = Corners(array(first, first, first, first), 1u);
     var least = 4.0 * slop * slop;
     for (var count = 1u; count < MANIFOLD_POINTS && corners.count == count; count++) {
@@ -87,12 +87,12 @@ fn corners_of(slop: f32, step: f32) -> Corners {
     return corners;
 }
 
-fn first_corner(step: f32) -> Spot {
+fn first_corner(ulp: f32) -> Spot {
     var first = outline.spots[DEEPEST];
     var lowest = NONE;
     for (var place = 0u; place < DEEPEST; place++) {
         let spot = outline.spots[place];
-        if spot.depth >= outline_depth() - TOUCHING * step && spot.id < lowest {
+        if spot.depth >= outline_depth() - TOUCHING * ulp && spot.id < lowest {
             first = spot;
             lowest = spot.id;
         }
@@ -115,7 +115,7 @@ fn gain_of(spots: array<Spot, MANIFOLD_POINTS>, count: u32, at: vec3f) -> f32 {
 }
 
 fn flat(v: vec3f) -> vec3f {
-    return vec3f(tidy(v.x), tidy(v.y), 0.0);
+    return vec3f(flush(v.x), flush(v.y), 0.0);
 }
 
 fn cross2(a: vec3f, b: vec3f) -> f32 {

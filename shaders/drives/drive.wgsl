@@ -16,45 +16,45 @@ struct Progress {
 
 // Returns whether it has ended.
 fn drive(number: u32) -> bool {
-    let driven = convoy.sight.me;
+    let driven = context.sight.me;
     let up = batch.rules.up;
     let progress = &answers[number].progress;
     if progress.attempts == 0u {
         progress.start = placement_of(driven);
     }
     let route = route_of(progress.start, stances[driven], answers[number].request, up);
-    let bulk = bulk_at(driven, route.start);
-    let length = route_length(route, radius_about(route.start.position, bulk));
+    let aabb = aabb_at(driven, route.start);
+    let length = route_length(route, radius_about(route.start.position, aabb));
     if progress.attempts == 0u {
         let is_there = all(route.start.position == route.end.position) && all(route.start.angles == route.end.angles);
-        claim(bulk);
+        claim(aabb);
         progress.done = select(0u, WHOLE_WAY, is_there);
         progress.stride = longest_stride(route);
         progress.has_succeeded = 0u;
     }
     var has_ended = progress.done == WHOLE_WAY;
-    while !has_ended && !convoy.is_void && has_patience() {
+    while !has_ended && !context.is_void && has_patience() {
         let next = min(progress.done + progress.stride, WHOLE_WAY);
         let share = share_of(next) - share_of(progress.done);
-        substep(placement_along(route, stances[driven], next, up), tidy(route.angle * dot3(route.axis, up) * share), route.is_level);
-        disembark();
-        if convoy.blocker == NONE {
+        substep(placement_along(route, stances[driven], next, up), flush(route.angle * dot3(route.axis, up) * share), route.is_level);
+        end_substep();
+        if context.blocker == NONE {
             progress.stride = min(progress.stride << progress.has_succeeded, longest_stride(route));
             progress.done = next;
             has_ended = next == WHOLE_WAY;
         } else {
-            answers[number].contacts[0] = yard.berths[berth_of(convoy.blocker)].contact;
+            answers[number].contacts[0] = scratch.participants[participant_of(context.blocker)].contact;
             answers[number].contacts[0].triangle = NONE;
             progress.stride = (next - progress.done) / 2u;
-            has_ended = progress.stride == 0u || length * share <= close_enough(convoy.blocker);
+            has_ended = progress.stride == 0u || length * share <= close_enough(context.blocker);
         }
-        progress.has_succeeded = u32(convoy.blocker == NONE);
+        progress.has_succeeded = u32(context.blocker == NONE);
         progress.attempts++;
         has_ended = has_ended || progress.attempts == MAX_ATTEMPTS;
     }
 
     let is_blocked = progress.done != WHOLE_WAY;
-    if has_ended && is_blocked && !convoy.is_void {
+    if has_ended && is_blocked && !context.is_void {
         notify(answers[number].contacts[0]);
     }
     answers[number].outcome = Outcome(entities[driven].position, FINISHED | u32(is_blocked), stances[driven].angles, 0u);
@@ -62,8 +62,8 @@ fn drive(number: u32) -> bool {
 }
 
 fn substep(next: Placement, pan: f32, is_level: bool) {
-    let driven = convoy.sight.me;
-    convoy.blocker = NONE;
+    let driven = context.sight.me;
+    context.blocker = NONE;
     if !take_aboard(driven) {
         return;
     }
@@ -73,34 +73,34 @@ fn substep(next: Placement, pan: f32, is_level: bool) {
     // One loop has the twin's three, so that one call runs all errands. First come the riders, who have
     // no pusher. Then each pusher is itself shoved by the driven entity, and shoves those near it.
     var pusher = NONE;
-    var actor = convoy.aboard;
+    var actor = context.aboard;
     var wave = 0u;
-    while !convoy.is_void && (actor != NONE || (convoy.blocker == NONE && convoy.queue != NONE)) {
+    while !context.is_void && (actor != NONE || (context.blocker == NONE && context.queue != NONE)) {
         if actor == NONE {
             let place = dequeue();
-            pusher = yard.berths[place].entity;
-            wave = yard.berths[place].wave;
+            pusher = scratch.participants[place].entity;
+            wave = scratch.participants[place].wave;
             actor = pusher;
         }
-        let berth = &yard.berths[berth_of(actor)];
-        if actor != driven && (pusher != NONE || (berth.flags & RIDES) != 0u) {
-            let is_free = run_errand(select(pusher, driven, actor == pusher), actor, wave, pan);
+        let participant = &scratch.participants[participant_of(actor)];
+        if actor != driven && (pusher != NONE || (participant.flags & RIDES) != 0u) {
+            let is_free = run_actor_task(select(pusher, driven, actor == pusher), actor, wave, pan);
             if pusher == NONE && !(is_free && is_level) {
                 enqueue(actor, 1u);
             }
         }
         if actor != pusher {
-            actor = select(berth.next_found, berth.next_aboard, pusher == NONE);
+            actor = select(participant.next_found, participant.next_aboard, pusher == NONE);
             continue;
         }
-        berth.flags &= ~QUEUED;
-        berth.pushes++;
-        convoy.blocker = select(convoy.blocker, pusher, berth.pushes > MAX_PUSHES);
+        participant.flags &= ~QUEUED;
+        participant.pushes++;
+        context.blocker = select(context.blocker, pusher, participant.pushes > MAX_PUSHES);
         actor = gather(pusher);
     }
 }
 
 fn close_enough(blocker: u32) -> f32 {
     let obb = entities[blocker].obb;
-    return max(CLOSE * smallest(half_sizes(obb)), CORE * obb_step(obb, entities[blocker].position));
+    return max(CLOSE * smallest(half_sizes(obb)), CORE * obb_ulp(obb, entities[blocker].position));
 }

@@ -20,10 +20,10 @@ fn route_of(start: Placement, stance: Stance, request: DriveRecord, up: vec3f) -
         end = posed(end.position, pose_at(start.obb, stance, request.angles, up));
     }
     let change = end.angles - start.angles;
-    let pan = tidy(change.x - nearest_whole(change.x * 0.0027777778) * 360.0);
+    let pan = flush(change.x - nearest_whole(change.x * 0.0027777778) * 360.0);
     var route = Route(start, end, up, pan, change.y == 0.0 && change.z == 0.0);
     if !route.is_level {
-        find_turn(&route);
+        find_rotation(&route);
     }
     return route;
 }
@@ -32,22 +32,22 @@ fn posed(position: vec3f, pose: Pose) -> Placement {
     return Placement(position, pose.angles, pose.obb);
 }
 
-fn find_turn(route: ptr<function, Route>) {
+fn find_rotation(route: ptr<function, Route>) {
     var old = axes_of(route.start.obb);
     var aimed = axes_of(route.end.obb);
-    let sine = tidy3((cross3(old[0], aimed[0]) + cross3(old[1], aimed[1]) + cross3(old[2], aimed[2])) * 0.5);
+    let sine = flush3((cross3(old[0], aimed[0]) + cross3(old[1], aimed[1]) + cross3(old[2], aimed[2])) * 0.5);
     let cosine = (dot3(old[0], aimed[0]) + dot3(old[1], aimed[1]) + dot3(old[2], aimed[2]) - 1.0) * 0.5;
     var along = sine;
     for (var index = 0u; cosine < -0.5 && index < 3u; index++) {
         let back = turned(route.end, route.start, old[index]);
-        let column = tidy3((aimed[index] + back) * 0.5 - old[index] * cosine);
+        let column = flush3((aimed[index] + back) * 0.5 - old[index] * cosine);
         if dot3(column, column) > dot3(along, along) {
             along = select(column, -column, dot3(column, sine) < 0.0);
         }
     }
     route.angle = arc_tangent(length3(sine), cosine);
     if any(along != vec3f(0.0)) {
-        route.axis = tidy3(normalize3(along));
+        route.axis = flush3(normalize3(along));
     }
 }
 
@@ -69,12 +69,12 @@ fn placement_along(route: Route, stance: Stance, units: u32, up: vec3f) -> Place
     }
     let start = route.start;
     let share = share_of(units);
-    let position = tidy3(start.position + (route.end.position - start.position) * share);
-    let angle = tidy(route.angle * share);
+    let position = flush3(start.position + (route.end.position - start.position) * share);
+    let angle = flush(route.angle * share);
     if angle == 0.0 {
         return Placement(position, start.angles, start.obb);
     }
-    var angles = vec3f(tidy(start.angles.x + angle), start.angles.yz);
+    var angles = vec3f(flush(start.angles.x + angle), start.angles.yz);
     if !route.is_level {
         var axes = axes_from_angles(start.angles, up);
         for (var index = 0u; index < 3u; index++) {
@@ -87,7 +87,7 @@ fn placement_along(route: Route, stance: Stance, units: u32, up: vec3f) -> Place
 
 fn about_axis(v: vec3f, axis: vec3f, degrees: f32) -> vec3f {
     let turn = sine_cosine(degrees);
-    return tidy3(v * turn.y + cross3(axis, v) * turn.x + axis * (dot3(axis, v) * (1.0 - turn.y)));
+    return flush3(v * turn.y + cross3(axis, v) * turn.x + axis * (dot3(axis, v) * (1.0 - turn.y)));
 }
 
 fn route_length(route: Route, radius: f32) -> f32 {
@@ -101,7 +101,7 @@ fn has_same_axes(a: Placement, b: Placement) -> bool {
 }
 
 fn turned(then: Placement, now: Placement, v: vec3f) -> vec3f {
-    return select(tidy3(to_world(now.obb, tidy3(to_local(then.obb, v)))), v, has_same_axes(then, now));
+    return select(flush3(to_world(now.obb, flush3(to_local(then.obb, v)))), v, has_same_axes(then, now));
 }
 
 fn way_of(then: Placement, now: Placement, arm: vec3f) -> vec3f {

@@ -11,7 +11,7 @@ fn is_actor(entity: u32) -> bool {
 }
 
 fn look_as(actor: u32, scope: u32) {
-    convoy.scope = scope;
+    context.scope = scope;
     view = View(Sight(actor, NONE, 0u, 0u, entities[actor].push), 0u, NONE);
     if scope < FIXED {
         movers[actor].neighbours[0] = scope;
@@ -20,18 +20,18 @@ fn look_as(actor: u32, scope: u32) {
 }
 
 fn is_in_scope(entity: u32) -> bool {
-    if convoy.scope < FIXED {
+    if context.scope < FIXED {
         return true;
     }
-    if entity == convoy.sight.me {
-        return convoy.scope == EVERYTHING;
+    if entity == context.sight.me {
+        return context.scope == EVERYTHING;
     }
     return !is_actor(entity)
-        || (convoy.scope != FIXED
-            && is_seen(convoy.sight, entity, entities[entity].traits)
-            && (convoy.scope == EVERYTHING || (flags_of(entity) & RIDES) == 0u));
+        || (context.scope != FIXED
+            && is_seen(context.sight, entity, entities[entity].traits)
+            && (context.scope == EVERYTHING || (flags_of(entity) & RIDES) == 0u));
 }
 
-fn with_drift(bounds: Bounds) -> Bounds {
-    return padded(bounds, convoy.drift);
+fn with_drift(bounds: Aabb) -> Aabb {
+    return padded(bounds, context.drift);
 }

@@ -7,117 +7,117 @@ const MAX_SLIDE: f32 = 16.0;
 const MAX_HOLDS: u32 = 3u;
 
 fn begin_shove() {
-    let then = yard.berths[berth_of(errand.pusher)].before;
-    let now = placement_of(errand.pusher);
-    let before = yard.berths[berth_of(errand.actor)].before;
-    let arm = tidy3((before.position - then.position) + before.obb.offset);
+    let then = scratch.participants[participant_of(actor_task.pusher)].before;
+    let now = placement_of(actor_task.pusher);
+    let before = scratch.participants[participant_of(actor_task.actor)].before;
+    let arm = flush3((before.position - then.position) + before.obb.offset);
     let way = way_of(then, now, arm) + before.obb.offset;
     var axes = axes_of(before.obb);
     for (var index = 0u; index < 3u; index++) {
         axes[index] = turned(then, now, axes[index]);
     }
-    errand.outset = tidy3(before.position + (way - errand.at.obb.offset));
-    errand.at.obb = turned_obb(before.obb, stances[errand.actor].centre, axes);
-    errand.at.position = tidy3(before.position + (way - errand.at.obb.offset));
-    errand.stage = RIGID;
+    actor_task.outset = flush3(before.position + (way - actor_task.at.obb.offset));
+    actor_task.at.obb = turned_obb(before.obb, stances[actor_task.actor].centre, axes);
+    actor_task.at.position = flush3(before.position + (way - actor_task.at.obb.offset));
+    actor_task.stage = RIGID;
 }
 
 fn end_rigid_look(overlaps: Overlaps) {
     let old = deepest_of(overlaps);
-    errand.allowed.x = select(0.0, old.depth, old.depth > OLD_OVERLAP * old.step);
+    actor_task.allowed.x = select(0.0, old.depth, old.depth > OLD_OVERLAP * old.ulp);
     begin_approach();
 }
 
 fn begin_approach() {
-    errand.at = Placement(errand.outset, stances[errand.actor].angles, entities[errand.actor].obb);
-    errand.scope = errand.pusher;
-    errand.stage = APPROACH;
+    actor_task.at = Placement(actor_task.outset, stances[actor_task.actor].angles, entities[actor_task.actor].obb);
+    actor_task.scope = actor_task.pusher;
+    actor_task.stage = APPROACH;
 }
 
 // If not, the outset was pushed, or the actor has no room there.
 fn is_at_outset(hull: Ellipsoid, overlaps: Overlaps) -> bool {
     let deepest = deepest_of(overlaps);
-    let excess = deepest.depth - errand.allowed.x;
-    if excess > deepest.step && errand.pushes < MAX_YIELDS && excess <= max(0.25 * hull.radius, OLD_OVERLAP * deepest.step) {
-        errand.outset = tidy3(errand.outset + deepest.normal * (excess + deepest.step));
-        errand.at.position = errand.outset;
-        errand.pushes++;
+    let excess = deepest.depth - actor_task.allowed.x;
+    if excess > deepest.ulp && actor_task.pushes < MAX_YIELDS && excess <= max(0.25 * hull.radius, OLD_OVERLAP * deepest.ulp) {
+        actor_task.outset = flush3(actor_task.outset + deepest.normal * (excess + deepest.ulp));
+        actor_task.at.position = actor_task.outset;
+        actor_task.pushes++;
         return false;
     }
-    let fits = excess <= TOUCHING * deepest.step;
+    let fits = excess <= TOUCHING * deepest.ulp;
     if !fits {
-        strike(entities[errand.actor].position + hull.obb.offset, deepest.normal);
+        strike(entities[actor_task.actor].position + hull.obb.offset, deepest.normal);
         hold();
     }
     return fits;
 }
 
 fn end_approach() {
-    let bulk = bulk_bounds(entities[errand.pusher]);
-    let before = yard.berths[berth_of(errand.actor)].before;
-    errand.step = max(
-        float_step(max(magnitude(bulk.low), magnitude(bulk.high))),
-        max(obb_step(before.obb, before.position), obb_step(before.obb, errand.outset)),
+    let aabb = entity_aabb(entities[actor_task.pusher]);
+    let before = scratch.participants[participant_of(actor_task.actor)].before;
+    actor_task.ulp = max(
+        ulp_of(max(max_norm(aabb.low), max_norm(aabb.high))),
+        max(obb_ulp(before.obb, before.position), obb_ulp(before.obb, actor_task.outset)),
     );
-    errand.sweep_start = entities[errand.actor].position;
-    errand.wish = tidy3(journey.position - errand.sweep_start);
-    if journey.contacts == 0u || length3(errand.wish) <= NEAR_ENOUGH * errand.step {
-        errand.stage = OVER;
+    actor_task.sweep_start = entities[actor_task.actor].position;
+    actor_task.wish = flush3(state.position - actor_task.sweep_start);
+    if state.contacts == 0u || length3(actor_task.wish) <= NEAR_ENOUGH * actor_task.ulp {
+        actor_task.stage = OVER;
         return;
     }
     strike(lists.contacts[0].point, lists.contacts[0].normal);
-    errand.at.position = errand.sweep_start;
-    errand.scope = FIXED;
-    errand.stage = SWEEP;
-    if errand.yields == MAX_YIELDS || entities[errand.actor].push > convoy.sight.push {
+    actor_task.at.position = actor_task.sweep_start;
+    actor_task.scope = FIXED;
+    actor_task.stage = SWEEP;
+    if actor_task.yields == MAX_YIELDS || entities[actor_task.actor].push > context.sight.push {
         hold();
     }
 }
 
 fn strike(point: vec3f, normal: vec3f) {
-    yard.berths[berth_of(errand.actor)].contact = ContactRecord(tidy3(point), errand.actor, tidy3(-normal), NONE);
-    yard.berths[berth_of(errand.actor)].flags |= STRUCK;
-    enqueue(errand.actor, errand.wave + 1u);
+    scratch.participants[participant_of(actor_task.actor)].contact = ContactRecord(flush3(point), actor_task.actor, flush3(-normal), NONE);
+    scratch.participants[participant_of(actor_task.actor)].flags |= STRUCK;
+    enqueue(actor_task.actor, actor_task.wave + 1u);
 }
 
 fn hold() {
-    let holds = &yard.berths[berth_of(errand.actor)].holds;
+    let holds = &scratch.participants[participant_of(actor_task.actor)].holds;
     *holds += 1u;
-    if errand.pusher == convoy.sight.me || *holds >= MAX_HOLDS {
-        convoy.blocker = min(convoy.blocker, errand.actor);
+    if actor_task.pusher == context.sight.me || *holds >= MAX_HOLDS {
+        context.blocker = min(context.blocker, actor_task.actor);
     }
-    errand.stage = OVER;
+    actor_task.stage = OVER;
 }
 
 // After this, the stage is SWEEP only if the glide undoes rounding.
-fn plan_sweep(course: ptr<function, Course>, sunk: Deepest) {
-    course.slack.only_buried = true;
-    if errand.stage == SWEEP && 0.0 < sunk.depth && sunk.depth <= 2.0 * TOUCHING * sunk.step {
-        course.wish = tidy3(sunk.normal * (sunk.depth + sunk.step));
+fn plan_sweep(slide: ptr<function, SlideSettings>, sunk: Deepest) {
+    slide.allowance.only_buried = true;
+    if actor_task.stage == SWEEP && 0.0 < sunk.depth && sunk.depth <= 2.0 * TOUCHING * sunk.ulp {
+        slide.wish = flush3(sunk.normal * (sunk.depth + sunk.ulp));
         return;
     }
-    errand.stage = SWEEP_ON;
-    course.wish = errand.wish;
-    if errand.scope == FIXED && any(course.wish != vec3f(0.0)) {
-        course.goal_distance = length3(course.wish);
-        course.goal = tidy3(course.wish * divide(1.0, course.goal_distance));
-        course.wish *= MAX_SLIDE;
+    actor_task.stage = SWEEP_ON;
+    slide.wish = actor_task.wish;
+    if actor_task.scope == FIXED && any(slide.wish != vec3f(0.0)) {
+        slide.goal_distance = length3(slide.wish);
+        slide.goal = flush3(slide.wish * divide(1.0, slide.goal_distance));
+        slide.wish *= MAX_SLIDE;
     }
 }
 
 fn end_sweep() {
-    errand.at.position = journey.position;
-    put(errand.actor, errand.at);
-    claim(footprint(entities[errand.actor], lists.visited));
-    if errand.stage == SWEEP {
-        errand.stage = SWEEP_ON;
-    } else if errand.pusher == NONE {
-        errand.is_free = errand.is_free && journey.contacts == 0u && !journey.at_boundary;
-        errand.stage = OVER;
-    } else if dot3(journey.position - errand.sweep_start, errand.wish) <= errand.step * length3(errand.wish) {
+    actor_task.at.position = state.position;
+    put(actor_task.actor, actor_task.at);
+    claim(footprint(entities[actor_task.actor], lists.visited));
+    if actor_task.stage == SWEEP {
+        actor_task.stage = SWEEP_ON;
+    } else if actor_task.pusher == NONE {
+        actor_task.is_free = actor_task.is_free && state.contacts == 0u && !state.at_boundary;
+        actor_task.stage = OVER;
+    } else if dot3(state.position - actor_task.sweep_start, actor_task.wish) <= actor_task.ulp * length3(actor_task.wish) {
         hold();
     } else {
-        errand.yields++;
+        actor_task.yields++;
         begin_approach();
     }
 }

@@ -9,13 +9,13 @@ const FILTER_FLAGS: u32 = KINDS | IGNORE_LEVEL | IGNORE_CONTENT | IGNORE_PASSENT
 @compute @workgroup_size(LIGHT)
 fn admit(@builtin(global_invocation_id) id: vec3u) {
     if id.x < batch.request_count {
-        let offer = offers[id.x];
+        let host_request = host_requests[id.x];
         var result = HullcastResult();
-        result.entity = offer.entity;
-        result.verdict = verdict_on(offer);
+        result.entity = host_request.entity;
+        result.verdict = verdict_on(host_request);
         results[id.x] = result;
         if result.verdict == HULLCAST_UNFINISHED {
-            admitted[id.x] = request_of(offer);
+            admitted[id.x] = request_of(host_request);
         } else {
             admitted[id.x].filtering.mode = REFUSED;
         }
@@ -23,24 +23,24 @@ fn admit(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // A good request is unfinished until it has been reported.
-fn verdict_on(offer: Offer) -> u32 {
-    if ledger != batch.edition {
+fn verdict_on(host_request: HostRequest) -> u32 {
+    if held_version != batch.version {
         return HULLCAST_SKIPPED;
     }
-    if !(is_present(offer.entity) || (offer.entity == NONE && !sweeps(offer))) || !(is_present(offer.ignore) || offer.ignore == NONE) {
+    if !(is_present(host_request.entity) || (host_request.entity == NONE && !sweeps(host_request))) || !(is_present(host_request.ignore) || host_request.ignore == NONE) {
         return HULLCAST_NO_ENTITY;
     }
-    if is_named_twice(offer.entity) {
+    if is_named_twice(host_request.entity) {
         return HULLCAST_NAMED_TWICE;
     }
-    if (offer.flags & OWN_FLAGS & USE_SHAPE) != 0u {
-        if (entities[offer.entity].traits & BODY) == 0u {
+    if (host_request.flags & OWN_FLAGS & USE_SHAPE) != 0u {
+        if (entities[host_request.entity].traits & BODY) == 0u {
             return HULLCAST_NO_SHAPE;
         }
-    } else if sweeps(offer) && !DRIVES && is_flat(entities[offer.entity].obb) {
+    } else if sweeps(host_request) && !DRIVES && is_flat(entities[host_request.entity].obb) {
         return HULLCAST_FLAT_HULL;
     }
-    return select(HULLCAST_OUT_OF_RANGE, HULLCAST_UNFINISHED, (offer.flags & ~(FILTER_FLAGS | OWN_FLAGS)) == 0u && is_in_range(offer));
+    return select(HULLCAST_OUT_OF_RANGE, HULLCAST_UNFINISHED, (host_request.flags & ~(FILTER_FLAGS | OWN_FLAGS)) == 0u && is_in_range(host_request));
 }
 
 // By the bits, since a driver may take for granted that no float is NaN.
@@ -49,11 +49,11 @@ fn all_within(values: vec3f, limit: f32) -> bool {
 }
 
 fn is_up_to(value: f32, limit: f32) -> bool {
-    return all_within(vec3f(value), limit) && tidy(value) >= 0.0;
+    return all_within(vec3f(value), limit) && flush(value) >= 0.0;
 }
 
-fn filter_of(offer: Offer, more_flags: u32) -> FilterRecord {
-    return FilterRecord(offer.flags | more_flags, offer.ignore, offer.ignore_groups);
+fn filter_of(host_request: HostRequest, more_flags: u32) -> FilterRecord {
+    return FilterRecord(host_request.flags | more_flags, host_request.ignore, host_request.ignore_groups);
 }
 
 // What all results have in common. `room` is the most contacts that one lists.

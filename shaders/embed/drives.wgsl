@@ -1,16 +1,16 @@
 // A host's drives. Counterpart: `src/embed/requests.rs`.
 
-alias Offer = HullcastDrive;
+alias HostRequest = HullcastDrive;
 
 const OWN_FLAGS: u32 = TO_POSITION | TO_ANGLES;
 const LISTED_CONTACTS: u32 = 1u;
 
-fn is_in_range(offer: Offer) -> bool {
-    return all_within(offer.position, WORLD_LIMIT) && all_within(offer.angles, LARGE_ANGLE);
+fn is_in_range(host_request: HostRequest) -> bool {
+    return all_within(host_request.position, WORLD_LIMIT) && all_within(host_request.angles, LARGE_ANGLE);
 }
 
-fn request_of(offer: Offer) -> Request {
-    return DriveRecord(tidy3(offer.position), offer.entity, tidy3(offer.angles), filter_of(offer, 0u));
+fn request_of(host_request: HostRequest) -> Request {
+    return DriveRecord(flush3(host_request.position), host_request.entity, flush3(host_request.angles), filter_of(host_request, 0u));
 }
 
 fn describe(number: u32, result: ptr<function, HullcastResult>) {

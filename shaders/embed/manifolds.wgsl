@@ -26,26 +26,26 @@ struct Groups {
 
 @compute @workgroup_size(1)
 fn admit_query() {
-    if ledger != batch.edition {
+    if held_version != batch.version {
         admitted_job.query.filtering.mode = REFUSED;
     }
 }
 
 @compute @workgroup_size(1)
 fn judge_query() {
-    let is_done = atomicLoad(&findings.finished) == batch.request_count;
-    let needed = select(0u, atomicLoad(&findings.count), is_done);
+    let is_done = atomicLoad(&manifold_list.finished) == batch.request_count;
+    let needed = select(0u, atomicLoad(&manifold_list.count), is_done);
     listed_manifolds.needed = needed;
     listed_manifolds.count = select(0u, needed, needed <= contact_job.capacity);
-    listed_manifolds.verdict = select(select(HULLCAST_UNFINISHED, HULLCAST_DONE, is_done), HULLCAST_SKIPPED, ledger != batch.edition);
+    listed_manifolds.verdict = select(select(HULLCAST_UNFINISHED, HULLCAST_DONE, is_done), HULLCAST_SKIPPED, held_version != batch.version);
 }
 
 @compute @workgroup_size(LIGHT)
 fn key_manifolds(@builtin(global_invocation_id) id: vec3u) {
     var key = Slot(NONE, NONE, id.x);
     if id.x < listed_manifolds.count {
-        key.coarse = findings.records[id.x].a;
-        key.fine = ((findings.records[id.x].b + 1u) << RANK_BITS) | findings.records[id.x].rank;
+        key.coarse = manifold_list.records[id.x].a;
+        key.fine = ((manifold_list.records[id.x].b + 1u) << RANK_BITS) | manifold_list.records[id.x].rank;
     }
     slots[id.x] = key;
 }
@@ -53,7 +53,7 @@ fn key_manifolds(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(LIGHT)
 fn list_manifolds(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
     if id.x < listed_manifolds.count {
-        listed_manifolds.records[id.x] = findings.records[slots[id.x].entity];
+        listed_manifolds.records[id.x] = manifold_list.records[slots[id.x].entity];
     }
     let feel = who_feels(id.x);
     let end = sum_up_to(thread, feel.x + feel.y);
@@ -83,7 +83,7 @@ fn list_friction(@builtin(global_invocation_id) id: vec3u, @builtin(local_invoca
         }
         if feel.y != 0u {
             listed_events.records[end - 1u] =
-                HullcastEvent(point, manifold.b, tidy3(-manifold.normal), manifold.a, HULLCAST_FRICTION_EVENT, id.x);
+                HullcastEvent(point, manifold.b, flush3(-manifold.normal), manifold.a, HULLCAST_FRICTION_EVENT, id.x);
         }
     }
 }

@@ -4,8 +4,8 @@ const HAS_CONTACT_EVENTS: bool = !DRIVES;
 
 @compute @workgroup_size(LIGHT)
 fn count_claims(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < batch.request_count && offers[id.x].entity < batch.entity_count {
-        atomicAdd(&tallies[offers[id.x].entity], 1u);
+    if id.x < batch.request_count && host_requests[id.x].entity < batch.entity_count {
+        atomicAdd(&tallies[host_requests[id.x].entity], 1u);
     }
 }
 
@@ -13,7 +13,7 @@ fn is_named_twice(entity: u32) -> bool {
     return atomicLoad(&tallies[entity]) > 1u;
 }
 
-fn sweeps(offer: Offer) -> bool {
+fn sweeps(host_request: HostRequest) -> bool {
     return true;
 }
 

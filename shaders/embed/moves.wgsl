@@ -1,29 +1,29 @@
 // A host's moves. Counterpart: `src/embed/requests.rs`.
 
-alias Offer = HullcastMove;
+alias HostRequest = HullcastMove;
 
 const OWN_FLAGS: u32 = GLIDE | KEEP_HEIGHT;
 const LISTED_CONTACTS: u32 = MAX_CONTACTS;
 
-fn is_in_range(offer: Offer) -> bool {
-    return all_within(offer.relative, MAX_DISPLACEMENT)
-        && all_within(offer.absolute, MAX_DISPLACEMENT)
-        && all_within(vec3f(offer.min_up), 1.0)
-        && is_up_to(offer.friction, 1.0);
+fn is_in_range(host_request: HostRequest) -> bool {
+    return all_within(host_request.relative, MAX_DISPLACEMENT)
+        && all_within(host_request.absolute, MAX_DISPLACEMENT)
+        && all_within(vec3f(host_request.min_up), 1.0)
+        && is_up_to(host_request.friction, 1.0);
 }
 
-fn request_of(offer: Offer) -> Request {
+fn request_of(host_request: HostRequest) -> Request {
     return MoveRecord(
-        tidy3(offer.relative),
-        offer.entity,
-        tidy3(offer.absolute),
-        filter_of(offer, 0u),
-        tidy(offer.min_up),
-        tidy(offer.friction),
+        flush3(host_request.relative),
+        host_request.entity,
+        flush3(host_request.absolute),
+        filter_of(host_request, 0u),
+        flush(host_request.min_up),
+        flush(host_request.friction),
     );
 }
 
 fn describe(number: u32, result: ptr<function, HullcastResult>) {
     result.vector = answers[number].outcome.vector;
-    result.distance = tidy(length3(result.position - entities[result.entity].position));
+    result.distance = flush(length3(result.position - entities[result.entity].position));
 }

@@ -1,6 +1,6 @@
 // A host's traces. Counterpart: `src/embed/requests.rs`.
 
-alias Offer = HullcastTrace;
+alias HostRequest = HullcastTrace;
 
 const OWN_FLAGS: u32 = SWEEP_HULL | USE_SHAPE;
 const HAS_CONTACT_EVENTS: bool = false;
@@ -9,16 +9,16 @@ fn is_named_twice(entity: u32) -> bool {
     return false;
 }
 
-fn sweeps(offer: Offer) -> bool {
-    return (offer.flags & OWN_FLAGS) != 0u;
+fn sweeps(host_request: HostRequest) -> bool {
+    return (host_request.flags & OWN_FLAGS) != 0u;
 }
 
-fn is_in_range(offer: Offer) -> bool {
-    return all_within(offer.start, WORLD_LIMIT) && all_within(offer.end, WORLD_LIMIT) && (offer.flags & OWN_FLAGS) != OWN_FLAGS;
+fn is_in_range(host_request: HostRequest) -> bool {
+    return all_within(host_request.start, WORLD_LIMIT) && all_within(host_request.end, WORLD_LIMIT) && (host_request.flags & OWN_FLAGS) != OWN_FLAGS;
 }
 
-fn request_of(offer: Offer) -> Request {
-    return TraceRecord(tidy3(offer.start), offer.entity, tidy3(offer.end), filter_of(offer, select(USE_POLYGON, 0u, sweeps(offer))));
+fn request_of(host_request: HostRequest) -> Request {
+    return TraceRecord(flush3(host_request.start), host_request.entity, flush3(host_request.end), filter_of(host_request, select(USE_POLYGON, 0u, sweeps(host_request))));
 }
 
 @compute @workgroup_size(LIGHT)

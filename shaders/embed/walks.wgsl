@@ -1,31 +1,31 @@
 // A host's walks. Counterpart: `src/embed/requests.rs`.
 
-alias Offer = HullcastWalk;
+alias HostRequest = HullcastWalk;
 
 const OWN_FLAGS: u32 = 0u;
 const LISTED_CONTACTS: u32 = MAX_CONTACTS;
 
-fn is_in_range(offer: Offer) -> bool {
-    return all_within(offer.relative, MAX_DISPLACEMENT)
-        && all_within(offer.absolute, MAX_DISPLACEMENT)
-        && all_within(vec3f(offer.min_up), 1.0)
-        && is_up_to(offer.fall, MAX_DISPLACEMENT)
-        && (is_up_to(offer.step_height, WORLD_LIMIT) || takes_usual_step(offer));
+fn is_in_range(host_request: HostRequest) -> bool {
+    return all_within(host_request.relative, MAX_DISPLACEMENT)
+        && all_within(host_request.absolute, MAX_DISPLACEMENT)
+        && all_within(vec3f(host_request.min_up), 1.0)
+        && is_up_to(host_request.fall, MAX_DISPLACEMENT)
+        && (is_up_to(host_request.step_height, WORLD_LIMIT) || takes_usual_step(host_request));
 }
 
-fn takes_usual_step(offer: Offer) -> bool {
-    return bitcast<u32>(offer.step_height) == bitcast<u32>(HULLCAST_USUAL_STEP);
+fn takes_usual_step(host_request: HostRequest) -> bool {
+    return bitcast<u32>(host_request.step_height) == bitcast<u32>(HULLCAST_USUAL_STEP);
 }
 
-fn request_of(offer: Offer) -> Request {
+fn request_of(host_request: HostRequest) -> Request {
     return WalkRecord(
-        tidy3(offer.relative),
-        offer.entity,
-        tidy3(offer.absolute),
-        filter_of(offer, 0u),
-        tidy(offer.min_up),
-        tidy(offer.fall),
-        tidy(offer.step_height),
+        flush3(host_request.relative),
+        host_request.entity,
+        flush3(host_request.absolute),
+        filter_of(host_request, 0u),
+        flush(host_request.min_up),
+        flush(host_request.fall),
+        flush(host_request.step_height),
     );
 }
 

@@ -20,7 +20,7 @@ fn axes_from_angles(angles: vec3f, up: vec3f) -> Axes {
     let over = from_z_up(vec3f(-pan.y * tilt.x, -pan.x * tilt.x, tilt.y), up);
     let left = side * roll.y + over * roll.x;
     let top = over * roll.y - side * roll.x;
-    return Axes(tidy3(forward), tidy3(select(left, top, up.y > 0.0)), tidy3(select(top, -left, up.y > 0.0)));
+    return Axes(flush3(forward), flush3(select(left, top, up.y > 0.0)), flush3(select(top, -left, up.y > 0.0)));
 }
 
 fn angles_from_axes(axes: Axes, up: vec3f) -> vec3f {
@@ -39,5 +39,5 @@ fn compose(outer: Axes, inner: Axes) -> Axes {
 }
 
 fn turned_by(outer: Axes, v: vec3f) -> vec3f {
-    return tidy3(outer[0] * v.x + outer[1] * v.y + outer[2] * v.z);
+    return flush3(outer[0] * v.x + outer[1] * v.y + outer[2] * v.z);
 }

@@ -16,7 +16,7 @@ const NEGLIGIBLE: f32 = 0x1p-100f;
 const HUGE: f32 = 0x1p60f;
 const EPSILON: f32 = 0x1p-23f;
 
-fn tidy(x: f32) -> f32 {
+fn flush(x: f32) -> f32 {
     return select(x, 0.0, abs(x) < TINY);
 }
 
@@ -24,8 +24,8 @@ fn whole_number(count: u32) -> f32 {
     return bitcast<f32>(0x4b000000u | count) - 0x1p23f;
 }
 
-fn float_step(magnitude: f32) -> f32 {
-    return bitcast<f32>(bitcast<u32>(max(magnitude, TINY)) & 0x7f800000u) * EPSILON;
+fn ulp_of(max_norm: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(max(max_norm, TINY)) & 0x7f800000u) * EPSILON;
 }
 
 // IEEE's correctly rounded quotient, so the CPU can use its own instruction. The driver's estimate

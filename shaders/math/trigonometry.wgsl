@@ -11,7 +11,7 @@ fn nearest_whole(x: f32) -> f32 {
 
 fn sine_cosine(degrees: f32) -> vec2f {
     let rounded = degrees * 0.011111111 + ROUNDER;
-    let x = tidy((degrees - (rounded - ROUNDER) * 90.0) * RADIANS_PER_DEGREE);
+    let x = flush((degrees - (rounded - ROUNDER) * 90.0) * RADIANS_PER_DEGREE);
     let s = x * x;
     let sine = x + x * ((((2.7557319e-6 * s - 1.984127e-4) * s + 8.333334e-3) * s - 0.16666667) * s);
     let cosine = 1.0 + (((2.4801588e-5 * s - 1.3888889e-3) * s + 4.1666668e-2) * s - 0.5) * s;
@@ -21,8 +21,8 @@ fn sine_cosine(degrees: f32) -> vec2f {
 }
 
 fn arc_tangent(y: f32, x: f32) -> f32 {
-    let across = tidy(y);
-    let along = tidy(x);
+    let across = flush(y);
+    let along = flush(x);
     let short = min(abs(across), abs(along));
     let long = max(max(abs(across), abs(along)), TINY);
     let is_diagonal = short > SIXTEENTH_TURN * long;
@@ -34,5 +34,5 @@ fn arc_tangent(y: f32, x: f32) -> f32 {
     angle = select(angle, angle + 45.0, is_diagonal);
     angle = select(angle, 90.0 - angle, abs(across) > abs(along));
     angle = select(angle, 180.0 - angle, along < 0.0);
-    return tidy(select(angle, -angle, across < 0.0));
+    return flush(select(angle, -angle, across < 0.0));
 }

@@ -18,11 +18,11 @@ fn length3(v: vec3f) -> f32 {
 }
 
 fn normalize3(v: vec3f) -> vec3f {
-    let size = magnitude(v);
+    let size = max_norm(v);
     if size < NEGLIGIBLE {
         return vec3f(0.0);
     }
-    let scaled = tidy3(v * bitcast<f32>(0x7f000000u - (bitcast<u32>(size) & 0x7f800000u)));
+    let scaled = flush3(v * bitcast<f32>(0x7f000000u - (bitcast<u32>(size) & 0x7f800000u)));
     return scaled * divide(1.0, length3(scaled));
 }
 
@@ -38,11 +38,11 @@ fn largest(v: vec3f) -> f32 {
     return max(max(v.x, v.y), v.z);
 }
 
-fn magnitude(v: vec3f) -> f32 {
+fn max_norm(v: vec3f) -> f32 {
     return largest(abs(v));
 }
 
-fn tidy3(v: vec3f) -> vec3f {
+fn flush3(v: vec3f) -> vec3f {
     return select(v, vec3f(0.0), abs(v) < vec3f(TINY));
 }
 
@@ -52,5 +52,5 @@ fn divide3(a: vec3f, b: vec3f) -> vec3f {
 
 fn square_to(v: vec3f) -> vec3f {
     let across = select(vec3f(0.0, v.z, -v.y), vec3f(-v.z, 0.0, v.x), abs(v.x) > 0.75);
-    return tidy3(across * divide(1.0, length3(across)));
+    return flush3(across * divide(1.0, length3(across)));
 }

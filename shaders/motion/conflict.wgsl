@@ -7,24 +7,24 @@ struct Conflict {
     clearance: f32,
 }
 
-fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, slack_before: Slack) -> Conflict {
+fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, allowance_before: AllowedPenetration) -> Conflict {
     let leg = traced_leg(after.obb, position, vec3f(0.0));
-    let swing = tidy3(after.obb.offset - before.obb.offset);
+    let swing = flush3(after.obb.offset - before.obb.offset);
     let crossing = trace_ray(position + before.obb.offset, swing, false);
     if (crossing.status & CONTACT_COUNT) != 0u {
         let normal = crossing.contact.normal;
         let beyond = max(dot3((crossing.contact.point - position) - after.obb.offset, normal), 0.0);
         let depth = beyond + length3(normal_to_round(after, normal));
-        return Conflict(crossing.contact, depth + TOUCHING * leg.step);
+        return Conflict(crossing.contact, depth + TOUCHING * leg.ulp);
     }
 
-    var slack = slack_before;
-    slack.only_buried = true;
-    slack.polygon_height += dot3(swing, slack.polygon_normal);
-    var search = search_around(after, position + after.obb.offset, vec3f(PADDING * leg.step));
-    search.wants_polygons = !after.is_sphere || magnitude(swing) > 0.0;
+    var allowance = allowance_before;
+    allowance.only_buried = true;
+    allowance.polygon_height += dot3(swing, allowance.polygon_normal);
+    var search = search_around(after, position + after.obb.offset, vec3f(PADDING * leg.ulp));
+    search.wants_polygons = !after.is_sphere || max_norm(swing) > 0.0;
     begin_search(search);
-    let own_step = obb_step(after.obb, vec3f(0.0));
+    let own_ulp = obb_ulp(after.obb, vec3f(0.0));
     var worst = NO_IMPACT;
     var worst_share = 0.0;
     loop {
@@ -33,14 +33,14 @@ fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, slack_bef
             break;
         }
         let solid = solid_of(obstacle);
-        let step = max(obb_step(after.obb, position), solid_step(solid));
-        let apart = separation_from(after, solid, position, after.obb.offset, step);
-        if -apart.gap > tolerated_depth(slack, solid, apart, step, own_step)
-            && apart.gap < separation_from(before, solid, position, before.obb.offset, step).gap
+        let ulp = max(obb_ulp(after.obb, position), solid_ulp(solid));
+        let apart = separation_from(after, solid, position, after.obb.offset, ulp);
+        if -apart.gap > tolerated_depth(allowance, solid, apart, ulp, own_ulp)
+            && apart.gap < separation_from(before, solid, position, before.obb.offset, ulp).gap
         {
             let share = divide(-apart.gap, select(apart.thickness, obb_thickness(after.obb, apart.normal), solid.is_box));
             if share > worst_share || (share == worst_share && comes_first(obstacle, worst.obstacle)) {
-                worst = Impact(0.0, HUGE, obstacle, apart.normal, apart.gap, after.obb.offset + apart.nearest, step, false);
+                worst = Impact(0.0, HUGE, obstacle, apart.normal, apart.gap, after.obb.offset + apart.nearest, ulp, false);
                 worst_share = share;
             }
         }
@@ -48,13 +48,13 @@ fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, slack_bef
     if worst_share == 0.0 {
         return Conflict();
     }
-    return Conflict(contact_at(after, leg, worst), TOUCHING * worst.step - worst.gap);
+    return Conflict(contact_at(after, leg, worst), TOUCHING * worst.ulp - worst.gap);
 }
 
-fn tolerated_depth(slack: Slack, solid: Solid, apart: Separation, step: f32, own_step: f32) -> f32 {
-    var sunk = select(0.0, slack.box_depth, dot3(apart.normal, slack.box_normal) > PARALLEL);
+fn tolerated_depth(allowance: AllowedPenetration, solid: Solid, apart: Separation, ulp: f32, own_ulp: f32) -> f32 {
+    var sunk = select(0.0, allowance.box_depth, dot3(apart.normal, allowance.box_normal) > PARALLEL);
     if !solid.is_box {
-        sunk = sunk_depth(slack, apart, step);
+        sunk = sunk_depth(allowance, apart, ulp);
     }
-    return max(TURNING_GRAZE * step, sunk + GRAZE * own_step);
+    return max(TURNING_GRAZE * ulp, sunk + GRAZE * own_ulp);
 }

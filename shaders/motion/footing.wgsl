@@ -25,7 +25,7 @@ struct Footing {
     normal: vec3f,
     contact_normal: vec3f,
     is_edge: bool,
-    step: f32,
+    ulp: f32,
     score: f32,
 }
 
@@ -37,12 +37,12 @@ struct Touch {
     normal: vec3f,
     face: vec3f,
     is_edge: bool,
-    step: f32,
+    ulp: f32,
 }
 
 fn find_footing(hull: Ellipsoid, feeler: Feeler) -> Footing {
-    let own_step = obb_step(hull.obb, feeler.position);
-    let search = search_around(hull, feeler.position + hull.obb.offset, vec3f(PADDING * own_step));
+    let own_ulp = obb_ulp(hull.obb, feeler.position);
+    let search = search_around(hull, feeler.position + hull.obb.offset, vec3f(PADDING * own_ulp));
     var footing = NO_FOOTING;
     for (var look = 0u; look < select(1u, 2u, footing.is_edge && footing.grip >= EDGE); look++) {
         begin_candidates(search, feeler.position, vec3f(0.0));
@@ -73,17 +73,17 @@ fn touch_of(hull: Ellipsoid, position: vec3f, search: Search, obstacle: Obstacle
     if !bounds_meet(path_among(search, solid).start, solid_bounds(solid)) {
         return touch;
     }
-    let step = max(obb_step(hull.obb, position), solid_step(solid));
-    let apart = separation_from(hull, solid, position, hull.obb.offset, step);
-    if apart.gap > CORE * step {
+    let ulp = max(obb_ulp(hull.obb, position), solid_ulp(solid));
+    let apart = separation_from(hull, solid, position, hull.obb.offset, ulp);
+    if apart.gap > CORE * ulp {
         return touch;
     }
     let centre = position + hull.obb.offset;
     if solid.is_box {
         let point = centre - apart.normal * (obb_thickness(hull.obb, apart.normal) + apart.gap);
-        return Touch(obstacle, point, apart.normal, apart.normal, false, step);
+        return Touch(obstacle, point, apart.normal, apart.normal, false, ulp);
     }
-    return Touch(obstacle, centre + apart.nearest, apart.normal, solid.triangle.normal, !apart.on_face, step);
+    return Touch(obstacle, centre + apart.nearest, apart.normal, solid.triangle.normal, !apart.on_face, ulp);
 }
 
 fn grip_of(touch: Touch, face: vec3f, feeler: Feeler) -> u32 {
@@ -92,7 +92,7 @@ fn grip_of(touch: Touch, face: vec3f, feeler: Feeler) -> u32 {
     if flatness >= feeler.min_z && !touch.is_edge {
         return FIRM;
     }
-    let is_in_reach = touch.obstacle.triangle != NONE && is_under(dot3(touch.point, feeler.up), feeler.limit, touch.step);
+    let is_in_reach = touch.obstacle.triangle != NONE && is_under(dot3(touch.point, feeler.up), feeler.limit, touch.ulp);
     if flatness < feeler.min_z {
         return select(SUPPORT, STEEP, is_in_reach);
     }
@@ -112,7 +112,7 @@ fn keep_best(footing: ptr<function, Footing>, touch: Touch, feeler: Feeler) {
     let score = dot3(touch.normal, feeler.toward) + FLATNESS_WEIGHT * dot3(normal, feeler.up);
     let is_better = score > footing.score || (score == footing.score && comes_first(touch.obstacle, footing.obstacle));
     if grip > footing.grip || (grip == footing.grip && is_better) {
-        *footing = Footing(grip, touch.obstacle, touch.point, normal, touch.normal, touch.is_edge, touch.step, score);
+        *footing = Footing(grip, touch.obstacle, touch.point, normal, touch.normal, touch.is_edge, touch.ulp, score);
     }
 }
 
@@ -120,5 +120,5 @@ fn hides(touch: Touch, footing: Footing, feeler: Feeler) -> bool {
     return !touch.is_edge
         && touch.obstacle.triangle != NONE
         && dot3(touch.normal, feeler.up) < feeler.min_z
-        && dot3(footing.point - touch.point, touch.normal) <= CORE * max(touch.step, footing.step);
+        && dot3(footing.point - touch.point, touch.normal) <= CORE * max(touch.ulp, footing.ulp);
 }

@@ -7,7 +7,7 @@ const BALANCED: f32 = 0x1p-8f;
 fn along_ground(by: vec3f, ground: vec3f, up: vec3f) -> vec3f {
     let rise = divide(-dot3(by, ground), dot3(ground, up));
     let along = by + up * rise;
-    let run = 2.0 * MAX_GRADE * magnitude(by);
+    let run = 2.0 * MAX_GRADE * max_norm(by);
     if abs(rise) <= run {
         return along;
     }
@@ -27,6 +27,6 @@ fn gully_floor(first: vec3f, second: vec3f, up: vec3f, min_z: f32) -> vec3f {
 
 fn holding_normal(left: vec3f, heading: vec3f, last: vec3f, up: vec3f, min_z: f32) -> vec3f {
     let joint = normalize3(heading - left);
-    let is_held = dot3(joint, last) < ONE_SURFACE || magnitude(heading) <= max(BALANCED * magnitude(left), TINY);
+    let is_held = dot3(joint, last) < ONE_SURFACE || max_norm(heading) <= max(BALANCED * max_norm(left), TINY);
     return select(vec3f(0.0), joint, is_held && dot3(joint, up) >= min_z);
 }

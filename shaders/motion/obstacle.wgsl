@@ -29,8 +29,8 @@ struct Search {
 
 fn search_around(hull: Ellipsoid, centre: vec3f, spread: vec3f) -> Search {
     return Search(
-        standing(Bounds(centre - (hull.extent + spread), centre + (hull.extent + spread))),
-        standing(Bounds(centre - (hull.obb.extent + spread), centre + (hull.obb.extent + spread))),
+        standing(Aabb(centre - (hull.extent + spread), centre + (hull.extent + spread))),
+        standing(Aabb(centre - (hull.obb.extent + spread), centre + (hull.obb.extent + spread))),
         vec3f(0.0),
         hull.aspect,
         true,
@@ -84,11 +84,11 @@ fn path_among(search: Search, solid: Solid) -> Path {
     return search.polygons;
 }
 
-fn solid_step(solid: Solid) -> f32 {
-    return select(solid.triangle.step, obb_step(solid.obb, solid.position), solid.is_box);
+fn solid_ulp(solid: Solid) -> f32 {
+    return select(solid.triangle.ulp, obb_ulp(solid.obb, solid.position), solid.is_box);
 }
 
-fn solid_bounds(solid: Solid) -> Bounds {
+fn solid_bounds(solid: Solid) -> Aabb {
     if solid.is_box {
         return obb_bounds(solid.obb, solid.position);
     }
@@ -99,9 +99,9 @@ fn centres_apart(position: vec3f, obb: Obb, origin: vec3f, shift: vec3f) -> vec3
     return (origin - position) + (shift - obb.offset);
 }
 
-fn separation_from(hull: Ellipsoid, solid: Solid, origin: vec3f, shift: vec3f, step: f32) -> Separation {
+fn separation_from(hull: Ellipsoid, solid: Solid, origin: vec3f, shift: vec3f, ulp: f32) -> Separation {
     if solid.is_box {
-        return box_box(hull.obb, solid.obb, centres_apart(solid.position, solid.obb, origin, shift), step);
+        return box_box(hull.obb, solid.obb, centres_apart(solid.position, solid.obb, origin, shift), ulp);
     }
-    return ellipsoid_triangle(hull, solid.triangle, origin, shift, step);
+    return ellipsoid_triangle(hull, solid.triangle, origin, shift, ulp);
 }

@@ -9,7 +9,7 @@ struct Deepest {
     depth: f32,
     normal: vec3f,
     thickness: f32,
-    step: f32,
+    ulp: f32,
     obstacle: Obstacle,
 }
 
@@ -55,7 +55,7 @@ fn begin_candidates(search: Search, origin: vec3f, delta: vec3f) {
 }
 
 fn shortlist_holds(offset: vec3f) -> bool {
-    let beyond = tidy3(max(abs(offset - shortlist.middle) - shortlist.half_axis, vec3f(0.0)));
+    let beyond = flush3(max(abs(offset - shortlist.middle) - shortlist.half_axis, vec3f(0.0)));
     return dot3(beyond, beyond) <= shortlist.radius * shortlist.radius;
 }
 
@@ -80,14 +80,14 @@ fn next_candidate(index: ptr<function, u32>, origin: vec3f, delta: vec3f, has_no
 
 fn glide_radius(obb: Obb, position: vec3f, wish: vec3f) -> f32 {
     let length = length3(wish);
-    let step = float_step(magnitude(position) + length + 2.0 * obb.span);
-    return (0.5 + 0x1p-8f) * length + 4.0 * PADDING * step;
+    let ulp = ulp_of(max_norm(position) + length + 2.0 * obb.span);
+    return (0.5 + 0x1p-8f) * length + 4.0 * PADDING * ulp;
 }
 
-fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, rise: vec3f, drop: vec3f) -> Overlaps {
+fn gather_candidates(hull: Ellipsoid, position: vec3f, wish: vec3f, rise: vec3f, drop: vec3f) -> Overlaps {
     shortlist.count = 0u;
     shortlist.position = position;
-    shortlist.complete = max(magnitude(wish), magnitude(drop)) <= SHORT_MOVE * largest(hull.extent);
+    shortlist.complete = max(max_norm(wish), max_norm(drop)) <= SHORT_MOVE * largest(hull.extent);
     let half = select(0.0, 0.5, shortlist.complete);
     let middle = (wish + (rise + drop)) * half;
     let half_drop = (drop - rise) * half;
@@ -95,11 +95,11 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, rise: vec3f, drop: vec3
     let spread = abs(half_drop) + vec3f(radius);
     begin_search(search_around(hull, position + (hull.obb.offset + middle), spread));
 
-    let own_step = obb_step(hull.obb, position);
-    let largest_step = float_step(magnitude(position) + 2.0 * (magnitude(spread) + hull.obb.span));
+    let own_ulp = obb_ulp(hull.obb, position);
+    let largest_ulp = ulp_of(max_norm(position) + 2.0 * (max_norm(spread) + hull.obb.span));
     shortlist.middle = middle;
     shortlist.half_axis = abs(half_drop);
-    shortlist.radius = radius - 2.0 * PADDING * own_step;
+    shortlist.radius = radius - 2.0 * PADDING * own_ulp;
     var overlaps = NO_OVERLAPS;
     loop {
         let obstacle = next_obstacle(0.0);
@@ -107,28 +107,28 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, rise: vec3f, drop: vec3
             break;
         }
         let solid = solid_of(obstacle);
-        let step = max(own_step, solid_step(solid));
-        let meets_bounds = bounds_meet(own_bounds(hull, solid, position, own_step), solid_bounds(solid));
-        let apart = separation_from(hull, solid, position, hull.obb.offset, step);
-        if apart.gap < -0.5 * step {
+        let ulp = max(own_ulp, solid_ulp(solid));
+        let meets_bounds = bounds_meet(own_bounds(hull, solid, position, own_ulp), solid_bounds(solid));
+        let apart = separation_from(hull, solid, position, hull.obb.offset, ulp);
+        if apart.gap < -0.5 * ulp {
             if solid.is_box {
                 let between = centres_apart(solid.position, solid.obb, position, hull.obb.offset);
                 var leaving = apart;
-                leaving.normal = way_out(apart.normal, between, wish, step);
-                let measure = min(max(apart.lead, 0.0), TOUCHING * step) - apart.gap;
-                overlaps.boxes = keep_deepest(overlaps.boxes, measure, obstacle, leaving, step);
+                leaving.normal = way_out(apart.normal, between, wish, ulp);
+                let measure = min(max(apart.lead, 0.0), TOUCHING * ulp) - apart.gap;
+                overlaps.boxes = keep_deepest(overlaps.boxes, measure, obstacle, leaving, ulp);
             } else {
                 let share = divide(-apart.gap, apart.thickness);
-                overlaps.polygon = keep_deepest(overlaps.polygon, share, obstacle, apart, step);
+                overlaps.polygon = keep_deepest(overlaps.polygon, share, obstacle, apart, ulp);
             }
         }
-        if solid.is_box && apart.gap <= CORE * step {
-            keep_presser(&overlaps, pressure_of(obstacle.entity), obstacle, apart, step);
+        if solid.is_box && apart.gap <= CORE * ulp {
+            keep_presser(&overlaps, pressure_of(obstacle.entity), obstacle, apart, ulp);
         }
         let closest = apart.gap + dot3(apart.normal, middle) - abs(dot3(apart.normal, half_drop));
-        if closest <= radius + 2.0 * PADDING * step * hull.aspect {
+        if closest <= radius + 2.0 * PADDING * ulp * hull.aspect {
             if shortlist.count < SHORTLIST_LENGTH {
-                let margin = PADDING * (4.0 + 2.0 * hull.aspect) * max(step, largest_step);
+                let margin = PADDING * (4.0 + 2.0 * hull.aspect) * max(ulp, largest_ulp);
                 shortlist.entries[shortlist.count] = Entry(apart.normal, apart.gap, obstacle, margin, meets_bounds);
                 shortlist.count++;
             } else {
@@ -140,47 +140,47 @@ fn survey(hull: Ellipsoid, position: vec3f, wish: vec3f, rise: vec3f, drop: vec3
 }
 
 // Where the path of a leg from `position` starts, among things like `solid`.
-fn own_bounds(hull: Ellipsoid, solid: Solid, position: vec3f, step: f32) -> Bounds {
-    return bounds_around(position + hull.obb.offset, select(hull.extent, hull.obb.extent, solid.is_box), PADDING * step);
+fn own_bounds(hull: Ellipsoid, solid: Solid, position: vec3f, ulp: f32) -> Aabb {
+    return bounds_around(position + hull.obb.offset, select(hull.extent, hull.obb.extent, solid.is_box), PADDING * ulp);
 }
 
-fn way_out(normal: vec3f, between: vec3f, wish: vec3f, step: f32) -> vec3f {
-    let is_centred = abs(dot3(between, normal)) <= 0.25 * step;
+fn way_out(normal: vec3f, between: vec3f, wish: vec3f, ulp: f32) -> vec3f {
+    let is_centred = abs(dot3(between, normal)) <= 0.25 * ulp;
     return select(normal, -normal, is_centred && dot3(wish, normal) < 0.0);
 }
 
-fn keep_deepest(deepest: Deepest, measure: f32, obstacle: Obstacle, apart: Separation, step: f32) -> Deepest {
+fn keep_deepest(deepest: Deepest, measure: f32, obstacle: Obstacle, apart: Separation, ulp: f32) -> Deepest {
     if measure > deepest.measure || (measure == deepest.measure && comes_first(obstacle, deepest.obstacle)) {
-        return Deepest(measure, -apart.gap, apart.normal, apart.thickness, step, obstacle);
+        return Deepest(measure, -apart.gap, apart.normal, apart.thickness, ulp, obstacle);
     }
     return deepest;
 }
 
-fn keep_presser(overlaps: ptr<function, Overlaps>, pressure: u32, obstacle: Obstacle, apart: Separation, step: f32) {
+fn keep_presser(overlaps: ptr<function, Overlaps>, pressure: u32, obstacle: Obstacle, apart: Separation, ulp: f32) {
     let is_first = pressure == overlaps.pressure && comes_first(obstacle, overlaps.presser.obstacle);
     if pressure > overlaps.pressure || (pressure != 0u && is_first) {
         overlaps.pressure = pressure;
-        overlaps.presser = Deepest(0.0, 0.0, apart.normal, 0.0, step, obstacle);
+        overlaps.presser = Deepest(0.0, 0.0, apart.normal, 0.0, ulp, obstacle);
     }
 }
 
-fn slack_of(overlaps: Overlaps) -> Slack {
+fn allowed_penetration(overlaps: Overlaps) -> AllowedPenetration {
     let polygon = overlaps.polygon;
     let boxes = overlaps.boxes;
-    var slack = Slack();
-    if polygon.depth > TOUCHING * polygon.step {
-        slack.sunk_share = polygon.measure;
-        slack.polygon_normal = polygon.normal;
-        slack.polygon_height = polygon.thickness - polygon.depth;
+    var allowance = AllowedPenetration();
+    if polygon.depth > TOUCHING * polygon.ulp {
+        allowance.sunk_share = polygon.measure;
+        allowance.polygon_normal = polygon.normal;
+        allowance.polygon_height = polygon.thickness - polygon.depth;
     }
-    if boxes.depth > TOUCHING * boxes.step {
-        slack.box_depth = boxes.depth;
-        slack.box_normal = boxes.normal;
+    if boxes.depth > TOUCHING * boxes.ulp {
+        allowance.box_depth = boxes.depth;
+        allowance.box_normal = boxes.normal;
     }
-    return slack;
+    return allowance;
 }
 
 fn is_pinned(overlaps: Overlaps) -> bool {
     let deepest = overlaps.polygon;
-    return deepest.thickness - deepest.depth < CORE * deepest.step;
+    return deepest.thickness - deepest.depth < CORE * deepest.ulp;
 }

@@ -3,7 +3,7 @@
 fn find_passages(obb: Obb, request: u32) {
     let hull = ellipsoid_in(obb);
     var bounds = NO_BOUNDS;
-    for (var index = 0u; index < journey.waypoints; index++) {
+    for (var index = 0u; index < state.waypoints; index++) {
         bounds = bounds_union(bounds, obb_bounds(obb, lists.trail[index]));
     }
     begin_entities(standing(bounds));
@@ -15,8 +15,8 @@ fn find_passages(obb: Obb, request: u32) {
         if !is_pushed(view.sight, entity, entities[entity].traits, entities[entity].push) {
             continue;
         }
-        for (var end = 1u; end < journey.waypoints; end++) {
-            let leg = traced_leg(obb, lists.trail[end - 1u], tidy3(lists.trail[end] - lists.trail[end - 1u]));
+        for (var end = 1u; end < state.waypoints; end++) {
+            let leg = traced_leg(obb, lists.trail[end - 1u], flush3(lists.trail[end] - lists.trail[end - 1u]));
             let impact = impact_on(entity, hull, leg);
             if impact.time != HUGE {
                 let contact = contact_at(hull, leg, impact);

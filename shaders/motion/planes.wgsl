@@ -50,5 +50,5 @@ fn enters_none(count: u32, heading: vec3f, first: u32, second: u32) -> bool {
     for (var index = 0u; index < count; index++) {
         deepest = max(deepest, select(-dot3(heading, lists.planes[index]), 0.0, index == first || index == second));
     }
-    return deepest <= 0.5 * TANGENT * magnitude(heading);
+    return deepest <= 0.5 * TANGENT * max_norm(heading);
 }

@@ -12,7 +12,7 @@ fn aim(obb: Obb, stance: Stance, request: RotateRecord, up: vec3f) -> Pose {
     let mode = request.filtering.mode;
     if (mode & (ABOUT_WORLD | ABOUT_SELF)) == 0u {
         let sum = stance.angles + request.by;
-        return pose_at(obb, stance, tidy3(vec3f(within_ten_turns(sum.x), within_ten_turns(sum.y), within_ten_turns(sum.z))), up);
+        return pose_at(obb, stance, flush3(vec3f(within_ten_turns(sum.x), within_ten_turns(sum.y), within_ten_turns(sum.z))), up);
     }
     let change = axes_from_angles(request.by, up);
     var axes = compose(axes_of(obb), change);
@@ -39,7 +39,7 @@ fn stray_limit(before: Obb, after: Obb, position: vec3f) -> f32 {
     return max(min(4.0 * (longest + rounding), 1.98 * before.span - rounding), 0.0);
 }
 
-fn rotation_reach(entity: EntityRecord, after: Obb, request: RotateRecord) -> Bounds {
+fn rotation_aabb(entity: EntityRecord, after: Obb, request: RotateRecord) -> Aabb {
     let before = entity.obb;
     var radius = glide_radius(before, entity.position, vec3f(0.0));
     if (request.filtering.mode & GLIDE) != 0u {
@@ -60,15 +60,15 @@ fn run_rotation(obb: Obb, traits: u32, aimed: Pose, request: RotateRecord) -> Ou
     parked_hulls[1] = ellipsoid_in(aimed.obb);
     let before = &parked_hulls[fence];
     let after = &parked_hulls[fence + 1u];
-    let start = journey;
+    let start = state;
     let max_moves = select(0u, MAX_MOVES, (request.filtering.mode & GLIDE) != 0u);
     var overlaps = NO_OVERLAPS;
-    var surveyed = false;
+    var has_gathered = false;
     var moves = 0u;
     var fits = false;
     loop {
-        let position = journey.position;
-        let conflict = find_conflict(*before, *after, position, slack_of(overlaps));
+        let position = state.position;
+        let conflict = find_conflict(*before, *after, position, allowed_penetration(overlaps));
         fits = conflict.clearance == 0.0;
         if moves == 0u {
             parked_conflict[0] = conflict;
@@ -76,12 +76,12 @@ fn run_rotation(obb: Obb, traits: u32, aimed: Pose, request: RotateRecord) -> Ou
                 break;
             }
         }
-        if !surveyed {
-            overlaps = survey(*before, position, vec3f(0.0), vec3f(0.0), vec3f(0.0));
-            surveyed = true;
+        if !has_gathered {
+            overlaps = gather_candidates(*before, position, vec3f(0.0), vec3f(0.0), vec3f(0.0));
+            has_gathered = true;
             shortlist.complete = false;
-            let slack = slack_of(overlaps);
-            if !fits && max(slack.sunk_share, slack.box_depth) > 0.0 {
+            let allowance = allowed_penetration(overlaps);
+            if !fits && max(allowance.sunk_share, allowance.box_depth) > 0.0 {
                 continue;
             }
         }
@@ -89,20 +89,20 @@ fn run_rotation(obb: Obb, traits: u32, aimed: Pose, request: RotateRecord) -> Ou
             break;
         }
 
-        var wish = tidy3(start.position - position);
+        var wish = flush3(start.position - position);
         if !fits {
             let room = stray_limit(before.obb, after.obb, start.position) - length3(wish);
-            wish = tidy3(conflict.contact.normal * min(conflict.clearance, max(room, 0.0)));
+            wish = flush3(conflict.contact.normal * min(conflict.clearance, max(room, 0.0)));
         }
-        if magnitude(wish) > 0.0 {
-            glide(parked_hulls[u32(fits)], course_along(wish, CORNER, overlaps));
+        if max_norm(wish) > 0.0 {
+            glide(parked_hulls[u32(fits)], slide_along(wish, CORNER, overlaps));
             forget_since(start);
         }
         if fits {
             break;
         }
         moves++;
-        surveyed = false;
+        has_gathered = false;
         overlaps = NO_OVERLAPS;
     }
 
@@ -113,6 +113,6 @@ fn run_rotation(obb: Obb, traits: u32, aimed: Pose, request: RotateRecord) -> Ou
     if first.clearance > 0.0 {
         add_contact(first.contact);
     }
-    lists.trail[0] = journey.position;
-    return end_journey((traits & MEMORY) | select(0u, TURNED, fits), aimed.angles);
+    lists.trail[0] = state.position;
+    return end_move((traits & MEMORY) | select(0u, TURNED, fits), aimed.angles);
 }

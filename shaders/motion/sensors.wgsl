@@ -15,7 +15,7 @@ struct Passable {
     time: f32,
 }
 
-fn sensor_bounds(entity: EntityRecord, hull: Bounds, landing: vec3f) -> Bounds {
+fn sensor_bounds(entity: EntityRecord, hull: Aabb, landing: vec3f) -> Aabb {
     var bounds = NO_BOUNDS;
     if (entity.traits & PASSABLE) != 0u {
         bounds = content_bounds(entity.traits, hull);
@@ -27,15 +27,15 @@ fn sensor_bounds(entity: EntityRecord, hull: Bounds, landing: vec3f) -> Bounds {
     return bounds;
 }
 
-fn content_bounds(traits: u32, hull: Bounds) -> Bounds {
+fn content_bounds(traits: u32, hull: Aabb) -> Aabb {
     if (traits & TERRAIN) == 0u {
         return hull;
     }
     return bounds_around(vec3f(0.0), vec3f(0.0), ENDLESS);
 }
 
-fn trigger_bounds(origin: vec3f, range: f32) -> Bounds {
-    return bounds_around(origin, vec3f(range), PADDING * float_step(magnitude(origin) + range));
+fn trigger_bounds(origin: vec3f, range: f32) -> Aabb {
+    return bounds_around(origin, vec3f(range), PADDING * ulp_of(max_norm(origin) + range));
 }
 
 fn sense(sight: Sight, line: Line, up: vec3f, request: u32) -> Passable {
@@ -47,7 +47,7 @@ fn sense(sight: Sight, line: Line, up: vec3f, request: u32) -> Passable {
     var interest = sensor_interest(sight);
     loop {
         interest.content_before = select(NONE, first.entity, first.status == IN_PASSABLE);
-        let entity = next_in_full_tree(&sensors, 1.0, interest);
+        let entity = next_in_full_bvh(&sensors, 1.0, interest);
         if entity == NONE {
             break;
         }
@@ -83,11 +83,11 @@ fn is_content(sight: Sight, entity: u32, traits: u32) -> bool {
 
 fn time_into_box(line: Line, position: vec3f, obb: Obb, down: vec3f) -> f32 {
     let start = to_local(obb, (line.start - position) - obb.offset);
-    let inside = Bounds(-half_sizes(obb) - down, half_sizes(obb));
+    let inside = Aabb(-half_sizes(obb) - down, half_sizes(obb));
     if largest(max(inside.low - start, start - inside.high)) <= 0.0 {
         return -1.0;
     }
-    return entry_time(Path(Bounds(start, start), pace_of(to_local(obb, line.delta))), inside);
+    return entry_time(Path(Aabb(start, start), inverse_direction(to_local(obb, line.delta))), inside);
 }
 
 fn comes_within(line: Line, origin: vec3f, range: f32) -> bool {

@@ -9,13 +9,13 @@ const MAX_ADVANCES: u32 = 64u;
 struct Leg {
     origin: vec3f,
     delta: vec3f,
-    step: f32,
-    slack: Slack,
+    ulp: f32,
+    allowance: AllowedPenetration,
     is_trace: bool,
 }
 
 fn traced_leg(obb: Obb, origin: vec3f, delta: vec3f) -> Leg {
-    return Leg(origin, delta, obb_step(obb, origin), Slack(), true);
+    return Leg(origin, delta, obb_ulp(obb, origin), AllowedPenetration(), true);
 }
 
 struct Impact {
@@ -25,7 +25,7 @@ struct Impact {
     normal: vec3f,
     gap: f32,
     point: vec3f,
-    step: f32,
+    ulp: f32,
     on_face: bool,
 }
 
@@ -33,11 +33,11 @@ const NO_IMPACT: Impact = Impact(HUGE, HUGE, NO_OBSTACLE, vec3f(0.0), 0.0, vec3f
 
 fn leg_search(hull: Ellipsoid, leg: Leg) -> Search {
     let centre = leg.origin + hull.obb.offset;
-    let pace = pace_of(leg.delta);
-    let padding = PADDING * leg.step;
+    let inv_dir = inverse_direction(leg.delta);
+    let padding = PADDING * leg.ulp;
     return Search(
-        Path(bounds_around(centre, hull.extent, padding), pace),
-        Path(bounds_around(centre, hull.obb.extent, padding), pace),
+        Path(bounds_around(centre, hull.extent, padding), inv_dir),
+        Path(bounds_around(centre, hull.obb.extent, padding), inv_dir),
         leg.delta,
         hull.aspect,
         true,
@@ -48,9 +48,9 @@ fn keep_earliest(hull: Ellipsoid, leg: Leg, search: Search, obstacle: Obstacle, 
     let solid = solid_of(obstacle);
     let entry = entry_time(path_among(search, solid), solid_bounds(solid));
     let limit = min((*earliest).decided, 1.0);
-    let step = max(leg.step, solid_step(solid));
-    if entry <= limit && !passes_box(hull, leg, solid, step) {
-        var impact = sweep(hull, leg, solid, step, entry, limit);
+    let ulp = max(leg.ulp, solid_ulp(solid));
+    if entry <= limit && !passes_box(hull, leg, solid, ulp) {
+        var impact = sweep(hull, leg, solid, ulp, entry, limit);
         impact.obstacle = obstacle;
         if impact.decided <= limit && is_earlier(impact, *earliest) {
             *earliest = impact;
@@ -69,44 +69,44 @@ fn is_earlier(a: Impact, b: Impact) -> bool {
     return select(comes_first(a.obstacle, b.obstacle), a.gap < b.gap, a.time == 0.0 && a.gap != b.gap);
 }
 
-fn skin_of(hull: Ellipsoid, leg: Leg, apart: Separation, shift: vec3f, step: f32) -> f32 {
+fn skin_of(hull: Ellipsoid, leg: Leg, apart: Separation, shift: vec3f, ulp: f32) -> f32 {
     if leg.is_trace {
         return 0.0;
     }
-    if magnitude(apart.normal) < 1.0 {
-        return SKIN * step;
+    if max_norm(apart.normal) < 1.0 {
+        return SKIN * ulp;
     }
     let along = dot3(abs(apart.normal), abs(leg.origin) + abs(shift)) + abs(apart.gap);
-    return SKIN * min(float_step(max(along, 2.0 * hull.obb.span)), step);
+    return SKIN * min(ulp_of(max(along, 2.0 * hull.obb.span)), ulp);
 }
 
-fn passes_box(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32) -> bool {
-    let normal = leg.slack.box_normal;
-    if !solid.is_box || leg.slack.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * magnitude(leg.delta) {
-        return solid.is_box && leg.slack.ignores_boxes;
+fn passes_box(hull: Ellipsoid, leg: Leg, solid: Solid, ulp: f32) -> bool {
+    let normal = leg.allowance.box_normal;
+    if !solid.is_box || leg.allowance.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * max_norm(leg.delta) {
+        return solid.is_box && leg.allowance.ignores_boxes;
     }
     let apart = centres_apart(solid.position, solid.obb, leg.origin, hull.obb.offset);
-    let recess = box_gap_along(hull.obb, solid.obb, apart, normal) + leg.slack.box_depth;
-    return leg.slack.ignores_boxes || (-GRAZE * step <= recess && recess <= CORE * step);
+    let recess = box_gap_along(hull.obb, solid.obb, apart, normal) + leg.allowance.box_depth;
+    return leg.allowance.ignores_boxes || (-GRAZE * ulp <= recess && recess <= CORE * ulp);
 }
 
 fn stays_clear(normal: vec3f, gap: f32, delta: vec3f, time: f32) -> bool {
     let closing = -dot3(normal, delta);
-    return closing <= TANGENT * magnitude(delta) || gap >= closing * (1.0 - time);
+    return closing <= TANGENT * max_norm(delta) || gap >= closing * (1.0 - time);
 }
 
-fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: f32) -> Impact {
-    let speed = magnitude(leg.delta);
+fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, ulp: f32, entry: f32, limit: f32) -> Impact {
+    let speed = max_norm(leg.delta);
     var time = entry;
     var impact = NO_IMPACT;
     var touched = false;
     var misses = false;
     for (var advance = 0u; advance < MAX_ADVANCES; advance++) {
         let shift = hull.obb.offset + leg.delta * time;
-        let apart = separation_from(hull, solid, leg.origin, shift, step);
+        let apart = separation_from(hull, solid, leg.origin, shift, ulp);
         if !touched {
-            impact = Impact(time, time, NO_OBSTACLE, apart.normal, apart.gap, shift + apart.nearest, step, false);
-            if leg.is_trace && time == 0.0 && apart.gap < -TOUCHING * step {
+            impact = Impact(time, time, NO_OBSTACLE, apart.normal, apart.gap, shift + apart.nearest, ulp, false);
+            if leg.is_trace && time == 0.0 && apart.gap < -TOUCHING * ulp {
                 break;
             }
         }
@@ -117,26 +117,26 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, step: f32, entry: f32, limit: 
             break;
         }
 
-        var excess = apart.gap - skin_of(hull, leg, apart, shift, step);
-        if !touched && excess <= step {
+        var excess = apart.gap - skin_of(hull, leg, apart, shift, ulp);
+        if !touched && excess <= ulp {
             touched = true;
-            impact.on_face = is_open_face(leg.slack, apart, step);
+            impact.on_face = is_open_face(leg.allowance, apart, ulp);
             if time > 0.0 {
                 impact.time = time + divide(max(excess, 0.0), closing);
                 impact.decided = impact.time;
             }
-            let is_blunt = hull.radius >= SHARP * step * hull.aspect;
+            let is_blunt = hull.radius >= SHARP * ulp * hull.aspect;
             if impact.on_face && closing > HEAD_ON * speed && (is_blunt || time == 0.0) {
                 break;
             }
         }
         if touched {
-            excess = apart.gap + allowed_depth(leg.slack, apart, step);
+            excess = apart.gap + allowed_depth(leg.allowance, apart, ulp);
             if excess >= still_to_close {
                 misses = true;
                 break;
             }
-            if excess <= 0.25 * step {
+            if excess <= 0.25 * ulp {
                 if !impact.on_face {
                     impact.decided = max(time, impact.time);
                     if apart.on_face || solid.is_box {
@@ -166,7 +166,7 @@ fn contact_at(hull: Ellipsoid, leg: Leg, impact: Impact) -> ContactRecord {
         let obb = obb_of(impact.obstacle.entity);
         let shift = hull.obb.offset + leg.delta * impact.time;
         let apart = centres_apart(position, obb, leg.origin, shift);
-        let slop = PADDING * impact.step;
+        let slop = PADDING * impact.ulp;
         point = position + (obb.offset + box_contact(hull.obb, obb, apart, impact.normal, slop));
     }
     return contact_with(impact.obstacle, point, impact.normal);
@@ -174,5 +174,5 @@ fn contact_at(hull: Ellipsoid, leg: Leg, impact: Impact) -> ContactRecord {
 
 fn contact_with(obstacle: Obstacle, point: vec3f, normal: vec3f) -> ContactRecord {
     let triangle = select(NONE, obstacle.triangle, (obstacle.triangle & BOX_FACE) == 0u);
-    return ContactRecord(tidy3(point), obstacle.entity, tidy3(normal), triangle);
+    return ContactRecord(flush3(point), obstacle.entity, flush3(normal), triangle);
 }

@@ -2,9 +2,9 @@
 
 const LEAST_GAIN: f32 = 0x1p-8f;
 
-fn probe_landing(gait: Gait, footing: Footing) {
+fn probe_landing(settings: WalkSettings, footing: Footing) {
     parked_walker[fence].landing = footing;
-    begin_probe(gait, Plane(footing.point, footing.contact_normal), feet_height(gait, journey.position) + gait.step_height);
+    begin_probe(settings, Plane(footing.point, footing.contact_normal), feet_height(settings, state.position) + settings.step_height);
 }
 
 fn landing_with(tread: Footing) -> Footing {
@@ -16,31 +16,31 @@ fn landing_with(tread: Footing) -> Footing {
     return landing;
 }
 
-fn end_snap(gait: Gait, footing: Footing) {
+fn end_snap(settings: WalkSettings, footing: Footing) {
     if footing.grip == FIRM {
-        arrive(gait, footing);
+        arrive(settings, footing);
     } else if footing.grip >= STEEP {
-        probe_landing(gait, footing);
+        probe_landing(settings, footing);
     } else {
-        slip(gait);
+        slip(settings);
     }
 }
 
-fn slip(gait: Gait) {
-    if journey.contacts == parked_walker[fence].drop_start.contacts {
-        lose_ground(gait);
-    } else if parked_walker[fence].lifted > 0.0 && journey_rise(gait) > 0.0 {
-        redo_without_steps(gait);
+fn slip(settings: WalkSettings) {
+    if state.contacts == parked_walker[fence].drop_start.contacts {
+        lose_ground(settings);
+    } else if parked_walker[fence].lifted > 0.0 && rise_so_far(settings) > 0.0 {
+        redo_without_steps(settings);
     } else {
-        begin_slide(gait, SNAP_SLIDE, 0.25 * gait.half_width);
+        begin_slide(settings, SNAP_SLIDE, 0.25 * settings.half_width);
     }
 }
 
-fn begin_slide(gait: Gait, stage: u32, least: f32) {
+fn begin_slide(settings: WalkSettings, stage: u32, least: f32) {
     let walker = &parked_walker[fence];
-    let fallen = dot3(walker.drop_start.position - journey.position, gait.up);
-    journey.contacts = min(journey.contacts, walker.drop_start.contacts);
-    begin_stage(stage, gait.up * -max(walker.drop_depth - fallen, least));
+    let fallen = dot3(walker.drop_start.position - state.position, settings.up);
+    state.contacts = min(state.contacts, walker.drop_start.contacts);
+    begin_stage(stage, settings.up * -max(walker.drop_depth - fallen, least));
 }
 
 fn slide_footing(halt: Halt, footing: Footing) -> Footing {
@@ -53,106 +53,106 @@ fn slide_footing(halt: Halt, footing: Footing) -> Footing {
     return held;
 }
 
-fn end_snap_slide(gait: Gait, halt: Halt, footing: Footing) {
+fn end_snap_slide(settings: WalkSettings, halt: Halt, footing: Footing) {
     let ground = slide_footing(halt, footing);
-    let slid = flatten(journey.position - parked_walker[fence].drop_start.position, gait.up);
-    let wish = stride_wish(gait);
-    let is_repelled = ground.grip != FIRM && dot3(slid, wish) < -0.25 * magnitude(slid) * magnitude(wish);
-    if parked_walker[fence].stride_units > 0u && (is_repelled || !has_gained(gait)) {
-        stand_still(gait);
+    let slid = flatten(state.position - parked_walker[fence].drop_start.position, settings.up);
+    let wish = stride_wish(settings);
+    let is_repelled = ground.grip != FIRM && dot3(slid, wish) < -0.25 * max_norm(slid) * max_norm(wish);
+    if parked_walker[fence].stride_units > 0u && (is_repelled || !has_gained(settings)) {
+        stand_still(settings);
     } else if ground.grip == FIRM {
-        arrive(gait, ground);
+        arrive(settings, ground);
     } else {
-        lose_ground(gait);
+        lose_ground(settings);
     }
 }
 
-fn journey_rise(gait: Gait) -> f32 {
-    return dot3(journey.position - parked_walker[fence].stride_start.position, gait.up) - margin(gait, journey.position);
+fn rise_so_far(settings: WalkSettings) -> f32 {
+    return dot3(state.position - parked_walker[fence].stride_start.position, settings.up) - margin(settings, state.position);
 }
 
-fn has_gained(gait: Gait) -> bool {
-    let way = flatten(journey.position - parked_walker[fence].anchor, gait.up);
-    let wish = stride_wish(gait);
-    return dot3(way, wish) > LEAST_GAIN * magnitude(way) * magnitude(wish);
+fn has_gained(settings: WalkSettings) -> bool {
+    let way = flatten(state.position - parked_walker[fence].anchor, settings.up);
+    let wish = stride_wish(settings);
+    return dot3(way, wish) > LEAST_GAIN * max_norm(way) * max_norm(wish);
 }
 
-fn stand_still(gait: Gait) {
+fn stand_still(settings: WalkSettings) {
     let walker = &parked_walker[fence];
     walker.stride_start.position = walker.anchor;
     go_back(Mark(walker.anchor, walker.drop_start.contacts, walker.stride_start.waypoints, walker.stride_start.at_boundary));
     walker.units_left = 0u;
     walker.stride_units = 0u;
     walker.lifted = 0.0;
-    end_advance(gait);
+    end_advance(settings);
 }
 
-fn is_within_snap(gait: Gait, to: Footing) -> bool {
+fn is_within_snap(settings: WalkSettings, to: Footing) -> bool {
     let walker = &parked_walker[fence];
-    let way = journey.position - walker.stride_start.position;
+    let way = state.position - walker.stride_start.position;
     let down = walker.ground.point - to.point;
-    let step = max(walker.ground.step, to.step);
-    return is_step(gait, down, gait.up, step)
-        || is_step(gait, down, walker.ground.normal, step)
-        || is_step(gait, down, to.normal, step)
-        || (!can_halve(gait) && is_under(-dot3(way, gait.up), gait.grade * length3(stride_wish(gait)), step));
+    let ulp = max(walker.ground.ulp, to.ulp);
+    return is_step(settings, down, settings.up, ulp)
+        || is_step(settings, down, walker.ground.normal, ulp)
+        || is_step(settings, down, to.normal, ulp)
+        || (!can_halve(settings) && is_under(-dot3(way, settings.up), settings.grade * length3(stride_wish(settings)), ulp));
 }
 
-fn is_step(gait: Gait, down: vec3f, normal: vec3f, step: f32) -> bool {
-    return is_under(dot3(down, normal), gait.step_height * dot3(normal, gait.up), step);
+fn is_step(settings: WalkSettings, down: vec3f, normal: vec3f, ulp: f32) -> bool {
+    return is_under(dot3(down, normal), settings.step_height * dot3(normal, settings.up), ulp);
 }
 
-fn has_mounted_box(gait: Gait, ground: Footing) -> bool {
+fn has_mounted_box(settings: WalkSettings, ground: Footing) -> bool {
     let walker = &parked_walker[fence];
-    let is_level = dot3(ground.normal, gait.up) > PARALLEL;
+    let is_level = dot3(ground.normal, settings.up) > PARALLEL;
     return ground.obstacle.triangle == NONE
         && (walker.lifted > 0.0 || (is_level && walker.ground.obstacle.triangle != NONE))
-        && journey_rise(gait) > 0.0;
+        && rise_so_far(settings) > 0.0;
 }
 
-fn arrive(gait: Gait, ground: Footing) {
+fn arrive(settings: WalkSettings, ground: Footing) {
     let walker = &parked_walker[fence];
-    let is_deflected = walker.drop_start.contacts > 0u && walker.stride_units > 0u && any(journey.position != walker.anchor);
-    let has_mounted = walker.stride_units > 0u && has_mounted_box(gait, ground);
-    if !is_within_snap(gait, ground) {
-        lose_ground(gait);
+    let is_deflected = walker.drop_start.contacts > 0u && walker.stride_units > 0u && any(state.position != walker.anchor);
+    let has_mounted = walker.stride_units > 0u && has_mounted_box(settings, ground);
+    if !is_within_snap(settings, ground) {
+        lose_ground(settings);
     } else if has_mounted && walker.lifted > 0.0 {
-        redo_without_steps(gait);
-    } else if has_mounted || (is_deflected && !has_gained(gait)) {
-        stand_still(gait);
+        redo_without_steps(settings);
+    } else if has_mounted || (is_deflected && !has_gained(settings)) {
+        stand_still(settings);
     } else {
         walker.ground = ground;
-        end_stride(gait);
+        end_stride(settings);
     }
 }
 
-fn count_stride(gait: Gait) {
+fn count_stride(settings: WalkSettings) {
     let walker = &parked_walker[fence];
-    walker.units_left = select(walker.units_left - walker.stride_units, 0u, is_stopped(gait));
+    walker.units_left = select(walker.units_left - walker.stride_units, 0u, is_stopped(settings));
 }
 
-fn end_stride(gait: Gait) {
+fn end_stride(settings: WalkSettings) {
     let walker = &parked_walker[fence];
-    count_stride(gait);
-    let fallen = dot3(walker.drop_start.position - journey.position, gait.up);
-    let free_fall = walker.lifted + gait.fall + margin(gait, journey.position);
-    if walker.units_left > 0u || gait.fall == 0.0 || fallen > free_fall {
-        journey.contacts = min(journey.contacts, walker.drop_start.contacts);
+    count_stride(settings);
+    let fallen = dot3(walker.drop_start.position - state.position, settings.up);
+    let free_fall = walker.lifted + settings.fall + margin(settings, state.position);
+    if walker.units_left > 0u || settings.fall == 0.0 || fallen > free_fall {
+        state.contacts = min(state.contacts, walker.drop_start.contacts);
     }
     if walker.units_left == 0u {
         walker.stage = DONE;
     } else {
         add_waypoint();
         walker.stage = NEXT_STRIDE;
-        walker.anchor = journey.position;
+        walker.anchor = state.position;
     }
 }
 
-fn lose_ground(gait: Gait) {
-    if !halve_stride(gait) {
+fn lose_ground(settings: WalkSettings) {
+    if !halve_stride(settings) {
         go_back(parked_walker[fence].drop_start);
-        count_stride(gait);
-        begin_flight(gait.unit * whole_number(parked_walker[fence].units_left));
+        count_stride(settings);
+        begin_flight(settings.unit * whole_number(parked_walker[fence].units_left));
     }
 }
 
@@ -161,47 +161,47 @@ fn begin_flight(wish: vec3f) {
     begin_stage(FLY, wish);
 }
 
-fn begin_fall(gait: Gait) {
+fn begin_fall(settings: WalkSettings) {
     let walker = &parked_walker[fence];
     add_waypoint();
-    walker.drop_start = journey;
-    walker.drop_depth = walker.lifted + gait.fall;
-    begin_stage(FALL, gait.up * -walker.drop_depth);
+    walker.drop_start = state;
+    walker.drop_depth = walker.lifted + settings.fall;
+    begin_stage(FALL, settings.up * -walker.drop_depth);
 }
 
-fn end_fall(gait: Gait, footing: Footing) {
-    let is_free = journey.contacts == parked_walker[fence].drop_start.contacts;
-    if is_free && is_jump(gait) && dot3(gait.wish, footing.contact_normal) > 0.0 {
+fn end_fall(settings: WalkSettings, footing: Footing) {
+    let is_free = state.contacts == parked_walker[fence].drop_start.contacts;
+    if is_free && is_jump(settings) && dot3(settings.wish, footing.contact_normal) > 0.0 {
         parked_walker[fence].stage = DONE;
     } else if footing.grip == FIRM {
-        land(gait, footing);
+        land(settings, footing);
     } else if footing.grip == EDGE {
-        probe_landing(gait, footing);
+        probe_landing(settings, footing);
     } else {
-        slide_on(gait);
+        slide_on(settings);
     }
 }
 
-fn slide_on(gait: Gait) {
-    if journey.contacts == parked_walker[fence].drop_start.contacts {
+fn slide_on(settings: WalkSettings) {
+    if state.contacts == parked_walker[fence].drop_start.contacts {
         parked_walker[fence].stage = DONE;
     } else {
-        begin_slide(gait, FALL_SLIDE, 0.0);
+        begin_slide(settings, FALL_SLIDE, 0.0);
     }
 }
 
-fn end_fall_slide(gait: Gait, halt: Halt, footing: Footing) {
+fn end_fall_slide(settings: WalkSettings, halt: Halt, footing: Footing) {
     var ground = slide_footing(halt, footing);
     if ground.grip != FIRM {
         ground = NO_FOOTING;
     }
-    land(gait, ground);
+    land(settings, ground);
 }
 
-fn land(gait: Gait, ground: Footing) {
+fn land(settings: WalkSettings, ground: Footing) {
     let walker = &parked_walker[fence];
-    if gait.fall == 0.0 {
-        journey.contacts = min(journey.contacts, walker.drop_start.contacts);
+    if settings.fall == 0.0 {
+        state.contacts = min(state.contacts, walker.drop_start.contacts);
     }
     walker.ground = ground;
     walker.stage = DONE;

@@ -1,7 +1,7 @@
 // The nearest hit along a line, for a ray or a hull. Twin: `src/motion/trace.rs`.
 
 fn run_trace(request: TraceRecord) -> TraceOutcome {
-    let delta = tidy3(request.end - request.start);
+    let delta = flush3(request.end - request.start);
     if (request.filtering.mode & SWEEP_HULL) == 0u {
         return trace_ray(request.start, delta, true);
     }
@@ -9,15 +9,15 @@ fn run_trace(request: TraceRecord) -> TraceOutcome {
 }
 
 fn traced_delta(request: TraceRecord, outcome: TraceOutcome) -> vec3f {
-    let delta = tidy3(request.end - request.start);
-    if (outcome.status & CONTACT_COUNT) == 0u || magnitude(delta) == 0.0 {
+    let delta = flush3(request.end - request.start);
+    if (outcome.status & CONTACT_COUNT) == 0u || max_norm(delta) == 0.0 {
         return delta;
     }
-    return tidy3(delta * divide(outcome.distance, length3(delta)));
+    return flush3(delta * divide(outcome.distance, length3(delta)));
 }
 
 fn trace_ray(start: vec3f, delta: vec3f, meets_shapes: bool) -> TraceOutcome {
-    if magnitude(delta) == 0.0 {
+    if max_norm(delta) == 0.0 {
         return trace_miss();
     }
     let ray = ray_along(start, delta);
@@ -53,7 +53,7 @@ fn trace_ray(start: vec3f, delta: vec3f, meets_shapes: bool) -> TraceOutcome {
     }
 
     let length = length3(delta);
-    if magnitude(normal) == 0.0 {
+    if max_norm(normal) == 0.0 {
         normal = delta * divide(1.0, length);
     }
     let facing = select(normal, -normal, dot3(normal, delta) > 0.0);
@@ -79,7 +79,7 @@ fn trace_hull(request: TraceRecord, delta: vec3f) -> TraceOutcome {
     if impact.time == HUGE {
         return trace_miss();
     }
-    let overlaps = impact.time == 0.0 && impact.gap < -TOUCHING * impact.step;
+    let overlaps = impact.time == 0.0 && impact.gap < -TOUCHING * impact.ulp;
     return trace_hit(contact_at(hull, leg, impact), length3(delta) * impact.time, select(0.0, -impact.gap, overlaps));
 }
 
@@ -88,5 +88,5 @@ fn trace_miss() -> TraceOutcome {
 }
 
 fn trace_hit(contact: ContactRecord, distance: f32, depth: f32) -> TraceOutcome {
-    return TraceOutcome(contact, tidy(distance), tidy(depth), FINISHED | 1u, 0u);
+    return TraceOutcome(contact, flush(distance), flush(depth), FINISHED | 1u, 0u);
 }

@@ -1,172 +1,172 @@
 // A whole walk: out of any overlap, then stage by stage. Twin: `src/motion/walk.rs`.
 
-fn walk_reach(entity: EntityRecord, request: WalkRecord, rules: Rules, optimism: u32) -> Bounds {
+fn walk_aabb(entity: EntityRecord, request: WalkRecord, rules: Rules, optimism: u32) -> Aabb {
     let hull = ellipsoid_in(entity.obb);
-    let gait = gait_of(hull, request, rules);
-    let wish = likely_wish(entity.obb, gait.wish, rules.up, optimism);
+    let settings = walk_settings(hull, request, rules);
+    let wish = likely_wish(entity.obb, settings.wish, rules.up, optimism);
     let push_out = likely_push_out(entity.traits, rules, optimism);
-    return reach_over(entity, walk_room(hull, entity.position, gait, wish, push_out));
+    return swept_aabb_over(entity, walk_room(hull, entity.position, settings, wish, push_out));
 }
 
 fn run_walk(obb: Obb, traits: u32, request: WalkRecord, rules: Rules) -> Outcome {
     let hull = ellipsoid_in(obb);
-    let origin = journey.position;
-    let given = gait_of(hull, request, rules);
+    let origin = state.position;
+    let given = walk_settings(hull, request, rules);
     let room = walk_room(hull, origin, given, given.wish, rules.push_out);
-    begin_walker(given, origin, Bounds(origin + room.low, origin + room.high));
-    begin_escape(hull, traits, given.wish, rules, true);
+    begin_walker(given, origin, Aabb(origin + room.low, origin + room.high));
+    begin_depenetration(hull, traits, given.wish, rules, true);
     let walker = &parked_walker[fence];
-    let gait = &parked_gait[fence];
+    let settings = &parked_settings[fence];
     var overlaps = NO_OVERLAPS;
     var halt = Halt();
     loop {
-        let start = journey;
+        let start = state;
         var is_pushed = false;
         if walker.stage == START || walker.stage == NEXT_STRIDE {
-            let path = likely_path(*gait, start.position, traits);
-            overlaps = survey(hull, start.position, path[0], path[1], path[2]);
-            overlaps.polygon.measure = select(overlaps.polygon.measure, 0.0, is_graze_of_step(overlaps.polygon, *gait));
+            let path = likely_path(*settings, start.position, traits);
+            overlaps = gather_candidates(hull, start.position, path[0], path[1], path[2]);
+            overlaps.polygon.measure = select(overlaps.polygon.measure, 0.0, is_graze_of_step(overlaps.polygon, *settings));
             is_pushed = must_push(hull, start.position, overlaps);
         }
         if !is_pushed {
-            let feeler = stage_feeler(*gait, start.position, halt);
+            let feeler = stage_feeler(*settings, start.position, halt);
             var footing = NO_FOOTING;
             if any(feeler.toward != vec3f(0.0)) {
                 footing = find_footing(hull, feeler);
             }
-            next_stage(*gait, hull, halt, footing, traits);
+            next_stage(*settings, hull, halt, footing, traits);
         }
         if walker.stage == DONE {
             break;
         }
         if !is_pushed && walker.stage == NEXT_STRIDE {
-            renew_escape(walker.room);
+            renew_depenetration(walker.room);
         } else {
-            var course = stage_course(*gait, overlaps);
+            var slide = stage_slide(*settings, overlaps);
             if is_pushed {
-                course = push_course(overlaps);
+                slide = push_slide(overlaps);
             }
-            halt = glide(hull, course);
+            halt = glide(hull, slide);
         }
         if is_pushed {
             end_push(start);
-            if parked_escape[fence].is_deep {
-                walker.anchor = journey.position;
+            if parked_depenetration[fence].is_deep {
+                walker.anchor = state.position;
             }
         }
     }
 
     let ground = walker.ground;
     let status = select(GROUNDED | WAS_GROUNDED, WAS_AIRBORNE, ground.grip == NO_GRIP);
-    let outcome = end_journey(status | parked_escape[fence].pressure, vec3f(0.0));
+    let outcome = end_move(status | parked_depenetration[fence].pressure, vec3f(0.0));
     if ground.grip != NO_GRIP {
         add_contact(contact_with(ground.obstacle, ground.point, ground.normal));
     }
     return outcome;
 }
 
-fn is_graze_of_step(deepest: Deepest, gait: Gait) -> bool {
-    let lift = dot3(deepest.normal, gait.up);
-    let is_ahead = dot3(flatten(deepest.normal, gait.up), gait.unit) < -NEGLIGIBLE;
-    return deepest.depth <= GRAZE * deepest.step && UPRIGHT < lift && lift < gait.min_z && is_ahead;
+fn is_graze_of_step(deepest: Deepest, settings: WalkSettings) -> bool {
+    let lift = dot3(deepest.normal, settings.up);
+    let is_ahead = dot3(flatten(deepest.normal, settings.up), settings.unit) < -NEGLIGIBLE;
+    return deepest.depth <= GRAZE * deepest.ulp && UPRIGHT < lift && lift < settings.min_z && is_ahead;
 }
 
-fn likely_path(gait: Gait, position: vec3f, traits: u32) -> array<vec3f, 3> {
-    if parked_walker[fence].stage == START && ((traits & WAS_GROUNDED) == 0u || is_jump(gait)) {
-        return array<vec3f, 3>(gait.wish, vec3f(0.0), gait.up * -select(0.0, gait.fall, gait.fall < gait.size));
+fn likely_path(settings: WalkSettings, position: vec3f, traits: u32) -> array<vec3f, 3> {
+    if parked_walker[fence].stage == START && ((traits & WAS_GROUNDED) == 0u || is_jump(settings)) {
+        return array<vec3f, 3>(settings.wish, vec3f(0.0), settings.up * -select(0.0, settings.fall, settings.fall < settings.size));
     }
-    let stride = gait.unit * whole_number(next_stride_units());
+    let stride = settings.unit * whole_number(next_stride_units());
     let run = length3(stride);
-    return array<vec3f, 3>(stride, gait.up * (gait.grade * run), gait.up * -snap_depth(gait, position, run));
+    return array<vec3f, 3>(stride, settings.up * (settings.grade * run), settings.up * -snap_depth(settings, position, run));
 }
 
-fn next_stage(gait: Gait, hull: Ellipsoid, halt: Halt, footing: Footing, traits: u32) {
+fn next_stage(settings: WalkSettings, hull: Ellipsoid, halt: Halt, footing: Footing, traits: u32) {
     let stage = parked_walker[fence].stage;
     if stage == START {
-        begin_walk(gait, footing, traits);
+        begin_walk(settings, footing, traits);
     } else if stage == NEXT_STRIDE {
-        begin_stride(gait);
+        begin_stride(settings);
     } else if stage == SINK {
-        end_sink(gait, footing);
+        end_sink(settings, footing);
     } else if stage == ADVANCE && all(halt.ledge.normal == vec3f(0.0)) {
-        end_advance(gait);
+        end_advance(settings);
     } else if stage == ADVANCE {
-        face_ledge(gait, halt, footing);
+        face_ledge(settings, halt, footing);
     } else if stage == LIFT {
-        end_lift(gait);
+        end_lift(settings);
     } else if stage == SNAP {
-        end_snap(gait, footing);
+        end_snap(settings, footing);
     } else if stage == SNAP_SLIDE {
-        end_snap_slide(gait, halt, footing);
+        end_snap_slide(settings, halt, footing);
     } else if stage == FLY {
-        begin_fall(gait);
+        begin_fall(settings);
     } else if stage == FALL {
-        end_fall(gait, footing);
+        end_fall(settings, footing);
     } else if stage == PROBE_UP {
-        probe_across(gait, hull);
+        probe_across(settings, hull);
     } else if stage == PROBE_ACROSS {
-        probe_down(gait);
+        probe_down(settings);
     } else if stage == PROBE_DOWN {
-        end_probe(gait, footing);
+        end_probe(settings, footing);
     } else {
-        end_fall_slide(gait, halt, footing);
+        end_fall_slide(settings, halt, footing);
     }
 }
 
-fn begin_walk(gait: Gait, footing: Footing, traits: u32) {
+fn begin_walk(settings: WalkSettings, footing: Footing, traits: u32) {
     let was_grounded = (traits & WAS_GROUNDED) != 0u;
-    if is_jump(gait) {
-        begin_flight(gait.wish);
+    if is_jump(settings) {
+        begin_flight(settings.wish);
     } else if footing.grip == FIRM || (was_grounded && footing.grip != NO_GRIP) {
         parked_walker[fence].ground = footing;
-        begin_stride(gait);
+        begin_stride(settings);
     } else if was_grounded {
-        parked_walker[fence].drop_start = journey;
-        begin_stage(SINK, gait.up * -snap_depth(gait, journey.position, 0.0));
+        parked_walker[fence].drop_start = state;
+        begin_stage(SINK, settings.up * -snap_depth(settings, state.position, 0.0));
     } else if footing.grip >= STEEP && (traits & WAS_AIRBORNE) == 0u {
-        probe_landing(gait, footing);
+        probe_landing(settings, footing);
     } else {
-        begin_flight(gait.wish);
+        begin_flight(settings.wish);
     }
 }
 
-fn end_sink(gait: Gait, footing: Footing) {
+fn end_sink(settings: WalkSettings, footing: Footing) {
     let walker = &parked_walker[fence];
     if footing.grip == NO_GRIP {
         go_back(walker.drop_start);
-        begin_flight(gait.wish);
+        begin_flight(settings.wish);
     } else {
         forget_since(walker.drop_start);
         walker.ground = footing;
-        walker.anchor = journey.position;
-        begin_stride(gait);
+        walker.anchor = state.position;
+        begin_stride(settings);
     }
 }
 
-fn end_probe(gait: Gait, tread: Footing) {
-    let verdict = end_try(gait, tread);
+fn end_probe(settings: WalkSettings, tread: Footing) {
+    let verdict = end_try(settings, tread);
     let cause = parked_walker[fence].probe.cause;
     let ground = landing_with(tread);
     if verdict == TREAD {
         if cause == ADVANCE {
-            begin_lift(gait, tread);
+            begin_lift(settings, tread);
         } else if cause == SNAP {
-            arrive(gait, ground);
+            arrive(settings, ground);
         } else if cause == FALL {
-            land(gait, ground);
+            land(settings, ground);
         } else {
             parked_walker[fence].ground = ground;
-            begin_stride(gait);
+            begin_stride(settings);
         }
     } else if verdict == WALL {
         if cause == ADVANCE {
-            refuse_ledge(gait);
+            refuse_ledge(settings);
         } else if cause == SNAP {
-            slip(gait);
+            slip(settings);
         } else if cause == FALL {
-            slide_on(gait);
+            slide_on(settings);
         } else {
-            begin_flight(gait.wish);
+            begin_flight(settings.wish);
         }
     }
 }

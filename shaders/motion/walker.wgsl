@@ -35,7 +35,7 @@ struct Probe {
 struct Walker {
     stage: u32,
     wish: vec3f,
-    room: Bounds,
+    room: Aabb,
     ground: Footing,
     units_left: u32,
     doubts_left: u32,
@@ -56,21 +56,21 @@ struct Walker {
 }
 
 var<private> parked_walker: array<Walker, 2>;
-var<private> parked_gait: array<Gait, 4>;
+var<private> parked_settings: array<WalkSettings, 4>;
 
-fn begin_walker(gait: Gait, position: vec3f, room: Bounds) {
+fn begin_walker(settings: WalkSettings, position: vec3f, room: Aabb) {
     let walker = &parked_walker[fence];
     *walker = Walker();
-    walker.wish = gait.wish;
+    walker.wish = settings.wish;
     walker.room = room;
     walker.ground = NO_FOOTING;
-    walker.units_left = gait.units;
+    walker.units_left = settings.units;
     walker.doubts_left = MAX_DOUBTS;
     walker.anchor = position;
-    walker.slope = gait.up;
+    walker.slope = settings.up;
     walker.may_step = true;
     walker.landing = NO_FOOTING;
-    parked_gait[0] = gait;
+    parked_settings[0] = settings;
 }
 
 fn begin_stage(stage: u32, wish: vec3f) {
@@ -82,64 +82,64 @@ fn is_probing(stage: u32) -> bool {
     return PROBE_UP <= stage && stage <= PROBE_DOWN;
 }
 
-fn feet_height(gait: Gait, position: vec3f) -> f32 {
-    return dot3(position, gait.up) + gait.sole;
+fn feet_height(settings: WalkSettings, position: vec3f) -> f32 {
+    return dot3(position, settings.up) + settings.sole;
 }
 
-fn margin(gait: Gait, position: vec3f) -> f32 {
-    return CORE * float_step(max(magnitude(position), gait.size));
+fn margin(settings: WalkSettings, position: vec3f) -> f32 {
+    return CORE * ulp_of(max(max_norm(position), settings.size));
 }
 
-fn rise_to(gait: Gait, position: vec3f, height: f32, step: f32) -> vec3f {
-    let clearance = SKIN * max(float_step(max(abs(height), gait.size)), step);
-    return gait.up * max((height - feet_height(gait, position)) + clearance, 0.0);
+fn rise_to(settings: WalkSettings, position: vec3f, height: f32, ulp: f32) -> vec3f {
+    let clearance = SKIN * max(ulp_of(max(abs(height), settings.size)), ulp);
+    return settings.up * max((height - feet_height(settings, position)) + clearance, 0.0);
 }
 
-fn step_limit(gait: Gait, position: vec3f) -> f32 {
-    return min(parked_walker[fence].base, feet_height(gait, position)) + gait.step_height;
+fn step_limit(settings: WalkSettings, position: vec3f) -> f32 {
+    return min(parked_walker[fence].base, feet_height(settings, position)) + settings.step_height;
 }
 
-fn stage_course(gait: Gait, overlaps: Overlaps) -> Course {
+fn stage_slide(settings: WalkSettings, overlaps: Overlaps) -> SlideSettings {
     let walker = &parked_walker[fence];
     let stage = walker.stage;
-    var course = course_along(tidy3(walker.wish), gait.max_collisions, overlaps);
-    course.up = gait.up;
-    course.min_z = gait.min_z;
-    course.room = walker.room;
-    course.step_limit = -HUGE;
-    course.slack.ignores_boxes = is_probing(stage);
+    var slide = slide_along(flush3(walker.wish), settings.max_collisions, overlaps);
+    slide.up = settings.up;
+    slide.min_z = settings.min_z;
+    slide.room = walker.room;
+    slide.step_limit = -HUGE;
+    slide.allowance.ignores_boxes = is_probing(stage);
     if stage == ADVANCE {
-        course.manner = FOLLOW_GROUND;
+        slide.manner = FOLLOW_GROUND;
         if walker.may_step && walker.doubts_left > 0u {
-            course.manner |= HALT_AT_LEDGE | select(0u, LEDGE_REFUSED, walker.is_refused);
+            slide.manner |= HALT_AT_LEDGE | select(0u, LEDGE_REFUSED, walker.is_refused);
         }
-        course.ground = walker.slope;
-        course.step_limit = walker.base + gait.step_height;
-        course.step_reach = gait.sole + gait.step_height;
+        slide.ground = walker.slope;
+        slide.step_limit = walker.base + settings.step_height;
+        slide.step_reach = settings.sole + settings.step_height;
     } else if stage == FLY {
-        course.manner = FOLLOW_GROUND;
+        slide.manner = FOLLOW_GROUND;
     } else {
-        course.first_contact = journey.contacts;
+        slide.first_contact = state.contacts;
         if stage == SNAP_SLIDE || stage == FALL_SLIDE {
-            course.manner = SLIDES;
+            slide.manner = SLIDES;
         } else if stage != PROBE_ACROSS {
-            course.max_collisions = 1u;
+            slide.max_collisions = 1u;
         }
     }
-    return course;
+    return slide;
 }
 
-fn stage_feeler(gait: Gait, position: vec3f, halt: Halt) -> Feeler {
+fn stage_feeler(settings: WalkSettings, position: vec3f, halt: Halt) -> Feeler {
     let stage = parked_walker[fence].stage;
-    var toward = gait.up;
-    var limit = feet_height(gait, position) + gait.step_height;
+    var toward = settings.up;
+    var limit = feet_height(settings, position) + settings.step_height;
     if stage == ADVANCE {
         toward = halt.ledge.normal * INSISTENCE;
-        limit = step_limit(gait, position);
+        limit = step_limit(settings, position);
     } else if stage == PROBE_DOWN {
         limit = min(limit, parked_walker[fence].probe.limit);
     } else if stage == NEXT_STRIDE || stage == LIFT || stage == FLY || stage == PROBE_UP || stage == PROBE_ACROSS {
         toward = vec3f(0.0);
     }
-    return Feeler(position, toward, gait.up, gait.min_z, limit, is_probing(stage));
+    return Feeler(position, toward, settings.up, settings.min_z, limit, is_probing(stage));
 }

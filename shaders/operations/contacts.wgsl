@@ -7,7 +7,7 @@ struct ContactJob {
     capacity: u32,
 }
 
-struct Findings {
+struct ManifoldList {
     // All that were added, even those that found no room.
     count: atomic<u32>,
     // The slots that are done with.
@@ -16,7 +16,7 @@ struct Findings {
 }
 
 @group(0) @binding(11) var<storage> contact_job: ContactJob;
-@group(0) @binding(12) var<storage, read_write> findings: Findings;
+@group(0) @binding(12) var<storage, read_write> manifold_list: ManifoldList;
 
 @compute @workgroup_size(HEAVY)
 fn collide_all(@builtin(global_invocation_id) id: vec3u) {
@@ -27,13 +27,13 @@ fn collide_all(@builtin(global_invocation_id) id: vec3u) {
             view = View(body_sight(query.filtering, entity), 0u, NONE);
             find_contacts(query.margin);
         }
-        atomicAdd(&findings.finished, u32(loops_still_run()));
+        atomicAdd(&manifold_list.finished, u32(loops_still_run()));
     }
 }
 
 fn add_manifold(manifold: ManifoldRecord) {
-    let place = atomicAdd(&findings.count, 1u);
+    let place = atomicAdd(&manifold_list.count, 1u);
     if place < contact_job.capacity {
-        findings.records[place] = manifold;
+        manifold_list.records[place] = manifold;
     }
 }

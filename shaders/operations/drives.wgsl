@@ -40,20 +40,20 @@ fn enlist_drives(@builtin(global_invocation_id) id: vec3u) {
     let request = requests[id.x];
     answers[id.x].request = request;
     movers[request.entity].request = id.x + 1u;
-    list_reach(request.entity, likely_reach(request));
-    let bucket = (turn_of(request.entity, batch.rules.seed) >> 1u) >> (31u - firstLeadingBit(batch.request_count));
+    list_aabb(request.entity, likely_aabb(request));
+    let bucket = (rank_of(request.entity, batch.rules.seed) >> 1u) >> (31u - firstLeadingBit(batch.request_count));
     answers[id.x].next_in_bucket = atomicExchange(&answers[bucket].bucket, id.x + 1u);
-    atomicAdd(&yard.enlisted, 1u);
-    atomicStore(&yard.phase, select(SIDE_BY_SIDE, ONE_BY_ONE, batch.request_count == 1u));
+    atomicAdd(&scratch.enlisted, 1u);
+    atomicStore(&scratch.phase, select(SIDE_BY_SIDE, ONE_BY_ONE, batch.request_count == 1u));
 }
 
-fn likely_reach(request: DriveRecord) -> Bounds {
+fn likely_aabb(request: DriveRecord) -> Aabb {
     let driven = request.entity;
     let route = route_of(placement_of(driven), stances[driven], request, batch.rules.up);
-    let start = bulk_at(driven, route.start);
-    let both = bounds_union(start, bulk_at(driven, route.end));
+    let start = aabb_at(driven, route.start);
+    let both = bounds_union(start, aabb_at(driven, route.end));
     let arc = radius_about(route.start.position, start) * (min(abs(route.angle) * 0.0175, 2.0) + 4.0 * LEEWAY);
-    let swept = padded(both, arc + 16.0 * PADDING * float_step(max(magnitude(both.low), magnitude(both.high))));
+    let swept = padded(both, arc + 16.0 * PADDING * ulp_of(max(max_norm(both.low), max_norm(both.high))));
     var near = traversal_of(batch.entity_root, standing(swept));
     var span = 0.0;
     loop {
@@ -61,7 +61,7 @@ fn likely_reach(request: DriveRecord) -> Bounds {
         if actor == NONE {
             break;
         }
-        span = max(span, radius_about(entities[actor].position, bulk_bounds(entities[actor])));
+        span = max(span, radius_about(entities[actor].position, entity_aabb(entities[actor])));
     }
     return padded(swept, ROOM_FOR_ACTORS * span);
 }
@@ -72,10 +72,10 @@ fn find_free_drives(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let driven = requests[id.x].entity;
-    var is_free = atomicLoad(&yard.phase) == SIDE_BY_SIDE && !has_landed(driven);
-    var near = within_reach(driven);
+    var is_free = atomicLoad(&scratch.phase) == SIDE_BY_SIDE && !has_landed(driven);
+    var near = overlapping(driven);
     while is_free {
-        let other = next_in_full_tree(&near, 0.0, Interest(KINDS << AS_SOLID, NONE, NOBODY.highest_push, NONE));
+        let other = next_in_full_bvh(&near, 0.0, Interest(KINDS << AS_SOLID, NONE, NOBODY.highest_push, NONE));
         if other == NONE {
             break;
         }
@@ -91,40 +91,40 @@ fn run_drives(@builtin(global_invocation_id) id: vec3u) {
     var number = NONE;
     if is_alone && id.x == 0u {
         if must_recall() {
-            atomicStore(&yard.phase, ONE_BY_ONE);
-            atomicStore(&yard.finished, 0u);
+            atomicStore(&scratch.phase, ONE_BY_ONE);
+            atomicStore(&scratch.finished, 0u);
             atomicStore(&events.count, 0u);
         }
-        if atomicLoad(&yard.phase) == ONE_BY_ONE {
-            number = next_by_turn();
+        if atomicLoad(&scratch.phase) == ONE_BY_ONE {
+            number = next_by_rank();
         }
     } else if !is_alone && id.x < batch.request_count && answers[id.x].is_free != 0u {
         number = id.x;
     }
-    var drift = bitcast<f32>(atomicLoad(&yard.drift));
+    var drift = bitcast<f32>(atomicLoad(&scratch.drift));
     while number != NONE {
         let driven = answers[number].request.entity;
-        convoy = Convoy(mover_sight(answers[number].request.filtering, driven), number, NONE, NONE, NONE, EVERYTHING, drift, EVERYWHERE, false);
+        context = DriveContext(mover_sight(answers[number].request.filtering, driven), number, NONE, NONE, NONE, EVERYTHING, drift, EVERYWHERE, false);
         if !is_alone {
-            convoy.reach = listed_reach(driven);
+            context.swept_aabb = listed_aabb(driven);
         }
         let has_ended = drive(number);
-        drift = convoy.drift;
+        drift = context.drift;
         number = NONE;
-        if has_ended && !convoy.is_void && loops_still_run() {
+        if has_ended && !context.is_void && loops_still_run() {
             set_landing(driven, vec4u(FINISHED));
-            atomicAdd(&yard.finished, 1u);
+            atomicAdd(&scratch.finished, 1u);
             visits++;
             if is_alone && has_patience() {
-                number = next_by_turn();
+                number = next_by_rank();
             }
         }
     }
-    if drift > bitcast<f32>(atomicLoad(&yard.drift)) {
-        atomicMax(&yard.drift, bitcast<u32>(drift));
+    if drift > bitcast<f32>(atomicLoad(&scratch.drift)) {
+        atomicMax(&scratch.drift, bitcast<u32>(drift));
     }
-    if convoy.is_void || !loops_still_run() {
-        atomicStore(&yard.phase, select(STRAYED, FAILED, is_alone));
+    if context.is_void || !loops_still_run() {
+        atomicStore(&scratch.phase, select(STRAYED, FAILED, is_alone));
     }
 }
 
@@ -133,40 +133,40 @@ fn has_patience() -> bool {
     return is_recorded() || visits < PATIENCE;
 }
 
-fn next_by_turn() -> u32 {
+fn next_by_rank() -> u32 {
     var first = NONE;
-    while first == NONE && yard.bucket < batch.request_count {
-        for (var link = atomicLoad(&answers[yard.bucket].bucket); link != 0u; link = answers[link - 1u].next_in_bucket) {
+    while first == NONE && scratch.bucket < batch.request_count {
+        for (var link = atomicLoad(&answers[scratch.bucket].bucket); link != 0u; link = answers[link - 1u].next_in_bucket) {
             let driven = answers[link - 1u].request.entity;
             if !has_landed(driven) && (first == NONE || goes_before(driven, answers[first].request.entity)) {
                 first = link - 1u;
             }
         }
-        yard.bucket += u32(first == NONE);
+        scratch.bucket += u32(first == NONE);
     }
     return first;
 }
 
 fn unfinished_drives() -> u32 {
-    return atomicLoad(&yard.enlisted) - atomicLoad(&yard.finished);
+    return atomicLoad(&scratch.enlisted) - atomicLoad(&scratch.finished);
 }
 
 fn must_recall() -> bool {
-    return atomicLoad(&yard.phase) == STRAYED || (is_recorded() && unfinished_drives() != 0u);
+    return atomicLoad(&scratch.phase) == STRAYED || (is_recorded() && unfinished_drives() != 0u);
 }
 
 fn is_berth(place: u32) -> bool {
-    return place < min(atomicLoad(&yard.berth_count), batch.berth_capacity);
+    return place < min(atomicLoad(&scratch.participant_count), batch.participant_capacity);
 }
 
 // This and the next have a thread for each berth and for each request.
 @compute @workgroup_size(LIGHT)
 fn recall_drives(@builtin(global_invocation_id) id: vec3u) {
     if must_recall() && is_berth(id.x) {
-        set_placement(yard.berths[id.x].entity, yard.berths[id.x].home);
-        yard.berths[id.x].flags = 0u;
-        yard.berths[id.x].has_turned = 0u;
-        yard.berths[id.x].notified_by = NONE;
+        set_placement(scratch.participants[id.x].entity, scratch.participants[id.x].home);
+        scratch.participants[id.x].flags = 0u;
+        scratch.participants[id.x].has_turned = 0u;
+        scratch.participants[id.x].notified_by = NONE;
     }
     if must_recall() && is_admitted(id.x) {
         answers[id.x].progress.attempts = 0u;
@@ -178,13 +178,13 @@ fn recall_drives(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(LIGHT)
 fn close_drives(@builtin(global_invocation_id) id: vec3u) {
     if id.x == 0u {
-        atomicStore(&queue.unfinished, select(unfinished_drives(), NONE, atomicLoad(&yard.phase) == FAILED));
-        atomicStore(&queue.lengths[0], atomicLoad(&yard.berth_count));
+        atomicStore(&queue.unfinished, select(unfinished_drives(), NONE, atomicLoad(&scratch.phase) == FAILED));
+        atomicStore(&queue.lengths[0], atomicLoad(&scratch.participant_count));
     }
     let is_over = is_recorded() || unfinished_drives() == 0u;
     if is_over && is_berth(id.x) {
-        yard.berths[id.x].before = placement_of(yard.berths[id.x].entity);
-        yard.berths[id.x].is_taken = 0u;
+        scratch.participants[id.x].before = placement_of(scratch.participants[id.x].entity);
+        scratch.participants[id.x].is_taken = 0u;
     }
     if is_over && is_admitted(id.x) {
         set_landing(requests[id.x].entity, vec4u(0u));

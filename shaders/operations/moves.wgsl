@@ -7,8 +7,8 @@ struct Answer {
     contacts: array<ContactRecord, MAX_CONTACTS>,
 }
 
-fn reach_of(number: u32) -> Bounds {
-    return move_reach(entities[requests[number].entity], requests[number], batch.rules, batch.optimism);
+fn swept_aabb_of(number: u32) -> Aabb {
+    return move_aabb(entities[requests[number].entity], requests[number], batch.rules, batch.optimism);
 }
 
 fn goes_far(number: u32) -> bool {

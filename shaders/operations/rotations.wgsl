@@ -1,6 +1,6 @@
 // A batch of rotations.
 
-const TURNS: bool = true;
+const ROTATES: bool = true;
 
 alias Request = RotateRecord;
 
@@ -11,12 +11,12 @@ struct Answer {
     aimed: Pose,
 }
 
-fn reach_of(number: u32) -> Bounds {
+fn swept_aabb_of(number: u32) -> Aabb {
     let request = requests[number];
     let entity = entities[request.entity];
     let aimed = aim(entity.obb, stances[request.entity], request, batch.rules.up);
     answers[number].aimed = aimed;
-    return rotation_reach(entity, aimed.obb, request);
+    return rotation_aabb(entity, aimed.obb, request);
 }
 
 fn goes_far(number: u32) -> bool {
@@ -32,7 +32,7 @@ fn aimed_hull(entity: u32) -> Obb {
     return answers[movers[entity].request - 1u].aimed.obb;
 }
 
-fn keep_turn(number: u32) {
+fn keep_rotation(number: u32) {
     if (answers[number].outcome.status & TURNED) != 0u {
         entities[requests[number].entity].obb = answers[number].aimed.obb;
         stances[requests[number].entity].angles = answers[number].aimed.angles;

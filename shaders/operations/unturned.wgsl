@@ -1,9 +1,9 @@
 // For the operations that turn nothing.
 
-const TURNS: bool = false;
+const ROTATES: bool = false;
 
 fn aimed_hull(entity: u32) -> Obb {
     return entities[entity].obb;
 }
 
-fn keep_turn(number: u32) {}
+fn keep_rotation(number: u32) {}

@@ -14,12 +14,12 @@ struct Batch {
     root_children: u32,
     event_capacity: u32,
     structure_count: u32,
-    edition: u32,
-    next_edition: u32,
+    version: u32,
+    next_version: u32,
     summary_root: u32,
     optimism: u32,
-    keeps_reaches: u32,
-    berth_capacity: u32,
+    keeps_aabbs: u32,
+    participant_capacity: u32,
     field: LevelField,
 }
 
@@ -28,10 +28,10 @@ struct Mover {
     // The inverted bits of its final position, and its status. Each word shows by itself whether it
     // was written, so no order between them is needed.
     landing: array<atomic<u32>, 4>,
-    reach_low: vec3f,
+    swept_low: vec3f,
     // One more than the index of its request.
     request: u32,
-    reach_high: vec3f,
+    swept_high: vec3f,
     // NONE if there are too many to list. A batch of drives lists none, and keeps its berth here.
     neighbour_count: u32,
     // A bit for each neighbour that goes first and has not been seen to land.
@@ -43,7 +43,7 @@ struct Queue {
     // Movers that the last round took on and did not land.
     unfinished: atomic<u32>,
     // The visits to obstacles that were made one after another, by movers with many of them.
-    toil: atomic<u32>,
+    work_done: atomic<u32>,
     // How many entities each round queued.
     lengths: array<atomic<u32>, MAX_ROUNDS>,
     entities: array<u32>,
@@ -82,7 +82,7 @@ struct Slot {
 
 // The batch is in a host's encoder, where it cannot be run again.
 fn is_recorded() -> bool {
-    return batch.edition != 0u;
+    return batch.version != 0u;
 }
 
 fn is_admitted(number: u32) -> bool {
@@ -109,13 +109,13 @@ fn has_landed(entity: u32) -> bool {
     return all(landing_of(entity) != vec4u(0u));
 }
 
-fn listed_reach(entity: u32) -> Bounds {
-    return Bounds(movers[entity].reach_low, movers[entity].reach_high);
+fn listed_aabb(entity: u32) -> Aabb {
+    return Aabb(movers[entity].swept_low, movers[entity].swept_high);
 }
 
-fn list_reach(entity: u32, reach: Bounds) {
-    movers[entity].reach_low = reach.low;
-    movers[entity].reach_high = reach.high;
+fn list_aabb(entity: u32, swept_aabb: Aabb) {
+    movers[entity].swept_low = swept_aabb.low;
+    movers[entity].swept_high = swept_aabb.high;
 }
 
 // A mover that is cut short goes again, so an event may come twice, but never a wrong one.
@@ -132,11 +132,11 @@ fn add_event(event: EventRecord) {
 // Some drivers silently end every loop once an invocation has run too many iterations. Whatever
 // was computed before this returns false cannot be trusted.
 fn loops_still_run() -> bool {
-    var laps = 0u;
-    while laps < 2u {
+    var iterations = 0u;
+    while iterations < 2u {
         // If `fence` were the bound or the step, lavapipe 22 would compile a kernel for its value. That
         // can recur at every dispatch, and the memory is never freed.
-        laps = (laps ^ fence) + 1u;
+        iterations = (iterations ^ fence) + 1u;
     }
-    return laps == 2u;
+    return iterations == 2u;
 }

@@ -12,7 +12,7 @@ struct Tier {
 
 struct Child {
     link: u32,
-    bounds: Bounds,
+    bounds: Aabb,
 }
 
 @compute @workgroup_size(LIGHT)
@@ -70,10 +70,10 @@ fn slot_child(slot: u32) -> Child {
     }
     let record = entities[entity];
     let moves = movers[entity].request != 0u;
-    var bounds = listed_reach(entity);
+    var bounds = listed_aabb(entity);
     if tier.of_sensors == 0u {
         if !moves {
-            bounds = bulk_bounds(record);
+            bounds = entity_aabb(record);
         }
         return Child(LEAF | entity, bounds);
     }
@@ -95,9 +95,9 @@ fn node_child(index: u32) -> Child {
     return Child(tier.first_child + index, node_bounds(batch.entity_root + tier.first_child + index));
 }
 
-fn node_bounds(index: u32) -> Bounds {
+fn node_bounds(index: u32) -> Aabb {
     let node = nodes[index];
-    return Bounds(
+    return Aabb(
         vec3f(row_low(node.low[0]), row_low(node.low[1]), row_low(node.low[2])),
         vec3f(row_high(node.high[0]), row_high(node.high[1]), row_high(node.high[2])),
     );

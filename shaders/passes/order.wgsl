@@ -5,7 +5,7 @@
 // idles. The last round queues all who are left, and one workgroup works through them.
 
 // Past this, a submission leaves the other movers to the next one, so that no watchdog ends it.
-const MAX_TOIL: u32 = 1u << 17u;
+const WORK_BUDGET: u32 = 1u << 17u;
 
 struct Round {
     index: u32,
@@ -15,9 +15,9 @@ struct Round {
 @group(0) @binding(2) var<uniform> this_round: Round;
 
 @compute @workgroup_size(MAX_ROUNDS)
-fn begin_lap(@builtin(local_invocation_index) round: u32) {
+fn begin_rounds(@builtin(local_invocation_index) round: u32) {
     atomicStore(&queue.unfinished, 0u);
-    atomicStore(&queue.toil, 0u);
+    atomicStore(&queue.work_done, 0u);
     atomicStore(&queue.lengths[round], 0u);
     atomicStore(&round_groups[round][0], 0u);
     atomicStore(&round_groups[round][1], 1u);
@@ -33,7 +33,7 @@ fn find_neighbours(@builtin(global_invocation_id) id: vec3u) {
     }
     var count = 0u;
     var earlier = 0u;
-    var near = within_reach(me);
+    var near = overlapping(me);
     let sight = sight_of(me);
     while count <= MAX_NEIGHBOURS {
         let entity = next_neighbour(&near, sight);
@@ -74,12 +74,12 @@ fn queue_ready(@builtin(global_invocation_id) id: vec3u) {
 }
 
 fn is_worn_out() -> bool {
-    return atomicLoad(&queue.toil) > MAX_TOIL;
+    return atomicLoad(&queue.work_done) > WORK_BUDGET;
 }
 
 fn is_ready(me: u32) -> bool {
     if movers[me].neighbour_count == NONE {
-        var near = within_reach(me);
+        var near = overlapping(me);
         let sight = sight_of(me);
         var entity = me;
         while entity != NONE && (!goes_before(entity, me) || has_landed(entity)) {
@@ -95,8 +95,8 @@ fn is_ready(me: u32) -> bool {
     return earlier == 0u;
 }
 
-fn within_reach(me: u32) -> Traversal {
-    return traversal_of(batch.entity_root, standing(listed_reach(me)));
+fn overlapping(me: u32) -> Traversal {
+    return traversal_of(batch.entity_root, standing(listed_aabb(me)));
 }
 
 fn sight_of(me: u32) -> Sight {
@@ -106,7 +106,7 @@ fn sight_of(me: u32) -> Sight {
 fn next_neighbour(near: ptr<function, Traversal>, sight: Sight) -> u32 {
     var entity = NONE;
     loop {
-        entity = next_in_full_tree(near, 0.0, obstacle_interest(sight, true));
+        entity = next_in_full_bvh(near, 0.0, obstacle_interest(sight, true));
         if entity == NONE || can_meet(sight, entity, entities[entity].traits, entities[entity].push) {
             break;
         }
@@ -115,5 +115,5 @@ fn next_neighbour(near: ptr<function, Traversal>, sight: Sight) -> u32 {
 }
 
 fn goes_before(entity: u32, me: u32) -> bool {
-    return turn_of(entity, batch.rules.seed) < turn_of(me, batch.rules.seed) && movers[entity].request != 0u;
+    return rank_of(entity, batch.rules.seed) < rank_of(me, batch.rules.seed) && movers[entity].request != 0u;
 }

@@ -1,5 +1,5 @@
 // Runs a batch of moves, walks or rotations in the rounds of `order.wgsl`. A file in `operations`
-// supplies `reach_of`, `goes_far`, `travel` and `keep_turn`. Counterpart: `src/operation.rs`.
+// supplies `swept_aabb_of`, `goes_far`, `travel` and `keep_rotation`. Counterpart: `src/operation.rs`.
 
 // These bound the last round's time. Movers that are still left wait for another lap.
 const MAX_LEFTOVERS: u32 = 1024u;
@@ -16,8 +16,8 @@ fn enlist(@builtin(global_invocation_id) id: vec3u) {
     if is_admitted(id.x) {
         let entity = requests[id.x].entity;
         movers[entity].request = id.x + 1u;
-        if batch.keeps_reaches == 0u {
-            list_reach(entity, reach_of(id.x));
+        if batch.keeps_aabbs == 0u {
+            list_aabb(entity, swept_aabb_of(id.x));
         }
     }
 }
@@ -37,7 +37,7 @@ fn move_queued(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups
                 atomicStore(&last_busy_pass, passes);
             }
             if visits >= MANY_VISITS {
-                atomicAdd(&queue.toil, visits / select(length, 1u, is_last));
+                atomicAdd(&queue.work_done, visits / select(length, 1u, is_last));
             }
         }
         if !is_last || agree_on_last_busy_pass(id.x) != passes {
@@ -63,14 +63,14 @@ fn try_move(me: u32) -> bool {
     let number = movers[me].request - 1u;
     // Whoever is beyond a guessed reach may still end a long move, and keep its footprint small.
     view = mover_view(number, select(movers[me].neighbour_count, NONE, batch.optimism == NO_LONG_WAY && goes_far(number)));
-    begin_journey(entities[me].position);
+    begin_move(entities[me].position);
     let outcome = travel(number);
-    let has_turned = TURNS && (outcome.status & TURNED) != 0u;
-    if KEEPS_TRAIL && entities[me].push > batch.rules.lowest_push && has_turned == TURNS {
+    let has_turned = ROTATES && (outcome.status & TURNED) != 0u;
+    if KEEPS_TRAIL && entities[me].push > batch.rules.lowest_push && has_turned == ROTATES {
         find_passages(aimed_hull(me), number);
     }
     answers[number].outcome = outcome;
-    for (var index = 0u; index < journey.contacts; index++) {
+    for (var index = 0u; index < state.contacts; index++) {
         answers[number].contacts[index] = lists.contacts[index];
     }
     if !loops_still_run() {
@@ -78,8 +78,8 @@ fn try_move(me: u32) -> bool {
     }
     if batch.optimism != CERTAIN {
         let trodden = footprint(entities[me], lists.visited);
-        if has_strayed(listed_reach(me), trodden) {
-            list_reach(me, widened(listed_reach(me), trodden));
+        if has_strayed(listed_aabb(me), trodden) {
+            list_aabb(me, widened(listed_aabb(me), trodden));
             atomicAdd(&events.strays, 1u);
         }
     }
@@ -95,7 +95,7 @@ fn is_given_up() -> bool {
 
 fn mover_view(number: u32, neighbour_count: u32) -> View {
     let me = requests[number].entity;
-    return View(mover_sight(requests[number].filtering, me), turn_of(me, batch.rules.seed), neighbour_count);
+    return View(mover_sight(requests[number].filtering, me), rank_of(me, batch.rules.seed), neighbour_count);
 }
 
 // No more rounds will come for this request.
@@ -109,7 +109,7 @@ fn sense_all(@builtin(global_invocation_id) id: vec3u) {
         view = mover_view(id.x, NONE);
         let start = entities[view.sight.me].position;
         let outcome = answers[id.x].outcome;
-        let line = Line(start, tidy3(outcome.position - start), entities[view.sight.me].trigger_range);
+        let line = Line(start, flush3(outcome.position - start), entities[view.sight.me].trigger_range);
         let passable = sense(view.sight, line, batch.rules.up, id.x);
         answers[id.x].outcome.status = select(outcome.status & ~FINISHED, outcome.status | passable.status, loops_still_run());
         answers[id.x].outcome.passable = passable.entity;
@@ -127,7 +127,7 @@ fn commit(@builtin(global_invocation_id) id: vec3u) {
         if has_landed(entity) && (is_recorded() || is_valid) {
             entities[entity].traits = (entities[entity].traits & ~MEMORY) | (answers[id.x].outcome.status & MEMORY);
             entities[entity].position = answers[id.x].outcome.position;
-            keep_turn(id.x);
+            keep_rotation(id.x);
         }
         set_landing(entity, vec4u(0u));
         movers[entity].request = 0u;

@@ -34,7 +34,7 @@ fn make_keys(@builtin(global_invocation_id) id: vec3u) {
     slots[id.x] = slot;
 }
 
-fn estimate_cell(point: vec3f, crowd: Bounds) -> vec3u {
+fn estimate_cell(point: vec3f, crowd: Aabb) -> vec3u {
     let low = max(crowd.low, vec3f(-WORLD_LIMIT));
     let side = largest(min(crowd.high, vec3f(WORLD_LIMIT)) - low);
     return vec3u(clamp((point - low) * (CELLS / max(side, TINY)), vec3f(0.0), vec3f(CELLS - 1.0)));

@@ -3,12 +3,12 @@
 const NONE: u32 = 0xffffffffu;
 const WORLD_LIMIT: f32 = 1000000.0;
 const BRANCHES: u32 = 8u;
-const MAX_TREE_DEPTH: u32 = 16u;
+const MAX_BVH_DEPTH: u32 = 16u;
 const LEAF: u32 = 0x80000000u;
 
 struct Triangle {
     a: vec3f,
-    step: f32,
+    ulp: f32,
     b: vec3f,
     c: vec3f,
     normal: vec3f,

@@ -62,7 +62,7 @@ fn next_mesh_leaf(limit: f32) -> u32 {
 }
 
 // The tightest that is grown by at least half of `start`, or NONE.
-fn estimate_structure(root: u32, start: Bounds) -> u32 {
+fn estimate_structure(root: u32, start: Aabb) -> u32 {
     var first = 0u;
     var end = batch.structure_count;
     while first < end {
@@ -85,7 +85,7 @@ fn estimate_structure(root: u32, start: Bounds) -> u32 {
 
 fn estimate_next_piece(path: Path, limit: f32) {
     let structure = structures[casting.structure];
-    let times = times_within(path, Bounds(structure.low, structure.high));
+    let times = times_within(path, Aabb(structure.low, structure.high));
     let last = min(times.y, limit);
     let start = max(times.x, casting.covered);
     let end = min(start + casting.piece, last);
@@ -94,11 +94,11 @@ fn estimate_next_piece(path: Path, limit: f32) {
         return;
     }
 
-    let delta = select(1.0 / path.pace, vec3f(0.0), path.pace == vec3f(HUGE));
+    let delta = select(1.0 / path.inv_dir, vec3f(0.0), path.inv_dir == vec3f(HUGE));
     let centre = (path.start.low + path.start.high) * 0.5 + delta * start;
     let origin = (centre - (structure.low + structure.high) * 0.5) * structure.scale + structure.cell;
     let way = delta * (end - start) * structure.scale;
-    let ray = select(way, vec3f(SHORTEST_RAY), magnitude(way) < SHORTEST_RAY);
+    let ray = select(way, vec3f(SHORTEST_RAY), max_norm(way) < SHORTEST_RAY);
 
     casting.casts++;
     if estimate_list(path, end, RayDesc(0u, 0xffu, 0.0, length(ray), origin, normalize(ray))) {
@@ -137,8 +137,8 @@ fn is_in_piece(path: Path, end: f32, leaf: u32) -> bool {
 }
 
 // When the path enters and leaves, by the formula of `entry_time`.
-fn times_within(path: Path, bounds: Bounds) -> vec2f {
-    let to_low = (bounds.low - path.start.high) * path.pace;
-    let to_high = (bounds.high - path.start.low) * path.pace;
+fn times_within(path: Path, bounds: Aabb) -> vec2f {
+    let to_low = (bounds.low - path.start.high) * path.inv_dir;
+    let to_high = (bounds.high - path.start.low) * path.inv_dir;
     return vec2f(max(largest(min(to_low, to_high)), 0.0), smallest(max(to_low, to_high)));
 }

@@ -21,60 +21,60 @@ fn traversal_of(root: u32, path: Path) -> Traversal {
 // The next leaf of `searching.mesh` that its path enters by `limit`, or NONE. A node's nearest child
 // goes first.
 fn next_leaf(limit: f32) -> u32 {
-    var tree = searching.mesh;
+    var bvh = searching.mesh;
     var leaf = NONE;
     while leaf == NONE {
-        var lane = firstTrailingBit(tree.lanes);
-        if tree.is_new {
-            lane = test_children(&tree, limit);
+        var lane = firstTrailingBit(bvh.lanes);
+        if bvh.is_new {
+            lane = test_children(&bvh, limit);
         }
-        if tree.lanes == 0u {
-            if tree.above.x == 0u {
+        if bvh.lanes == 0u {
+            if bvh.above.x == 0u {
                 break;
             }
-            tree.above.x--;
-            tree.node = searching.unfinished_nodes[tree.above.x] >> BRANCHES;
-            tree.lanes = searching.unfinished_nodes[tree.above.x] & 0xffu;
-            lane = firstTrailingBit(tree.lanes);
+            bvh.above.x--;
+            bvh.node = searching.unfinished_nodes[bvh.above.x] >> BRANCHES;
+            bvh.lanes = searching.unfinished_nodes[bvh.above.x] & 0xffu;
+            lane = firstTrailingBit(bvh.lanes);
         }
-        let child = take_child(&tree, lane);
-        if tree.is_new {
-            searching.unfinished_nodes[tree.above.x] = (tree.node << BRANCHES) | tree.lanes;
-            tree.above.x += u32(tree.lanes != 0u);
-            tree.node = child;
+        let child = take_child(&bvh, lane);
+        if bvh.is_new {
+            searching.unfinished_nodes[bvh.above.x] = (bvh.node << BRANCHES) | bvh.lanes;
+            bvh.above.x += u32(bvh.lanes != 0u);
+            bvh.node = child;
         } else {
             leaf = child;
         }
     }
-    searching.mesh = tree;
+    searching.mesh = bvh;
     return leaf;
 }
 
 // The same for the entities' tree or the sensors'. Those are full, so a node's number tells its parent,
 // and they need no stack.
-fn next_in_full_tree(tree: ptr<function, Traversal>, limit: f32, interest: Interest) -> u32 {
+fn next_in_full_bvh(bvh: ptr<function, Traversal>, limit: f32, interest: Interest) -> u32 {
     var leaf = NONE;
     while leaf == NONE {
-        var lane = firstTrailingBit(tree.lanes);
-        if tree.is_new {
-            lane = test_children(tree, limit);
-            if has_summary(tree.node) && !may_matter(summary_at(tree.node), interest) {
-                tree.lanes = 0u;
+        var lane = firstTrailingBit(bvh.lanes);
+        if bvh.is_new {
+            lane = test_children(bvh, limit);
+            if has_summary(bvh.node) && !may_matter(summary_at(bvh.node), interest) {
+                bvh.lanes = 0u;
             }
         }
-        if tree.lanes == 0u {
-            if all(tree.above == vec2u(0u)) {
+        if bvh.lanes == 0u {
+            if all(bvh.above == vec2u(0u)) {
                 break;
             }
-            tree.node = (tree.node + (BRANCHES - 1u) - batch.root_children) / BRANCHES;
-            tree.lanes = tree.above.x & 0xffu;
-            tree.above = vec2u((tree.above.x >> 8u) | (tree.above.y << 24u), tree.above.y >> 8u);
+            bvh.node = (bvh.node + (BRANCHES - 1u) - batch.root_children) / BRANCHES;
+            bvh.lanes = bvh.above.x & 0xffu;
+            bvh.above = vec2u((bvh.above.x >> 8u) | (bvh.above.y << 24u), bvh.above.y >> 8u);
             continue;
         }
-        let child = take_child(tree, lane);
-        if tree.is_new {
-            tree.above = vec2u((tree.above.x << 8u) | tree.lanes, (tree.above.y << 8u) | (tree.above.x >> 24u));
-            tree.node = child;
+        let child = take_child(bvh, lane);
+        if bvh.is_new {
+            bvh.above = vec2u((bvh.above.x << 8u) | bvh.lanes, (bvh.above.y << 8u) | (bvh.above.x >> 24u));
+            bvh.node = child;
         } else {
             leaf = child;
         }
@@ -95,19 +95,19 @@ fn summary_at(node: u32) -> Summary {
 }
 
 // The traversal is new again if the child is a node.
-fn take_child(tree: ptr<function, Traversal>, lane: u32) -> u32 {
-    tree.lanes ^= 1u << lane;
-    let child = nodes[tree.root + tree.node].children[lane];
-    tree.is_new = (child & LEAF) == 0u;
+fn take_child(bvh: ptr<function, Traversal>, lane: u32) -> u32 {
+    bvh.lanes ^= 1u << lane;
+    let child = nodes[bvh.root + bvh.node].children[lane];
+    bvh.is_new = (child & LEAF) == 0u;
     return child & ~LEAF;
 }
 
 // Sets the traversal's lanes, and returns the nearest of them.
-fn test_children(tree: ptr<function, Traversal>, limit: f32) -> u32 {
-    let first = entry_times(tree.path, tree.root + tree.node, 0u, limit);
-    let second = entry_times(tree.path, tree.root + tree.node, 1u, limit);
-    tree.is_new = false;
-    tree.lanes = lane_bits(first < vec4f(HUGE), second < vec4f(HUGE));
+fn test_children(bvh: ptr<function, Traversal>, limit: f32) -> u32 {
+    let first = entry_times(bvh.path, bvh.root + bvh.node, 0u, limit);
+    let second = entry_times(bvh.path, bvh.root + bvh.node, 1u, limit);
+    bvh.is_new = false;
+    bvh.lanes = lane_bits(first < vec4f(HUGE), second < vec4f(HUGE));
     let nearer = min(first, second);
     let nearest = vec4f(min(smallest(nearer.xyz), nearer.w));
     return firstTrailingBit(lane_bits(first == nearest, second == nearest));
@@ -134,9 +134,9 @@ struct Slab {
 }
 
 fn slab_times(path: Path, node: u32, axis: u32, half: u32) -> Slab {
-    let pace = path.pace[axis];
-    let to_low = (nodes[node].low[axis][half] - path.start.high[axis]) * pace;
-    let to_high = (nodes[node].high[axis][half] - path.start.low[axis]) * pace;
+    let inv_dir = path.inv_dir[axis];
+    let to_low = (nodes[node].low[axis][half] - path.start.high[axis]) * inv_dir;
+    let to_high = (nodes[node].high[axis][half] - path.start.low[axis]) * inv_dir;
     // Choosing by the sign, not by size, keeps an empty child inside out.
-    return Slab(select(to_low, to_high, pace < 0.0), select(to_high, to_low, pace < 0.0));
+    return Slab(select(to_low, to_high, inv_dir < 0.0), select(to_high, to_low, inv_dir < 0.0));
 }

@@ -4,6 +4,6 @@ fn is_in_scope(entity: u32) -> bool {
     return true;
 }
 
-fn with_drift(bounds: Bounds) -> Bounds {
+fn with_drift(bounds: Aabb) -> Aabb {
     return bounds;
 }

@@ -1,10 +1,10 @@
 // The entities as one request sees them on the GPU. Counterparts: `src/cpu/view.rs` and
-// `src/cpu/hindsight.rs`.
+// `src/cpu/sensor_pass.rs`.
 
 struct View {
     sight: Sight,
     // Movers with a lower turn are seen as they landed. Zero for a trace.
-    turn: u32,
+    rank: u32,
     // The length of the list of neighbours of `me`, or NONE to search the tree.
     neighbour_count: u32,
 }
@@ -13,7 +13,7 @@ struct View {
 struct Searching {
     mesh: Traversal,
     // One word for each node of the mesh's tree that was left unfinished: its index above its lanes.
-    unfinished_nodes: array<u32, MAX_TREE_DEPTH>,
+    unfinished_nodes: array<u32, MAX_BVH_DEPTH>,
     neighbours_visited: u32,
     parked_search: array<Search, 2>,
     parked_entities: array<Traversal, 2>,
@@ -27,7 +27,7 @@ var<private> visits: u32;
 
 // All zero unless the entity has landed, and did so before this view's turn.
 fn seen_landing(entity: u32) -> vec4u {
-    if turn_of(entity, batch.rules.seed) >= view.turn {
+    if rank_of(entity, batch.rules.seed) >= view.rank {
         return vec4u(0u);
     }
     let landing = landing_of(entity);
@@ -45,7 +45,7 @@ fn pressure_of(entity: u32) -> u32 {
 }
 
 fn obb_of(entity: u32) -> Obb {
-    if TURNS && (seen_landing(entity).w & TURNED) != 0u {
+    if ROTATES && (seen_landing(entity).w & TURNED) != 0u {
         return aimed_hull(entity);
     }
     return entities[entity].obb;
@@ -54,18 +54,18 @@ fn obb_of(entity: u32) -> Obb {
 // The root is not parked. If a much-used uniform is, lavapipe 22 compiles the kernel again for every
 // dispatch, and never frees it.
 fn begin_entities(path: Path) {
-    searching.parked_entities[0] = traversal_of(0u, Path(with_drift(path.start), path.pace));
+    searching.parked_entities[0] = traversal_of(0u, Path(with_drift(path.start), path.inv_dir));
     searching.neighbours_visited = 0u;
 }
 
 // At least every entity whose bounds are entered by `limit`, and then NONE.
 fn next_entity(limit: f32) -> u32 {
     if view.neighbour_count == NONE {
-        var tree = searching.parked_entities[fence];
-        tree.root = batch.entity_root;
-        let entity = next_in_full_tree(&tree, limit, obstacle_interest(view.sight, KEEPS_TRAIL));
-        tree.root = 0u;
-        searching.parked_entities[fence] = tree;
+        var bvh = searching.parked_entities[fence];
+        bvh.root = batch.entity_root;
+        let entity = next_in_full_bvh(&bvh, limit, obstacle_interest(view.sight, KEEPS_TRAIL));
+        bvh.root = 0u;
+        searching.parked_entities[fence] = bvh;
         return entity;
     }
     if searching.neighbours_visited == view.neighbour_count {
@@ -81,7 +81,7 @@ fn sensors_along(path: Path) -> Traversal {
 
 fn begin_search(search: Search) {
     searching.parked_search[0] = search;
-    begin_entities(Path(bounds_union(search.boxes.start, search.polygons.start), search.boxes.pace));
+    begin_entities(Path(bounds_union(search.boxes.start, search.polygons.start), search.boxes.inv_dir));
     begin_level(search.polygons, search.wants_polygons && level_blocks(view.sight));
 }
 

@@ -17,7 +17,7 @@ fn self_test(@builtin(global_invocation_id) id: vec3u) {
         nearest_whole(a * 1000.0),
         divide(a, b),
         square_root(c * d),
-        tidy(small * -small),
+        flush(small * -small),
         (small * 0x1p-55f) * b,
     );
 }

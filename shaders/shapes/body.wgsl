@@ -26,17 +26,17 @@ fn girth_of(entity: EntityRecord) -> Girth {
     }
     let offset = to_world(entity.obb, centre);
     let extent = extent_in_world(entity.obb, half) + vec3f(radius);
-    return Girth(offset, extent, half + vec3f(radius), magnitude(abs(offset) + extent));
+    return Girth(offset, extent, half + vec3f(radius), max_norm(abs(offset) + extent));
 }
 
-fn girth_step(girth: Girth, position: vec3f) -> f32 {
-    return float_step(max(magnitude(position), 2.0 * girth.span));
+fn girth_ulp(girth: Girth, position: vec3f) -> f32 {
+    return ulp_of(max(max_norm(position), 2.0 * girth.span));
 }
 
-fn girth_bounds(girth: Girth, position: vec3f, margin: f32) -> Bounds {
-    return bounds_around(position + girth.offset, girth.extent, PADDING * girth_step(girth, position) + margin);
+fn girth_bounds(girth: Girth, position: vec3f, margin: f32) -> Aabb {
+    return bounds_around(position + girth.offset, girth.extent, PADDING * girth_ulp(girth, position) + margin);
 }
 
-fn body_bounds(entity: EntityRecord) -> Bounds {
+fn body_bounds(entity: EntityRecord) -> Aabb {
     return girth_bounds(girth_of(entity), entity.position, 0.0);
 }

@@ -7,9 +7,9 @@ struct Widest {
     rival: f32,
 }
 
-fn box_box(hull: Obb, obstacle: Obb, apart: vec3f, step: f32) -> Separation {
+fn box_box(hull: Obb, obstacle: Obb, apart: vec3f, ulp: f32) -> Separation {
     var widest = Widest(vec3f(0.0), -HUGE, -HUGE, -HUGE);
-    let margin = FACE_MARGIN * step;
+    let margin = FACE_MARGIN * ulp;
     var share_an_axis = false;
     var our_axes = hull.axes;
     var their_axes = obstacle.axes;
@@ -29,7 +29,7 @@ fn box_box(hull: Obb, obstacle: Obb, apart: vec3f, step: f32) -> Separation {
     if !share_an_axis {
         try_edge_pairs(&widest, hull, obstacle, apart, margin);
     }
-    return Separation(widest.normal, widest.gap, vec3f(0.0), 0.0, widest.gap - widest.rival, widest.rival < -TOUCHING * step);
+    return Separation(widest.normal, widest.gap, vec3f(0.0), 0.0, widest.gap - widest.rival, widest.rival < -TOUCHING * ulp);
 }
 
 // An index known only at run time would move the axes out of registers.

@@ -54,9 +54,9 @@ fn clip_face(owner: Obb, other: Obb, centre: vec3f, direction: vec3f, slop: f32)
         let start = centre + to_world(owner, corner);
         let edge = to_world(owner, face_signs(side.axis, side.sign, uv.x, uv.y) * half_sizes(owner) - corner);
         let local = to_local(other, start);
-        let pace = pace_of(to_local(other, edge));
-        let to_low = (-room - local) * pace;
-        let to_high = (room - local) * pace;
+        let inv_dir = inverse_direction(to_local(other, edge));
+        let to_low = (-room - local) * inv_dir;
+        let to_high = (room - local) * inv_dir;
         let entry = max(largest(min(to_low, to_high)), 0.0);
         let exit = min(smallest(max(to_low, to_high)), 1.0);
         if entry <= exit {

@@ -2,7 +2,7 @@
 
 const NEAR_FACE: f32 = 0.9375;
 
-fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift: vec3f, step: f32) -> Separation {
+fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift: vec3f, ulp: f32) -> Separation {
     let corner = (triangle.a - origin) - shift;
     let height = -dot3(corner, triangle.normal);
     let facing = normal_to_round(hull, triangle.normal);
@@ -28,7 +28,7 @@ fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift:
     face.nearest = point_from_round(hull, rim.nearest);
     let distance = length3(rim.nearest);
     if distance < TINY {
-        if magnitude(triangle.normal) == 0.0 {
+        if max_norm(triangle.normal) == 0.0 {
             face = Separation(vec3f(0.0, 0.0, 1.0), -hull.radius, face.nearest, hull.radius, 0.0, true);
         }
         return face;
@@ -40,7 +40,7 @@ fn ellipsoid_triangle(hull: Ellipsoid, triangle: Triangle, origin: vec3f, shift:
     }
     let to_unit = divide(1.0, away_length);
     let normal = away * to_unit;
-    if dot3(normal, face.normal) > NEAR_FACE && distance * thickness <= (abs(height) + FACE_MARGIN * step) * hull.radius {
+    if dot3(normal, face.normal) > NEAR_FACE && distance * thickness <= (abs(height) + FACE_MARGIN * ulp) * hull.radius {
         return face;
     }
     let stretch = select(distance * to_unit, 1.0, hull.is_sphere);

@@ -26,12 +26,12 @@ fn has_cell(header: MeshHeader, cell: vec2u) -> bool {
     return cell.x < header.columns && cell.y < header.rows;
 }
 
-fn cell_bounds(mesh: u32, cell: vec2u) -> Bounds {
+fn cell_bounds(mesh: u32, cell: vec2u) -> Aabb {
     let up = mesh_header(mesh).up;
     let at = cell_corners(mesh, cell);
     let low = from_z_up(vec3f(at[0].xy, min(min(at[0].z, at[1].z), min(at[2].z, at[3].z))), up);
     let high = from_z_up(vec3f(at[2].xy, max(max(at[0].z, at[1].z), max(at[2].z, at[3].z))), up);
-    return Bounds(min(low, high), max(low, high));
+    return Aabb(min(low, high), max(low, high));
 }
 
 fn height_triangle(mesh: u32, index: u32) -> Triangle {

@@ -8,27 +8,27 @@ struct PlacedMesh {
 }
 
 fn mesh_span(header: MeshHeader, scale: vec3f) -> f32 {
-    return length3(tidy3(max(abs(header.low), abs(header.high)) * scale));
+    return length3(flush3(max(abs(header.low), abs(header.high)) * scale));
 }
 
-fn mesh_bounds(header: MeshHeader, placed: PlacedMesh, shift: vec3f, spread: vec3f) -> Bounds {
+fn mesh_bounds(header: MeshHeader, placed: PlacedMesh, shift: vec3f, spread: vec3f) -> Aabb {
     let centre = to_world(placed.obb, (header.low + header.high) * 0.5 * placed.scale);
     let half = (header.high - header.low) * 0.5 * abs(placed.scale);
-    let furthest = magnitude(placed.position) + magnitude(abs(shift) + spread);
-    let step = float_step(furthest + 2.0 * mesh_span(header, placed.scale));
+    let furthest = max_norm(placed.position) + max_norm(abs(shift) + spread);
+    let ulp = ulp_of(furthest + 2.0 * mesh_span(header, placed.scale));
     let extent = extent_in_world(placed.obb, half) + spread;
-    return bounds_around(placed.position + (centre + shift), extent, 4.0 * PADDING * step);
+    return bounds_around(placed.position + (centre + shift), extent, 4.0 * PADDING * ulp);
 }
 
-fn path_in_mesh(header: MeshHeader, placed: PlacedMesh, start: Bounds, delta: vec3f, aspect: f32) -> Path {
+fn path_in_mesh(header: MeshHeader, placed: PlacedMesh, start: Aabb, delta: vec3f, aspect: f32) -> Path {
     let unscale = divide3(vec3f(1.0), placed.scale);
-    let furthest = magnitude(max(abs(start.low), abs(start.high)));
-    let step = float_step(furthest + magnitude(placed.position) + mesh_span(header, placed.scale));
+    let furthest = max_norm(max(abs(start.low), abs(start.high)));
+    let ulp = ulp_of(furthest + max_norm(placed.position) + mesh_span(header, placed.scale));
     let centre = to_local(placed.obb, (start.low + start.high) * 0.5 - placed.position);
-    let extent = extent_in_local(placed.obb, (start.high - start.low) * 0.5) + vec3f(4.0 * PADDING * step * aspect);
+    let extent = extent_in_local(placed.obb, (start.high - start.low) * 0.5) + vec3f(4.0 * PADDING * ulp * aspect);
     return Path(
         bounds_around(centre * unscale, extent * abs(unscale), TINY),
-        pace_of(to_local(placed.obb, delta) * unscale),
+        inverse_direction(to_local(placed.obb, delta) * unscale),
     );
 }
 
@@ -40,17 +40,17 @@ fn mesh_triangle(placed: PlacedMesh, index: u32) -> Triangle {
         own = height_triangle(placed.mesh, index);
     }
     let scaled = array(own.a * placed.scale, own.b * placed.scale, own.c * placed.scale);
-    let a = tidy3(placed.position + to_world(placed.obb, scaled[0]));
-    let b = tidy3(placed.position + to_world(placed.obb, scaled[1]));
-    let c = tidy3(placed.position + to_world(placed.obb, scaled[2]));
+    let a = flush3(placed.position + to_world(placed.obb, scaled[0]));
+    let b = flush3(placed.position + to_world(placed.obb, scaled[1]));
+    let c = flush3(placed.position + to_world(placed.obb, scaled[2]));
 
     let normal = normalize3(own.normal * (placed.scale.yzx * placed.scale.zxy));
-    let step = float_step(max(2.0 * largest_of(scaled), largest_of(array(a, b, c))));
-    return Triangle(a, step, b, c, tidy3(to_world(placed.obb, normal)));
+    let ulp = ulp_of(max(2.0 * largest_of(scaled), largest_of(array(a, b, c))));
+    return Triangle(a, ulp, b, c, flush3(to_world(placed.obb, normal)));
 }
 
 fn largest_of(corners: array<vec3f, 3>) -> f32 {
-    return magnitude(max(max(abs(corners[0]), abs(corners[1])), abs(corners[2])));
+    return max_norm(max(max(abs(corners[0]), abs(corners[1])), abs(corners[2])));
 }
 
 fn placed_field(field: LevelField) -> PlacedMesh {

@@ -45,7 +45,7 @@ fn turned_obb(obb: Obb, centre: vec3f, axes: Axes) -> Obb {
     turned.axes[0].direction = axes[0];
     turned.axes[1].direction = axes[1];
     turned.axes[2].direction = axes[2];
-    turned.offset = tidy3(to_world(turned, centre));
+    turned.offset = flush3(to_world(turned, centre));
     turned.extent = extent_in_world(turned, half_sizes(obb));
     return turned;
 }
@@ -54,12 +54,12 @@ fn obb_thickness(obb: Obb, direction: vec3f) -> f32 {
     return dot3(abs(to_local(obb, direction)), half_sizes(obb));
 }
 
-fn obb_step(obb: Obb, position: vec3f) -> f32 {
-    return float_step(max(magnitude(position), 2.0 * obb.span));
+fn obb_ulp(obb: Obb, position: vec3f) -> f32 {
+    return ulp_of(max(max_norm(position), 2.0 * obb.span));
 }
 
-fn obb_bounds(obb: Obb, position: vec3f) -> Bounds {
-    return bounds_around(position + obb.offset, obb.extent, 2.0 * PADDING * obb_step(obb, position));
+fn obb_bounds(obb: Obb, position: vec3f) -> Aabb {
+    return bounds_around(position + obb.offset, obb.extent, 2.0 * PADDING * obb_ulp(obb, position));
 }
 
 fn obb_triangle(obb: Obb, position: vec3f, index: u32) -> Triangle {
@@ -68,7 +68,7 @@ fn obb_triangle(obb: Obb, position: vec3f, index: u32) -> Triangle {
     let turn = select(-1.0, 1.0, (index & 1u) == 0u);
     return Triangle(
         obb_corner(obb, position, face_signs(axis, side, -turn, -turn)),
-        obb_step(obb, position),
+        obb_ulp(obb, position),
         obb_corner(obb, position, face_signs(axis, side, turn * side, -turn * side)),
         obb_corner(obb, position, face_signs(axis, side, turn, turn)),
         to_world(obb, face_signs(axis, side, 0.0, 0.0)),

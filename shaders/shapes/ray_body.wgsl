@@ -12,9 +12,9 @@ fn ray_body(body: EntityRecord, path: Path, start: vec3f, delta: vec3f) -> Cross
     if entry > 1.0 {
         return NO_CROSSING;
     }
-    let pace = divide(1.0, length3(delta));
-    let origin = tidy3(to_local(body.obb, tidy3((start - body.position) + delta * entry)));
-    let way = tidy3(to_local(body.obb, tidy3(delta * pace)));
+    let inv_dir = divide(1.0, length3(delta));
+    let origin = flush3(to_local(body.obb, flush3((start - body.position) + delta * entry)));
+    let way = flush3(to_local(body.obb, flush3(delta * inv_dir)));
     var ends: array<Crossing, 2>;
     if (body.traits & (CUBOID | CONVEX)) != 0u {
         ends = cross_polyhedron(body, origin, way);
@@ -27,7 +27,7 @@ fn ray_body(body: EntityRecord, path: Path, start: vec3f, delta: vec3f) -> Cross
     if ends[0].at > ends[1].at || ends[1].at == HUGE || ends[1].at < 0.0 {
         return NO_CROSSING;
     }
-    return Crossing(entry + max(first.at, 0.0) * pace, tidy3(to_world(body.obb, first.normal)));
+    return Crossing(entry + max(first.at, 0.0) * inv_dir, flush3(to_world(body.obb, first.normal)));
 }
 
 fn cross_capsule(sizes: vec3f, origin: vec3f, way: vec3f, side: f32) -> Crossing {
@@ -37,20 +37,20 @@ fn cross_capsule(sizes: vec3f, origin: vec3f, way: vec3f, side: f32) -> Crossing
     let aside = flatten(origin, axis);
     let across = flatten(way, axis);
     let slant = max(dot3(across, across), TINY);
-    var nearest = tidy(divide(-dot3(aside, across), slant));
-    var off = tidy3(aside + across * nearest);
+    var nearest = flush(divide(-dot3(aside, across), slant));
+    var off = flush3(aside + across * nearest);
     var chord = square_root(divide(max(radius * radius - dot3(off, off), 0.0), slant));
     let height = dot3(origin, axis) + dot3(way, axis) * (nearest + side * chord);
 
-    let from_centre = tidy3(origin - axis * min(max(height, -half), half));
-    nearest = tidy(-dot3(from_centre, way));
-    off = tidy3(from_centre + way * nearest);
+    let from_centre = flush3(origin - axis * min(max(height, -half), half));
+    nearest = flush(-dot3(from_centre, way));
+    off = flush3(from_centre + way * nearest);
     let excess = radius * radius - dot3(off, off);
     if excess < 0.0 {
         return NO_CROSSING;
     }
-    chord = tidy(side * square_root(excess));
-    return Crossing(tidy(nearest + chord), normalize3(off + way * chord));
+    chord = flush(side * square_root(excess));
+    return Crossing(flush(nearest + chord), normalize3(off + way * chord));
 }
 
 fn cross_polyhedron(body: EntityRecord, origin: vec3f, way: vec3f) -> array<Crossing, 2> {
@@ -68,13 +68,13 @@ fn cross_polyhedron(body: EntityRecord, origin: vec3f, way: vec3f) -> array<Cros
         } else {
             offset = dot3(abs(normal), shape_sizes(body));
         }
-        let inside = tidy(offset - dot3(normal, origin));
-        let leaving = tidy(dot3(normal, way));
+        let inside = flush(offset - dot3(normal, origin));
+        let leaving = flush(dot3(normal, way));
         if leaving == 0.0 {
             near.at = select(near.at, HUGE, inside < 0.0);
             continue;
         }
-        let crossing = Crossing(tidy(divide(inside, leaving)), normal);
+        let crossing = Crossing(flush(divide(inside, leaving)), normal);
         if leaving < 0.0 && crossing.at > near.at {
             near = crossing;
         } else if leaving > 0.0 && crossing.at < far.at {

@@ -10,7 +10,7 @@ struct Ray {
 }
 
 fn ray_along(start: vec3f, delta: vec3f) -> Ray {
-    let longest = magnitude(delta);
+    let longest = max_norm(delta);
     let axis = select(select(2u, 1u, abs(delta.y) == longest), 0u, abs(delta.x) == longest);
     let turned = with_axis_last(delta, axis);
     return Ray(start, delta, axis, divide3(vec3f(turned.xy, 1.0), turned.zzz));
@@ -33,16 +33,16 @@ fn ray_triangle(ray: Ray, triangle: Triangle) -> f32 {
     }
 
     let closing = dot3(triangle.normal, ray.delta);
-    if abs(closing) > EDGE_ON * magnitude(ray.delta) {
+    if abs(closing) > EDGE_ON * max_norm(ray.delta) {
         let time = divide(dot3(triangle.normal, triangle.a - ray.start), closing);
-        return tidy(min(max(time, low.z), high.z));
+        return flush(min(max(time, low.z), high.z));
     }
-    return tidy(dot3(weights * divide(1.0, area), vec3f(a.z, b.z, c.z)));
+    return flush(dot3(weights * divide(1.0, area), vec3f(a.z, b.z, c.z)));
 }
 
 fn sheared(ray: Ray, point: vec3f) -> vec3f {
     let p = with_axis_last(point - ray.start, ray.axis);
-    return vec3f(tidy(p.x - ray.shear.x * p.z), tidy(p.y - ray.shear.y * p.z), ray.shear.z * p.z);
+    return vec3f(flush(p.x - ray.shear.x * p.z), flush(p.y - ray.shear.y * p.z), ray.shear.z * p.z);
 }
 
 fn with_axis_last(v: vec3f, axis: u32) -> vec3f {

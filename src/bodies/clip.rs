@@ -9,10 +9,10 @@ use super::features::{HalfSpace, corner_count, corner_vertex, face_of, support_o
 use super::nearness::{EDGES, Nearness};
 use super::outline::{Outline, Spot, add_spot, cross2, flat, outline_depth};
 use crate::math::{
-    Axes, Float3, HUGE, NEGLIGIBLE, TINY, cross3, dot3, float3, max, min, power_of_two, square_to,
-    tidy, tidy3,
+    Axes, Float3, HUGE, NEGLIGIBLE, TINY, cross3, dot3, float3, flush, flush3, max, min,
+    power_of_two, square_to,
 };
-use crate::motion::mover::turn_of;
+use crate::motion::mover::rank_of;
 use crate::records::{CONVEX, SPHERE};
 use crate::shapes::separation::TOUCHING;
 
@@ -33,7 +33,7 @@ pub struct Gauge {
     pub margin: f32,
     /// A corner this near a side is on it. Equal boxes in a stack then keep their points.
     pub slop: f32,
-    pub step: f32,
+    pub ulp: f32,
 }
 
 pub struct Patch<'a> {
@@ -48,7 +48,7 @@ pub struct Patch<'a> {
 #[inline]
 pub fn frame_along(normal: Float3) -> Axes {
     let across = square_to(normal);
-    [across, tidy3(cross3(normal, across)), normal]
+    [across, flush3(cross3(normal, across)), normal]
 }
 
 /// The hull's frame.
@@ -64,7 +64,7 @@ pub fn patch_of<'a>(original: &Core<'a>, frame: &Axes) -> Patch<'a> {
     let plane = if core.face_count == 0 { HalfSpace::default() } else { face_of(&core, face) };
     let mut kept: [Float3; KEPT_CORNERS as usize] = Default::default();
     for corner in 0..count.min(KEPT_CORNERS) {
-        kept[corner as usize] = tidy3(vertex_of(&core, corner_vertex(&core, face, corner)));
+        kept[corner as usize] = flush3(vertex_of(&core, corner_vertex(&core, face, corner)));
     }
     Patch { core, face, count, plane, kept }
 }
@@ -94,7 +94,7 @@ fn corner_of(patch: &Patch, corner: u32) -> Float3 {
     if corner < KEPT_CORNERS {
         return patch.kept[corner as usize];
     }
-    tidy3(vertex_of(&patch.core, corner_vertex(&patch.core, patch.face, corner)))
+    flush3(vertex_of(&patch.core, corner_vertex(&patch.core, patch.face, corner)))
 }
 
 #[inline(always)]
@@ -133,7 +133,7 @@ fn height_under(patch: &Patch, point: Float3, slop: f32) -> f32 {
         (least, most) = (min(least, cross), max(most, cross));
         if !is_off_line(cross, side, slop) {
             let along = dot3(to_point, side) / max(dot3(side, side), TINY * TINY);
-            let share = tidy(min(max(along, 0.0), 1.0));
+            let share = flush(min(max(along, 0.0), 1.0));
             let off = flat(to_point - side * share);
             if dot3(off, off) <= 2.0 * slop * slop {
                 on_side = max(on_side, start.z + (end.z - start.z) * share);
@@ -142,7 +142,7 @@ fn height_under(patch: &Patch, point: Float3, slop: f32) -> f32 {
     }
     let HalfSpace { normal, offset } = patch.plane;
     if normal.z > SHEER && (least > 0.0 || most < 0.0) {
-        return tidy(offset - (normal.x * point.x + normal.y * point.y)) / normal.z;
+        return flush(offset - (normal.x * point.x + normal.y * point.y)) / normal.z;
     }
     on_side
 }
@@ -159,11 +159,11 @@ fn is_at_corner(patch: &Patch, point: Float3, slop: f32) -> bool {
 pub fn clip(outline: &mut Outline, ours: &Patch, theirs: &Patch, triangle: u32, gauge: &Gauge) {
     let mut add = |at: Float3, their_height: f32, id: u32| {
         let height = at.z + ours.core.radius;
-        let depth = tidy(height + (their_height + theirs.core.radius));
+        let depth = flush(height + (their_height + theirs.core.radius));
         if depth >= -gauge.margin {
             add_spot(
                 outline,
-                Spot { at: tidy3(float3(at.x, at.y, height)), depth, id },
+                Spot { at: flush3(float3(at.x, at.y, height)), depth, id },
                 gauge.slop,
             );
         }
@@ -210,7 +210,7 @@ fn crossing_share(a: Float3, b: Float3, c: Float3, d: Float3, slop: f32) -> Opti
 
 #[inline]
 fn shared_id(ours: u32, theirs: u32, triangle: u32) -> u32 {
-    SHARED_ID | turn_of(turn_of(ours, theirs), triangle) >> 2
+    SHARED_ID | rank_of(rank_of(ours, theirs), triangle) >> 2
 }
 
 /// Adds the point where the cores are nearest, if their patches do not meet there.
@@ -222,11 +222,11 @@ pub fn add_witness(
     gauge: &Gauge,
 ) {
     // A face also wins just beyond its rim, where its patch ends short of the deepest point.
-    let shortfall = if nearness.source == EDGES { TOUCHING * gauge.step } else { gauge.slop };
+    let shortfall = if nearness.source == EDGES { TOUCHING * gauge.ulp } else { gauge.slop };
     if outline_depth(outline) <= -nearness.gap - shortfall {
         let Float3 { x, y, z } = along_axes(frame, nearness.witness);
-        let at = tidy3(float3(x, y, -nearness.gap - (z + obstacle.radius)));
+        let at = flush3(float3(x, y, -nearness.gap - (z + obstacle.radius)));
         let id: u32 = if hull.kind == SPHERE { 0 } else { WITNESS_ID };
-        add_spot(outline, Spot { at, depth: tidy(-nearness.gap), id }, gauge.slop);
+        add_spot(outline, Spot { at, depth: flush(-nearness.gap), id }, gauge.slop);
     }
 }

@@ -1,16 +1,16 @@
 //! What one body is in contact with. Twin: `shaders/bodies/contacts.wgsl`.
 
-use super::core::{Core, Found, body_core, core_from, find_core};
+use super::core::{body_core, core_from, find_core};
 use super::manifolds::{BodyTouch, Prober, find_manifolds};
-use super::nearness::{Nearness, nearness_of};
+use super::nearness::nearness_of;
 use crate::math::{Float3, HUGE, max, smallest};
 use crate::motion::filter::{Sight, is_met_as_polygons, is_seen};
-use crate::motion::obstacle::{Obstacle, Search, Surroundings};
+use crate::motion::obstacle::{Search, Surroundings};
 use crate::records::{
     BODY, EntityRecord, FilterRecord, ManifoldRecord, NONE, PASSABLE, Triangle, USE_SHAPE,
 };
-use crate::shapes::body::{Girth, girth_bounds, girth_of, girth_step};
-use crate::shapes::bounds::{Path, bounds_meet, standing};
+use crate::shapes::aabb::{Path, bounds_meet, standing};
+use crate::shapes::body::{girth_bounds, girth_of, girth_ulp};
 use crate::shapes::separation::TOUCHING;
 
 /// It sees every push. Which of them count is for [`is_partner`] to say.
@@ -47,7 +47,7 @@ pub fn find_contacts<'a>(
 ) {
     let own = world.record(sight.me);
     let girth = girth_of(pool, own);
-    let own_step = girth_step(&girth, own.position);
+    let own_ulp = girth_ulp(&girth, own.position);
     let prober = Prober {
         entity: sight.me,
         position: own.position,
@@ -66,11 +66,11 @@ pub fn find_contacts<'a>(
         }
         let found = find_core(world, pool, obstacle);
         if bounds_meet(&path.start, &found.bounds) {
-            let (core, step) = (core_from(&found.core, own.position), max(own_step, found.step));
-            let range = margin + TOUCHING * step;
-            let nearness = nearness_of(&prober.core, &core, range, step);
+            let (core, ulp) = (core_from(&found.core, own.position), max(own_ulp, found.ulp));
+            let range = margin + TOUCHING * ulp;
+            let nearness = nearness_of(&prober.core, &core, range, ulp);
             if nearness.gap <= range {
-                touches.push(BodyTouch { obstacle, nearness, step, core });
+                touches.push(BodyTouch { obstacle, nearness, ulp, core });
             }
         }
         0.0

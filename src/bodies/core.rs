@@ -3,12 +3,12 @@
 //! A shape is a *core* and a radius around it. The core is a point, a segment, a triangle, a box or
 //! a polyhedron. Its coordinates count from the body that asks, so they are small and precise.
 
-use crate::math::{Axes, Float3, dot3, float3, magnitude, tidy3};
+use crate::math::{Axes, Float3, dot3, float3, flush3, max_norm};
 use crate::motion::obstacle::{Obstacle, Solid, Surroundings, solid_of};
 use crate::records::{BODY, CAPSULE, CONVEX, CUBOID, EntityRecord, NONE, Obb, Row, Triangle};
-use crate::shapes::body::{Girth, convex_rows, girth_bounds, girth_of, girth_step, shape_sizes};
-use crate::shapes::bounds::{Bounds, triangle_bounds};
-use crate::shapes::obb::{axes_of, half_sizes, obb_bounds, obb_step};
+use crate::shapes::aabb::{Aabb, triangle_bounds};
+use crate::shapes::body::{convex_rows, girth_bounds, girth_of, girth_ulp, shape_sizes};
+use crate::shapes::obb::{axes_of, half_sizes, obb_bounds, obb_ulp};
 
 /// The kind of core that no body has.
 pub const TRIANGLE: u32 = 0;
@@ -33,8 +33,8 @@ pub struct Core<'a> {
 /// An obstacle's core in world space, with what the broad tests need.
 pub struct Found<'a> {
     pub core: Core<'a>,
-    pub bounds: Bounds,
-    pub step: f32,
+    pub bounds: Aabb,
+    pub ulp: f32,
 }
 
 #[inline]
@@ -46,7 +46,7 @@ pub fn triangle_core(triangle: &Triangle) -> Core<'static> {
         axes: [triangle.a, triangle.b, triangle.c],
         half: Float3::ZERO,
         vertex_count: 3,
-        face_count: if magnitude(triangle.normal) == 0.0 { 0 } else { 2 },
+        face_count: if max_norm(triangle.normal) == 0.0 { 0 } else { 2 },
         edge_count: 3,
         rows: &[],
     }
@@ -104,19 +104,19 @@ pub fn find_core<'a>(
         return Found {
             core: body_core(pool, body, body.position),
             bounds: girth_bounds(&girth, body.position, 0.0),
-            step: girth_step(&girth, body.position),
+            ulp: girth_ulp(&girth, body.position),
         };
     }
     match solid_of(world, obstacle, &mut None) {
         Solid::Triangle(triangle) => Found {
             core: triangle_core(triangle),
             bounds: triangle_bounds(triangle),
-            step: triangle.step,
+            ulp: triangle.ulp,
         },
         Solid::Box(position, obb) => Found {
             core: box_core(position + obb.offset, obb, half_sizes(obb)),
             bounds: obb_bounds(obb, position),
-            step: obb_step(obb, position),
+            ulp: obb_ulp(obb, position),
         },
     }
 }
@@ -125,9 +125,9 @@ pub fn find_core<'a>(
 #[inline]
 pub fn core_from<'a>(core: &Core<'a>, origin: Float3) -> Core<'a> {
     if core.kind == TRIANGLE {
-        Core { axes: core.axes.map(|corner| tidy3(corner - origin)), ..*core }
+        Core { axes: core.axes.map(|corner| flush3(corner - origin)), ..*core }
     } else {
-        Core { centre: tidy3(core.centre - origin), ..*core }
+        Core { centre: flush3(core.centre - origin), ..*core }
     }
 }
 
@@ -143,10 +143,10 @@ pub fn core_along<'a>(core: &Core<'a>, frame: &Axes) -> Core<'a> {
 
 #[inline]
 pub fn along_axes(axes: &Axes, v: Float3) -> Float3 {
-    tidy3(float3(dot3(axes[0], v), dot3(axes[1], v), dot3(axes[2], v)))
+    flush3(float3(dot3(axes[0], v), dot3(axes[1], v), dot3(axes[2], v)))
 }
 
 #[inline]
 pub fn from_axes(axes: &Axes, v: Float3) -> Float3 {
-    tidy3(axes[0] * v.x + axes[1] * v.y + axes[2] * v.z)
+    flush3(axes[0] * v.x + axes[1] * v.y + axes[2] * v.z)
 }

@@ -4,8 +4,8 @@
 //! negative one first, and so do its edges, four to an axis.
 
 use super::core::{Core, TRIANGLE, along_axes, from_axes};
-use crate::math::{Float3, HUGE, dot3, float3, max, normalize3, tidy3};
-use crate::records::{CONVEX, CUBOID, EDGE_ROWS, FACE_ROWS, FIRST_VERTEX_ROW, Row};
+use crate::math::{Float3, HUGE, dot3, float3, flush3, max, normalize3};
+use crate::records::{CONVEX, CUBOID, EDGE_ROWS, FACE_ROWS, FIRST_VERTEX_ROW};
 
 /// What lies in or behind it has a dot product with the normal of at most the offset.
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,7 +70,7 @@ pub fn support_of(core: &Core, direction: Float3) -> u32 {
 
 /// How far the core reaches along `direction`, without its radius.
 #[inline(always)]
-pub fn reach_along(core: &Core, direction: Float3) -> f32 {
+pub fn support_along(core: &Core, direction: Float3) -> f32 {
     let own = along_axes(&core.axes, direction);
     if core.kind == TRIANGLE {
         return max(max(own.x, own.y), own.z);
@@ -152,7 +152,7 @@ pub fn edge_of(core: &Core, edge: u32) -> Edge {
     let start = vertex_of(core, first);
     match core.kind {
         TRIANGLE => {
-            let inward = tidy3(core.axes[(3 - first - second) as usize] - start);
+            let inward = flush3(core.axes[(3 - first - second) as usize] - start);
             let direction = normalize3(core.axes[second as usize] - start);
             Edge { start, direction, inward: [inward; 2] }
         }

@@ -8,16 +8,16 @@
 //! A floor may be made of several entities, so the triangles of the others lead and accuse as well.
 //! They give no points.
 
-use super::clip::{Gauge, Patch, add_witness, clip, frame_along, mirrored, patch_of};
+use super::clip::{Gauge, add_witness, clip, frame_along, mirrored, patch_of};
 use super::core::{Core, TRIANGLE, from_axes};
-use super::features::{HalfSpace, reach_along};
-use super::ghosts::{DEEPER, NO_REMEDY, Remedy, Suspect, accuse};
+use super::features::{HalfSpace, support_along};
+use super::internal_edges::{DEEPER, EdgeContact, NO_CORRECTION, correct_internal_edge};
 use super::nearness::{Nearness, OBSTACLE_FACE};
-use super::outline::{Corners, NO_OUTLINE, Outline, Spot, corners_of, outline_depth};
-use crate::math::{Axes, Float3, HUGE, dot3, float3, max, power_of_two, tidy3};
+use super::outline::{Corners, NO_OUTLINE, Spot, corners_of, outline_depth};
+use crate::math::{Axes, Float3, HUGE, dot3, float3, flush3, max, power_of_two};
 use crate::motion::obstacle::{NO_OBSTACLE, Obstacle, comes_first};
 use crate::records::{MANIFOLD_POINTS, ManifoldRecord, NONE, PointRecord, SPHERE};
-use crate::shapes::bounds::PADDING;
+use crate::shapes::aabb::PADDING;
 use crate::shapes::separation::TOUCHING;
 
 /// Normals whose dot product exceeds this (under 2.5 degrees apart) share a manifold.
@@ -52,13 +52,13 @@ pub struct Prober<'a> {
 pub struct BodyTouch<'a> {
     pub obstacle: Obstacle,
     pub nearness: Nearness,
-    pub step: f32,
+    pub ulp: f32,
     pub core: Core<'a>,
 }
 
 #[inline]
-pub fn gauge_of(thickness: f32, margin: f32, step: f32) -> Gauge {
-    Gauge { margin: margin + TOUCHING * step, slop: max(SLOP * thickness, PADDING * step), step }
+pub fn gauge_of(thickness: f32, margin: f32, ulp: f32) -> Gauge {
+    Gauge { margin: margin + TOUCHING * ulp, slop: max(SLOP * thickness, PADDING * ulp), ulp }
 }
 
 /// Finds those with `entity`, which is [`NONE`] for the level. The touches are one shape, or all
@@ -70,12 +70,12 @@ pub fn find_manifolds(
     mut emit: impl FnMut(ManifoldRecord),
 ) {
     let mut planes = [HalfSpace::default(); MAX_MANIFOLDS];
-    let (mut leader, mut step): (Option<&BodyTouch>, f32) = (None, 0.0);
+    let (mut leader, mut ulp): (Option<&BodyTouch>, f32) = (None, 0.0);
     for touch in touches {
         nominate(&mut leader, touch);
-        step = max(step, touch.step);
+        ulp = max(ulp, touch.ulp);
     }
-    let gauge = gauge_of(prober.thickness, prober.margin, step);
+    let gauge = gauge_of(prober.thickness, prober.margin, ulp);
     let deepest = leader.map_or(0.0, |first| max(-first.nearness.gap, 0.0));
     let (mut rank, mut has_touched): (u32, bool) = (0, false);
 
@@ -83,20 +83,20 @@ pub fn find_manifolds(
         let Some(&BodyTouch { obstacle, ref nearness, ref core, .. }) = leader.take() else {
             break;
         };
-        let mut remedy = NO_REMEDY;
+        let mut correction = NO_CORRECTION;
         if round < FINE_ROUNDS && core.kind == TRIANGLE && nearness.source != OBSTACLE_FACE {
-            let suspect = Suspect { core, nearness, most_depth: DEEPER * deepest + gauge.slop };
+            let edge = EdgeContact { core, nearness, most_depth: DEEPER * deepest + gauge.slop };
             for other in touches {
                 let other = (&other.core, other.obstacle);
-                accuse(&mut remedy, &prober.core, &suspect, other, gauge.slop);
+                correct_internal_edge(&mut correction, &prober.core, &edge, other, gauge.slop);
             }
         }
-        let is_ghost = remedy.accuser != NO_OBSTACLE;
-        let normal = if is_ghost { remedy.plane.normal } else { nearness.normal };
-        let offset = reach_along(core, normal);
+        let is_ghost = correction.neighbour != NO_OBSTACLE;
+        let normal = if is_ghost { correction.plane.normal } else { nearness.normal };
+        let offset = support_along(core, normal);
         planes[round] = HalfSpace {
             normal,
-            offset: if is_ghost { max(remedy.plane.offset, offset) } else { offset },
+            offset: if is_ghost { max(correction.plane.offset, offset) } else { offset },
         };
 
         // A sphere touches at its witness alone.
@@ -125,8 +125,8 @@ pub fn find_manifolds(
         }
 
         if outline_depth(&outline) > -HUGE {
-            let touches_now = outline_depth(&outline) >= -TOUCHING * step;
-            let corners = corners_of(&outline, gauge.slop, step);
+            let touches_now = outline_depth(&outline) >= -TOUCHING * ulp;
+            let corners = corners_of(&outline, gauge.slop, ulp);
             emit(ManifoldRecord {
                 rank,
                 is_first_touch: u32::from(touches_now && !has_touched),
@@ -158,7 +158,7 @@ fn joins(touch: &BodyTouch, &HalfSpace { normal, offset }: &HalfSpace, slop: f32
             && dot3(touch.nearness.witness, normal) <= offset + slop
     };
     dot3(touch.nearness.normal, normal) > ALIKE
-        || reach_along(&touch.core, normal) <= offset + slop
+        || support_along(&touch.core, normal) <= offset + slop
         || continues()
 }
 
@@ -177,7 +177,7 @@ fn manifold_of(
 ) -> ManifoldRecord {
     let is_second = obstacle.triangle == NONE && obstacle.entity < prober.entity;
     let mut manifold = ManifoldRecord {
-        normal: tidy3(if is_second { -frame[2] } else { frame[2] }),
+        normal: flush3(if is_second { -frame[2] } else { frame[2] }),
         point_count: corners.count,
         a: if is_second { obstacle.entity } else { prober.entity },
         b: if is_second { prober.entity } else { obstacle.entity },
@@ -186,7 +186,7 @@ fn manifold_of(
     for corner in 0..MANIFOLD_POINTS.min(corners.count as usize) {
         let Spot { at, depth, id } = corners.spots[corner];
         let middle = from_axes(frame, float3(at.x, at.y, 0.5 * depth - at.z));
-        manifold.points[corner] = PointRecord { position: tidy3(prober.position + middle), depth };
+        manifold.points[corner] = PointRecord { position: flush3(prober.position + middle), depth };
         manifold.ids[corner] = id;
     }
     manifold

@@ -4,7 +4,7 @@ pub mod clip;
 pub mod contacts;
 pub mod core;
 pub mod features;
-pub mod ghosts;
+pub mod internal_edges;
 pub mod manifolds;
 pub mod nearness;
 pub mod outline;

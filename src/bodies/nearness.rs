@@ -6,14 +6,15 @@
 
 use super::core::{Core, TRIANGLE};
 use super::features::{
-    Edge, HalfSpace, edge_ends, edge_of, edges_behind, face_of, reach_along, support_of, vertex_of,
+    Edge, HalfSpace, edge_ends, edge_of, edges_behind, face_of, support_along, support_of,
+    vertex_of,
 };
 use crate::math::{
-    Float3, HUGE, NEGLIGIBLE, TINY, cross_units, cross3, dot3, float3, max, min, normalize3,
-    power_of_two, square_to, tidy, tidy3,
+    Float3, HUGE, NEGLIGIBLE, TINY, cross_units, cross3, dot3, float3, flush, flush3, max, min,
+    normalize3, power_of_two, square_to,
 };
 use crate::records::SPHERE;
-use crate::shapes::bounds::PADDING;
+use crate::shapes::aabb::PADDING;
 use crate::shapes::ellipsoid_triangle::nearest_on_edge;
 use crate::shapes::separation::{FACE_MARGIN, TOUCHING};
 
@@ -50,11 +51,11 @@ struct Contest {
 }
 
 /// If the gap is over `margin`, it may be less than the distance. Its plane separates all the same.
-pub fn nearness_of(hull: &Core, obstacle: &Core, margin: f32, step: f32) -> Nearness {
+pub fn nearness_of(hull: &Core, obstacle: &Core, margin: f32, ulp: f32) -> Nearness {
     let radii = hull.radius + obstacle.radius;
     let range = margin + radii;
     let mut contest =
-        Contest { best: Nearness::default(), score: -HUGE, handicap: FACE_MARGIN * step };
+        Contest { best: Nearness::default(), score: -HUGE, handicap: FACE_MARGIN * ulp };
     try_faces(&mut contest, obstacle, hull, OBSTACLE_FACE);
     if contest.score <= range {
         try_faces(&mut contest, hull, obstacle, HULL_FACE);
@@ -63,17 +64,17 @@ pub fn nearness_of(hull: &Core, obstacle: &Core, margin: f32, step: f32) -> Near
         try_any_axis(&mut contest, hull, obstacle);
     }
     if contest.score <= range && hull.kind != SPHERE && obstacle.kind != SPHERE {
-        let slack = max(-contest.best.gap, range) + PADDING * step;
-        try_crossed_edges(&mut contest, hull, obstacle, slack);
+        let allowance = max(-contest.best.gap, range) + PADDING * ulp;
+        try_crossed_edges(&mut contest, hull, obstacle, allowance);
     }
-    if contest.score <= range && (radii > 0.0 || contest.best.gap > TOUCHING * step) {
-        let slack = if radii > 0.0 { HUGE } else { EXACT_MARGINS * range };
-        try_vertices(&mut contest, hull, obstacle, slack);
+    if contest.score <= range && (radii > 0.0 || contest.best.gap > TOUCHING * ulp) {
+        let allowance = if radii > 0.0 { HUGE } else { EXACT_MARGINS * range };
+        try_vertices(&mut contest, hull, obstacle, allowance);
     }
     let Nearness { normal, gap, witness, source } = contest.best;
     let witness =
-        if source == HULL_FACE { witness_under(hull, obstacle, normal, step) } else { witness };
-    Nearness { normal, gap: tidy(gap - radii), witness: tidy3(witness), source }
+        if source == HULL_FACE { witness_under(hull, obstacle, normal, ulp) } else { witness };
+    Nearness { normal, gap: flush(gap - radii), witness: flush3(witness), source }
 }
 
 #[inline(always)]
@@ -83,9 +84,9 @@ fn try_faces(contest: &mut Contest, owner: &Core, other: &Core, source: u32) {
     let mut probe = vertex_of(other, 0);
     for face in 0..owner.face_count {
         let HalfSpace { normal, offset } = face_of(owner, face);
-        if tidy(dot3(normal, probe) - offset) - handicap > contest.score {
+        if flush(dot3(normal, probe) - offset) - handicap > contest.score {
             let deepest = vertex_of(other, support_of(other, -normal));
-            let gap = tidy(dot3(normal, deepest) - offset);
+            let gap = flush(dot3(normal, deepest) - offset);
             if gap - handicap > contest.score {
                 (contest.score, probe) = (gap - handicap, deepest);
                 contest.best = Nearness {
@@ -120,28 +121,28 @@ fn try_unit_axis(
     normal: Float3,
     witness: Float3,
 ) {
-    let gap = tidy(-reach_along(hull, -normal) - reach_along(obstacle, normal));
+    let gap = flush(-support_along(hull, -normal) - support_along(obstacle, normal));
     if gap - contest.handicap > contest.score {
         contest.score = gap - contest.handicap;
         contest.best = Nearness { normal, gap, witness, source: EDGES };
     }
 }
 
-/// The planes behind which the hull's features, and then the obstacle's, are within `slack` of the
+/// The planes behind which the hull's features, and then the obstacle's, are within `allowance` of the
 /// other core along the best axis so far.
 #[inline]
-fn fronts_of(contest: &Contest, obstacle: &Core, slack: f32) -> [HalfSpace; 2] {
+fn fronts_of(contest: &Contest, obstacle: &Core, allowance: f32) -> [HalfSpace; 2] {
     let Nearness { normal, gap, .. } = contest.best;
-    let top = reach_along(obstacle, normal);
+    let top = support_along(obstacle, normal);
     [
-        HalfSpace { normal, offset: top + slack },
-        HalfSpace { normal: -normal, offset: slack - (top + gap) },
+        HalfSpace { normal, offset: top + allowance },
+        HalfSpace { normal: -normal, offset: allowance - (top + gap) },
     ]
 }
 
 #[inline]
-fn try_crossed_edges(contest: &mut Contest, hull: &Core, obstacle: &Core, slack: f32) {
-    let fronts = fronts_of(contest, obstacle, slack);
+fn try_crossed_edges(contest: &mut Contest, hull: &Core, obstacle: &Core, allowance: f32) {
+    let fronts = fronts_of(contest, obstacle, allowance);
     for our_first in (0..hull.edge_count).step_by(u32::BITS as usize) {
         let our_edges = edges_behind(hull, our_first, &fronts[0]);
         let their_count: u32 = if our_edges == 0 { 0 } else { obstacle.edge_count };
@@ -163,7 +164,7 @@ fn try_crossed_edges(contest: &mut Contest, hull: &Core, obstacle: &Core, slack:
 
 #[inline(always)]
 fn try_edge_pair(contest: &mut Contest, hull: &Core, obstacle: &Core, ours: &Edge, theirs: &Edge) {
-    let across = tidy3(cross_units(ours.direction, theirs.direction));
+    let across = flush3(cross_units(ours.direction, theirs.direction));
     // The axis counts only if both edges are the nearest parts of their cores along it.
     let [a, b] = ours.inward.map(|inward| dot3(across, inward));
     let [c, d] = theirs.inward.map(|inward| -dot3(across, inward));
@@ -173,21 +174,21 @@ fn try_edge_pair(contest: &mut Contest, hull: &Core, obstacle: &Core, ours: &Edg
     if !(is_forward || is_backward) || length_squared < TINY {
         return;
     }
-    let apart = tidy3(ours.start - theirs.start);
+    let apart = flush3(ours.start - theirs.start);
     let flips = !is_forward || (is_backward && dot3(across, apart) < -NEGLIGIBLE);
     let inverse = 1.0 / length_squared.sqrt();
-    let normal = tidy3(across * if flips { -inverse } else { inverse });
-    if tidy(dot3(normal, apart)) - contest.handicap > contest.score {
-        let sideways = tidy3(cross3(across, ours.direction));
-        let along = tidy(dot3(apart, sideways)) * (inverse * inverse);
+    let normal = flush3(across * if flips { -inverse } else { inverse });
+    if flush(dot3(normal, apart)) - contest.handicap > contest.score {
+        let sideways = flush3(cross3(across, ours.direction));
+        let along = flush(dot3(apart, sideways)) * (inverse * inverse);
         try_unit_axis(contest, hull, obstacle, normal, theirs.start + theirs.direction * along);
     }
 }
 
 /// Tries the shortest way between a vertex of either core and an edge of the other.
 #[inline]
-fn try_vertices(contest: &mut Contest, hull: &Core, obstacle: &Core, slack: f32) {
-    let fronts = fronts_of(contest, obstacle, slack);
+fn try_vertices(contest: &mut Contest, hull: &Core, obstacle: &Core, allowance: f32) {
+    let fronts = fronts_of(contest, obstacle, allowance);
     let mut shortest = Way { length_squared: HUGE, start: Float3::ZERO, by: Float3::ZERO };
     if hull.kind == SPHERE || obstacle.kind != SPHERE {
         shorten_way(&mut shortest, hull, obstacle, &fronts[0]);
@@ -202,7 +203,7 @@ fn try_vertices(contest: &mut Contest, hull: &Core, obstacle: &Core, slack: f32)
             if length_squared < from_hull { (by, start) } else { (-by, start + by) };
         // In an overlap this axis could only tie with a pair of edges, whose witness is the true one.
         contest.score = max(contest.score, -contest.handicap);
-        try_unit_axis(contest, hull, obstacle, tidy3(normalize3(away)), witness);
+        try_unit_axis(contest, hull, obstacle, flush3(normalize3(away)), witness);
     }
 }
 
@@ -218,15 +219,15 @@ struct Way {
 fn shorten_way(shortest: &mut Way, owner: &Core, other: &Core, front: &HalfSpace) {
     for vertex in 0..owner.vertex_count {
         let start = vertex_of(owner, vertex);
-        let edge_count: u32 = if tidy(dot3(start, front.normal) - front.offset) <= 0.0 {
+        let edge_count: u32 = if flush(dot3(start, front.normal) - front.offset) <= 0.0 {
             other.edge_count
         } else {
             0
         };
         for edge in 0..edge_count {
             let [first, second] = edge_ends(other, edge);
-            let [a, b] = [first, second].map(|end| tidy3(vertex_of(other, end) - start));
-            let by = tidy3(nearest_on_edge(a, b));
+            let [a, b] = [first, second].map(|end| flush3(vertex_of(other, end) - start));
+            let by = flush3(nearest_on_edge(a, b));
             let length_squared = dot3(by, by) * if by == a || by == b { AT_AN_END } else { 1.0 };
             if length_squared < shortest.length_squared {
                 *shortest = Way { length_squared, start, by };
@@ -238,15 +239,15 @@ fn shorten_way(shortest: &mut Way, owner: &Core, other: &Core, front: &HalfSpace
 /// The obstacle's point that is deepest in the hull's face. Of a triangle's edge that lies flat on
 /// the face, that is the point nearest the hull, since its ends may be far away.
 #[inline]
-fn witness_under(hull: &Core, obstacle: &Core, normal: Float3, step: f32) -> Float3 {
+fn witness_under(hull: &Core, obstacle: &Core, normal: Float3, ulp: f32) -> Float3 {
     let support = support_of(obstacle, normal);
     let start = vertex_of(obstacle, support);
     if obstacle.kind != TRIANGLE {
         return start;
     }
     let [next, last] = [1, 2].map(|turns| obstacle.axes[((support + turns) % 3) as usize]);
-    let end = if tidy(dot3(next - last, normal)) > 0.0 { next } else { last };
-    if dot3(start - end, normal) > PADDING * step {
+    let end = if flush(dot3(next - last, normal)) > 0.0 { next } else { last };
+    if dot3(start - end, normal) > PADDING * ulp {
         return start;
     }
     hull.centre + nearest_on_edge(start - hull.centre, end - hull.centre)

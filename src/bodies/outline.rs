@@ -6,7 +6,7 @@
 //! With a margin, the outermost points of a box on a low ridge are all in the air. So the outline also
 //! keeps the outermost of those that *bear* the body, and prefers them.
 
-use crate::math::{Float3, HUGE, float3, max, min, tidy};
+use crate::math::{Float3, HUGE, float3, flush, max, min};
 use crate::records::{MANIFOLD_POINTS, NONE};
 use crate::shapes::separation::TOUCHING;
 
@@ -86,8 +86,8 @@ fn offer_spot(outline: &mut Outline, place: usize, score: f32, spot: Spot) {
 
 /// The deepest point, and those that span the largest area with it. Any within `slop` of that area
 /// add nothing.
-pub fn corners_of(outline: &Outline, slop: f32, step: f32) -> Corners {
-    let first = first_corner(outline, step);
+pub fn corners_of(outline: &Outline, slop: f32, ulp: f32) -> Corners {
+    let first = first_corner(outline, ulp);
     let mut corners = Corners { spots: [first; MANIFOLD_POINTS], count: 1 };
     let mut least = 4.0 * slop * slop;
     for count in 1..MANIFOLD_POINTS as u32 {
@@ -112,10 +112,10 @@ pub fn corners_of(outline: &Outline, slop: f32, step: f32) -> Corners {
 
 /// Of points that are as deep as any, one on the outline does the most.
 #[inline]
-pub fn first_corner(outline: &Outline, step: f32) -> Spot {
+pub fn first_corner(outline: &Outline, ulp: f32) -> Spot {
     let mut first = NO_SPOT;
     for spot in &outline.spots[..DEEPEST] {
-        if spot.depth >= outline_depth(outline) - TOUCHING * step && spot.id < first.id {
+        if spot.depth >= outline_depth(outline) - TOUCHING * ulp && spot.id < first.id {
             first = *spot;
         }
     }
@@ -138,7 +138,7 @@ fn gain_of(spots: &[Spot; MANIFOLD_POINTS], count: u32, at: Float3) -> f32 {
 
 #[inline(always)]
 pub fn flat(v: Float3) -> Float3 {
-    float3(tidy(v.x), tidy(v.y), 0.0)
+    float3(flush(v.x), flush(v.y), 0.0)
 }
 
 #[inline(always)]

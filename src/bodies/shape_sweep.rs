@@ -5,20 +5,20 @@
 
 use super::clip::{Gauge, add_witness, clip, frame_along, mirrored, patch_of};
 use super::contacts::shape_search;
-use super::core::{Core, Found, body_core, core_from, find_core, from_axes};
-use super::ghosts::DEEPER;
+use super::core::{Core, body_core, core_from, find_core, from_axes};
+use super::internal_edges::DEEPER;
 use super::manifolds::gauge_of;
 use super::nearness::{Nearness, OBSTACLE_FACE, nearness_of};
-use super::outline::{NO_OUTLINE, Outline, Spot, first_corner};
-use crate::math::{Axes, Float3, HUGE, dot3, float3, length3, max, min, smallest, tidy3};
-use crate::motion::obstacle::{Obstacle, Surroundings, comes_first};
+use super::outline::{NO_OUTLINE, Spot, first_corner};
+use crate::math::{Float3, HUGE, dot3, float3, flush3, length3, max, min, smallest};
+use crate::motion::obstacle::{Surroundings, comes_first};
 use crate::motion::sweep::{
     Impact, MAX_ADVANCES, NO_IMPACT, contact_with, is_earlier, stays_clear,
 };
 use crate::motion::trace::{trace_hit, trace_miss};
-use crate::records::{EntityRecord, TraceOutcome, TraceRecord};
-use crate::shapes::body::{Girth, girth_bounds, girth_of, girth_step};
-use crate::shapes::bounds::{Path, entry_time, pace_of};
+use crate::records::{TraceOutcome, TraceRecord};
+use crate::shapes::aabb::{Path, entry_time, inverse_direction};
+use crate::shapes::body::{girth_bounds, girth_of, girth_ulp};
 use crate::shapes::separation::{FACE_MARGIN, TOUCHING};
 
 /// Float steps. At this depth in the side of a block, the floor that it touches is the nearer way out.
@@ -40,19 +40,19 @@ const NO_STRIKE: Strike = Strike {
 };
 
 pub fn trace_shape(world: &impl Surroundings, request: &TraceRecord) -> TraceOutcome {
-    let (start, delta) = (request.start, tidy3(request.end - request.start));
+    let (start, delta) = (request.start, flush3(request.end - request.start));
     let own = world.record(request.me);
     let hull = body_core(world.pool(), own, Float3::ZERO);
     let girth = girth_of(world.pool(), own);
-    let path = Path { start: girth_bounds(&girth, start, 0.0), pace: pace_of(delta) };
+    let path = Path { start: girth_bounds(&girth, start, 0.0), inv_dir: inverse_direction(delta) };
 
     let (mut first, mut landing) = (NO_STRIKE, NO_STRIKE);
     world.search(&shape_search(path, delta), |obstacle| {
         let found = find_core(world, world.pool(), obstacle);
         let times: [f32; 2] = [entry_time(&path, &found.bounds), min(first.impact.decided, 1.0)];
         if times[0] <= times[1] {
-            let step = max(girth_step(&girth, start), found.step);
-            let mut strike = sweep_core(&hull, &core_from(&found.core, start), delta, step, times);
+            let ulp = max(girth_ulp(&girth, start), found.ulp);
+            let mut strike = sweep_core(&hull, &core_from(&found.core, start), delta, ulp, times);
             strike.impact.obstacle = obstacle;
             if strike.impact.decided <= times[1] && is_earlier(&strike.impact, &first.impact) {
                 first = strike;
@@ -74,9 +74,9 @@ pub fn trace_shape(world: &impl Surroundings, request: &TraceRecord) -> TraceOut
     let shift = delta * measured;
     let obstacle =
         core_from(&core_from(&find_core(world, world.pool(), impact.obstacle).core, start), shift);
-    let gauge = gauge_of(smallest(girth.half), max(nearness.gap, 0.0), impact.step);
+    let gauge = gauge_of(smallest(girth.half), max(nearness.gap, 0.0), impact.ulp);
     let point = start + (shift + deepest_point(&hull, &obstacle, &nearness, &gauge));
-    let overlaps = impact.decided == 0.0 && impact.gap < -TOUCHING * impact.step;
+    let overlaps = impact.decided == 0.0 && impact.gap < -TOUCHING * impact.ulp;
     let depth: f32 = if overlaps { -impact.gap } else { 0.0 };
     trace_hit(
         contact_with(impact.obstacle, point, nearness.normal),
@@ -94,44 +94,41 @@ fn touches_first(a: &Impact, b: &Impact) -> bool {
 #[inline]
 fn is_cause(landing: &Strike, first: &Strike, delta: Float3) -> bool {
     let lead = first.impact.time - landing.impact.time;
-    lead > 0.0 && -dot3(landing.nearness.normal, delta) * lead <= DEEPER * SUNK * first.impact.step
+    lead > 0.0 && -dot3(landing.nearness.normal, delta) * lead <= DEEPER * SUNK * first.impact.ulp
 }
 
 fn sweep_core(
     hull: &Core,
     obstacle: &Core,
     delta: Float3,
-    step: f32,
+    ulp: f32,
     [entry, limit]: [f32; 2],
 ) -> Strike {
     let mut strike = NO_STRIKE;
     let (mut time, mut touched) = (entry, false);
     for _ in 0..MAX_ADVANCES {
-        let nearness = nearness_of(hull, &core_from(obstacle, delta * time), step, step);
+        let nearness = nearness_of(hull, &core_from(obstacle, delta * time), ulp, ulp);
         let Nearness { normal, gap, .. } = nearness;
         if !touched {
-            strike = Strike {
-                impact: Impact { time, gap, step, ..NO_IMPACT },
-                nearness,
-                measured: time,
-            };
+            strike =
+                Strike { impact: Impact { time, gap, ulp, ..NO_IMPACT }, nearness, measured: time };
         }
         strike.impact.decided = time;
-        if time == 0.0 && gap < -TOUCHING * step {
+        if time == 0.0 && gap < -TOUCHING * ulp {
             break;
         }
         let closing = -dot3(normal, delta);
-        let to_sink = gap + SUNK * step;
+        let to_sink = gap + SUNK * ulp;
         if stays_clear(normal, to_sink, delta, time) {
             return undecided(&strike, touched);
         }
-        if !touched && gap <= step {
+        if !touched && gap <= ulp {
             touched = true;
             if time > 0.0 {
                 strike.impact.time = time + max(gap, 0.0) / closing;
             }
         }
-        if to_sink <= 0.5 * step {
+        if to_sink <= 0.5 * ulp {
             break;
         }
         // On a long sweep a small advance can be lost to rounding.
@@ -159,6 +156,6 @@ fn deepest_point(hull: &Core, obstacle: &Core, nearness: &Nearness, gauge: &Gaug
     let mut outline = NO_OUTLINE;
     clip(&mut outline, &patch_of(hull, &mirrored(&frame)), &patch_of(obstacle, &frame), 0, gauge);
     add_witness(&mut outline, (hull, obstacle), nearness, &frame, gauge);
-    let Spot { at, depth, .. } = first_corner(&outline, gauge.step);
+    let Spot { at, depth, .. } = first_corner(&outline, gauge.ulp);
     from_axes(&frame, float3(at.x, at.y, depth - at.z))
 }

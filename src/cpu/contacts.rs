@@ -1,10 +1,8 @@
 //! Finds the contacts of all bodies, in any order.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use super::Cpu;
-use super::entity_tree::EntityTree;
-use super::stage::Stage;
 use super::view::View;
 use crate::bodies::contacts::{body_sight, find_contacts, takes_part};
 use crate::bodies::manifolds::BodyTouch;
@@ -15,10 +13,10 @@ const BODIES_PER_TASK: usize = 128;
 
 impl Cpu {
     pub fn find_contacts(&self, scene: &Scene, query: &QueryRecord, all: &mut Vec<ManifoldRecord>) {
-        let bulks = self.current_bulks(scene, scene.entities.census.bodies);
+        let entity_bvh = self.current_bvh(scene, scene.entities.census.bodies);
         let stage = self.still_stage(scene);
         // In the tree's order, one body finds in the cache what the last one met.
-        let mut bodies = bulks.order.clone();
+        let mut bodies = entity_bvh.order.clone();
         bodies.retain(|&entity| takes_part(&query.filtering, entity, stage.record(entity).traits));
 
         let all = Mutex::new(all);
@@ -26,7 +24,7 @@ impl Cpu {
             let (mut touches, mut found): (Vec<BodyTouch>, Vec<ManifoldRecord>) =
                 Default::default();
             for &mut body in bodies {
-                let view = View::still(stage, &bulks, body_sight(&query.filtering, body));
+                let view = View::still(stage, &entity_bvh, body_sight(&query.filtering, body));
                 let emit = |manifold: ManifoldRecord| found.push(manifold);
                 find_contacts(
                     &view,

@@ -1,9 +1,9 @@
 //! The planes that fence in each triangle of the level, laid out for the sieve.
 
-use crate::math::{Float3, cross3, dot3, magnitude, max, normalize3};
+use crate::math::{Float3, cross3, dot3, max, max_norm, normalize3};
 use crate::records::{BRANCHES, Node, Triangle};
 use crate::scene::geometry::Geometry;
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 
 /// One for each child of a node. Zeros rule out nothing.
 #[derive(Clone, Copy, Default)]
@@ -34,8 +34,8 @@ impl Facets {
         let nodes = &geometry.nodes[geometry.level.nodes.clone()];
         let (faces, rims): (Vec<Planes>, Vec<[Planes; 3]>) =
             nodes.iter().map(|node| planes_of(node, &geometry.pool)).unzip();
-        let Bounds { low, high } = nodes[0].bounds();
-        Self { faces, rims, size: magnitude(low.abs().max(high.abs())) }
+        let Aabb { low, high } = nodes[0].bounds();
+        Self { faces, rims, size: max_norm(low.abs().max(high.abs())) }
     }
 }
 

@@ -1,13 +1,13 @@
 //! A tree over the entities that catches up with their changes when it is next used.
 
 use std::iter::once;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::entity_tree::EntityTree;
+use super::entity_bvh::EntityBvh;
 use super::workers::Workers;
 use crate::records::EntityRecord;
 use crate::scene::changes::Changes;
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 
 /// Traces only borrow the world, yet the first after a change must refit the tree.
 pub struct SharedIndex(Mutex<Index>);
@@ -15,7 +15,7 @@ pub struct SharedIndex(Mutex<Index>);
 impl SharedIndex {
     pub fn new() -> Self {
         Self(Mutex::new(Index {
-            tree: Arc::new(EntityTree::new()),
+            bvh: Arc::new(EntityBvh::new()),
             changes: Changes::default(),
             edits: Changes::default(),
         }))
@@ -29,20 +29,20 @@ impl SharedIndex {
         &self,
         records: &[EntityRecord],
         queries: usize,
-        bounds_of: impl Fn(&EntityRecord) -> Bounds + Sync,
-    ) -> Arc<EntityTree> {
+        bounds_of: impl Fn(&EntityRecord) -> Aabb + Sync,
+    ) -> Arc<EntityBvh> {
         let mut index = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // No pool under the lock: a waiting thread could steal a task that wants it too.
         index.catch_up(records, queries, &Workers::Caller, |entity| {
             bounds_of(&records[entity as usize])
         });
-        Arc::clone(&index.tree)
+        Arc::clone(&index.bvh)
     }
 }
 
 pub struct Index {
     /// Shared, so that no trace holds the lock while it runs.
-    pub tree: Arc<EntityTree>,
+    pub bvh: Arc<EntityBvh>,
     pub changes: Changes,
     /// Those of the changes that did more than move an entity.
     pub edits: Changes,
@@ -60,26 +60,26 @@ impl Index {
         records: &[EntityRecord],
         queries: usize,
         workers: &Workers,
-        bounds_of: impl Fn(u32) -> Bounds + Sync,
+        bounds_of: impl Fn(u32) -> Aabb + Sync,
     ) -> bool {
         let sort_is_due = self.changes.sort_is_due(queries, records.len());
         if !sort_is_due && self.changes.listed() == Some(&[]) {
             return false;
         }
-        let tree = Arc::make_mut(&mut self.tree);
-        let sorts = tree.admit(records.len()) || sort_is_due;
+        let bvh = Arc::make_mut(&mut self.bvh);
+        let sorts = bvh.admit(records.len()) || sort_is_due;
         if sorts {
-            tree.sort(workers, records);
+            bvh.sort(workers, records);
         }
         let listed = self.changes.listed().filter(|_| !sorts);
         let is_wholesale = listed.is_none();
         match listed {
-            Some(listed) => listed.iter().for_each(|&one| tree.fit_one(one, &bounds_of(one))),
-            None => tree.fit_all(workers, bounds_of),
+            Some(listed) => listed.iter().for_each(|&one| bvh.fit_one(one, &bounds_of(one))),
+            None => bvh.fit_all(workers, bounds_of),
         }
         match self.edits.listed().filter(|_| !sorts) {
-            Some(listed) => listed.iter().for_each(|&one| tree.summarize_one(one, records)),
-            None => tree.summarize_all(workers, records),
+            Some(listed) => listed.iter().for_each(|&one| bvh.summarize_one(one, records)),
+            None => bvh.summarize_all(workers, records),
         }
         self.changes.clear();
         self.edits.clear();

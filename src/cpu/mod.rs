@@ -1,17 +1,17 @@
 //! The CPU back end: SIMD tests in the trees, and all cores share a batch.
 
 mod contacts;
+mod culling;
 mod drives;
-mod entity_tree;
+mod entity_bvh;
 mod facets;
-mod hindsight;
 mod index;
 mod landing;
 mod movers;
 mod neighbours;
 mod queries;
 mod schedule;
-mod sieve;
+mod sensor_pass;
 mod stage;
 mod traversal;
 mod view;
@@ -22,13 +22,13 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use crate::drives::convoy::Berths;
+use crate::drives::context::Participants;
 use crate::motion::rotate::Pose;
-use crate::records::{EntityRecord, SENSOR};
+use crate::records::SENSOR;
 use crate::scene::Scene;
 use crate::scene::entities::Entities;
-use crate::shapes::bulk::bulk_bounds;
-use entity_tree::EntityTree;
+use crate::shapes::entity_aabb::entity_aabb;
+use entity_bvh::EntityBvh;
 use facets::Facets;
 use index::{Index, SharedIndex};
 use landing::Landing;
@@ -40,7 +40,7 @@ pub struct Cpu {
     pub simd: Level,
     pub workers: Workers,
     /// All entities, by their hulls, meshes and shapes.
-    bulks: SharedIndex,
+    entity_bvh: SharedIndex,
     /// The passable entities and the triggers.
     sensors: SharedIndex,
     facets: Facets,
@@ -48,7 +48,7 @@ pub struct Cpu {
     targets: Vec<Pose>,
     jobs: Vec<Job>,
     waiting: Vec<u32>,
-    berths: Berths,
+    participants: Participants,
 }
 
 impl Cpu {
@@ -56,20 +56,20 @@ impl Cpu {
         Self {
             simd: Level::new(),
             workers,
-            bulks: SharedIndex::new(),
+            entity_bvh: SharedIndex::new(),
             sensors: SharedIndex::new(),
             facets: Facets::of(&scene.geometry),
             landings: Vec::new(),
             targets: Vec::new(),
             jobs: Vec::new(),
             waiting: Vec::new(),
-            berths: Berths::default(),
+            participants: Participants::default(),
         }
     }
 
     /// `traits` are all that the entity had before the change or has after it.
     pub fn note_changed(&mut self, entity: u32, traits: u32, entity_count: usize, detour: f32) {
-        self.bulks.get_mut().note_edit(entity, entity_count, detour);
+        self.entity_bvh.get_mut().note_edit(entity, entity_count, detour);
         if traits & SENSOR != 0 {
             self.sensors.get_mut().note_edit(entity, entity_count, detour);
         }
@@ -82,13 +82,17 @@ impl Cpu {
         entities: impl ExactSizeIterator<Item = u32> + Clone,
         detour: f32,
     ) {
-        self.bulks.get_mut().changes.note(entities.clone(), scene.entities.records.len(), detour);
+        self.entity_bvh.get_mut().changes.note(
+            entities.clone(),
+            scene.entities.records.len(),
+            detour,
+        );
         note_moving_sensors(self.sensors.get_mut(), scene, entities, detour);
     }
 
-    fn current_bulks(&self, scene: &Scene, queries: usize) -> Arc<EntityTree> {
-        self.bulks.current(&scene.entities.records, queries, |record| {
-            bulk_bounds(&scene.geometry.pool, record)
+    fn current_bvh(&self, scene: &Scene, queries: usize) -> Arc<EntityBvh> {
+        self.entity_bvh.current(&scene.entities.records, queries, |record| {
+            entity_aabb(&scene.geometry.pool, record)
         })
     }
 

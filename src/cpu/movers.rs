@@ -6,25 +6,25 @@ use super::landing::Landing;
 use super::schedule::{Batch, Job};
 use super::stage::{Collector, Stage};
 use super::workers::LIGHT_TASK;
-use super::{Cpu, hindsight, note_moving_sensors};
+use super::{Cpu, note_moving_sensors, sensor_pass};
 use crate::answers::Answers;
-use crate::motion::reach::{CERTAIN, widened};
 use crate::motion::rotate::{NO_POSE, Pose};
-use crate::operation::{Operation, Verb, is_worth_another_guess, optimism_for};
+use crate::motion::swept_aabb::{CERTAIN, widened};
+use crate::operation::{Operation, RequestKind, is_worth_another_guess, optimism_for};
 use crate::records::NONE;
 use crate::scene::Scene;
 use crate::scene::changes::movers;
 use crate::scene::entities::Entities;
-use crate::shapes::bounds::Bounds;
-use crate::shapes::bulk::bulk_bounds;
+use crate::shapes::aabb::Aabb;
+use crate::shapes::entity_aabb::entity_aabb;
 
 impl Cpu {
     /// Works out the requests. The caller applies them to the scene, and then notes them as moved.
     pub fn run<O: Operation>(&mut self, scene: &Scene, requests: &[O], answers: &mut Answers) {
         self.enlist(scene, requests);
-        answers.prepare(requests.len(), 1 + O::VERB.contact_room(&scene.rules));
+        answers.prepare(requests.len(), 1 + O::KIND.contact_room(&scene.rules));
         let mut optimism = optimism_for(&scene.entities.records, requests);
-        self.fit_reaches(scene, requests, optimism, &mut answers.places);
+        self.fit_swept_aabbs(scene, requests, optimism, &mut answers.places);
         for failed in 1.. {
             let strays = self.attempt(scene, requests, optimism, answers);
             if strays.is_empty() {
@@ -34,13 +34,13 @@ impl Cpu {
             self.enlist(scene, requests);
             if !is_worth_another_guess(optimism, failed, strays.len(), requests.len()) {
                 optimism = CERTAIN;
-                self.fit_reaches(scene, requests, optimism, &mut answers.places);
+                self.fit_swept_aabbs(scene, requests, optimism, &mut answers.places);
                 continue;
             }
             self.jobs.iter_mut().for_each(|job| job.done = false);
-            let tree = Arc::make_mut(&mut self.bulks.get_mut().tree);
+            let bvh = Arc::make_mut(&mut self.entity_bvh.get_mut().bvh);
             for (entity, footprint) in strays {
-                tree.fit_one(entity, &widened(&tree.bounds_of(entity), &footprint));
+                bvh.fit_one(entity, &widened(&bvh.bounds_of(entity), &footprint));
             }
         }
         for entity in movers(requests) {
@@ -49,7 +49,7 @@ impl Cpu {
     }
 
     /// Enters each mover in the tree with its reach, and gives it a job. `places` gets each request's.
-    fn fit_reaches<O: Operation>(
+    fn fit_swept_aabbs<O: Operation>(
         &mut self,
         scene: &Scene,
         requests: &[O],
@@ -59,11 +59,11 @@ impl Cpu {
         let Self { simd, facets, landings, targets, .. } = self;
         let stage = Stage { simd: *simd, scene, facets, landings, targets };
         let records = &scene.entities.records;
-        let bulks = self.bulks.get_mut();
-        bulks.changes.note(movers(requests), records.len(), 0.0);
-        let is_wholesale = bulks.catch_up(records, requests.len(), &self.workers, |entity| {
-            let still = || bulk_bounds(&scene.geometry.pool, &records[entity as usize]);
-            stage.reach(requests, entity, optimism).unwrap_or_else(still)
+        let entity_bvh = self.entity_bvh.get_mut();
+        entity_bvh.changes.note(movers(requests), records.len(), 0.0);
+        let is_wholesale = entity_bvh.catch_up(records, requests.len(), &self.workers, |entity| {
+            let still = || entity_aabb(&scene.geometry.pool, &records[entity as usize]);
+            stage.swept_aabb(requests, entity, optimism).unwrap_or_else(still)
         });
         self.jobs.clear();
         self.jobs.reserve_exact(requests.len());
@@ -73,7 +73,7 @@ impl Cpu {
             self.jobs.push(Job { request, done: false });
         };
         if is_wholesale {
-            let by_place = bulks.tree.order.iter().map(|&entity| stage.request_of(entity));
+            let by_place = entity_bvh.bvh.order.iter().map(|&entity| stage.request_of(entity));
             by_place.filter(|&request| request != NONE).for_each(assign);
         } else {
             (0..requests.len() as u32).for_each(assign);
@@ -88,13 +88,13 @@ impl Cpu {
         requests: &[O],
         optimism: u32,
         answers: &mut Answers,
-    ) -> Vec<(u32, Bounds)> {
+    ) -> Vec<(u32, Aabb)> {
         let Self { simd, facets, landings, targets, workers, jobs, .. } = self;
         let stage = Stage { simd: *simd, scene, facets, landings, targets };
         let mut strays = Vec::new();
         let batch = Batch {
             stage,
-            tree: &self.bulks.get_mut().tree,
+            bvh: &self.entity_bvh.get_mut().bvh,
             requests,
             stride: answers.stride,
             events: &Collector::new(&mut answers.events),
@@ -107,9 +107,9 @@ impl Cpu {
             let sensors = self.sensors.get_mut();
             note_moving_sensors(sensors, scene, movers(requests), 0.0);
             sensors.catch_up(&scene.entities.records, requests.len(), workers, |entity| {
-                hindsight::bounds_during_batch(&stage, entity)
+                sensor_pass::bounds_during_batch(&stage, entity)
             });
-            Batch { tree: &sensors.tree, ..batch }.sense(workers, jobs, &mut answers.rows);
+            Batch { bvh: &sensors.bvh, ..batch }.sense(workers, jobs, &mut answers.rows);
         }
         strays
     }
@@ -119,7 +119,8 @@ impl Cpu {
         for (entity, number) in movers(requests).zip(0..) {
             self.landings[entity as usize] = Landing::new(number);
         }
-        self.targets.resize(if O::VERB == Verb::Rotate { requests.len() } else { 0 }, NO_POSE);
+        self.targets
+            .resize(if O::KIND == RequestKind::Rotate { requests.len() } else { 0 }, NO_POSE);
         let Entities { records, stances, .. } = &scene.entities;
         let aim = |first: usize, targets: &mut [Pose]| {
             for (target, request) in targets.iter_mut().zip(&requests[first..]) {

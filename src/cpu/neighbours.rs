@@ -3,14 +3,14 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::entity_tree::EntityTree;
-use super::sieve::SummarySieve;
+use super::culling::SummaryCuller;
+use super::entity_bvh::EntityBvh;
 use super::stage::Stage;
 use super::traversal::{children_meeting, traverse_bounds};
 use crate::motion::filter::{Sight, can_meet};
 use crate::motion::summary::{Interest, NO_INTEREST, interest_union, obstacle_interest};
 use crate::records::{BRANCHES, ContactRecord, NONE, Node};
-use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
+use crate::shapes::aabb::{Aabb, NO_BOUNDS, bounds_union};
 
 /// With more neighbours than this, a mover asks the tree each time.
 const MAX_NEIGHBOURS: usize = 15;
@@ -59,21 +59,21 @@ impl Vicinity {
     }
 }
 
-pub struct Surveyor<'a> {
+pub struct NeighbourFinder<'a> {
     pub stage: &'a Stage<'a>,
     /// It holds each mover's whole reach.
-    pub tree: &'a EntityTree,
+    pub bvh: &'a EntityBvh,
 }
 
-impl Surveyor<'_> {
+impl NeighbourFinder<'_> {
     pub fn gather(&self, movers: &[Sight], Vicinity { nodes, count }: &mut Vicinity) {
-        let grow = |all: Bounds, mover: &Sight| bounds_union(&all, &self.tree.bounds_of(mover.me));
+        let grow = |all: Aabb, mover: &Sight| bounds_union(&all, &self.bvh.bounds_of(mover.me));
         let interest =
             movers.iter().map(|one| self.interest(one)).fold(NO_INTEREST, interest_union);
         *count = 0;
         self.each_within(&movers.iter().fold(NO_BOUNDS, grow), interest, |entity| {
             if let Some(node) = nodes.get_mut(*count / BRANCHES) {
-                node.set_child(*count % BRANCHES, entity, &self.tree.bounds_of(entity));
+                node.set_child(*count % BRANCHES, entity, &self.bvh.bounds_of(entity));
             }
             *count += 1;
             *count <= VICINITY
@@ -83,26 +83,26 @@ impl Surveyor<'_> {
     /// The mover must be one of those for whom the vicinity was gathered.
     pub fn list(&self, sight: &Sight, vicinity: &Vicinity, found: &mut Neighbours) {
         let me = sight.me;
-        let (reach, turn) = (self.tree.bounds_of(me), self.stage.turn(me));
+        let (swept_aabb, rank) = (self.bvh.bounds_of(me), self.stage.rank(me));
         let (mut count, mut earlier): (usize, u16) = (0, 0);
         let mut add = |entity: u32| {
             if count < MAX_NEIGHBOURS {
                 found.entities[count] = entity;
-                earlier |= u16::from(self.goes_before(entity, turn)) << count;
+                earlier |= u16::from(self.goes_before(entity, rank)) << count;
             }
             count += usize::from(self.meets(sight, entity));
             count <= MAX_NEIGHBOURS
         };
         if let Some(nodes) = vicinity.nodes.get(..vicinity.count.div_ceil(BRANCHES)) {
             let in_use = u64::MAX.unbounded_shr((VICINITY - vicinity.count) as u32);
-            let mut met = children_meeting(self.stage.simd, nodes, &reach) & in_use;
+            let mut met = children_meeting(self.stage.simd, nodes, &swept_aabb) & in_use;
             while met != 0 {
                 let place = met.trailing_zeros() as usize;
                 add(nodes[place / BRANCHES].children[place % BRANCHES]);
                 met &= met - 1;
             }
         } else {
-            self.each_within(&reach, self.interest(sight), add);
+            self.each_within(&swept_aabb, self.interest(sight), add);
         }
         (found.count, found.earlier) = (count as u16, earlier);
     }
@@ -111,9 +111,9 @@ impl Surveyor<'_> {
     pub fn is_ready(&self, sight: impl FnOnce() -> Sight, neighbours: &mut Neighbours) -> bool {
         if neighbours.listed().is_none() {
             let sight = &sight();
-            let (turn, mut ready) = (self.stage.turn(sight.me), true);
-            self.each_within(&self.tree.bounds_of(sight.me), self.interest(sight), |entity| {
-                ready = !self.goes_before(entity, turn)
+            let (rank, mut ready) = (self.stage.rank(sight.me), true);
+            self.each_within(&self.bvh.bounds_of(sight.me), self.interest(sight), |entity| {
+                ready = !self.goes_before(entity, rank)
                     || self.has_landed(entity)
                     || !self.meets(sight, entity);
                 ready
@@ -128,9 +128,9 @@ impl Surveyor<'_> {
     }
 
     #[inline]
-    fn each_within(&self, bounds: &Bounds, interest: Interest, visit: impl FnMut(u32) -> bool) {
-        let sieve = SummarySieve::new(self.tree, interest);
-        traverse_bounds(self.stage.simd, &self.tree.nodes, (bounds, &sieve), visit);
+    fn each_within(&self, bounds: &Aabb, interest: Interest, visit: impl FnMut(u32) -> bool) {
+        let culler = SummaryCuller::new(self.bvh, interest);
+        traverse_bounds(self.stage.simd, &self.bvh.nodes, (bounds, &culler), visit);
     }
 
     #[inline]
@@ -145,8 +145,8 @@ impl Surveyor<'_> {
     }
 
     #[inline]
-    fn goes_before(&self, entity: u32, turn: u32) -> bool {
-        (self.stage.request_of(entity) != NONE) & (self.stage.turn(entity) < turn)
+    fn goes_before(&self, entity: u32, rank: u32) -> bool {
+        (self.stage.request_of(entity) != NONE) & (self.stage.rank(entity) < rank)
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Shares a batch of queries among the threads. Counterpart: `shaders/passes/queries.wgsl`.
 
 use super::Cpu;
-use super::hindsight::Hindsight;
+use super::sensor_pass::SensorPass;
 use super::stage::Collector;
 use super::view::View;
 use crate::motion::sensors::sensor_bounds;
@@ -21,7 +21,7 @@ impl Cpu {
         events: &mut Vec<EventRecord>,
     ) {
         let records = &scene.entities.records;
-        let bulks = self.current_bulks(scene, requests.len());
+        let entity_bvh = self.current_bvh(scene, requests.len());
         let senses = |request: &Q| Q::SENSES && scene.has_sensors_for(request.filtering());
         let sensors = requests.iter().any(senses).then(|| {
             self.sensors.current(records, requests.len(), |record| {
@@ -34,9 +34,9 @@ impl Cpu {
             for (outcome, number) in outcomes.iter_mut().zip(first..) {
                 let request = &requests[number];
                 let sight = request.sight(records);
-                *outcome = request.answer(&View::still(stage, &bulks, sight));
-                if let Some(tree) = sensors.as_deref().filter(|_| senses(request)) {
-                    let pass = Hindsight { stage, tree, sight };
+                *outcome = request.answer(&View::still(stage, &entity_bvh, sight));
+                if let Some(bvh) = sensors.as_deref().filter(|_| senses(request)) {
+                    let pass = SensorPass { stage, bvh, sight };
                     request
                         .sense(records, outcome, |line| pass.sense(line, number as u32, &events));
                 }

@@ -6,20 +6,20 @@
 
 use arrayvec::ArrayVec;
 
-use super::entity_tree::EntityTree;
-use super::hindsight::Hindsight;
-use super::neighbours::{GROUP, Neighbours, Surveyor, Vicinity};
+use super::entity_bvh::EntityBvh;
+use super::neighbours::{GROUP, NeighbourFinder, Neighbours, Vicinity};
+use super::sensor_pass::SensorPass;
 use super::stage::{Collector, Stage};
 use super::view::View;
 use super::workers::Workers;
-use crate::math::tidy3;
+use crate::math::flush3;
 use crate::motion::filter::{Sight, mover_sight};
-use crate::motion::journey::Journey;
-use crate::motion::reach::{CERTAIN, NO_LONG_WAY, footprint, has_strayed};
-use crate::motion::sensors::{Line, Passable};
-use crate::operation::{Actor, Operation};
+use crate::motion::move_state::MoveState;
+use crate::motion::sensors::Line;
+use crate::motion::swept_aabb::{CERTAIN, NO_LONG_WAY, footprint, has_strayed};
+use crate::operation::Operation;
 use crate::records::{ContactRecord, EntityRecord, EventRecord, Outcome};
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 
 /// Movers in a patch.
 const PATCH: usize = 512;
@@ -37,14 +37,14 @@ pub struct Job {
 pub struct Batch<'a, 'e, O> {
     pub stage: Stage<'a>,
     /// It holds each mover's whole reach.
-    pub tree: &'a EntityTree,
+    pub bvh: &'a EntityBvh,
     pub requests: &'a [O],
     /// Each job has this many rows, for its outcome and its contacts.
     pub stride: usize,
     pub events: &'a Collector<'e, EventRecord>,
     /// How much of the reaches is guessed, and the movers that left theirs, with their footprints.
     pub optimism: u32,
-    pub strays: &'a Collector<'e, (u32, Bounds)>,
+    pub strays: &'a Collector<'e, (u32, Aabb)>,
 }
 
 impl<O: Operation> Batch<'_, '_, O> {
@@ -72,28 +72,28 @@ impl<O: Operation> Batch<'_, '_, O> {
         waiting.clear();
         waiting.reserve(jobs.len());
         waiting.extend((0..jobs.len() as u32).filter(|&job| !jobs[job as usize].done));
-        waiting.sort_unstable_by_key(|&job| self.stage.turn(self.entity(&jobs[job as usize])));
-        let mut journey = Journey::default();
+        waiting.sort_unstable_by_key(|&job| self.stage.rank(self.entity(&jobs[job as usize])));
+        let mut state = MoveState::default();
         for &job in waiting.iter() {
             let own_rows = &mut rows[job as usize * self.stride..];
             if jobs.len() <= FEW {
                 *Neighbours::within(own_rows) = Neighbours::UNLISTED;
             }
-            self.run_job(&mut jobs[job as usize], own_rows, &mut journey);
+            self.run_job(&mut jobs[job as usize], own_rows, &mut state);
         }
     }
 
-    /// Adds what each mover's line senses to its outcome. `tree` must be the sensors' tree.
+    /// Adds what each mover's line senses to its outcome. `bvh` must be the sensors' tree.
     pub fn sense(&self, workers: &Workers, jobs: &mut [Job], rows: &mut [ContactRecord]) {
         let sense_patch = |patch: &mut [Job], rows: &mut [ContactRecord]| {
             for (job, own_rows) in patch.iter().zip(rows.chunks_mut(self.stride)) {
                 let outcome: &mut Outcome = bytemuck::cast_mut(&mut own_rows[0]);
                 let &EntityRecord { position: start, trigger_range: range, .. } =
                     self.stage.record(self.entity(job));
-                let line = Line { start, delta: tidy3(outcome.position - start), range };
-                let hindsight =
-                    Hindsight { stage: self.stage, tree: self.tree, sight: self.sight(job) };
-                let passable = hindsight.sense(&line, job.request, self.events);
+                let line = Line { start, delta: flush3(outcome.position - start), range };
+                let sensor_pass =
+                    SensorPass { stage: self.stage, bvh: self.bvh, sight: self.sight(job) };
+                let passable = sensor_pass.sense(&line, job.request, self.events);
                 outcome.status |= passable.status;
                 outcome.passable = passable.entity;
             }
@@ -107,18 +107,18 @@ impl<O: Operation> Batch<'_, '_, O> {
             for (group, rows) in patch.chunks(GROUP).zip(rows.chunks_mut(GROUP * self.stride)) {
                 let movers: ArrayVec<Sight, GROUP> =
                     group.iter().map(|job| self.sight(job)).collect();
-                self.surveyor().gather(&movers, &mut vicinity);
+                self.neighbour_finder().gather(&movers, &mut vicinity);
                 for (sight, own_rows) in movers.iter().zip(rows.chunks_mut(self.stride)) {
-                    self.surveyor().list(sight, &vicinity, Neighbours::within(own_rows));
+                    self.neighbour_finder().list(sight, &vicinity, Neighbours::within(own_rows));
                 }
             }
         }
-        let mut journey = Journey::default();
+        let mut state = MoveState::default();
         // Returns whether the job is done.
         let mut try_job = |index: usize, job: &mut Job| {
             let own_rows = &mut rows[index * self.stride..];
             if !job.done && self.is_ready(job, Neighbours::within(own_rows)) {
-                self.run_job(job, own_rows, &mut journey);
+                self.run_job(job, own_rows, &mut state);
             }
             job.done
         };
@@ -139,27 +139,27 @@ impl<O: Operation> Batch<'_, '_, O> {
         }
     }
 
-    fn run_job(&self, job: &mut Job, rows: &mut [ContactRecord], journey: &mut Journey) {
+    fn run_job(&self, job: &mut Job, rows: &mut [ContactRecord], state: &mut MoveState) {
         let (stage, neighbours) = (self.stage, Neighbours::within(rows));
         let sight = self.sight(job);
         // A mover that is likely to stray must also see who stops it beyond its reach.
         let may_stray =
             self.optimism == NO_LONG_WAY && self.request(job).is_long(&stage.record(sight.me).obb);
         let neighbours = neighbours.listed().filter(|_| !may_stray);
-        let view = View { stage, tree: self.tree, sight, turn: stage.turn(sight.me), neighbours };
+        let view = View { stage, bvh: self.bvh, sight, rank: stage.rank(sight.me), neighbours };
         let push = |ContactRecord { point, entity, normal, .. }: ContactRecord| {
             self.events.add(EventRecord { point, receiver: entity, normal, request: job.request });
         };
         let actor = stage.actor(sight.me);
-        let outcome = self.request(job).perform(&view, actor, journey, push);
+        let outcome = self.request(job).perform(&view, actor, state, push);
         rows[0] = bytemuck::cast(outcome);
-        for (row, contact) in rows[1..].iter_mut().zip(&journey.contacts) {
+        for (row, contact) in rows[1..].iter_mut().zip(&state.contacts) {
             *row = *contact;
         }
         stage.landings[sight.me as usize].land(outcome.position, outcome.status);
         if self.optimism != CERTAIN {
-            let footprint = footprint(&stage.scene.geometry.pool, actor.record, &journey.visited);
-            if has_strayed(&self.tree.bounds_of(sight.me), &footprint) {
+            let footprint = footprint(&stage.scene.geometry.pool, actor.record, &state.visited);
+            if has_strayed(&self.bvh.bounds_of(sight.me), &footprint) {
                 self.strays.add((sight.me, footprint));
             }
         }
@@ -168,12 +168,12 @@ impl<O: Operation> Batch<'_, '_, O> {
 
     #[inline]
     fn is_ready(&self, job: &Job, neighbours: &mut Neighbours) -> bool {
-        self.surveyor().is_ready(|| self.sight(job), neighbours)
+        self.neighbour_finder().is_ready(|| self.sight(job), neighbours)
     }
 
     #[inline]
-    fn surveyor(&self) -> Surveyor<'_> {
-        Surveyor { stage: &self.stage, tree: self.tree }
+    fn neighbour_finder(&self) -> NeighbourFinder<'_> {
+        NeighbourFinder { stage: &self.stage, bvh: self.bvh }
     }
 
     #[inline]

@@ -7,12 +7,12 @@ use fearless_simd::Level;
 use super::facets::Facets;
 use super::landing::Landing;
 use crate::math::Float3;
-use crate::motion::mover::turn_of;
+use crate::motion::mover::rank_of;
 use crate::motion::rotate::{NO_POSE, Pose};
 use crate::operation::{Actor, Operation};
 use crate::records::{EntityRecord, Obb, PRESSURE, TURNED};
 use crate::scene::Scene;
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 
 #[derive(Clone, Copy)]
 pub struct Stage<'a> {
@@ -37,8 +37,8 @@ impl<'a> Stage<'a> {
     }
 
     #[inline]
-    pub fn turn(&self, entity: u32) -> u32 {
-        turn_of(entity, self.scene.rules.seed)
+    pub fn rank(&self, entity: u32) -> u32 {
+        rank_of(entity, self.scene.rules.seed)
     }
 
     #[inline]
@@ -49,30 +49,30 @@ impl<'a> Stage<'a> {
 
     /// `None` if the entity has no request.
     #[inline]
-    pub fn reach<O: Operation>(
+    pub fn swept_aabb<O: Operation>(
         &self,
         requests: &[O],
         entity: u32,
         optimism: u32,
-    ) -> Option<Bounds> {
+    ) -> Option<Aabb> {
         let request = requests.get(self.request_of(entity) as usize)?;
-        Some(request.reach(&self.scene.geometry.pool, self.actor(entity), optimism))
+        Some(request.swept_aabb(&self.scene.geometry.pool, self.actor(entity), optimism))
     }
 
-    /// The position and the status with which an entity has landed, if it did before `turn`. One that
+    /// The position and the status with which an entity has landed, if it did before `rank`. One that
     /// does not wait for the asker may have landed out of turn.
     #[inline]
-    fn landed_before(&self, entity: u32, turn: u32) -> Option<(Float3, u32)> {
+    fn landed_before(&self, entity: u32, rank: u32) -> Option<(Float3, u32)> {
         let landing = self.landings.get(entity as usize)?;
-        let position = landing.position().filter(|_| self.turn(entity) < turn)?;
+        let position = landing.position().filter(|_| self.rank(entity) < rank)?;
         Some((position, landing.status()))
     }
 
     /// An entity's position and hull, as a mover with this turn sees them.
     #[inline]
-    pub fn placed(&self, entity: u32, turn: u32) -> (Float3, &'a Obb) {
+    pub fn placed(&self, entity: u32, rank: u32) -> (Float3, &'a Obb) {
         let record = self.record(entity);
-        match self.landed_before(entity, turn) {
+        match self.landed_before(entity, rank) {
             None => (record.position, &record.obb),
             Some((position, status)) if status & TURNED == 0 => (position, &record.obb),
             Some((position, _)) => (position, &self.targets[self.request_of(entity) as usize].obb),
@@ -80,8 +80,8 @@ impl<'a> Stage<'a> {
     }
 
     #[inline]
-    pub fn pressure(&self, entity: u32, turn: u32) -> u32 {
-        self.landed_before(entity, turn).map_or(self.record(entity).traits, |(_, status)| status)
+    pub fn pressure(&self, entity: u32, rank: u32) -> u32 {
+        self.landed_before(entity, rank).map_or(self.record(entity).traits, |(_, status)| status)
             & PRESSURE
     }
 }

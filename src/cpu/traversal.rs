@@ -6,19 +6,19 @@ use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 
-use super::sieve::Sieve;
-use crate::records::{BRANCHES, LEAF, MAX_TREE_DEPTH, Node};
-use crate::shapes::bounds::{Bounds, Path};
+use super::culling::Culler;
+use crate::records::{BRANCHES, LEAF, MAX_BVH_DEPTH, Node};
+use crate::shapes::aabb::{Aabb, Path};
 
 /// Visits the leaves that meet `bounds` and pass the sieve, until a visit returns `false`.
 #[inline]
 pub fn traverse_bounds(
     level: Level,
     nodes: &[Node],
-    (bounds, sieve): (&Bounds, &impl Sieve),
+    (bounds, culler): (&Aabb, &impl Culler),
     visit: impl FnMut(u32) -> bool,
 ) {
-    dispatch!(level, simd => traverse_bounds_with(simd, nodes, (bounds, sieve), visit));
+    dispatch!(level, simd => traverse_bounds_with(simd, nodes, (bounds, culler), visit));
 }
 
 /// Visits the leaves that `path` enters by `limit` and that pass the sieve, nearer ones first. Each
@@ -27,16 +27,16 @@ pub fn traverse_bounds(
 pub fn traverse_path(
     level: Level,
     nodes: &[Node],
-    (path, sieve): (&Path, &impl Sieve),
+    (path, culler): (&Path, &impl Culler),
     limit: f32,
     visit: impl FnMut(u32) -> f32,
 ) -> f32 {
-    dispatch!(level, simd => traverse_path_with(simd, nodes, (path, sieve), limit, visit))
+    dispatch!(level, simd => traverse_path_with(simd, nodes, (path, culler), limit, visit))
 }
 
 /// A bit for each child of up to eight nodes that meets `bounds`.
 #[inline]
-pub fn children_meeting(level: Level, nodes: &[Node], bounds: &Bounds) -> u64 {
+pub fn children_meeting(level: Level, nodes: &[Node], bounds: &Aabb) -> u64 {
     dispatch!(level, simd => {
         let mut all: u64 = 0;
         for node in nodes.iter().rev() {
@@ -50,15 +50,15 @@ pub fn children_meeting(level: Level, nodes: &[Node], bounds: &Bounds) -> u64 {
 fn traverse_bounds_with<S: Simd>(
     simd: S,
     nodes: &[Node],
-    (bounds, sieve): (&Bounds, &impl Sieve),
+    (bounds, culler): (&Aabb, &impl Culler),
     mut visit: impl FnMut(u32) -> bool,
 ) {
-    let mut stack: [(u32, u32); MAX_TREE_DEPTH] = [(0, 0); MAX_TREE_DEPTH];
+    let mut stack: [(u32, u32); MAX_BVH_DEPTH] = [(0, 0); MAX_BVH_DEPTH];
     let mut depth: usize = 0;
     let mut index: u32 = 0;
     loop {
         let node = &nodes[index as usize];
-        let mut lanes = sieve.touched(simd, index, node, lanes_meeting(simd, node, bounds));
+        let mut lanes = culler.touched(simd, index, node, lanes_meeting(simd, node, bounds));
         loop {
             if lanes == 0 {
                 let Some(top) = depth.checked_sub(1) else { return };
@@ -83,12 +83,12 @@ fn traverse_bounds_with<S: Simd>(
 fn traverse_path_with<S: Simd>(
     simd: S,
     nodes: &[Node],
-    (path, sieve): (&Path, &impl Sieve),
+    (path, culler): (&Path, &impl Culler),
     mut limit: f32,
     mut visit: impl FnMut(u32) -> f32,
 ) -> f32 {
     // Children with their entry times. Siblings lie with the nearest on top.
-    let mut stack: ArrayVec<(u32, f32), { BRANCHES * MAX_TREE_DEPTH }> = ArrayVec::new();
+    let mut stack: ArrayVec<(u32, f32), { BRANCHES * MAX_BVH_DEPTH }> = ArrayVec::new();
     let slabs = [slab_of(simd, path, 0), slab_of(simd, path, 1), slab_of(simd, path, 2)];
     let mut child: u32 = 0;
     loop {
@@ -97,12 +97,12 @@ fn traverse_path_with<S: Simd>(
         } else {
             let node = &nodes[child as usize];
             let (entry, exit) = times_within(simd, node, &slabs, limit);
-            let entry = sieve.delayed(simd, child, node, entry);
+            let entry = culler.delayed(simd, child, node, entry);
             let (entries, mut lanes) = (entry.to_array(), entry.simd_le(exit).to_bitmask() as u32);
             if lanes != 0 {
                 let take = |lanes: &mut u32| {
                     let lane = take_lane(lanes);
-                    sieve.expect(node.children[lane]);
+                    culler.expect(node.children[lane]);
                     (node.children[lane], entries[lane])
                 };
                 let (mut nearest, floor) = (take(&mut lanes), stack.len());
@@ -135,7 +135,7 @@ fn traverse_path_with<S: Simd>(
 }
 
 #[inline(always)]
-fn lanes_meeting<S: Simd>(simd: S, node: &Node, bounds: &Bounds) -> u32 {
+fn lanes_meeting<S: Simd>(simd: S, node: &Node, bounds: &Aabb) -> u32 {
     let (low, high) = (bounds.low.to_array(), bounds.high.to_array());
     let mut apart = f32x8::splat(simd, -1.0);
     for axis in 0..3 {
@@ -159,21 +159,21 @@ struct Slab<S: Simd> {
     /// The row that it comes to first, and its own side that leads. Then the same for leaving.
     near: (usize, f32x8<S>),
     far: (usize, f32x8<S>),
-    pace: f32x8<S>,
+    inv_dir: f32x8<S>,
 }
 
 #[inline(always)]
 fn slab_of<S: Simd>(simd: S, path: &Path, axis: usize) -> Slab<S> {
-    let pace = path.pace.to_array()[axis];
+    let inv_dir = path.inv_dir.to_array()[axis];
     let low = (axis, path.start.high.to_array()[axis]);
     let high = (axis + 3, path.start.low.to_array()[axis]);
     // Choosing by the sign, not by size, keeps an empty child inside out.
-    let near = select_unpredictable(pace < 0.0, high, low);
-    let far = select_unpredictable(pace < 0.0, low, high);
+    let near = select_unpredictable(inv_dir < 0.0, high, low);
+    let far = select_unpredictable(inv_dir < 0.0, low, high);
     Slab {
         near: (near.0, f32x8::splat(simd, near.1)),
         far: (far.0, f32x8::splat(simd, far.1)),
-        pace: f32x8::splat(simd, pace),
+        inv_dir: f32x8::splat(simd, inv_dir),
     }
 }
 
@@ -187,9 +187,9 @@ fn times_within<S: Simd>(
 ) -> (f32x8<S>, f32x8<S>) {
     let rows: &[[f32; BRANCHES]; 7] = bytemuck::cast_ref(node);
     let [mut entries, mut exits] = [[f32x8::splat(simd, 0.0); 3]; 2];
-    for (axis, &Slab { near, far, pace }) in slabs.iter().enumerate() {
-        entries[axis] = (f32x8::load_array_ref(simd, &rows[near.0]) - near.1) * pace;
-        exits[axis] = (f32x8::load_array_ref(simd, &rows[far.0]) - far.1) * pace;
+    for (axis, &Slab { near, far, inv_dir }) in slabs.iter().enumerate() {
+        entries[axis] = (f32x8::load_array_ref(simd, &rows[near.0]) - near.1) * inv_dir;
+        exits[axis] = (f32x8::load_array_ref(simd, &rows[far.0]) - far.1) * inv_dir;
     }
     (
         entries[0].max(entries[1]).max(entries[2].max(0.0)),

@@ -1,7 +1,7 @@
 //! The scene as the rules of motion see it on the CPU.
 
-use super::entity_tree::EntityTree;
-use super::sieve::{LevelSieve, NoSieve, Sieve, SummarySieve};
+use super::culling::{Culler, NoCuller, PlaneCuller, SummaryCuller};
+use super::entity_bvh::EntityBvh;
 use super::stage::Stage;
 use super::traversal::{traverse_bounds, traverse_path};
 use crate::math::Float3;
@@ -10,8 +10,8 @@ use crate::motion::filter::{
 };
 use crate::motion::obstacle::{BOX_FACE, Obstacle, Search, Surroundings, placed_mesh};
 use crate::motion::summary::obstacle_interest;
-use crate::records::{EntityRecord, LevelField, MeshHeader, NONE, Node, Obb, Triangle};
-use crate::shapes::bounds::{Bounds, Path, bounds_meet, bounds_union, entry_time};
+use crate::records::{EntityRecord, LevelField, NONE, Node, Obb, Triangle};
+use crate::shapes::aabb::{Aabb, Path, bounds_meet, bounds_union, entry_time};
 use crate::shapes::heights::{PATCH_SIDE, cell_bounds, cell_in_patch, has_cell};
 use crate::shapes::mesh::{PlacedMesh, mesh_header, path_in_mesh, placed_field};
 use crate::shapes::obb::{BOX_TRIANGLES, obb_bounds};
@@ -19,10 +19,10 @@ use crate::shapes::obb::{BOX_TRIANGLES, obb_bounds};
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub stage: Stage<'a>,
-    pub tree: &'a EntityTree,
+    pub bvh: &'a EntityBvh,
     pub sight: Sight,
     /// Movers with a lower turn are seen as they landed.
-    pub turn: u32,
+    pub rank: u32,
     /// All entities within its reach that the mover can meet, if they are known.
     pub neighbours: Option<&'a [u32]>,
 }
@@ -30,8 +30,8 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     /// For a request that moves nothing.
     #[inline]
-    pub fn still(stage: Stage<'a>, tree: &'a EntityTree, sight: Sight) -> Self {
-        Self { stage, tree, sight, turn: 0, neighbours: None }
+    pub fn still(stage: Stage<'a>, bvh: &'a EntityBvh, sight: Sight) -> Self {
+        Self { stage, bvh, sight, rank: 0, neighbours: None }
     }
 }
 
@@ -41,14 +41,14 @@ impl View<'_> {
     fn traverse(
         &self,
         nodes: &[Node],
-        (path, sieve): (&Path, &impl Sieve),
+        (path, culler): (&Path, &impl Culler),
         limit: f32,
         mut visit: impl FnMut(u32) -> f32,
     ) -> f32 {
         if limit > 0.0 {
-            return traverse_path(self.stage.simd, nodes, (path, sieve), limit, visit);
+            return traverse_path(self.stage.simd, nodes, (path, culler), limit, visit);
         }
-        traverse_bounds(self.stage.simd, nodes, (&path.start, sieve), |leaf| {
+        traverse_bounds(self.stage.simd, nodes, (&path.start, culler), |leaf| {
             visit(leaf);
             true
         });
@@ -112,9 +112,9 @@ impl View<'_> {
         let path =
             path_in_mesh(header, placed, &search.polygons.start, search.delta, search.aspect);
         if header.columns == 0 {
-            return self.traverse(nodes, (&path, &NoSieve), limit, visit_triangle);
+            return self.traverse(nodes, (&path, &NoCuller), limit, visit_triangle);
         }
-        self.traverse(nodes, (&path, &NoSieve), limit, |patch| {
+        self.traverse(nodes, (&path, &NoCuller), limit, |patch| {
             for cell in 0..PATCH_SIDE * PATCH_SIDE {
                 let (column, row) = cell_in_patch(header, patch, cell);
                 if has_cell(header, column, row)
@@ -149,12 +149,12 @@ impl Surroundings for View<'_> {
 
     #[inline]
     fn placed(&self, entity: u32) -> (Float3, &Obb) {
-        self.stage.placed(entity, self.turn)
+        self.stage.placed(entity, self.rank)
     }
 
     #[inline]
     fn pressure(&self, entity: u32) -> u32 {
-        self.stage.pressure(entity, self.turn)
+        self.stage.pressure(entity, self.rank)
     }
 
     #[inline]
@@ -163,8 +163,8 @@ impl Surroundings for View<'_> {
         if search.wants_polygons && level_blocks(&self.sight) {
             let nodes = &self.stage.scene.geometry.nodes;
             let field = self.field();
-            let sieve = LevelSieve::new(&self.stage.scene.geometry, self.stage.facets, search);
-            limit = self.traverse(nodes, (&search.polygons, &sieve), limit, |slot| {
+            let culler = PlaneCuller::new(&self.stage.scene.geometry, self.stage.facets, search);
+            limit = self.traverse(nodes, (&search.polygons, &culler), limit, |slot| {
                 let skipped = if slot < field.first_triangle { 0 } else { field.triangle_count };
                 visit(Obstacle { entity: NONE, triangle: slot + skipped })
             });
@@ -192,10 +192,10 @@ impl Surroundings for View<'_> {
             return;
         }
         let start = bounds_union(&search.boxes.start, &search.polygons.start);
-        let sieve = SummarySieve::new(self.tree, obstacle_interest(&self.sight, false));
+        let culler = SummaryCuller::new(self.bvh, obstacle_interest(&self.sight, false));
         self.traverse(
-            &self.tree.nodes,
-            (&Path { start, ..search.boxes }, &sieve),
+            &self.bvh.nodes,
+            (&Path { start, ..search.boxes }, &culler),
             after_level,
             meet,
         );
@@ -205,7 +205,7 @@ impl Surroundings for View<'_> {
         self.visit_parts(entity, search, first_limit(search), &mut visit);
     }
 
-    fn pushed_within(&self, bounds: &Bounds, mut visit: impl FnMut(u32)) {
+    fn pushed_within(&self, bounds: &Aabb, mut visit: impl FnMut(u32)) {
         let mut meet = |entity: u32| {
             let &EntityRecord { traits, push, .. } = self.record(entity);
             if is_pushed(&self.sight, entity, traits, push) {
@@ -216,8 +216,8 @@ impl Surroundings for View<'_> {
         match self.neighbours {
             Some(neighbours) => _ = neighbours.iter().all(|&entity| meet(entity)),
             None => {
-                let sieve = SummarySieve::new(self.tree, obstacle_interest(&self.sight, true));
-                traverse_bounds(self.stage.simd, &self.tree.nodes, (bounds, &sieve), meet);
+                let culler = SummaryCuller::new(self.bvh, obstacle_interest(&self.sight, true));
+                traverse_bounds(self.stage.simd, &self.bvh.nodes, (bounds, &culler), meet);
             }
         }
     }

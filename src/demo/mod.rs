@@ -16,7 +16,7 @@ pub mod town;
 use glam::Vec3;
 
 pub use crate::limits::{MAX_ENTITIES, MAX_THREADS, MAX_TRIANGLES};
-pub use scene::Venue;
+pub use scene::DemoScene;
 
 use crate::Trace;
 use crate::records::WORLD_LIMIT;

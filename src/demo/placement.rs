@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 
 use super::level::Level;
 use super::{RADIUS, in_range, ray_in_range};
-use crate::{EntityId, Error, Hit, Trace, TraceResult, World};
+use crate::{EntityId, Error, Trace, TraceResult, World};
 
 /// Actors start on a grid at least this wide.
 const CLOSEST: f64 = 40.0;

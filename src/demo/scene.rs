@@ -9,10 +9,10 @@ use glam::Vec3;
 
 use super::level::Level;
 use super::{advice, placement, town};
-use crate::{Entity, EntityId, Up, World, import};
+use crate::{Entity, Up, World, import};
 
 #[derive(Args)]
-pub struct Venue {
+pub struct DemoScene {
     /// An OBJ, glTF, GLB or STL file [default: a generated town].
     #[arg(long, value_name = "FILE")]
     level: Option<PathBuf>,
@@ -24,7 +24,7 @@ pub struct Venue {
     scale: f32,
 }
 
-impl Venue {
+impl DemoScene {
     pub fn is_file(&self) -> bool {
         self.level.is_some()
     }

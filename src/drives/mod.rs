@@ -1,7 +1,7 @@
 //! The rules of driving: an entity goes to a pose, carries its riders and pushes who is in its way.
 //! Each file has a twin in `shaders/drives`.
 
-pub mod convoy;
+pub mod context;
 pub mod drive;
 pub mod riders;
 pub mod route;

@@ -1,43 +1,43 @@
 //! Finding who stands on a driven entity, and carrying them. Twin: `shaders/drives/riders.wgsl`.
 
-use super::convoy::{Berth, Convoy, LEEWAY, QUEUED, RIDES, Traffic};
+use super::context::{DriveContext, DriveWorld, LEEWAY, Participant, QUEUED, RIDES};
 use super::route::{posed, turned, way_of};
 use super::scope::Scope;
 use super::shove::look_around;
-use crate::math::{Float3, HUGE, dot3, length3, max, tidy, tidy3};
+use crate::math::{Float3, HUGE, dot3, flush, flush3, length3, max};
 use crate::motion::footing::{FIRM, Feeler, Footing, NO_GRIP, find_footing};
 use crate::motion::overlap::{Deepest, Shortlist};
 use crate::motion::rotate::{pose_at, within_ten_turns};
 use crate::motion::sweep::SKIN;
 use crate::records::{ContactRecord, NONE, Placement, WAS_GROUNDED};
 use crate::shapes::ellipsoid::ellipsoid_in;
-use crate::shapes::obb::{half_sizes, obb_step, obb_thickness, to_local};
+use crate::shapes::obb::{half_sizes, obb_thickness, obb_ulp, to_local};
 use crate::shapes::separation::TOUCHING;
 
 /// The default slope limit of a walk. On steeper ground only those ride whose walks ended grounded.
 const RIDABLE: f32 = 0.7;
 
-impl<T: Traffic> Convoy<'_, T> {
+impl<T: DriveWorld> DriveContext<'_, T> {
     /// Marks who stands on the driven entity, or on one of those.
     pub fn find_riders(&mut self) {
-        self.berths.enqueue(self.sight.me, 0);
-        while let Some((_, carrier)) = self.berths.dequeue() {
-            self.berths.of(carrier).flags &= !QUEUED;
+        self.participants.enqueue(self.sight.me, 0);
+        while let Some((_, carrier)) = self.participants.dequeue() {
+            self.participants.of(carrier).flags &= !QUEUED;
             for actor in self.gather(carrier) {
-                if self.berths.of(actor).flags & RIDES != 0 {
+                if self.participants.of(actor).flags & RIDES != 0 {
                     continue;
                 }
                 let Footing { obstacle, point, contact_normal, .. } = self.seat_of(actor);
                 if obstacle.entity == carrier {
-                    let berth = self.berths.of(actor);
-                    berth.flags |= RIDES;
-                    berth.contact = ContactRecord {
-                        point: tidy3(point),
+                    let participant = self.participants.of(actor);
+                    participant.flags |= RIDES;
+                    participant.contact = ContactRecord {
+                        point: flush3(point),
                         entity: actor,
-                        normal: tidy3(-contact_normal),
+                        normal: flush3(-contact_normal),
                         triangle: obstacle.triangle,
                     };
-                    self.berths.enqueue(actor, 0);
+                    self.participants.enqueue(actor, 0);
                 }
             }
         }
@@ -45,7 +45,7 @@ impl<T: Traffic> Convoy<'_, T> {
 
     /// Its entity is [`NONE`] unless the actor stands on one.
     fn seat_of(&self, actor: u32) -> Footing {
-        let record = self.traffic.record(actor);
+        let record = self.world.record(actor);
         let hull = ellipsoid_in(&record.obb);
         let feeler = Feeler {
             position: record.position - self.up * (LEEWAY * hull.radius),
@@ -65,7 +65,7 @@ impl<T: Traffic> Convoy<'_, T> {
 
     /// Takes a rider along with the point that it stands on. Returns whether nothing held it back.
     pub fn carry(&mut self, rider: u32, pan: f32) -> bool {
-        let Berth { before, contact: seat, .. } = *self.berths.of(rider);
+        let Participant { before, contact: seat, .. } = *self.participants.of(rider);
         let has_panned = pan == 0.0 || self.try_pan(rider, &before, pan);
         let way = self.carried_way(&before, &self.placement_of(rider), &seat);
         self.sweep_actor(rider, Scope::Bystanders, way) && has_panned
@@ -73,37 +73,38 @@ impl<T: Traffic> Convoy<'_, T> {
 
     /// It pans about its hull's centre, which therefore crosses nothing.
     fn try_pan(&mut self, rider: u32, before: &Placement, pan: f32) -> bool {
-        let angles = Float3 { x: tidy(within_ten_turns(before.angles.x + pan)), ..before.angles };
-        let pose = pose_at(&before.obb, self.traffic.stance(rider), angles, self.up);
-        let after = posed(tidy3(before.position + (before.obb.offset - pose.obb.offset)), &pose);
+        let angles = Float3 { x: flush(within_ten_turns(before.angles.x + pan)), ..before.angles };
+        let pose = pose_at(&before.obb, self.world.stance(rider), angles, self.up);
+        let after = posed(flush3(before.position + (before.obb.offset - pose.obb.offset)), &pose);
         let [old, new] = [before, &after].map(|at| {
             look_around(&self.view(rider, Scope::Bystanders), &ellipsoid_in(&at.obb), at.position)
         });
         let has_room = is_no_deeper(&new.polygon, old.polygon.depth)
             && is_no_deeper(&new.boxes, old.boxes.depth);
         if has_room {
-            self.traffic.put(rider, &after);
+            self.world.put(rider, &after);
         }
         has_room
     }
 
     fn carried_way(&mut self, before: &Placement, now: &Placement, seat: &ContactRecord) -> Float3 {
-        let (from, to) = (self.berths.of(self.sight.me).before, self.placement_of(self.sight.me));
-        let arm = tidy3((before.position - seat.point) + before.obb.offset);
+        let (from, to) =
+            (self.participants.of(self.sight.me).before, self.placement_of(self.sight.me));
+        let arm = flush3((before.position - seat.point) + before.obb.offset);
         let swung = turned(before, now, arm);
-        let way = way_of(&from, &to, tidy3(seat.point - from.position));
+        let way = way_of(&from, &to, flush3(seat.point - from.position));
         // Seating it anew follows a tilt, and keeps rounding from adding up.
         let normal = turned(&from, &to, -seat.normal);
         let thickness = match seat.triangle {
             NONE => obb_thickness(&now.obb, normal),
-            _ => length3(tidy3(to_local(&now.obb, normal)) * half_sizes(&now.obb)),
+            _ => length3(flush3(to_local(&now.obb, normal)) * half_sizes(&now.obb)),
         };
-        let step = max(obb_step(&now.obb, now.position + way), obb_step(&to.obb, to.position));
-        let rise = tidy((thickness + SKIN * step) - dot3(swung, normal));
-        tidy3(way + ((swung - arm) + normal * rise))
+        let ulp = max(obb_ulp(&now.obb, now.position + way), obb_ulp(&to.obb, to.position));
+        let rise = flush((thickness + SKIN * ulp) - dot3(swung, normal));
+        flush3(way + ((swung - arm) + normal * rise))
     }
 }
 
 fn is_no_deeper(now: &Deepest, before: f32) -> bool {
-    now.depth <= max(before, TOUCHING * now.step)
+    now.depth <= max(before, TOUCHING * now.ulp)
 }

@@ -1,8 +1,8 @@
 //! The straight line and the shortest turn between two poses. Twin: `shaders/drives/route.wgsl`.
 
 use crate::math::{
-    Float3, angles_from_axes, arc_tangent, axes_from_angles, cross3, dot3, length3, nearest_whole,
-    normalize3, power_of_two, sine_cosine, tidy, tidy3, whole_number,
+    Float3, angles_from_axes, arc_tangent, axes_from_angles, cross3, dot3, flush, flush3, length3,
+    nearest_whole, normalize3, power_of_two, sine_cosine, whole_number,
 };
 use crate::motion::rotate::{Pose, pose_at};
 use crate::records::{DriveRecord, Placement, Stance, TO_ANGLES, TO_POSITION};
@@ -34,11 +34,11 @@ pub fn route_of(start: &Placement, stance: &Stance, request: &DriveRecord, up: F
         end = posed(end.position, &pose_at(&start.obb, stance, request.angles, up));
     }
     let change = end.angles - start.angles;
-    let pan = tidy(change.x - nearest_whole(change.x * 0.0027777778) * 360.0);
+    let pan = flush(change.x - nearest_whole(change.x * 0.0027777778) * 360.0);
     let is_level = change.y == 0.0 && change.z == 0.0;
     let mut route = Route { start: *start, end, axis: up, angle: pan, is_level };
     if !is_level {
-        find_turn(&mut route);
+        find_rotation(&mut route);
     }
     route
 }
@@ -48,17 +48,17 @@ pub fn posed(position: Float3, pose: &Pose) -> Placement {
     Placement { position, angles: pose.angles, obb: pose.obb, ..Placement::default() }
 }
 
-fn find_turn(route: &mut Route) {
+fn find_rotation(route: &mut Route) {
     let (old, new) = (axes_of(&route.start.obb), axes_of(&route.end.obb));
     let sine =
-        tidy3((cross3(old[0], new[0]) + cross3(old[1], new[1]) + cross3(old[2], new[2])) * 0.5);
+        flush3((cross3(old[0], new[0]) + cross3(old[1], new[1]) + cross3(old[2], new[2])) * 0.5);
     let cosine = (dot3(old[0], new[0]) + dot3(old[1], new[1]) + dot3(old[2], new[2]) - 1.0) * 0.5;
     let mut along = sine;
     // Near a half turn the sine is mostly rounding, but the rotation's symmetric part is not.
     if cosine < -0.5 {
         for index in 0..3 {
             let back = turned(&route.end, &route.start, old[index]);
-            let column = tidy3((new[index] + back) * 0.5 - old[index] * cosine);
+            let column = flush3((new[index] + back) * 0.5 - old[index] * cosine);
             if dot3(column, column) > dot3(along, along) {
                 along = if dot3(column, sine) < 0.0 { -column } else { column };
             }
@@ -66,7 +66,7 @@ fn find_turn(route: &mut Route) {
     }
     route.angle = arc_tangent(length3(sine), cosine);
     if along != Float3::ZERO {
-        route.axis = tidy3(normalize3(along));
+        route.axis = flush3(normalize3(along));
     }
 }
 
@@ -89,12 +89,12 @@ pub fn placement_along(route: &Route, stance: &Stance, units: u32, up: Float3) -
         return *end;
     }
     let share = share_of(units);
-    let position = tidy3(start.position + (end.position - start.position) * share);
-    let angle = tidy(route.angle * share);
+    let position = flush3(start.position + (end.position - start.position) * share);
+    let angle = flush(route.angle * share);
     if angle == 0.0 {
         return Placement { position, ..*start };
     }
-    let mut angles = Float3 { x: tidy(start.angles.x + angle), ..start.angles };
+    let mut angles = Float3 { x: flush(start.angles.x + angle), ..start.angles };
     if !route.is_level {
         let axes = axes_from_angles(start.angles, up);
         angles = angles_from_axes(&axes.map(|v| about_axis(v, route.axis, angle)), up);
@@ -105,7 +105,7 @@ pub fn placement_along(route: &Route, stance: &Stance, units: u32, up: Float3) -
 /// Rodrigues' formula.
 fn about_axis(v: Float3, axis: Float3, degrees: f32) -> Float3 {
     let (sine, cosine) = sine_cosine(degrees);
-    tidy3(v * cosine + cross3(axis, v) * sine + axis * (dot3(axis, v) * (1.0 - cosine)))
+    flush3(v * cosine + cross3(axis, v) * sine + axis * (dot3(axis, v) * (1.0 - cosine)))
 }
 
 /// The most that a point within `radius` of the origin travels.
@@ -124,7 +124,7 @@ pub fn turned(from: &Placement, to: &Placement, v: Float3) -> Float3 {
     if has_same_axes(from, to) {
         v
     } else {
-        tidy3(to_world(&to.obb, tidy3(to_local(&from.obb, v))))
+        flush3(to_world(&to.obb, flush3(to_local(&from.obb, v))))
     }
 }
 

@@ -1,11 +1,11 @@
 //! Who takes part in a drive, and what each of its sweeps meets. Twin: `shaders/drives/scope.wgsl`.
 
-use super::convoy::{Berths, RIDES};
+use super::context::{Participants, RIDES};
 use crate::math::Float3;
 use crate::motion::filter::{Sight, is_seen};
 use crate::motion::obstacle::{Obstacle, Search, Surroundings};
 use crate::records::{EntityRecord, LevelField, MODEL, NONE, Obb, PASSABLE, SPRITE, Triangle};
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 use crate::shapes::obb::is_flat;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub struct Scoped<'a, W> {
     pub scope: Scope,
     /// The drive's, in which `me` is the driven entity.
     pub sight: Sight,
-    pub berths: &'a Berths,
+    pub participants: &'a Participants,
 }
 
 impl<W: Surroundings> Scoped<'_, W> {
@@ -44,7 +44,7 @@ impl<W: Surroundings> Scoped<'_, W> {
         }
         self.scope != Scope::Fixed
             && is_seen(&self.sight, entity, self.record(entity).traits)
-            && (self.scope == Scope::Everything || self.berths.flags_of(entity) & RIDES == 0)
+            && (self.scope == Scope::Everything || self.participants.flags_of(entity) & RIDES == 0)
     }
 }
 
@@ -86,7 +86,7 @@ impl<W: Surroundings> Surroundings for Scoped<'_, W> {
         self.world.search_entity(entity, search, visit);
     }
 
-    fn pushed_within(&self, bounds: &Bounds, visit: impl FnMut(u32)) {
+    fn pushed_within(&self, bounds: &Aabb, visit: impl FnMut(u32)) {
         self.world.pushed_within(bounds, visit);
     }
 }

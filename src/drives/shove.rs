@@ -3,18 +3,18 @@
 //! Seen from the pusher, it is the actor that moves: from where it would be had it gone along, to
 //! where it is. A glide along that line ends where the actor must go, whatever the pusher's speed.
 
-use super::convoy::{Convoy, STRUCK, Traffic};
+use super::context::{DriveContext, DriveWorld, STRUCK};
 use super::route::{turned, way_of};
 use super::scope::Scope;
-use crate::math::{Float3, dot3, float_step, length3, magnitude, max, tidy3};
-use crate::motion::glide::{Course, course_along, glide};
-use crate::motion::journey::{Journey, begin_journey};
+use crate::math::{Float3, dot3, flush3, length3, max, max_norm, ulp_of};
+use crate::motion::glide::{SlideSettings, glide, slide_along};
+use crate::motion::move_state::{MoveState, begin_move};
 use crate::motion::obstacle::Surroundings;
-use crate::motion::overlap::{Deepest, Overlaps, Shortlist, survey};
+use crate::motion::overlap::{Deepest, Overlaps, Shortlist, gather_candidates};
 use crate::records::{ContactRecord, MAX_COLLISIONS, NONE, Placement};
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
-use crate::shapes::obb::{axes_of, obb_step, turned_obb};
+use crate::shapes::obb::{axes_of, obb_ulp, turned_obb};
 use crate::shapes::separation::TOUCHING;
 
 /// Float steps. An actor that is this near to where it must go stays where it is.
@@ -41,18 +41,18 @@ struct Outset {
     fits: bool,
 }
 
-impl<T: Traffic> Convoy<'_, T> {
+impl<T: DriveWorld> DriveContext<'_, T> {
     /// An actor that is struck joins the next wave, even if it cannot give way: then it pushes back.
     pub fn shove(&mut self, pusher: u32, actor: u32, wave: u32) {
         let outset = self.outset_of(pusher, actor);
-        let Bounds { low, high } = self.bulk_of(pusher);
-        let before = self.berths.of(actor).before;
-        let step = max(
-            float_step(max(magnitude(low), magnitude(high))),
-            max(obb_step(&before.obb, before.position), obb_step(&before.obb, outset.position)),
+        let Aabb { low, high } = self.aabb_of(pusher);
+        let before = self.participants.of(actor).before;
+        let ulp = max(
+            ulp_of(max(max_norm(low), max_norm(high))),
+            max(obb_ulp(&before.obb, before.position), obb_ulp(&before.obb, outset.position)),
         );
-        let is_immovable = self.traffic.record(actor).push > self.sight.push;
-        let mut journey = Journey::default();
+        let is_immovable = self.world.record(actor).push > self.sight.push;
+        let mut state = MoveState::default();
         for yields in 0..=MAX_YIELDS {
             let Placement { position, obb, .. } = self.placement_of(actor);
             if !outset.fits {
@@ -64,68 +64,68 @@ impl<T: Traffic> Convoy<'_, T> {
                 );
                 break;
             }
-            let wish = tidy3(position - outset.position);
-            let course = course_along(wish, MAX_COLLISIONS, &outset.overlaps);
+            let wish = flush3(position - outset.position);
+            let slide = slide_along(wish, MAX_COLLISIONS, &outset.overlaps);
             let hull = ellipsoid_in(&obb);
             let world = self.view(actor, Scope::Only(pusher));
-            glide_from(&world, &hull, outset.position, &course, &mut journey);
+            glide_from(&world, &hull, outset.position, &slide, &mut state);
             drop(world);
-            let need = tidy3(journey.position - position);
-            if journey.contacts.is_empty() || length3(need) <= NEAR_ENOUGH * step {
+            let need = flush3(state.position - position);
+            if state.contacts.is_empty() || length3(need) <= NEAR_ENOUGH * ulp {
                 return;
             }
-            self.strike(actor, journey.contacts[0].point, journey.contacts[0].normal, wave);
+            self.strike(actor, state.contacts[0].point, state.contacts[0].normal, wave);
             if yields == MAX_YIELDS || is_immovable {
                 break;
             }
             self.sweep_actor(actor, Scope::Fixed, need);
-            if dot3(self.traffic.record(actor).position - position, need) <= step * length3(need) {
+            if dot3(self.world.record(actor).position - position, need) <= ulp * length3(need) {
                 break;
             }
         }
-        self.berths.of(actor).holds += 1;
-        if pusher == self.sight.me || self.berths.of(actor).holds >= MAX_HOLDS {
+        self.participants.of(actor).holds += 1;
+        if pusher == self.sight.me || self.participants.of(actor).holds >= MAX_HOLDS {
             self.blocker = self.blocker.min(actor);
         }
     }
 
     /// `normal` points toward the actor.
     fn strike(&mut self, actor: u32, point: Float3, normal: Float3, wave: u32) {
-        let berth = self.berths.of(actor);
-        let (point, normal) = (tidy3(point), tidy3(-normal));
-        berth.contact = ContactRecord { point, entity: actor, normal, triangle: NONE };
-        berth.flags |= STRUCK;
-        self.berths.enqueue(actor, wave + 1);
+        let participant = self.participants.of(actor);
+        let (point, normal) = (flush3(point), flush3(-normal));
+        participant.contact = ContactRecord { point, entity: actor, normal, triangle: NONE };
+        participant.flags |= STRUCK;
+        self.participants.enqueue(actor, wave + 1);
     }
 
     /// Had the actor turned with the pusher, they would overlap as much as they did. What its own
     /// orientation adds to that is undone here.
     fn outset_of(&mut self, pusher: u32, actor: u32) -> Outset {
-        let from = self.berths.of(pusher).before;
+        let from = self.participants.of(pusher).before;
         let to = self.placement_of(pusher);
-        let before = self.berths.of(actor).before;
-        let arm = tidy3((before.position - from.position) + before.obb.offset);
+        let before = self.participants.of(actor).before;
+        let arm = flush3((before.position - from.position) + before.obb.offset);
         let way = way_of(&from, &to, arm) + before.obb.offset;
         let axes = axes_of(&before.obb).map(|v| turned(&from, &to, v));
-        let rigid = turned_obb(&before.obb, self.traffic.stance(actor).centre, &axes);
+        let rigid = turned_obb(&before.obb, self.world.stance(actor).centre, &axes);
 
         let world = self.view(actor, Scope::Only(pusher));
-        let carried = tidy3(before.position + (way - rigid.offset));
+        let carried = flush3(before.position + (way - rigid.offset));
         let old = deepest_of(&look_around(&world, &ellipsoid_in(&rigid), carried));
-        let allowed = if old.depth > OLD_OVERLAP * old.step { old.depth } else { 0.0 };
+        let allowed = if old.depth > OLD_OVERLAP * old.ulp { old.depth } else { 0.0 };
 
-        let hull = ellipsoid_in(&self.traffic.record(actor).obb);
-        let mut position = tidy3(before.position + (way - hull.obb.offset));
+        let hull = ellipsoid_in(&self.world.record(actor).obb);
+        let mut position = flush3(before.position + (way - hull.obb.offset));
         for pushes in 0.. {
             let overlaps = look_around(&world, &hull, position);
-            let Deepest { depth, normal, step, .. } = deepest_of(&overlaps);
+            let Deepest { depth, normal, ulp, .. } = deepest_of(&overlaps);
             let excess = depth - allowed;
             // These pushes are not swept, so they must be short.
-            let is_long = excess > max(0.25 * hull.radius, OLD_OVERLAP * step);
-            if excess <= step || pushes == MAX_YIELDS || is_long {
-                return Outset { position, overlaps, fits: excess <= TOUCHING * step };
+            let is_long = excess > max(0.25 * hull.radius, OLD_OVERLAP * ulp);
+            if excess <= ulp || pushes == MAX_YIELDS || is_long {
+                return Outset { position, overlaps, fits: excess <= TOUCHING * ulp };
             }
-            position = tidy3(position + normal * (excess + step));
+            position = flush3(position + normal * (excess + ulp));
         }
         unreachable!("the loop ends after its last push")
     }
@@ -136,48 +136,55 @@ impl<T: Traffic> Convoy<'_, T> {
         let now = self.placement_of(actor);
         let hull = ellipsoid_in(&now.obb);
         let world = self.view(actor, scope);
-        let mut journey = Journey { position: now.position, ..Journey::default() };
+        let mut state = MoveState { position: now.position, ..MoveState::default() };
         let mut overlaps = look_around(&world, &hull, now.position);
         // Sliding along a slope would otherwise add up to sinking through it.
-        let Deepest { depth, normal, step, .. } = overlaps.polygon;
-        if 0.0 < depth && depth <= 2.0 * TOUCHING * step {
-            let course = sweep_course(tidy3(normal * (depth + step)), &overlaps);
-            glide_from(&world, &hull, now.position, &course, &mut journey);
-            overlaps = look_around(&world, &hull, journey.position);
+        let Deepest { depth, normal, ulp, .. } = overlaps.polygon;
+        if 0.0 < depth && depth <= 2.0 * TOUCHING * ulp {
+            let slide = sweep_slide(flush3(normal * (depth + ulp)), &overlaps);
+            glide_from(&world, &hull, now.position, &slide, &mut state);
+            overlaps = look_around(&world, &hull, state.position);
         }
-        let mut course = sweep_course(wish, &overlaps);
-        if scope == Scope::Fixed && course.wish != Float3::ZERO {
-            course.goal_distance = length3(course.wish);
-            course.goal = tidy3(course.wish * (1.0 / course.goal_distance));
-            course.wish = course.wish * MAX_SLIDE;
+        let mut slide = sweep_slide(wish, &overlaps);
+        if scope == Scope::Fixed && slide.wish != Float3::ZERO {
+            slide.goal_distance = length3(slide.wish);
+            slide.goal = flush3(slide.wish * (1.0 / slide.goal_distance));
+            slide.wish = slide.wish * MAX_SLIDE;
         }
-        glide_from(&world, &hull, journey.position, &course, &mut journey);
+        glide_from(&world, &hull, state.position, &slide, &mut state);
         drop(world);
-        self.traffic.put(actor, &Placement { position: journey.position, ..now });
-        journey.contacts.is_empty() && !journey.at_boundary
+        self.world.put(actor, &Placement { position: state.position, ..now });
+        state.contacts.is_empty() && !state.at_boundary
     }
 }
 
 /// Like a push out of an overlap, it deepens no other.
-fn sweep_course(wish: Float3, overlaps: &Overlaps) -> Course {
-    let mut course = course_along(wish, MAX_COLLISIONS, overlaps);
-    course.slack.only_buried = true;
-    course
+fn sweep_slide(wish: Float3, overlaps: &Overlaps) -> SlideSettings {
+    let mut slide = slide_along(wish, MAX_COLLISIONS, overlaps);
+    slide.allowance.only_buried = true;
+    slide
 }
 
 pub fn look_around(world: &impl Surroundings, hull: &Ellipsoid, position: Float3) -> Overlaps {
-    survey(world, hull, position, Float3::ZERO, [Float3::ZERO; 2], &mut Shortlist::default())
+    gather_candidates(
+        world,
+        hull,
+        position,
+        Float3::ZERO,
+        [Float3::ZERO; 2],
+        &mut Shortlist::default(),
+    )
 }
 
 fn glide_from(
     world: &impl Surroundings,
     hull: &Ellipsoid,
     position: Float3,
-    course: &Course,
-    journey: &mut Journey,
+    slide: &SlideSettings,
+    state: &mut MoveState,
 ) {
-    begin_journey(journey, position);
-    glide(world, hull, &Shortlist::default(), course, journey);
+    begin_move(state, position);
+    glide(world, hull, &Shortlist::default(), slide, state);
 }
 
 /// One entity is met either as a box or as polygons.

@@ -8,9 +8,9 @@ use wgpu::{Buffer, BufferBinding, BufferSlice, BufferUsages, CommandEncoder};
 use super::listing::Listing;
 use super::{Engine, Identity, Request, Worker};
 use crate::gpu::buffers::{Binding, MAX_ROUNDS, create_apart};
-use crate::gpu::recorded::{Job, Offers};
+use crate::gpu::recorded::{HostRequests, Job};
 use crate::limits::{MAX_EVENTS, MAX_RECORDED_ROUNDS, MAX_REQUESTS};
-use crate::operation::Verb;
+use crate::operation::RequestKind;
 use crate::records::{ContactRecord, ListHead, ListedEvent, ResultRecord};
 use crate::world::check;
 use crate::{Error, Fault, Subject};
@@ -105,10 +105,10 @@ impl<R: Request> Batch<R> {
         sizes(count, self.contact_room, self.capacity.events)
     }
 
-    fn job<'a>(&'a self, offers: Offers<'a>, count: usize) -> Job<'a> {
+    fn job<'a>(&'a self, host_requests: HostRequests<'a>, count: usize) -> Job<'a> {
         Job {
-            verb: R::VERB,
-            offers,
+            kind: R::KIND,
+            host_requests,
             count,
             request_size: R::SIZE as usize,
             rounds: self.capacity.rounds,
@@ -132,9 +132,9 @@ impl Engine {
     /// If a capacity is out of range, or too much for the device.
     pub fn batch<R: Request>(&self, capacity: Capacity) -> Result<Batch<R>, Error> {
         capacity.check().map_err(about_batch)?;
-        let contact_room: usize = match R::VERB {
-            Verb::Trace | Verb::Rotate | Verb::Drive => 1,
-            Verb::Move | Verb::Walk => R::VERB.contact_room(&self.world.scene.rules),
+        let contact_room: usize = match R::KIND {
+            RequestKind::Trace | RequestKind::Rotate | RequestKind::Drive => 1,
+            RequestKind::Move | RequestKind::Walk => R::KIND.contact_room(&self.world.scene.rules),
         };
         let [results, contacts, events] = sizes(capacity.requests, contact_room, capacity.events);
         let create = |binding: Binding, size: u64| {
@@ -166,8 +166,11 @@ impl Engine {
     ) -> Result<(), Error> {
         batch.check(self, requests.len())?;
         if let Worker::Gpu(_) = self.worker {
-            let offers = R::offers(&mut self.world, requests)?;
-            self.record_job(encoder, &batch.job(Offers::Bytes(&offers), requests.len()))?;
+            let host_requests = R::host_requests(&mut self.world, requests)?;
+            self.record_job(
+                encoder,
+                &batch.job(HostRequests::Bytes(&host_requests), requests.len()),
+            )?;
         } else {
             self.run_on_cpu(encoder, batch, requests)?;
         }
@@ -191,8 +194,9 @@ impl Engine {
         let count = usize::try_from(requests.size() / R::SIZE).unwrap_or(usize::MAX);
         batch.check(self, count)?;
         self.check_buffer(&requests, R::SIZE).map_err(about_batch)?;
-        let offers = BufferBinding::try_from(requests).map_or(Offers::Bytes(&[]), Offers::Buffer);
-        self.record_job(encoder, &batch.job(offers, count))?;
+        let host_requests = BufferBinding::try_from(requests)
+            .map_or(HostRequests::Bytes(&[]), HostRequests::Buffer);
+        self.record_job(encoder, &batch.job(host_requests, count))?;
         batch.last = self.recording(count);
         Ok(())
     }
@@ -231,10 +235,10 @@ impl Engine {
         R::run(&mut self.world, requests, &mut listing)?;
         let events = listing.fit_events(batch.capacity.events);
         if let Self { world, device, worker: Worker::Cpu(on_cpu), .. } = self {
-            if !R::VERB.is_query() {
+            if !R::KIND.is_query() {
                 listing.results.iter().for_each(|result| on_cpu.note(result.entity as usize));
             }
-            if R::VERB == Verb::Drive {
+            if R::KIND == RequestKind::Drive {
                 world.arrivals().for_each(|id| on_cpu.note(id.index()));
             }
             let [results, contacts] = listing.result_and_contact_bytes();

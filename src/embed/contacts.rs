@@ -11,9 +11,9 @@ use super::{Engine, Identity, Refusal, Ticket, Worker};
 use crate::gpu::buffers::{Binding, LIST_HEAD, create_apart};
 use crate::gpu::recorded::{ContactLists, keys_size};
 use crate::limits::{MAX_EVENTS, MAX_MANIFOLDS};
-use crate::records::{DONE, ListHead, ListedEvent, ManifoldRecord, QueryRecord};
+use crate::records::{DONE, ListHead, ListedEvent, ManifoldRecord};
 use crate::world::check;
-use crate::{ContactQuery, ContactResult, Error, Event, Manifold, Subject, World};
+use crate::{ContactQuery, ContactResult, Error, Manifold, Subject, World};
 
 /// The buffers that take the result of a [`ContactQuery`].
 ///

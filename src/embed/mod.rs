@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use wgpu::{Buffer, CommandEncoder, Queue};
 
-pub use crate::gpu::wishes::{features, limits};
+pub use crate::gpu::features::{features, limits};
 pub use batch::{Batch, Capacity};
 pub use contacts::{ContactBatch, ContactResults};
 pub use poses::Poses;
@@ -35,7 +35,7 @@ pub use ticket::Ticket;
 use crate::gpu::buffers::{Binding, Buffers};
 use crate::gpu::device::Device;
 use crate::gpu::recorded::Recorder;
-use crate::gpu::{Rig, borrow_device};
+use crate::gpu::{TestHooks, borrow_device};
 use crate::world::engines::choose;
 use crate::{Backend, BackendInfo, Error, Fault, Mesh, Settings, Subject, World};
 use on_cpu::OnCpu;
@@ -101,27 +101,27 @@ impl Engine {
         device: &wgpu::Device,
         queue: &Queue,
     ) -> Result<Self, Error> {
-        Self::with_rig(level, settings, device, queue, &Rig::default())
+        Self::with_hooks(level, settings, device, queue, &TestHooks::default())
     }
 
-    pub(crate) fn with_rig(
+    pub(crate) fn with_hooks(
         level: &Mesh,
         mut settings: Settings,
         device: &wgpu::Device,
         queue: &Queue,
-        rig: &Rig,
+        hooks: &TestHooks,
     ) -> Result<Self, Error> {
         let backend = std::mem::replace(&mut settings.backend, Backend::Cpu);
         let world = World::with_settings(level, settings)?;
         let on_gpu = || {
-            let device = borrow_device(device, queue, backend, rig)?;
+            let device = borrow_device(device, queue, backend, hooks)?;
             let recorder = device.guarded(|| Recorder::new(&device, &world.scene))?;
             Ok((device, Worker::Gpu(Box::new(recorder))))
         };
         let (device, worker) = match choose(backend, on_gpu)? {
             Ok(opened) => opened,
             Err(fallback) => {
-                let device = Device::borrow(device, queue, false, rig);
+                let device = Device::borrow(device, queue, false, hooks);
                 let on_cpu = device.guarded(|| OnCpu::new(&device, fallback));
                 (device, Worker::Cpu(Box::new(on_cpu.map_err(Error::Unavailable)?)))
             }

@@ -38,10 +38,10 @@ impl OnCpu {
         scene: &Scene,
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
-        let (count, edition) = (scene.entities.records.len(), self.buffers.edition);
+        let (count, version) = (scene.entities.records.len(), self.buffers.version);
         self.buffers.cancel();
         self.buffers.reserve(device, Binding::Poses, count * size_of::<PoseRecord>())?;
-        if self.take_losses() || self.buffers.edition != edition {
+        if self.take_losses() || self.buffers.version != version {
             self.changed = Some(0..count);
         }
         let Some(span) = self.changed.clone() else { return Ok(()) };

@@ -1,15 +1,13 @@
 //! Brings the CPU's world up to date with what the device has moved.
 
-use wgpu::{Buffer, CommandEncoder};
+use wgpu::CommandEncoder;
 
 use super::{Engine, Identity, POSE_SIZE, Ticket, Worker};
 use crate::gpu::buffers::Binding;
-use crate::gpu::recorded::Edition;
-use crate::math::Axes;
-use crate::records::{Axis, EntityRecord, MEMORY, PoseRecord, Stance};
+use crate::gpu::recorded::Version;
+use crate::records::{MEMORY, PoseRecord};
 use crate::scene::changes::detour_of;
 use crate::shapes::obb::{axes_of, turned_obb};
-use crate::world::description::Description;
 use crate::{Error, Subject, World};
 
 /// All poses at one place in an encoder, for [`Engine::catch_up`].
@@ -17,7 +15,7 @@ use crate::{Error, Subject, World};
 pub struct Poses {
     engine: Identity,
     reading: u64,
-    edition: Edition,
+    version: Version,
     records: Vec<PoseRecord>,
 }
 
@@ -29,21 +27,21 @@ impl Engine {
     pub fn read_poses(&mut self, encoder: &mut CommandEncoder) -> Result<Ticket<Poses>, Error> {
         self.update(encoder)?;
         self.readings += 1;
-        let (edition, count): (Option<Edition>, u32) = match &self.worker {
-            Worker::Gpu(recorder) => (Some(recorder.journal.edition()), self.pose_count()),
+        let (version, count): (Option<Version>, u32) = match &self.worker {
+            Worker::Gpu(recorder) => (Some(recorder.journal.version()), self.pose_count()),
             Worker::Cpu(_) => (None, 0),
         };
         let (engine, reading) = (self.identity.clone(), self.readings);
         let open = move |bytes: &[u8]| -> Result<Poses, Error> {
-            let (ledger, records) = bytes.split_at(size_of::<u32>());
-            if edition.is_some_and(|own| ledger != own.stamp().to_le_bytes()) {
+            let (held_version, records) = bytes.split_at(size_of::<u32>());
+            if version.is_some_and(|own| held_version != own.stamp().to_le_bytes()) {
                 return Err(Error::VoidTicket);
             }
             let records: Vec<PoseRecord> = bytemuck::cast_slice(records).to_vec();
-            Ok(Poses { engine, reading, edition: edition.unwrap_or_default(), records })
+            Ok(Poses { engine, reading, version: version.unwrap_or_default(), records })
         };
         let parts = [
-            (self.buffers().get(Binding::Ledger), size_of::<u32>() as u64),
+            (self.buffers().get(Binding::HeldVersion), size_of::<u32>() as u64),
             (self.poses(), u64::from(count) * POSE_SIZE),
         ];
         self.pool.read(&self.device, encoder, &parts, open)
@@ -61,7 +59,7 @@ impl Engine {
         {
             self.known_reading = poses.reading;
             for (index, pose) in poses.records.iter().enumerate() {
-                if pose.kind != 0 && !recorder.journal.is_placed_after(index, poses.edition) {
+                if pose.kind != 0 && !recorder.journal.is_placed_after(index, poses.version) {
                     adopt(&mut self.world, index, pose);
                 }
             }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::batch::Recording;
 use crate::math::Float3;
-use crate::motion::mover::turn_of;
+use crate::motion::mover::rank_of;
 use crate::records::{
     BLOCK_EVENT, ContactRecord, ENTITY_EVENT, FRICTION_EVENT, HAS_ENTERED, IMPACT_EVENT, IS_INSIDE,
     ListedEvent, PUSH_EVENT, ResultRecord, TRIGGER_EVENT,
@@ -30,7 +30,7 @@ impl Reader<'_> {
     }
 
     pub fn rank(&self) -> u32 {
-        turn_of(self.record.entity, self.recording.seed)
+        rank_of(self.record.entity, self.recording.seed)
     }
 
     pub fn has(&self, flags: u32) -> bool {

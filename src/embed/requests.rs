@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::listing::{Listing, done, flag, index_of, plain};
 use super::reader::Reader;
-use crate::operation::Verb;
+use crate::operation::RequestKind;
 use crate::records::{HAS_TURNED, IS_AT_BOUNDARY, IS_GROUNDED, NONE, ResultRecord, TraceRecord};
 use crate::{
     Drive, DriveResult, Error, Ground, Hit, Move, MoveResult, Rotate, RotateResult, Trace,
@@ -23,10 +23,10 @@ pub trait Request: Recordable<<Self as Request>::Result> {
 }
 
 pub(super) trait Recordable<T>: Sized + 'static {
-    const VERB: Verb;
+    const KIND: RequestKind;
 
     /// Checks the requests, and lays them out as a host's shader would.
-    fn offers(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error>;
+    fn host_requests(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error>;
 
     /// Runs the batch on the CPU, and lists its results as the device would.
     fn run(world: &mut World, requests: &[Self], listing: &mut Listing) -> Result<(), Error>;
@@ -41,9 +41,9 @@ impl Request for Move {
 }
 
 impl Recordable<MoveResult> for Move {
-    const VERB: Verb = Verb::Move;
+    const KIND: RequestKind = RequestKind::Move;
 
-    fn offers(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
+    fn host_requests(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
         Ok(bytemuck::cast_slice(world.check_all(requests)?).to_vec())
     }
 
@@ -82,9 +82,9 @@ impl Request for Walk {
 }
 
 impl Recordable<WalkResult> for Walk {
-    const VERB: Verb = Verb::Walk;
+    const KIND: RequestKind = RequestKind::Walk;
 
-    fn offers(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
+    fn host_requests(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
         Ok(bytemuck::cast_slice(world.check_all(requests)?).to_vec())
     }
 
@@ -128,9 +128,9 @@ impl Request for Rotate {
 }
 
 impl Recordable<RotateResult> for Rotate {
-    const VERB: Verb = Verb::Rotate;
+    const KIND: RequestKind = RequestKind::Rotate;
 
-    fn offers(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
+    fn host_requests(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
         Ok(bytemuck::cast_slice(world.check_all(requests)?).to_vec())
     }
 
@@ -163,9 +163,9 @@ impl Request for Drive {
 }
 
 impl Recordable<DriveResult> for Drive {
-    const VERB: Verb = Verb::Drive;
+    const KIND: RequestKind = RequestKind::Drive;
 
-    fn offers(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
+    fn host_requests(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
         Ok(bytemuck::cast_slice(world.check_all(requests)?).to_vec())
     }
 
@@ -196,9 +196,9 @@ impl Request for Trace {
 }
 
 impl Recordable<TraceResult> for Trace {
-    const VERB: Verb = Verb::Trace;
+    const KIND: RequestKind = RequestKind::Trace;
 
-    fn offers(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
+    fn host_requests(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
         let mut records = vec![TraceRecord::default(); requests.len()];
         world.check_queries(requests, 0, &mut records)?;
         Ok(bytemuck::cast_slice(&records).to_vec())

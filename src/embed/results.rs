@@ -1,13 +1,12 @@
 //! A batch's results, read back.
 
-use wgpu::{Buffer, CommandEncoder};
+use wgpu::CommandEncoder;
 
-use super::batch::Recording;
 use super::reader::Reader;
 use super::{Batch, Engine, Request, Ticket};
 use crate::records::{
-    DONE, FLAT_HULL, ListHead, ListedEvent, NAMED_TWICE, NO_ENTITY, NO_SHAPE, OUT_OF_RANGE,
-    ResultRecord, SKIPPED,
+    DONE, FLAT_HULL, ListHead, NAMED_TWICE, NO_ENTITY, NO_SHAPE, OUT_OF_RANGE, ResultRecord,
+    SKIPPED,
 };
 use crate::{Error, Subject};
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Context, Poll, Waker, ready};
 
 use futures_channel::oneshot::{Canceled, Receiver, Sender, channel};
-use wgpu::{Buffer, BufferAsyncError, BufferView, CommandEncoder, MapMode, PollType};
+use wgpu::{Buffer, BufferAsyncError, CommandEncoder, MapMode, PollType};
 
 use crate::Error;
 use crate::gpu::buffers::{Binding, LEAST_SIZE, copy_starts, create_apart, size_limit};

@@ -9,8 +9,8 @@ use wgpu::CommandEncoder;
 use super::buffers::{Batch, Binding, Buffers, MAX_ROUNDS, QueueHead};
 use super::device::Device;
 use super::kernels::Plan;
-use super::lists::{EVENTS, Harvest};
-use super::parts::{ByTurn, in_parts, longest_part};
+use super::lists::{Collection, EVENTS};
+use super::parts::{ByRank, in_parts, longest_part};
 use super::planner::Planner;
 use super::profiler::Profiler;
 use super::rays::{mover_radii, query_radii};
@@ -35,7 +35,7 @@ pub struct Batches {
 }
 
 /// What a submission reports beside its answers.
-pub struct Tally {
+pub struct Counters {
     pub queue: QueueHead,
     pub events: usize,
     strays: usize,
@@ -45,7 +45,7 @@ pub struct Tally {
 #[derive(Clone, Copy, Default)]
 pub struct Guess {
     optimism: u32,
-    keeps_reaches: bool,
+    keeps_aabbs: bool,
 }
 
 impl Batches {
@@ -78,11 +78,11 @@ impl Batches {
         let longest = longest_part(device, size_of::<Q>().max(size_of::<Q::Outcome>()));
         in_parts(requests.len(), longest, events, |part, events| {
             self.upload(device, scene, &requests[part.clone()], part.len(), Guess::default())?;
-            let mut planner = Planner::new(&mut self.replica.tree, scene, work.part(part.len()));
+            let mut planner = Planner::new(&mut self.replica.bvh, scene, work.part(part.len()));
             planner.queries();
             let (plan, outcomes) = (planner.plan, &mut outcomes[part]);
-            let tally = self.submit(device, &plan, true, outcomes)?;
-            self.harvest(device, outcomes.iter().map(Q::status), tally.events, events)
+            let counters = self.submit(device, &plan, true, outcomes)?;
+            self.collect_events(device, outcomes.iter().map(Q::status), counters.events, events)
         })
     }
 
@@ -98,48 +98,49 @@ impl Batches {
         let stride = work.program.answer_rows();
         answers.prepare(requests.len(), stride);
         let longest = longest_part(device, work.program.answer_size());
-        let mut by_turn: Option<ByTurn<O>> = None;
+        let mut by_rank: Option<ByRank<O>> = None;
         let run_part = |part: Range<usize>, events: &mut Vec<EventRecord>| {
             let rows = &mut answers.rows[part.start * stride..part.end * stride];
             let own = if part.len() == requests.len() {
                 requests
             } else {
-                let sort = || ByTurn::new(requests, scene.rules.seed);
-                &by_turn.get_or_insert_with(sort).requests[part]
+                let sort = || ByRank::new(requests, scene.rules.seed);
+                &by_rank.get_or_insert_with(sort).requests[part]
             };
             let optimism = optimism_for(&scene.entities.records, own);
-            let mut guess = Guess { optimism, keeps_reaches: false };
+            let mut guess = Guess { optimism, keeps_aabbs: false };
             let mut failed = 0;
             let count = loop {
                 self.upload(device, scene, own, own.len(), guess)?;
-                let tally = self.submit_until_landed(device, scene, work.part(own.len()), rows)?;
-                if tally.strays == 0 {
-                    break tally.events;
+                let counters =
+                    self.submit_until_landed(device, scene, work.part(own.len()), rows)?;
+                if counters.strays == 0 {
+                    break counters.events;
                 }
                 failed += 1;
-                guess = match is_worth_another_guess(optimism, failed, tally.strays, own.len()) {
-                    true => Guess { optimism, keeps_reaches: true },
+                guess = match is_worth_another_guess(optimism, failed, counters.strays, own.len()) {
+                    true => Guess { optimism, keeps_aabbs: true },
                     false => Guess::default(),
                 };
             };
             let status =
                 |row: &ContactRecord| -> u32 { bytemuck::cast_ref::<_, Outcome>(row).status };
-            self.harvest(device, rows.iter().step_by(stride).map(status), count, events)
+            self.collect_events(device, rows.iter().step_by(stride).map(status), count, events)
         };
         in_parts(requests.len(), longest, &mut answers.events, run_part)?;
-        if let Some(by_turn) = by_turn {
-            by_turn.restore(&mut answers.places, &mut answers.events);
+        if let Some(by_rank) = by_rank {
+            by_rank.restore(&mut answers.places, &mut answers.events);
         }
         Ok(())
     }
 
-    fn harvest(
+    fn collect_events(
         &mut self,
         device: &Device,
         mut statuses: impl Iterator<Item = u32>,
         count: usize,
         events: &mut Vec<EventRecord>,
-    ) -> Result<Harvest, String> {
+    ) -> Result<Collection, String> {
         if statuses.any(|status| status & FINISHED == 0) {
             return Err(CUT_SHORT.to_owned());
         }
@@ -163,11 +164,11 @@ impl Batches {
         scene: &Scene,
         work: Workload,
         rows: &mut [ContactRecord],
-    ) -> Result<Tally, String> {
+    ) -> Result<Counters, String> {
         let (mut unfinished, mut is_first) = (work.count as u32, true);
         loop {
             let rounds = self.rounds_for(work.count);
-            let mut planner = Planner::new(&mut self.replica.tree, scene, work);
+            let mut planner = Planner::new(&mut self.replica.bvh, scene, work);
             if is_first {
                 planner.find_neighbours()
             } else {
@@ -176,15 +177,15 @@ impl Batches {
             planner.rounds(rounds);
             planner.commit();
             let plan = planner.plan;
-            let tally = self.submit(device, &plan, is_first, rows)?;
-            if tally.queue.unfinished >= unfinished {
+            let counters = self.submit(device, &plan, is_first, rows)?;
+            if counters.queue.unfinished >= unfinished {
                 return Err(CUT_SHORT.to_owned());
             }
-            self.learn_rounds(&tally.queue, rounds);
-            if tally.queue.unfinished == 0 {
-                return Ok(tally);
+            self.learn_rounds(&counters.queue, rounds);
+            if counters.queue.unfinished == 0 {
+                return Ok(counters);
             }
-            (unfinished, is_first) = (tally.queue.unfinished, false);
+            (unfinished, is_first) = (counters.queue.unfinished, false);
         }
     }
 
@@ -226,11 +227,11 @@ impl Batches {
     ) -> Result<(), String> {
         let replica = &mut self.replica;
         let (start, before) = (Instant::now(), replica.buffers.bytes_written);
-        replica.tree.upload(device, &mut replica.buffers, &scene.entities)?;
+        replica.bvh.upload(device, &mut replica.buffers, &scene.entities)?;
         replica.upload_geometry(device, scene)?;
         let batch = Batch {
             optimism: guess.optimism,
-            keeps_reaches: guess.keeps_reaches.into(),
+            keeps_aabbs: guess.keeps_aabbs.into(),
             ..replica.batch_of(device, scene, threads, EVENTS.capacity(&replica.buffers))
         };
         let buffers = &mut replica.buffers;
@@ -250,7 +251,7 @@ impl Batches {
         plan: &Plan,
         clears: bool,
         answers: &mut [T],
-    ) -> Result<Tally, String> {
+    ) -> Result<Counters, String> {
         let (size, head_size) = (size_of_val(answers), size_of::<QueueHead>());
         self.replica.buffers.reserve(device, Binding::Answers, size)?;
         let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
@@ -268,12 +269,12 @@ impl Batches {
             (Binding::Queue, head_size),
             (Binding::Events, size_of::<[u32; 2]>()),
         ];
-        let read = |bytes: &[u8]| -> Tally {
+        let read = |bytes: &[u8]| -> Counters {
             bytemuck::cast_slice_mut(answers).copy_from_slice(&bytes[..size]);
             let (queue, events) = bytes[size..].split_at(head_size);
             let [events, strays]: [u32; 2] = bytemuck::pod_read_unaligned(events);
             let queue = bytemuck::pod_read_unaligned(queue);
-            Tally { queue, events: events as usize, strays: strays as usize }
+            Counters { queue, events: events as usize, strays: strays as usize }
         };
         self.reading(|buffers| buffers.read_back(device, encoder, &starts, read))
     }

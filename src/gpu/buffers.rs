@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use wgpu::{Buffer, BufferBinding, BufferDescriptor, BufferUsages, CommandEncoder, Limits, Tlas};
+use wgpu::{Buffer, BufferBinding, BufferDescriptor, BufferUsages, CommandEncoder, Tlas};
 
 use super::device::Device;
 use super::staging::Staging;
@@ -31,7 +31,7 @@ pub type Parameters = [u32; 4];
 pub const PARAMETERS_STRIDE: usize = 256;
 
 /// Buffers that take the place of the engine's own for one batch.
-pub type Guests<'a> = &'a [(Binding, BufferBinding<'a>)];
+pub type Overrides<'a> = &'a [(Binding, BufferBinding<'a>)];
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -45,17 +45,17 @@ pub struct Batch {
     pub event_capacity: u32,
     pub structure_count: u32,
     /// The edition of the scene that a recorded batch needs. Zero for any other.
-    pub edition: u32,
+    pub version: u32,
     /// The edition that an upkeep makes of it.
-    pub next_edition: u32,
+    pub next_version: u32,
     /// The node at which the summaries of the entities' tree begin.
     pub summary_root: u32,
     /// How much is guessed of the movers' reaches.
     pub optimism: u32,
     /// Not zero in another attempt, whose reaches are those that the last one left.
-    pub keeps_reaches: u32,
+    pub keeps_aabbs: u32,
     /// The most entities that a batch of drives can come near.
-    pub berth_capacity: u32,
+    pub participant_capacity: u32,
     pub field: LevelField,
     pub _after_field: u32,
 }
@@ -65,7 +65,7 @@ pub struct Batch {
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct QueueHead {
     pub unfinished: u32,
-    pub toil: u32,
+    pub work_done: u32,
     pub lengths: [u32; MAX_ROUNDS],
 }
 
@@ -91,18 +91,18 @@ pub enum Binding {
     /// read.
     Readback,
     // From here to the ledger, they are those of `shaders/embed/buffers.wgsl`.
-    Offers,
+    HostRequests,
     Results,
     ListedContacts,
     ListedEvents,
     Poses,
     Tallies,
-    Ledger,
-    /// That of `shaders/drives/berths.wgsl`.
-    Berths,
+    HeldVersion,
+    /// That of `shaders/drives/participants.wgsl`.
+    Participants,
 }
 
-const BUFFER_COUNT: usize = Binding::Berths as usize + 1;
+const BUFFER_COUNT: usize = Binding::Participants as usize + 1;
 
 /// Holds one of any record, since an empty buffer cannot be bound.
 pub const LEAST_SIZE: u64 = 512;
@@ -111,7 +111,7 @@ pub struct Buffers {
     buffers: [Buffer; BUFFER_COUNT],
     accelerator: Option<Tlas>,
     /// Counts replacements, so that bind groups can tell when they are stale.
-    pub edition: u64,
+    pub version: u64,
     /// The offset of all parameters that were ever used.
     offsets: HashMap<Parameters, u32>,
     /// With this, what is written waits for [`Self::flush`], and not for the next submission.
@@ -125,7 +125,7 @@ impl Buffers {
         Self {
             buffers: std::array::from_fn(|number| create(device, number, LEAST_SIZE)),
             accelerator: None,
-            edition: 0,
+            version: 0,
             offsets: HashMap::new(),
             staging: None,
             bytes_written: 0,
@@ -135,7 +135,7 @@ impl Buffers {
 
     /// Replaces all buffers, since any may hold half of a batch or have failed to be made.
     pub fn renew(&mut self, device: &Device) {
-        *self = Self { edition: self.edition + 1, ..Self::new(device) };
+        *self = Self { version: self.version + 1, ..Self::new(device) };
     }
 
     pub fn get(&self, binding: Binding) -> &Buffer {
@@ -152,7 +152,7 @@ impl Buffers {
 
     pub fn set_accelerator(&mut self, accelerator: Tlas) {
         self.accelerator = Some(accelerator);
-        self.edition += 1;
+        self.version += 1;
     }
 
     /// Makes room for `size` bytes. A buffer that has to grow loses its contents, and is all zeros.
@@ -171,7 +171,7 @@ impl Buffers {
         // Checked here, so that a buffer that found no memory is never kept.
         self.buffers[binding as usize] =
             device.guarded(|| Ok(create(device, binding as usize, roomy)))?;
-        self.edition += 1;
+        self.version += 1;
         Ok(())
     }
 
@@ -181,7 +181,7 @@ impl Buffers {
         if let Some(&offset) = self.offsets.get(&parameters) {
             return Ok(offset);
         }
-        let (offset, edition) = (self.offsets.len() * PARAMETERS_STRIDE, self.edition);
+        let (offset, version) = (self.offsets.len() * PARAMETERS_STRIDE, self.version);
         self.reserve(
             device,
             Binding::Parameters,
@@ -189,7 +189,7 @@ impl Buffers {
         )?;
         self.offsets.insert(parameters, offset as u32);
         for (known, &place) in &self.offsets {
-            if *known == parameters || self.edition != edition {
+            if *known == parameters || self.version != version {
                 let buffer = self.get(Binding::Parameters);
                 device.queue.write_buffer(buffer, place.into(), bytemuck::bytes_of(known));
             }

@@ -3,19 +3,17 @@
 use std::borrow::Cow;
 use std::num::NonZeroU64;
 
-use naga::valid::{FunctionInfo, ModuleInfo};
-use naga::{
-    AddressSpace, EntryPoint, GlobalVariable, Handle, Module, ResourceBinding, StorageAccess,
-};
+use naga::valid::ModuleInfo;
+use naga::{AddressSpace, GlobalVariable, Handle, Module, ResourceBinding, StorageAccess};
 use wgpu::{
     BindGroup, BindGroupDescriptor, BindGroupEntry, BindGroupLayout, BindGroupLayoutDescriptor,
     BindGroupLayoutEntry, BindingResource, BindingType, BufferBinding, BufferBindingType,
     CommandEncoder, ComputePass, ComputePipeline, ComputePipelineDescriptor,
-    PassthroughShaderEntryPoint, PipelineLayout, PipelineLayoutDescriptor, ShaderModule,
-    ShaderModuleDescriptor, ShaderModuleDescriptorPassthrough, ShaderSource, ShaderStages,
+    PassthroughShaderEntryPoint, PipelineLayoutDescriptor, ShaderModule, ShaderModuleDescriptor,
+    ShaderModuleDescriptorPassthrough, ShaderSource, ShaderStages,
 };
 
-use super::buffers::{Binding, Buffers, Guests, Parameters};
+use super::buffers::{Binding, Buffers, Overrides, Parameters};
 use super::device::Device;
 use super::exact::{add_fences, analyse, refuse_inexact};
 use super::shaders::parse;
@@ -147,22 +145,22 @@ impl Kernel {
         &mut self,
         device: &Device,
         buffers: &Buffers,
-        guests: Guests,
+        overrides: Overrides,
         pass: &mut ComputePass,
         offset: u32,
     ) {
         let offset: &[u32] = if self.uses(Binding::Parameters) { &[offset] } else { &[] };
         pass.set_pipeline(&self.pipeline);
         // Such a group is not kept, since it would keep the host's buffers alive.
-        if guests.iter().any(|(binding, _)| self.uses(*binding)) {
-            return pass.set_bind_group(0, &self.bind(device, buffers, guests), offset);
+        if overrides.iter().any(|(binding, _)| self.uses(*binding)) {
+            return pass.set_bind_group(0, &self.bind(device, buffers, overrides), offset);
         }
         let group = match self.bind_group.take() {
-            Some((edition, group)) if edition == buffers.edition => group,
+            Some((version, group)) if version == buffers.version => group,
             _ => self.bind(device, buffers, &[]),
         };
         pass.set_bind_group(0, &group, offset);
-        self.bind_group = Some((buffers.edition, group));
+        self.bind_group = Some((buffers.version, group));
     }
 
     /// Runs it by itself, and reads this many bytes of answers.
@@ -187,14 +185,14 @@ impl Kernel {
         self.bindings.iter().any(|entry| entry.binding == binding as u32)
     }
 
-    fn bind(&self, device: &Device, buffers: &Buffers, guests: Guests) -> BindGroup {
+    fn bind(&self, device: &Device, buffers: &Buffers, overrides: Overrides) -> BindGroup {
         let entry = |&BindGroupLayoutEntry { binding, ty, .. }: &BindGroupLayoutEntry| {
-            let is_this = |guest: &&(Binding, BufferBinding)| guest.0 as u32 == binding;
-            let resource = match (ty, guests.iter().find(is_this)) {
+            let is_this = |replacement: &&(Binding, BufferBinding)| replacement.0 as u32 == binding;
+            let resource = match (ty, overrides.iter().find(is_this)) {
                 (BindingType::AccelerationStructure { .. }, _) => {
                     buffers.accelerator()?.as_binding()
                 }
-                (_, Some((_, guest))) => BindingResource::Buffer(guest.clone()),
+                (_, Some((_, replacement))) => BindingResource::Buffer(replacement.clone()),
                 (_, None) => BindingResource::Buffer(BufferBinding {
                     buffer: buffers.numbered(binding),
                     offset: 0,

@@ -6,14 +6,14 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use wgpu::{
-    Buffer, BufferAsyncError, BufferView, DeviceDescriptor, DeviceLostReason, ErrorFilter,
-    ErrorScopeGuard, ExperimentalFeatures, Features, MapMode, PollError, PollType, Queue,
+    Buffer, BufferAsyncError, DeviceDescriptor, ErrorFilter, ExperimentalFeatures, Features,
+    MapMode, PollError, PollType, Queue,
 };
 
 use super::adapters::{Found, describe};
-use super::rig::Rig;
+use super::features;
 use super::shaders::Dialect;
-use super::wishes;
+use super::test_hooks::TestHooks;
 use crate::backend::{Adapter, AdapterKind, Backend, Exactness};
 
 /// A submission that takes longer is given up. A software driver also compiles during one.
@@ -35,14 +35,14 @@ pub struct Device {
 }
 
 impl Device {
-    pub fn open(found: &Found, casts_rays: bool, rig: &Rig) -> Result<Self, String> {
-        let mut descriptor: DeviceDescriptor = request_for(found, casts_rays, rig);
-        (rig.limit)(&mut descriptor.required_limits);
+    pub fn open(found: &Found, casts_rays: bool, hooks: &TestHooks) -> Result<Self, String> {
+        let mut descriptor: DeviceDescriptor = request_for(found, casts_rays, hooks);
+        (hooks.limit)(&mut descriptor.required_limits);
         let adapter = found.description.clone();
         let (device, queue) = pollster::block_on(found.adapter.request_device(&descriptor))
             .map_err(|error| format!("{} could not be opened: {error}", adapter.name))?;
 
-        let own: Self = Self { adapter, ..Self::borrow(&device, &queue, casts_rays, rig) };
+        let own: Self = Self { adapter, ..Self::borrow(&device, &queue, casts_rays, hooks) };
         let loss = Arc::clone(&own.loss);
         device.set_device_lost_callback(move |reason, message| {
             loss.get_or_init(|| {
@@ -53,9 +53,14 @@ impl Device {
     }
 
     /// Uses what the device has, and leaves its handlers to its owner.
-    pub fn borrow(device: &wgpu::Device, queue: &Queue, casts_rays: bool, rig: &Rig) -> Self {
+    pub fn borrow(
+        device: &wgpu::Device,
+        queue: &Queue,
+        casts_rays: bool,
+        hooks: &TestHooks,
+    ) -> Self {
         let adapter = describe(device.adapter_info(), &device.limits(), device.features());
-        let has = |extra: Features| !rig.is_portable && device.features().contains(extra);
+        let has = |extra: Features| !hooks.is_portable && device.features().contains(extra);
         let can_decorate = has(Features::PASSTHROUGH_SHADERS)
             && device.adapter_info().backend == wgpu::Backend::Vulkan;
         Self {
@@ -69,7 +74,7 @@ impl Device {
                 PATIENCE
             },
             adapter,
-            instrument: rig.instrument,
+            instrument: hooks.instrument,
             loss: Arc::default(),
         }
     }
@@ -134,16 +139,16 @@ impl Device {
     }
 }
 
-fn request_for(found: &Found, casts_rays: bool, rig: &Rig) -> DeviceDescriptor<'static> {
+fn request_for(found: &Found, casts_rays: bool, hooks: &TestHooks) -> DeviceDescriptor<'static> {
     let mut descriptor: DeviceDescriptor = DeviceDescriptor {
         label: Some("hullcast"),
-        required_features: if rig.is_portable {
+        required_features: if hooks.is_portable {
             Features::empty()
         } else {
-            wishes::features(&found.adapter)
+            features::features(&found.adapter)
                 | (found.adapter.features() & Features::TIMESTAMP_QUERY)
         },
-        required_limits: wishes::limits_for(&found.adapter, casts_rays),
+        required_limits: features::limits_for(&found.adapter, casts_rays),
         ..Default::default()
     };
     if casts_rays {

@@ -4,13 +4,11 @@
 //! subtraction or multiplication from the driver, by an exclusive or with a zero that comes from a
 //! buffer. The operations whose rounding WGSL leaves open are refused.
 
-use naga::valid::{
-    Capabilities, FunctionInfo, ModuleInfo, ValidationError, ValidationFlags, Validator,
-};
+use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationFlags, Validator};
 use naga::{
     Arena, AtomicFunction, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle,
     MathFunction, Module, Range, Scalar, ScalarKind, Span, Statement, Type, TypeInner, UniqueArena,
-    VectorSize, WithSpan,
+    VectorSize,
 };
 
 /// The uniform that holds the zero.

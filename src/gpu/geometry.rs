@@ -6,17 +6,17 @@ use bytemuck::Pod;
 
 use super::buffers::{Binding, Buffers};
 use super::device::Device;
-use crate::scene::geometry::{Geometry, Span};
+use crate::scene::geometry::Geometry;
 
 #[derive(Default)]
 pub struct GeometryCopy {
     /// That of the geometry that the device holds, if it holds any.
-    edition: Option<u64>,
+    version: Option<u64>,
 }
 
 impl GeometryCopy {
     pub fn is_stale(&self, geometry: &Geometry) -> bool {
-        self.edition != Some(geometry.edition)
+        self.version != Some(geometry.version)
     }
 
     /// Leaves room for `more_nodes` after those of the meshes.
@@ -27,12 +27,12 @@ impl GeometryCopy {
         geometry: &Geometry,
         more_nodes: usize,
     ) -> Result<(), String> {
-        let added = geometry.meshes.range(self.edition.unwrap_or(0) + 1..).map(|(_, span)| span);
+        let added = geometry.meshes.range(self.version.unwrap_or(0) + 1..).map(|(_, span)| span);
         let slots = added.clone().map(|span| span.slots.clone());
         self.update(device, buffers, Binding::Triangles, (&geometry.pool, 0), slots)?;
         let nodes = added.map(|span| span.nodes.clone());
         self.update(device, buffers, Binding::Nodes, (&geometry.nodes, more_nodes), nodes)?;
-        self.edition = Some(geometry.edition);
+        self.version = Some(geometry.version);
         Ok(())
     }
 
@@ -44,9 +44,9 @@ impl GeometryCopy {
         (records, more): (&[T], usize),
         mut added: impl Iterator<Item = Range<usize>>,
     ) -> Result<(), String> {
-        let edition = buffers.edition;
+        let version = buffers.version;
         buffers.reserve(device, binding, (records.len() + more) * size_of::<T>())?;
-        if buffers.edition != edition || self.edition.is_none() {
+        if buffers.version != version || self.version.is_none() {
             buffers.write(device, binding, records, 0..records.len())
         } else {
             added.try_for_each(|span| buffers.write(device, binding, records, span))

@@ -7,7 +7,7 @@ use wgpu::{
     CommandEncoder, ComputePass, ComputePassDescriptor, ComputePassTimestampWrites, QuerySet,
 };
 
-use super::buffers::{Binding, Buffers, Guests, Parameters};
+use super::buffers::{Binding, Buffers, Overrides, Parameters};
 use super::compile::{Kernel, Shader};
 use super::device::Device;
 use super::shaders::Program;
@@ -69,7 +69,7 @@ impl Kernels {
         &mut self,
         device: &Device,
         buffers: &mut Buffers,
-        guests: Guests,
+        overrides: Overrides,
         plan: &Plan,
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
@@ -91,7 +91,7 @@ impl Kernels {
             plan.dispatches.iter().zip(offsets)
         {
             let kernel = self.kernel(device, program, entry_point)?;
-            kernel.prepare(device, buffers, guests, &mut pass, offset);
+            kernel.prepare(device, buffers, overrides, &mut pass, offset);
             match groups {
                 Groups::Count(count) => pass.dispatch_workgroups(count as u32, 1, 1),
                 Groups::OfRound(round) => {

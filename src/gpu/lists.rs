@@ -12,7 +12,7 @@ use crate::records::EventRecord;
 
 pub const EVENTS: List<EventRecord> = List::new(Binding::Events);
 
-pub enum Harvest {
+pub enum Collection {
     Collected,
     /// The buffer is now large enough for them.
     RunAgain,
@@ -45,15 +45,15 @@ impl<T: Pod> List<T> {
         buffers: &mut Buffers,
         count: usize,
         all: &mut Vec<T>,
-    ) -> Result<Harvest, String> {
+    ) -> Result<Collection, String> {
         let limit = Self::capacity_of(size_limit(device, self.binding));
         if count > limit {
-            return Ok(Harvest::TooMany(limit));
+            return Ok(Collection::TooMany(limit));
         }
         let size = self.size_for(count);
         if count > self.capacity(buffers) {
             buffers.reserve(device, self.binding, size)?;
-            return Ok(Harvest::RunAgain);
+            return Ok(Collection::RunAgain);
         }
         if count > 0 {
             let encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
@@ -62,7 +62,7 @@ impl<T: Pod> List<T> {
                 all.extend(records.map(bytemuck::pod_read_unaligned::<T>));
             })?;
         }
-        Ok(Harvest::Collected)
+        Ok(Collection::Collected)
     }
 
     fn capacity_of(bytes: u64) -> usize {

@@ -12,8 +12,9 @@ pub mod compile;
 pub mod contacts;
 pub mod device;
 pub mod drives;
-mod entity_tree;
+mod entity_bvh;
 pub mod exact;
+pub mod features;
 mod geometry;
 mod kernels;
 mod lists;
@@ -24,19 +25,18 @@ pub mod rays;
 pub mod receipt;
 pub mod recorded;
 mod replica;
-mod rig;
 mod self_test;
 pub mod shaders;
 mod spirv;
 pub mod staging;
-pub mod wishes;
+mod test_hooks;
 mod workload;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 pub use adapters::adapters;
 pub use choice::{borrow_device, open_device, test_adapter};
-pub use rig::Rig;
+pub use test_hooks::TestHooks;
 
 use crate::answers::Answers;
 use crate::backend::{Adapter, Backend, GpuProfile};
@@ -56,8 +56,13 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub fn open(scene: &Scene, backend: Backend, place: usize, rig: &Rig) -> Result<Self, String> {
-        let device = open_device(backend, place, rig)?;
+    pub fn open(
+        scene: &Scene,
+        backend: Backend,
+        place: usize,
+        hooks: &TestHooks,
+    ) -> Result<Self, String> {
+        let device = open_device(backend, place, hooks)?;
         let batches = device.guarded(|| Batches::new(&device, scene))?;
         Ok(Self { device, batches: Mutex::new(batches) })
     }
@@ -67,7 +72,7 @@ impl Gpu {
     }
 
     pub fn changes(&mut self) -> &mut Changes {
-        &mut self.batches().replica.tree.changes
+        &mut self.batches().replica.bvh.changes
     }
 
     pub fn backend(&self) -> Backend {

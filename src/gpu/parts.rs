@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use super::buffers::{Binding, HEAVY, QueueHead, size_limit};
 use super::device::Device;
-use super::lists::Harvest;
+use super::lists::Collection;
 use crate::backend::AdapterKind;
-use crate::motion::mover::turn_of;
+use crate::motion::mover::rank_of;
 use crate::operation::Operation;
 use crate::records::EventRecord;
 
@@ -19,9 +19,9 @@ const MOST_ELSEWHERE: usize = 1 << 17;
 
 /// The most requests in a part, if neither a request nor its answer has more than `size` bytes.
 pub fn longest_part(device: &Device, size: usize) -> usize {
-    let tally = (size_of::<QueueHead>() + size_of::<u32>()) as u64;
+    let counters = (size_of::<QueueHead>() + size_of::<u32>()) as u64;
     let bytes =
-        size_limit(device, Binding::Answers).min(size_limit(device, Binding::Readback) - tally);
+        size_limit(device, Binding::Answers).min(size_limit(device, Binding::Readback) - counters);
     let threads = device.device.limits().max_compute_workgroups_per_dimension as usize * HEAVY;
     let in_time =
         if device.adapter.kind == AdapterKind::Discrete { MOST_ON_A_CARD } else { MOST_ELSEWHERE };
@@ -33,39 +33,39 @@ pub fn in_parts(
     count: usize,
     longest: usize,
     events: &mut Vec<EventRecord>,
-    mut run: impl FnMut(Range<usize>, &mut Vec<EventRecord>) -> Result<Harvest, String>,
+    mut run: impl FnMut(Range<usize>, &mut Vec<EventRecord>) -> Result<Collection, String>,
 ) -> Result<(), String> {
     let (mut start, mut length): (usize, usize) = (0, count.div_ceil(count.div_ceil(longest)));
     while start < count {
         let (part, first_event) = (start..count.min(start + length), events.len());
         match run(part.clone(), events)? {
-            Harvest::Collected => {
+            Collection::Collected => {
                 events[first_event..].iter_mut().for_each(|event| event.request += start as u32);
                 start = part.end;
             }
-            Harvest::RunAgain => {}
-            Harvest::TooMany(limit) if part.len() == 1 => {
+            Collection::RunAgain => {}
+            Collection::TooMany(limit) if part.len() == 1 => {
                 return Err(format!(
                     "one request has more events or contacts than the {limit} that a buffer holds"
                 ));
             }
-            Harvest::TooMany(_) => length = part.len() / 2,
+            Collection::TooMany(_) => length = part.len() / 2,
         }
     }
     Ok(())
 }
 
 /// A batch in the order of its turns.
-pub struct ByTurn<O> {
+pub struct ByRank<O> {
     pub requests: Vec<O>,
     /// Where each was in the batch.
     numbers: Vec<u32>,
 }
 
-impl<O: Operation> ByTurn<O> {
+impl<O: Operation> ByRank<O> {
     pub fn new(requests: &[O], seed: u32) -> Self {
         let mut numbers: Vec<u32> = (0..requests.len() as u32).collect();
-        numbers.sort_by_cached_key(|&number| turn_of(requests[number as usize].entity(), seed));
+        numbers.sort_by_cached_key(|&number| rank_of(requests[number as usize].entity(), seed));
         Self {
             requests: numbers.iter().map(|&number| requests[number as usize]).collect(),
             numbers,

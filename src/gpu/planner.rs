@@ -2,7 +2,7 @@
 //! engine records the same ones between stages of its own.
 
 use super::buffers::{HEAVY, LIGHT, MAX_ROUNDS};
-use super::entity_tree::EntityTree;
+use super::entity_bvh::EntityBvh;
 use super::kernels::{Groups, Plan};
 use super::shaders::{Needs, Program};
 use super::workload::Workload;
@@ -12,17 +12,17 @@ pub struct Planner<'a> {
     pub plan: Plan,
     pub work: Workload,
     pub entity_count: usize,
-    tree: &'a mut EntityTree,
+    bvh: &'a mut EntityBvh,
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(tree: &'a mut EntityTree, scene: &Scene, work: Workload) -> Self {
-        Self { plan: Plan::default(), work, entity_count: scene.entities.records.len(), tree }
+    pub fn new(bvh: &'a mut EntityBvh, scene: &Scene, work: Workload) -> Self {
+        Self { plan: Plan::default(), work, entity_count: scene.entities.records.len(), bvh }
     }
 
     /// Refits the entities' BVH, after a sort if this batch is worth one.
     pub fn update_bvh(&mut self) {
-        self.tree.plan_upkeep(&mut self.plan, self.work.count, self.entity_count);
+        self.bvh.plan_refit(&mut self.plan, self.work.count, self.entity_count);
     }
 
     /// All of a batch of queries.
@@ -48,22 +48,22 @@ impl<'a> Planner<'a> {
     pub fn find_neighbours(&mut self) {
         self.for_requests(self.work.program, "enlist", LIGHT);
         self.update_bvh();
-        self.plan.add_from(self.work.program, "find_neighbours", self.tree.each_slot(), &[]);
+        self.plan.add_from(self.work.program, "find_neighbours", self.bvh.each_slot(), &[]);
     }
 
     /// Takes the place of [`Self::find_neighbours`] in a batch's later submissions.
     pub fn resume(&mut self) {
         if self.work.senses {
-            self.tree.plan_fit(&mut self.plan, false);
+            self.bvh.plan_fit(&mut self.plan, false);
         }
     }
 
     /// Rounds in each of which all movers go who need not wait, and then the sensor pass.
     pub fn rounds(&mut self, total: usize) {
-        let (program, each_slot) = (self.work.program, self.tree.each_slot());
+        let (program, each_slot) = (self.work.program, self.bvh.each_slot());
         for done in (0..total).step_by(MAX_ROUNDS) {
             let rounds = (total - done).min(MAX_ROUNDS);
-            self.plan.add("begin_lap", Groups::Count(1), &[]);
+            self.plan.add("begin_rounds", Groups::Count(1), &[]);
             for round in 0..rounds {
                 let parameters = [round, usize::from(round + 1 == rounds)];
                 self.plan.add_from(program, "queue_ready", each_slot, &parameters);
@@ -82,7 +82,7 @@ impl<'a> Planner<'a> {
     pub fn enlist_drives(&mut self) {
         self.update_bvh();
         self.for_requests(Program::DRIVES, "enlist_drives", LIGHT);
-        self.tree.plan_fit(&mut self.plan, false);
+        self.bvh.plan_fit(&mut self.plan, false);
     }
 
     /// Rounds in which drives go side by side, and then rounds in which one thread makes the rest.
@@ -121,7 +121,7 @@ impl<'a> Planner<'a> {
     /// Looks for content and triggers. The sensors' BVH takes the place of the entities'.
     fn sensor_pass(&mut self) {
         if self.work.senses {
-            self.tree.plan_fit(&mut self.plan, true);
+            self.bvh.plan_fit(&mut self.plan, true);
             self.for_requests(self.work.program, "sense_all", HEAVY);
         }
     }

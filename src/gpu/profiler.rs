@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use wgpu::{Buffer, BufferDescriptor, BufferUsages, CommandEncoder, Features, QuerySet};
+use wgpu::{BufferDescriptor, BufferUsages, CommandEncoder, Features, QuerySet};
 
 use super::device::Device;
 use crate::backend::GpuProfile;

@@ -3,10 +3,10 @@
 use bytemuck::Zeroable;
 use wgpu::CommandEncoder;
 
-use super::buffers::{Batch, Buffers, Guests};
+use super::buffers::{Batch, Buffers, Overrides};
 use super::device::Device;
-use super::drives::berth_capacity;
-use super::entity_tree::EntityTree;
+use super::drives::participant_capacity;
+use super::entity_bvh::EntityBvh;
 use super::geometry::GeometryCopy;
 use super::kernels::{Kernels, Plan};
 use super::rays::Rays;
@@ -14,7 +14,7 @@ use crate::scene::Scene;
 
 pub struct Replica {
     pub buffers: Buffers,
-    pub tree: EntityTree,
+    pub bvh: EntityBvh,
     pub geometry: GeometryCopy,
     pub rays: Rays,
     pub kernels: Kernels,
@@ -25,7 +25,7 @@ impl Replica {
     pub fn new(device: &Device, scene: &Scene) -> Result<Self, String> {
         let mut replica = Self {
             buffers: Buffers::new(device),
-            tree: EntityTree::default(),
+            bvh: EntityBvh::default(),
             geometry: GeometryCopy::default(),
             rays: Rays::default(),
             kernels: Kernels::default(),
@@ -36,12 +36,12 @@ impl Replica {
 
     /// From now on nothing in the buffers is taken for granted.
     pub fn distrust(&mut self) {
-        (self.tree, self.geometry, self.rays) = Default::default();
+        (self.bvh, self.geometry, self.rays) = Default::default();
     }
 
     /// The entities' tree is refitted for each batch, so it can go wherever the meshes' nodes end.
     pub fn upload_geometry(&mut self, device: &Device, scene: &Scene) -> Result<(), String> {
-        let spare = self.tree.node_count + self.tree.summary_nodes;
+        let spare = self.bvh.node_count + self.bvh.summary_nodes;
         self.geometry.upload(device, &mut self.buffers, &scene.geometry, spare)
     }
 
@@ -57,11 +57,11 @@ impl Replica {
             request_count: request_count as u32,
             entity_count: scene.entities.records.len() as u32,
             entity_root: scene.geometry.nodes.len() as u32,
-            root_children: self.tree.root_children() as u32,
+            root_children: self.bvh.root_children() as u32,
             event_capacity: event_capacity as u32,
             structure_count: self.rays.count() as u32,
-            summary_root: (scene.geometry.nodes.len() + self.tree.node_count) as u32,
-            berth_capacity: berth_capacity(device, scene) as u32,
+            summary_root: (scene.geometry.nodes.len() + self.bvh.node_count) as u32,
+            participant_capacity: participant_capacity(device, scene) as u32,
             field: scene.geometry.field,
             ..Batch::zeroed()
         }
@@ -70,10 +70,10 @@ impl Replica {
     pub fn record(
         &mut self,
         device: &Device,
-        guests: Guests,
+        overrides: Overrides,
         plan: &Plan,
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
-        self.kernels.record(device, &mut self.buffers, guests, plan, encoder)
+        self.kernels.record(device, &mut self.buffers, overrides, plan, encoder)
     }
 }

@@ -1,16 +1,16 @@
 //! Known answers that a device must give before it is trusted. Counterparts: `shaders/self_test`.
 
-use wgpu::{Blas, CommandEncoder};
+use wgpu::CommandEncoder;
 
 use super::buffers::{Binding, Buffers};
 use super::compile::Shader;
 use super::device::Device;
-use super::rays::structure::{Aabb, build_bottom, build_top};
-use super::rig::Rig;
+use super::rays::structure::{Corners, build_bottom, build_top};
 use super::shaders::{arithmetic_test, ray_test};
+use super::test_hooks::TestHooks;
 use crate::backend::Exactness;
-use crate::math::{Float3, dot3, nearest_whole, power_of_two, tidy};
-use crate::motion::mover::turn_of;
+use crate::math::{Float3, dot3, flush, nearest_whole, power_of_two};
+use crate::motion::mover::rank_of;
 
 /// The threads of the one workgroup.
 const CASES: usize = 64;
@@ -34,25 +34,25 @@ const RAYS: [([f32; 4], [f32; 3], u32); 4] = [
     ([4.0, 0.5, 0.5, 9.0], [-1.0, 0.0, 0.0], 0b111),
     ([0.5, 0.5, 0.5, 1.0], [1.0, 0.0, 0.0], 0b011),
 ];
-const BOXES: [Aabb; 3] =
+const BOXES: [Corners; 3] =
     [[[0.0; 3], [1.0; 3]], [[0.9, 0.0, 0.0], [2.0, 1.0, 1.0]], [[3.0, 0.0, 0.0], [3.1, 1.0, 1.0]]];
 
 /// Leaves the device with the cheapest exactness that passes.
-pub fn test_device(device: &mut Device, rig: &Rig) -> Result<(), String> {
-    let mut verdict = test_arithmetic(device, rig);
+pub fn test_device(device: &mut Device, hooks: &TestHooks) -> Result<(), String> {
+    let mut verdict = test_arithmetic(device, hooks);
     if verdict.is_err() && device.exactness == Exactness::NoContraction {
         device.exactness = Exactness::Fences;
-        verdict = test_arithmetic(device, rig);
+        verdict = test_arithmetic(device, hooks);
     }
     if verdict.is_ok() && device.dialect.casts_rays {
-        verdict = test_rays(device, rig);
+        verdict = test_rays(device, hooks);
     }
     verdict.map_err(|fault| format!("{} failed its self-test: {fault}", device.adapter.name))
 }
 
-fn test_arithmetic(device: &Device, rig: &Rig) -> Result<(), String> {
+fn test_arithmetic(device: &Device, hooks: &TestHooks) -> Result<(), String> {
     // Between 1 and 2, with random mantissas, so that nearly every operation rounds.
-    let number = |index: usize| f32::from_bits(0x3f80_0000 | turn_of(index as u32, 1) >> 9);
+    let number = |index: usize| f32::from_bits(0x3f80_0000 | rank_of(index as u32, 1) >> 9);
     let cases: [[f32; 4]; CASES] =
         std::array::from_fn(|case| std::array::from_fn(|place| number(4 * case + place)));
     let got = device.guarded(|| {
@@ -61,7 +61,7 @@ fn test_arithmetic(device: &Device, rig: &Rig) -> Result<(), String> {
         run(
             device,
             &mut buffers,
-            (rig.tamper)(arithmetic_test(), device.exactness),
+            (hooks.tamper)(arithmetic_test(), device.exactness),
             CASES * FAULTS.len(),
         )
     })?;
@@ -81,12 +81,12 @@ fn answers_to([a, b, c, d]: [f32; 4]) -> [f32; FAULTS.len()] {
         nearest_whole(a * 1000.0),
         a / b,
         (c * d).sqrt(),
-        tidy(small * -small),
+        flush(small * -small),
         (small * power_of_two(-55)) * b,
     ]
 }
 
-fn test_rays(device: &Device, rig: &Rig) -> Result<(), String> {
+fn test_rays(device: &Device, hooks: &TestHooks) -> Result<(), String> {
     let got: Vec<u32> = device.guarded(|| {
         let mut buffers = Buffers::new(device);
         let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
@@ -95,7 +95,7 @@ fn test_rays(device: &Device, rig: &Rig) -> Result<(), String> {
         device.queue.submit([encoder.finish()]);
         let rays = RAYS.map(|(start, [x, y, z], _)| [start, [x, y, z, 0.0]]);
         buffers.upload(device, Binding::Requests, &rays)?;
-        run(device, &mut buffers, (rig.tamper)(ray_test(), device.exactness), RAYS.len())
+        run(device, &mut buffers, (hooks.tamper)(ray_test(), device.exactness), RAYS.len())
     })?;
     // Hardware may propose too much, but never too little.
     let misses = |(&(_, _, want), got): (&([f32; 4], [f32; 3], u32), u32)| want & !got != 0;

@@ -2,11 +2,11 @@
 //! operation.
 
 use naga::Module;
-use naga::front::wgsl::{ParseError, parse_str};
+use naga::front::wgsl::parse_str;
 
 use super::buffers::{HEAVY, LIGHT, MAX_ROUNDS};
 use crate::limits::{LARGE_ANGLE, MAX_DISPLACEMENT};
-use crate::operation::Verb;
+use crate::operation::RequestKind;
 use crate::records::{CORNER, ContactRecord, MAX_COLLISIONS, TraceOutcome};
 
 macro_rules! join_shaders {
@@ -31,10 +31,10 @@ const COMMON: &str = join_shaders![
     "records/outcomes",
     "records/requests",
     "shapes/body",
-    "shapes/bounds",
+    "shapes/aabb",
     "shapes/box_box",
     "shapes/box_contact",
-    "shapes/bulk",
+    "shapes/entity_aabb",
     "shapes/ellipsoid",
     "shapes/ellipsoid_triangle",
     "shapes/heights",
@@ -44,22 +44,22 @@ const COMMON: &str = join_shaders![
     "shapes/ray_triangle",
     "shapes/separation",
     "motion/conflict",
-    "motion/escape",
+    "motion/depenetration",
     "motion/filter",
     "motion/footing",
-    "motion/gait",
+    "motion/walk_settings",
     "motion/glide",
     "motion/ground",
-    "motion/journey",
+    "motion/move_state",
     "motion/mover",
     "motion/obstacle",
     "motion/overlap",
     "motion/passage",
     "motion/planes",
-    "motion/reach",
+    "motion/swept_aabb",
     "motion/rotate",
     "motion/sensors",
-    "motion/slack",
+    "motion/penetration",
     "motion/stride",
     "motion/summary",
     "motion/sweep",
@@ -83,7 +83,7 @@ const BODIES: &str = join_shaders![
     "bodies/contacts",
     "bodies/core",
     "bodies/features",
-    "bodies/ghosts",
+    "bodies/internal_edges",
     "bodies/manifolds",
     "bodies/nearness",
     "bodies/outline",
@@ -92,10 +92,10 @@ const BODIES: &str = join_shaders![
 ];
 
 const DRIVES: &str = join_shaders![
-    "drives/berths",
-    "drives/convoy",
+    "drives/participants",
+    "drives/context",
     "drives/drive",
-    "drives/errand",
+    "drives/actor_task",
     "drives/riders",
     "drives/route",
     "drives/scope",
@@ -113,7 +113,7 @@ const EMBEDDED: &str = join_shaders![
     "embed/buffers",
     "embed/events",
     "embed/sums",
-    "embed/upkeep"
+    "embed/sync"
 ];
 
 const ENABLE_RAYS: &str = "enable wgpu_ray_query;\n";
@@ -152,7 +152,7 @@ pub enum Needs {
 /// What a module is made for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
-    pub verb: Verb,
+    pub kind: RequestKind,
     pub contact_room: usize,
     pub needs: Needs,
     /// It also has the kernels that read and write a host's records.
@@ -161,14 +161,15 @@ pub struct Program {
 
 impl Program {
     /// The kernels that are the same for all operations are taken from this one too.
-    pub const TRACES: Self = Self::new(Verb::Trace, CORNER as usize, Needs::Polygons);
+    pub const TRACES: Self = Self::new(RequestKind::Trace, CORNER as usize, Needs::Polygons);
 
     pub const BODIES: Self = Self { needs: Needs::Shapes, ..Self::TRACES };
 
-    pub const DRIVES: Self = Self::new(Verb::Drive, MAX_COLLISIONS as usize, Needs::Polygons);
+    pub const DRIVES: Self =
+        Self::new(RequestKind::Drive, MAX_COLLISIONS as usize, Needs::Polygons);
 
-    pub const fn new(verb: Verb, contact_room: usize, needs: Needs) -> Self {
-        Self { verb, contact_room, needs, is_embedded: false }
+    pub const fn new(kind: RequestKind, contact_room: usize, needs: Needs) -> Self {
+        Self { kind, contact_room, needs, is_embedded: false }
     }
 
     /// Its embedding kernels, which are the same for all needs of movers.
@@ -179,32 +180,36 @@ impl Program {
     }
 
     pub fn source(self, dialect: Dialect) -> String {
-        let Self { verb, needs, is_embedded, .. } = self;
-        let own = match verb {
-            Verb::Trace if needs == Needs::Shapes => {
+        let Self { kind, needs, is_embedded, .. } = self;
+        let own = match kind {
+            RequestKind::Trace if needs == Needs::Shapes => {
                 query!["operations/traces", "operations/shape_traces"]
             }
-            Verb::Trace => query!["operations/traces", "operations/hull_traces"],
-            Verb::Move => join_shaders!["operations/moves", "operations/unturned", "passes/rounds"],
-            Verb::Walk => join_shaders!["operations/walks", "operations/unturned", "passes/rounds"],
-            Verb::Rotate => join_shaders!["operations/rotations", "passes/rounds"],
-            Verb::Drive => DRIVES,
+            RequestKind::Trace => query!["operations/traces", "operations/hull_traces"],
+            RequestKind::Move => {
+                join_shaders!["operations/moves", "operations/unturned", "passes/rounds"]
+            }
+            RequestKind::Walk => {
+                join_shaders!["operations/walks", "operations/unturned", "passes/rounds"]
+            }
+            RequestKind::Rotate => join_shaders!["operations/rotations", "passes/rounds"],
+            RequestKind::Drive => DRIVES,
         };
-        let scope = if verb == Verb::Drive { "" } else { join_shaders!["search/unscoped"] };
+        let scope = if kind == RequestKind::Drive { "" } else { join_shaders!["search/unscoped"] };
         let (enable, leaves): (&str, &str) = match dialect.casts_rays {
             true => (ENABLE_RAYS, join_shaders!["search/leaves_by_ray"]),
-            false => ("", join_shaders!["search/leaves_by_tree"]),
+            false => ("", join_shaders!["search/leaves_by_bvh"]),
         };
         let claim = match dialect.has_subgroups {
             true => join_shaders!["passes/claim_by_subgroup"],
             false => join_shaders!["passes/claim_by_thread"],
         };
-        let hosted = match verb {
-            Verb::Trace => join_shaders!["embed/traces"],
-            Verb::Move => join_shaders!["embed/moves", "embed/movers"],
-            Verb::Walk => join_shaders!["embed/walks", "embed/movers"],
-            Verb::Rotate => join_shaders!["embed/rotations", "embed/movers"],
-            Verb::Drive => join_shaders!["embed/drives", "embed/movers"],
+        let hosted = match kind {
+            RequestKind::Trace => join_shaders!["embed/traces"],
+            RequestKind::Move => join_shaders!["embed/moves", "embed/movers"],
+            RequestKind::Walk => join_shaders!["embed/walks", "embed/movers"],
+            RequestKind::Rotate => join_shaders!["embed/rotations", "embed/movers"],
+            RequestKind::Drive => join_shaders!["embed/drives", "embed/movers"],
         };
         let (bodies, manifolds) = match needs {
             Needs::Shapes => (BODIES, join_shaders!["embed/manifolds"]),
@@ -218,13 +223,13 @@ impl Program {
 
     /// Declares what sets this program apart, and the limits that the shaders share with the CPU.
     fn constants(self) -> String {
-        let Self { verb, contact_room, needs, .. } = self;
+        let Self { kind, contact_room, needs, .. } = self;
         let switches = [
             ("MEETS_POLYGONS", needs >= Needs::Polygons),
             ("KEEPS_TRAIL", needs == Needs::Trails),
-            ("MEETS_SHAPES", verb.is_query()),
+            ("MEETS_SHAPES", kind.is_query()),
             ("SWEEPS_SHAPES", needs == Needs::Shapes),
-            ("DRIVES", verb == Verb::Drive),
+            ("DRIVES", kind == RequestKind::Drive),
         ]
         .map(|(name, value)| format!("const {name}: bool = {value};\n"));
         let counts = [
@@ -241,8 +246,8 @@ impl Program {
 
     /// The bytes of one request's answer.
     pub fn answer_size(self) -> usize {
-        match self.verb {
-            Verb::Trace => size_of::<TraceOutcome>(),
+        match self.kind {
+            RequestKind::Trace => size_of::<TraceOutcome>(),
             _ => self.answer_rows() * size_of::<ContactRecord>(),
         }
     }
@@ -251,9 +256,9 @@ impl Program {
     pub fn answer_rows(self) -> usize {
         const POSE_ROWS: usize = 3;
         const DRIVE_ROWS: usize = 8;
-        match self.verb {
-            Verb::Drive => DRIVE_ROWS,
-            Verb::Rotate => 1 + self.contact_room + POSE_ROWS,
+        match self.kind {
+            RequestKind::Drive => DRIVE_ROWS,
+            RequestKind::Rotate => 1 + self.contact_room + POSE_ROWS,
             _ => 1 + self.contact_room,
         }
     }

@@ -1,7 +1,7 @@
 //! What the requests of a batch ask for, which decides the kernels that it needs.
 
 use super::shaders::{Needs, Program};
-use crate::operation::{Operation, Verb};
+use crate::operation::{Operation, RequestKind};
 use crate::query::Query;
 use crate::records::{USE_POLYGON, USE_SHAPE};
 use crate::scene::Scene;
@@ -20,12 +20,12 @@ pub struct Workload {
 
 impl Workload {
     /// Requests that use polygons, and neither push nor sense.
-    pub fn new(scene: &Scene, verb: Verb, count: usize) -> Self {
+    pub fn new(scene: &Scene, kind: RequestKind, count: usize) -> Self {
         Self {
-            program: Program::new(verb, verb.contact_room(&scene.rules), Needs::Polygons),
+            program: Program::new(kind, kind.contact_room(&scene.rules), Needs::Polygons),
             count,
             senses: false,
-            has_plain_queries: verb.is_query(),
+            has_plain_queries: kind.is_query(),
             has_shape_queries: false,
         }
     }
@@ -36,14 +36,14 @@ impl Workload {
             senses: Q::SENSES && requests.iter().any(|one| scene.has_sensors_for(one.filtering())),
             has_plain_queries: !requests.iter().all(uses_shape),
             has_shape_queries: requests.iter().any(uses_shape),
-            ..Self::new(scene, Q::VERB, requests.len())
+            ..Self::new(scene, Q::KIND, requests.len())
         }
     }
 
     pub fn of_movers<O: Operation>(scene: &Scene, requests: &[O]) -> Self {
         let pushes =
             |one: &O| scene.entities.records[one.entity() as usize].push > scene.rules.lowest_push;
-        let mut work = Self::new(scene, O::VERB, requests.len());
+        let mut work = Self::new(scene, O::KIND, requests.len());
         work.senses = requests.iter().any(|one| scene.has_sensors_for(one.filtering()));
         if has_push_receivers(scene) && requests.iter().any(pushes) {
             work.program.needs = Needs::Trails;
@@ -57,12 +57,12 @@ impl Workload {
     }
 
     /// Requests that the CPU never sees may ask for all that the scene has.
-    pub fn unseen(scene: &Scene, verb: Verb, count: usize) -> Self {
+    pub fn unseen(scene: &Scene, kind: RequestKind, count: usize) -> Self {
         let census = &scene.entities.census;
-        let mut work = Self::new(scene, verb, count);
-        work.senses = verb != Verb::Drive && census.passables + census.triggers > 0;
-        work.has_shape_queries = verb.is_query() && census.bodies > 0;
-        if has_push_receivers(scene) && !verb.is_query() && verb != Verb::Drive {
+        let mut work = Self::new(scene, kind, count);
+        work.senses = kind != RequestKind::Drive && census.passables + census.triggers > 0;
+        work.has_shape_queries = kind.is_query() && census.bodies > 0;
+        if has_push_receivers(scene) && !kind.is_query() && kind != RequestKind::Drive {
             work.program.needs = Needs::Trails;
         }
         work

@@ -1,6 +1,5 @@
 //! Reads whole files, within a limit.
 
-use std::fs::Metadata;
 use std::path::Path;
 
 /// The most that a GLB file can have, and more than 50 million triangles take in any format.

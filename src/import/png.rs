@@ -2,9 +2,9 @@
 
 use std::io::Cursor;
 
-use png::{BitDepth, ColorType, Decoder, DecodingError, OutputInfo, Reader, Transformations};
+use png::{BitDepth, ColorType, Decoder, DecodingError, Transformations};
 
-use crate::{Fault, Heights};
+use crate::Heights;
 
 /// The rows from the bottom up, with white at `height`.
 pub fn rows(bytes: &[u8], height: f32) -> Result<Vec<Vec<f32>>, String> {

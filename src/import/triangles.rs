@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use crate::limits::MAX_TRIANGLES;
 use crate::records::WORLD_LIMIT;
 use crate::world::check;
-use crate::{Error, Fault, Mesh, Up};
+use crate::{Mesh, Up};
 
 #[derive(Clone, Copy)]
 pub struct Conversion {

@@ -2,7 +2,7 @@
 //!
 //! `up` is the world's y or z axis. The formulas are written for z.
 
-use super::{Float3, arc_tangent, dot3, float3, length3, sine_cosine, tidy3};
+use super::{Float3, arc_tangent, dot3, float3, flush3, length3, sine_cosine};
 
 /// Where an entity's own x, y and z point in the world.
 pub type Axes = [Float3; 3];
@@ -27,7 +27,7 @@ pub fn axes_from_angles(angles: Float3, up: Float3) -> Axes {
     let over = from_z_up(float3(-cos_pan * sin_tilt, -sin_pan * sin_tilt, cos_tilt), up);
     let left = side * cos_roll + over * sin_roll;
     let top = over * cos_roll - side * sin_roll;
-    if up.y > 0.0 { [forward, top, -left] } else { [forward, left, top] }.map(tidy3)
+    if up.y > 0.0 { [forward, top, -left] } else { [forward, left, top] }.map(flush3)
 }
 
 /// Pan and roll from −180 to 180, and tilt from −90 to 90.
@@ -45,5 +45,5 @@ pub fn angles_from_axes(axes: &Axes, up: Float3) -> Float3 {
 
 /// The rotation `inner`, and then `outer`.
 pub fn compose(outer: &Axes, inner: &Axes) -> Axes {
-    inner.map(|v| tidy3(outer[0] * v.x + outer[1] * v.y + outer[2] * v.z))
+    inner.map(|v| flush3(outer[0] * v.x + outer[1] * v.y + outer[2] * v.z))
 }

@@ -26,7 +26,7 @@ pub fn max(a: f32, b: f32) -> f32 {
 
 /// Turns tiny values and negative zero, on which drivers disagree, into zero.
 #[inline]
-pub fn tidy(x: f32) -> f32 {
+pub fn flush(x: f32) -> f32 {
     if x.abs() < TINY { 0.0 } else { x }
 }
 
@@ -36,8 +36,8 @@ pub fn whole_number(count: u32) -> f32 {
     count as f32
 }
 
-/// The distance between neighbouring floats around `magnitude`, the unit of every tolerance.
+/// The distance between neighbouring floats around `max_norm`, the unit of every tolerance.
 #[inline]
-pub fn float_step(magnitude: f32) -> f32 {
-    f32::from_bits(max(magnitude, TINY).to_bits() & 0x7f80_0000) * f32::EPSILON
+pub fn ulp_of(max_norm: f32) -> f32 {
+    f32::from_bits(max(max_norm, TINY).to_bits() & 0x7f80_0000) * f32::EPSILON
 }

@@ -3,7 +3,7 @@
 //! The platform's functions differ between systems, so these are our own. They are Taylor series,
 //! over ranges in which the terms left out are below the last bit.
 
-use super::{TINY, max, min, tidy};
+use super::{TINY, flush, max, min};
 
 const RADIANS_PER_DEGREE: f32 = 0.017453292;
 const DEGREES_PER_RADIAN: f32 = 57.29578;
@@ -22,7 +22,7 @@ pub fn nearest_whole(x: f32) -> f32 {
 /// Quarter turns are exact. The angle must be within ±10⁷.
 pub fn sine_cosine(degrees: f32) -> (f32, f32) {
     let rounded = degrees * 0.011111111 + ROUNDER;
-    let x = tidy((degrees - (rounded - ROUNDER) * 90.0) * RADIANS_PER_DEGREE);
+    let x = flush((degrees - (rounded - ROUNDER) * 90.0) * RADIANS_PER_DEGREE);
     let s = x * x;
     let sine =
         x + x * ((((2.7557319e-6 * s - 1.984127e-4) * s + 8.333334e-3) * s - 0.16666667) * s);
@@ -37,7 +37,7 @@ pub fn sine_cosine(degrees: f32) -> (f32, f32) {
 
 /// The angle of (x, y), from −180 to 180. Multiples of 45 are exact, and (0, 0) gives zero.
 pub fn arc_tangent(y: f32, x: f32) -> f32 {
-    let (across, along) = (tidy(y), tidy(x));
+    let (across, along) = (flush(y), flush(x));
     let short = min(across.abs(), along.abs());
     let long = max(max(across.abs(), along.abs()), TINY);
     let is_diagonal = short > SIXTEENTH_TURN * long;
@@ -55,5 +55,5 @@ pub fn arc_tangent(y: f32, x: f32) -> f32 {
     if along < 0.0 {
         angle = 180.0 - angle;
     }
-    tidy(if across < 0.0 { -angle } else { angle })
+    flush(if across < 0.0 { -angle } else { angle })
 }

@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{NEGLIGIBLE, max, min, tidy};
+use super::{NEGLIGIBLE, flush, max, min};
 
 /// Stands in for glam's vector, which may fuse multiplications and additions.
 #[repr(C)]
@@ -136,12 +136,12 @@ pub fn length3(v: Float3) -> f32 {
 /// The unit vector along `v`, of whatever length, or zero if it has none.
 #[inline]
 pub fn normalize3(v: Float3) -> Float3 {
-    let size = magnitude(v);
+    let size = max_norm(v);
     if size < NEGLIGIBLE {
         return Float3::ZERO;
     }
     // A power of two brings it near one without rounding, so that its square stays in range.
-    let scaled = tidy3(v * f32::from_bits(0x7f00_0000 - (size.to_bits() & 0x7f80_0000)));
+    let scaled = flush3(v * f32::from_bits(0x7f00_0000 - (size.to_bits() & 0x7f80_0000)));
     scaled * (1.0 / length3(scaled))
 }
 
@@ -163,18 +163,18 @@ pub fn largest(v: Float3) -> f32 {
 
 /// The largest coordinate, whatever its sign.
 #[inline]
-pub fn magnitude(v: Float3) -> f32 {
+pub fn max_norm(v: Float3) -> f32 {
     largest(v.abs())
 }
 
 #[inline]
-pub fn tidy3(v: Float3) -> Float3 {
-    v.map(tidy)
+pub fn flush3(v: Float3) -> Float3 {
+    v.map(flush)
 }
 
 /// A unit vector that is square to the unit vector `v`, and seldom jumps as that turns.
 #[inline]
 pub fn square_to(v: Float3) -> Float3 {
     let across = if v.x.abs() > 0.75 { float3(-v.z, 0.0, v.x) } else { float3(0.0, v.z, -v.y) };
-    tidy3(across * (1.0 / length3(across)))
+    flush3(across * (1.0 / length3(across)))
 }

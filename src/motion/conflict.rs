@@ -1,17 +1,16 @@
 //! What keeps a hull from taking a new pose. Twin: `shaders/motion/conflict.wgsl`.
 
 use super::obstacle::{
-    Obstacle, Search, Solid, Surroundings, comes_first, search_around, separation_from, solid_of,
-    solid_step,
+    Search, Solid, Surroundings, comes_first, search_around, separation_from, solid_of, solid_ulp,
 };
-use super::slack::{GRAZE, Slack, sunk_depth};
-use super::sweep::{Impact, Leg, NO_IMPACT, contact_at, traced_leg};
+use super::penetration::{AllowedPenetration, GRAZE, sunk_depth};
+use super::sweep::{Impact, NO_IMPACT, contact_at, traced_leg};
 use super::trace::trace_ray;
-use crate::math::{Float3, dot3, length3, magnitude, max, tidy3};
-use crate::records::{CONTACT_COUNT, ContactRecord, TraceOutcome, Triangle};
-use crate::shapes::bounds::PADDING;
+use crate::math::{Float3, dot3, flush3, length3, max, max_norm};
+use crate::records::{CONTACT_COUNT, ContactRecord, Triangle};
+use crate::shapes::aabb::PADDING;
 use crate::shapes::ellipsoid::{Ellipsoid, normal_to_round};
-use crate::shapes::obb::{obb_step, obb_thickness};
+use crate::shapes::obb::{obb_thickness, obb_ulp};
 use crate::shapes::separation::{PARALLEL, Separation, TOUCHING};
 
 /// Float steps. Less than a move's graze, since the moves that follow round too.
@@ -25,45 +24,45 @@ pub struct Conflict {
 }
 
 /// The polygon that the centre would cross, or else the worst of the overlaps that would deepen.
-/// `slack` is that of the pose `before`.
+/// `allowance` is that of the pose `before`.
 pub fn find_conflict(
     world: &impl Surroundings,
     before: &Ellipsoid,
     after: &Ellipsoid,
     position: Float3,
-    slack: &Slack,
+    allowance: &AllowedPenetration,
 ) -> Conflict {
     let leg = traced_leg(after.obb, position, Float3::ZERO);
-    let swing = tidy3(after.obb.offset - before.obb.offset);
+    let swing = flush3(after.obb.offset - before.obb.offset);
     let crossing = trace_ray(world, position + before.obb.offset, swing, false);
     if crossing.status & CONTACT_COUNT != 0 {
         let ContactRecord { point, normal, .. } = crossing.contact;
         let beyond = max(dot3((point - position) - after.obb.offset, normal), 0.0);
         let depth = beyond + length3(normal_to_round(after, normal));
-        return Conflict { contact: crossing.contact, clearance: depth + TOUCHING * leg.step };
+        return Conflict { contact: crossing.contact, clearance: depth + TOUCHING * leg.ulp };
     }
 
-    let slack = Slack {
+    let allowance = AllowedPenetration {
         only_buried: true,
-        polygon_height: slack.polygon_height + dot3(swing, slack.polygon_normal),
-        ..*slack
+        polygon_height: allowance.polygon_height + dot3(swing, allowance.polygon_normal),
+        ..*allowance
     };
-    let spread = Float3::splat(PADDING * leg.step);
+    let spread = Float3::splat(PADDING * leg.ulp);
     let search = Search {
-        wants_polygons: !after.is_sphere || magnitude(swing) > 0.0,
+        wants_polygons: !after.is_sphere || max_norm(swing) > 0.0,
         ..search_around(after, position + after.obb.offset, spread)
     };
-    let own_step = obb_step(after.obb, Float3::ZERO);
+    let own_ulp = obb_ulp(after.obb, Float3::ZERO);
     let mut worst = NO_IMPACT;
     let mut worst_share: f32 = 0.0;
     world.search(&search, |obstacle| {
         let mut spare: Option<Triangle> = None;
         let solid = solid_of(world, obstacle, &mut spare);
-        let step = max(obb_step(after.obb, position), solid_step(solid));
-        let apart = separation_from(after, solid, position, after.obb.offset, step);
+        let ulp = max(obb_ulp(after.obb, position), solid_ulp(solid));
+        let apart = separation_from(after, solid, position, after.obb.offset, ulp);
         let Separation { normal, gap, .. } = apart;
-        if -gap > tolerated_depth(&slack, solid, &apart, step, own_step)
-            && gap < separation_from(before, solid, position, before.obb.offset, step).gap
+        if -gap > tolerated_depth(&allowance, solid, &apart, ulp, own_ulp)
+            && gap < separation_from(before, solid, position, before.obb.offset, ulp).gap
         {
             // By its share, a face is deeper than any of its seams.
             let is_box = matches!(solid, Solid::Box(..));
@@ -73,7 +72,7 @@ pub fn find_conflict(
                 || (share == worst_share && comes_first(obstacle, worst.obstacle))
             {
                 let point = after.obb.offset + apart.nearest;
-                worst = Impact { time: 0.0, obstacle, normal, gap, point, step, ..NO_IMPACT };
+                worst = Impact { time: 0.0, obstacle, normal, gap, point, ulp, ..NO_IMPACT };
                 worst_share = share;
             }
         }
@@ -83,23 +82,25 @@ pub fn find_conflict(
         return Conflict::default();
     }
     let contact = contact_at(world, after, &leg, &worst);
-    Conflict { contact, clearance: TOUCHING * worst.step - worst.gap }
+    Conflict { contact, clearance: TOUCHING * worst.ulp - worst.gap }
 }
 
 /// A graze, or as much as the hull is already sunk into the surface that the obstacle is part of.
-/// Both at once would let it sink by a graze at every turn. `own_step` is the float step of its
+/// Both at once would let it sink by a graze at every turn. `own_ulp` is the float step of its
 /// size.
 fn tolerated_depth(
-    slack: &Slack,
+    allowance: &AllowedPenetration,
     solid: Solid,
     apart: &Separation,
-    step: f32,
-    own_step: f32,
+    ulp: f32,
+    own_ulp: f32,
 ) -> f32 {
     let sunk: f32 = match solid {
-        Solid::Triangle(_) => sunk_depth(slack, apart, step),
-        Solid::Box(..) if dot3(apart.normal, slack.box_normal) > PARALLEL => slack.box_depth,
+        Solid::Triangle(_) => sunk_depth(allowance, apart, ulp),
+        Solid::Box(..) if dot3(apart.normal, allowance.box_normal) > PARALLEL => {
+            allowance.box_depth
+        }
         Solid::Box(..) => 0.0,
     };
-    max(TURNING_GRAZE * step, sunk + GRAZE * own_step)
+    max(TURNING_GRAZE * ulp, sunk + GRAZE * own_ulp)
 }

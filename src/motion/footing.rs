@@ -1,18 +1,18 @@
 //! What a walker stands on. Twin: `shaders/motion/footing.wgsl`.
 
-use super::gait::UPRIGHT;
 use super::glide::is_under;
 use super::obstacle::{
-    Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, comes_first, path_among,
-    search_around, separation_from, solid_bounds, solid_of, solid_step,
+    Candidate, NO_OBSTACLE, Obstacle, Solid, Surroundings, comes_first, path_among, search_around,
+    separation_from, solid_bounds, solid_of, solid_ulp,
 };
 use super::overlap::Shortlist;
-use super::slack::CORE;
+use super::penetration::CORE;
+use super::walk_settings::UPRIGHT;
 use crate::math::{Float3, HUGE, dot3, max, power_of_two};
 use crate::records::{NONE, Triangle};
-use crate::shapes::bounds::{Bounds, PADDING, bounds_meet};
+use crate::shapes::aabb::{Aabb, PADDING, bounds_meet};
 use crate::shapes::ellipsoid::Ellipsoid;
-use crate::shapes::obb::{obb_step, obb_thickness};
+use crate::shapes::obb::{obb_thickness, obb_ulp};
 use crate::shapes::separation::Separation;
 
 /// What a face's flatness counts beside the direction of its contact. It decides between the faces
@@ -56,7 +56,7 @@ pub struct Footing {
     /// The direction that separates the surface from the hull.
     pub contact_normal: Float3,
     pub is_edge: bool,
-    pub step: f32,
+    pub ulp: f32,
     pub score: f32,
 }
 
@@ -67,7 +67,7 @@ pub const NO_FOOTING: Footing = Footing {
     normal: Float3::ZERO,
     contact_normal: Float3::ZERO,
     is_edge: false,
-    step: 0.0,
+    ulp: 0.0,
     score: -HUGE,
 };
 
@@ -102,7 +102,7 @@ struct Touch {
     /// The normal of the surface, to either side.
     face: Float3,
     is_edge: bool,
-    step: f32,
+    ulp: f32,
 }
 
 #[inline]
@@ -113,23 +113,22 @@ fn each_touch(
     position: Float3,
     mut visit: impl FnMut(&Touch),
 ) {
-    let own_step = obb_step(hull.obb, position);
+    let own_ulp = obb_ulp(hull.obb, position);
     let centre = position + hull.obb.offset;
-    let search = search_around(hull, centre, Float3::splat(PADDING * own_step));
-    let mut feel =
-        |obstacle: Obstacle, solid: Solid, bounds: &Bounds, known: Option<&Separation>| {
-            if !bounds_meet(&path_among(&search, solid).start, bounds) {
-                return;
-            }
-            let step = max(own_step, solid_step(solid));
-            let apart = match known {
-                Some(&known) => known,
-                None => separation_from(hull, solid, position, hull.obb.offset, step),
-            };
-            if apart.gap <= CORE * step {
-                visit(&touch_of(hull, centre, obstacle, solid, &apart, step));
-            }
+    let search = search_around(hull, centre, Float3::splat(PADDING * own_ulp));
+    let mut feel = |obstacle: Obstacle, solid: Solid, bounds: &Aabb, known: Option<&Separation>| {
+        if !bounds_meet(&path_among(&search, solid).start, bounds) {
+            return;
+        }
+        let ulp = max(own_ulp, solid_ulp(solid));
+        let apart = match known {
+            Some(&known) => known,
+            None => separation_from(hull, solid, position, hull.obb.offset, ulp),
         };
+        if apart.gap <= CORE * ulp {
+            visit(&touch_of(hull, centre, obstacle, solid, &apart, ulp));
+        }
+    };
     if shortlist.covers(position, Float3::ZERO) {
         let has_not_moved = position == shortlist.position;
         shortlist.along(hull, position, Float3::ZERO, false, |candidate, apart| {
@@ -153,15 +152,15 @@ fn touch_of(
     obstacle: Obstacle,
     solid: Solid,
     apart: &Separation,
-    step: f32,
+    ulp: f32,
 ) -> Touch {
     let normal = apart.normal;
     let Solid::Triangle(triangle) = solid else {
         let point = centre - normal * (obb_thickness(hull.obb, normal) + apart.gap);
-        return Touch { obstacle, point, normal, face: normal, is_edge: false, step };
+        return Touch { obstacle, point, normal, face: normal, is_edge: false, ulp };
     };
     let point = centre + apart.nearest;
-    Touch { obstacle, point, normal, face: triangle.normal, is_edge: !apart.on_face, step }
+    Touch { obstacle, point, normal, face: triangle.normal, is_edge: !apart.on_face, ulp }
 }
 
 /// `face` points up.
@@ -172,7 +171,7 @@ fn grip_of(touch: &Touch, face: Float3, feeler: &Feeler) -> u32 {
         return FIRM;
     }
     let is_in_reach = touch.obstacle.triangle != NONE
-        && is_under(dot3(touch.point, feeler.up), feeler.limit, touch.step);
+        && is_under(dot3(touch.point, feeler.up), feeler.limit, touch.ulp);
     if flatness < feeler.min_z {
         return if is_in_reach { STEEP } else { SUPPORT };
     }
@@ -186,7 +185,7 @@ fn grip_of(touch: &Touch, face: Float3, feeler: &Feeler) -> u32 {
 
 #[inline]
 fn keep_best(footing: &mut Footing, touch: &Touch, feeler: &Feeler) {
-    let &Touch { obstacle, point, normal: contact_normal, face, is_edge, step } = touch;
+    let &Touch { obstacle, point, normal: contact_normal, face, is_edge, ulp } = touch;
     if dot3(contact_normal, feeler.up) <= UPRIGHT
         || (feeler.ignores_boxes && obstacle.triangle == NONE)
     {
@@ -198,7 +197,7 @@ fn keep_best(footing: &mut Footing, touch: &Touch, feeler: &Feeler) {
     let is_better = score > footing.score
         || (score == footing.score && comes_first(obstacle, footing.obstacle));
     if grip > footing.grip || (grip == footing.grip && is_better) {
-        *footing = Footing { grip, obstacle, point, normal, contact_normal, is_edge, step, score };
+        *footing = Footing { grip, obstacle, point, normal, contact_normal, is_edge, ulp, score };
     }
 }
 
@@ -208,5 +207,5 @@ fn hides(touch: &Touch, footing: &Footing, feeler: &Feeler) -> bool {
     !touch.is_edge
         && touch.obstacle.triangle != NONE
         && dot3(touch.normal, feeler.up) < feeler.min_z
-        && dot3(footing.point - touch.point, touch.normal) <= CORE * max(touch.step, footing.step)
+        && dot3(footing.point - touch.point, touch.normal) <= CORE * max(touch.ulp, footing.ulp)
 }

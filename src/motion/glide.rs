@@ -1,24 +1,24 @@
 //! Sweeping, stopping and gliding on. Twin: `shaders/motion/glide.wgsl`.
 
-use super::gait::UPRIGHT;
 use super::ground::{along_ground, gully_floor, holding_normal, wall_on_ground};
-use super::journey::{Journey, add_waypoint, drop_idle_contact, known_plane};
-use super::obstacle::{Candidate, Search, Surroundings};
-use super::overlap::{Overlaps, Shortlist, is_pinned, slack_of};
+use super::move_state::{MoveState, add_waypoint, drop_idle_contact, known_plane};
+use super::obstacle::Surroundings;
+use super::overlap::{Overlaps, Shortlist, allowed_penetration, is_pinned};
+use super::penetration::AllowedPenetration;
 use super::planes::{Planes, add_plane, nearest_free};
-use super::slack::Slack;
 use super::sweep::{
     Impact, Leg, NO_IMPACT, TANGENT, contact_at, keep_earliest, leg_search, search_for_impact,
 };
+use super::walk_settings::UPRIGHT;
 use crate::math::{
-    Float3, HUGE, TINY, dot3, flatten, largest, magnitude, max, min, normalize3, power_of_two,
-    smallest, tidy3,
+    Float3, HUGE, TINY, dot3, flatten, flush3, largest, max, max_norm, min, normalize3,
+    power_of_two, smallest,
 };
-use crate::records::{CORNER, ContactRecord, NONE, WORLD_LIMIT};
-use crate::shapes::bounds::{Bounds, EVERYWHERE, bounds_union};
+use crate::records::{CORNER, NONE, WORLD_LIMIT};
+use crate::shapes::aabb::{Aabb, EVERYWHERE, bounds_union};
 use crate::shapes::ellipsoid::Ellipsoid;
-use crate::shapes::obb::obb_step;
-use crate::shapes::separation::{Separation, TOUCHING};
+use crate::shapes::obb::obb_ulp;
+use crate::shapes::separation::TOUCHING;
 
 /// Meeting a known plane again takes a leg, though it is no new collision.
 pub const MAX_LEGS: usize = 24;
@@ -30,7 +30,7 @@ const HOP: f32 = 8.0;
 /// The floor of a gully differs by less than this, whichever of its banks is met first.
 const SAME_GROUND: f32 = power_of_two(-16);
 
-// The bits of `Course::manner`.
+// The bits of `SlideSettings::manner`.
 /// After the first contact the height no longer changes.
 pub const LEVEL: u32 = 1 << 0;
 /// It ends at the first contact that is not steep, or once steep ones hold it.
@@ -51,13 +51,13 @@ pub struct Plane {
 
 /// What a glide is asked to do.
 #[derive(Clone, Copy, Debug)]
-pub struct Course {
+pub struct SlideSettings {
     pub wish: Float3,
     /// The collision that ends it. One makes it a plain sweep.
     pub max_collisions: u32,
     /// The journey's contacts from here on count as its own.
     pub first_contact: usize,
-    pub slack: Slack,
+    pub allowance: AllowedPenetration,
     /// The centre is so near a polygon that even the rounding of a position must be swept.
     pub pinned: bool,
     /// A push ends once it has come `goal_distance` along this. Zero for a move.
@@ -69,7 +69,7 @@ pub struct Course {
     pub min_z: f32,
     pub friction: f32,
     /// The AABB at whose sides the origin stops.
-    pub room: Bounds,
+    pub room: Aabb,
     /// If this is not zero, the wish is horizontal, and sets out in the plane with this normal.
     pub ground: Float3,
     /// The edge of a polygon is steep, whatever its normal, above the lower of these: a height, and
@@ -80,12 +80,12 @@ pub struct Course {
 
 /// A course with no controls.
 #[inline]
-pub fn course_along(wish: Float3, max_collisions: u32, overlaps: &Overlaps) -> Course {
-    Course {
+pub fn slide_along(wish: Float3, max_collisions: u32, overlaps: &Overlaps) -> SlideSettings {
+    SlideSettings {
         wish,
         max_collisions,
         first_contact: 0,
-        slack: slack_of(overlaps),
+        allowance: allowed_penetration(overlaps),
         pinned: is_pinned(overlaps),
         goal: Float3::ZERO,
         goal_distance: 0.0,
@@ -107,7 +107,7 @@ pub struct Halt {
     /// What is left of the wish.
     pub left: Float3,
     /// The ULP of the contact.
-    pub step: f32,
+    pub ulp: f32,
 }
 
 #[inline]
@@ -115,121 +115,121 @@ pub fn glide(
     world: &impl Surroundings,
     hull: &Ellipsoid,
     shortlist: &Shortlist,
-    course: &Course,
-    journey: &mut Journey,
+    slide: &SlideSettings,
+    state: &mut MoveState,
 ) -> Halt {
-    let start = journey.position;
-    let last_contact = course.first_contact + course.max_collisions as usize;
-    let mut manner = course.manner;
+    let start = state.position;
+    let last_contact = slide.first_contact + slide.max_collisions as usize;
+    let mut manner = slide.manner;
     let mut planes = Planes::default();
-    let mut left = course.wish;
-    let mut ground = course.ground;
+    let mut left = slide.wish;
+    let mut ground = slide.ground;
     let is_walking = ground != Float3::ZERO;
-    let mut heading = if is_walking { tidy3(along_ground(left, ground, course.up)) } else { left };
+    let mut heading = if is_walking { flush3(along_ground(left, ground, slide.up)) } else { left };
     // The last steep face of a walker that has not moved since.
     let mut bank = Float3::ZERO;
-    let mut step: f32 = 0.0;
+    let mut ulp: f32 = 0.0;
     let mut has_advanced = false;
     let mut is_braked = false;
     let mut hop = Float3::ZERO;
     for _ in 0..MAX_LEGS {
-        let origin = journey.position;
-        step = max(step, obb_step(hull.obb, origin));
+        let origin = state.position;
+        ulp = max(ulp, obb_ulp(hull.obb, origin));
         let in_range = share_in_range(origin, heading);
-        let to_goal = course.goal_distance - dot3(origin - start, course.goal);
-        let in_room = min(in_range, share_within(origin, heading, &course.room));
-        let to_end = min(in_room, share_to_rise(heading, course.goal, to_goal));
+        let to_goal = slide.goal_distance - dot3(origin - start, slide.goal);
+        let in_room = min(in_range, share_within(origin, heading, &slide.room));
+        let to_end = min(in_room, share_to_rise(heading, slide.goal, to_goal));
         let share = min(to_end, share_to_rise(heading, hop, 1.0));
-        let mut delta = tidy3(heading * share);
-        if course.pinned {
-            delta = tidy3((origin + delta) - origin);
+        let mut delta = flush3(heading * share);
+        if slide.pinned {
+            delta = flush3((origin + delta) - origin);
         }
-        let leg = Leg { origin, delta, step, slack: course.slack, is_trace: false };
+        let leg = Leg { origin, delta, ulp, allowance: slide.allowance, is_trace: false };
         let impact = first_impact(world, hull, shortlist, &leg);
         let travel = delta * min(impact.time, 1.0);
-        journey.position = into_range(origin + travel);
+        state.position = into_range(origin + travel);
         let furthest = into_range(origin + delta * min(impact.decided, 1.0));
-        journey.visited = bounds_union(&journey.visited, &Bounds { low: furthest, high: furthest });
+        state.visited = bounds_union(&state.visited, &Aabb { low: furthest, high: furthest });
         if impact.time == HUGE && share < to_end {
-            left = tidy3(left * (1.0 - share));
+            left = flush3(left * (1.0 - share));
             (heading, hop, planes.added) = (left, Float3::ZERO, 0);
-            ground = course.up;
+            ground = slide.up;
             continue;
         }
         if impact.time == HUGE {
-            journey.at_boundary |= in_range < 1.0 && in_range == in_room;
+            state.at_boundary |= in_range < 1.0 && in_range == in_room;
             break;
         }
 
-        left = tidy3(left * (1.0 - share * impact.time));
-        if magnitude(travel) > TOUCHING * impact.step {
+        left = flush3(left * (1.0 - share * impact.time));
+        if max_norm(travel) > TOUCHING * impact.ulp {
             // Those still touched are met again at once, which also covers a floor of many tiles.
             (planes.added, bank) = (0, Float3::ZERO);
-            if dot3(heading, course.up) > 0.0 {
-                ground = course.up;
+            if dot3(heading, slide.up) > 0.0 {
+                ground = slide.up;
             }
             (has_advanced, is_braked) = (true, false);
-            add_waypoint(journey);
+            add_waypoint(state);
         }
         let contact = contact_at(world, hull, &leg, &impact);
         let is_edge = impact.decided > impact.time;
-        let known = known_plane(journey, course.first_contact, &contact, is_edge, impact.step);
+        let known = known_plane(state, slide.first_contact, &contact, is_edge, impact.ulp);
         let is_polygon = impact.obstacle.triangle != NONE;
-        let (lift, height) = (dot3(contact.normal, course.up), dot3(contact.point, course.up));
-        let reach = dot3(journey.position, course.up) + course.step_reach;
-        let is_steep = lift < course.min_z
+        let (lift, height) = (dot3(contact.normal, slide.up), dot3(contact.point, slide.up));
+        let reach = dot3(state.position, slide.up) + slide.step_reach;
+        let is_steep = lift < slide.min_z
             || (is_polygon
                 && !impact.on_face
-                && !is_under(height, min(course.step_limit, reach), impact.step));
-        if magnitude(known) == 0.0 && (is_steep || manner & FOLLOW_GROUND == 0) {
-            let may_be_step = lift >= course.min_z || is_under(height, reach, impact.step);
+                && !is_under(height, min(slide.step_limit, reach), impact.ulp));
+        if max_norm(known) == 0.0 && (is_steep || manner & FOLLOW_GROUND == 0) {
+            let may_be_step = lift >= slide.min_z || is_under(height, reach, impact.ulp);
             if manner & HALT_AT_LEDGE != 0 && is_polygon && may_be_step {
                 if manner & LEDGE_REFUSED == 0 {
                     let ledge = Plane { point: contact.point, normal: contact.normal };
-                    return Halt { ledge, left, step: impact.step };
+                    return Halt { ledge, left, ulp: impact.ulp };
                 }
                 manner &= !LEDGE_REFUSED;
             }
-            journey.contacts.push(contact);
+            state.contacts.push(contact);
             // Planes that are met together make one glide.
             if !is_braked {
-                (left, is_braked) = (tidy3(left * (1.0 - course.friction)), true);
+                (left, is_braked) = (flush3(left * (1.0 - slide.friction)), true);
             }
         }
-        let is_last = journey.contacts.len() == last_contact;
-        if (is_last && (has_advanced || course.max_collisions < CORNER))
+        let is_last = state.contacts.len() == last_contact;
+        if (is_last && (has_advanced || slide.max_collisions < CORNER))
             || (manner & SLIDES != 0 && !is_steep)
         {
             break;
         }
 
-        hop = if is_edge { known * (1.0 / (HOP * impact.step)) } else { Float3::ZERO };
+        hop = if is_edge { known * (1.0 / (HOP * impact.ulp)) } else { Float3::ZERO };
         if manner & LEVEL != 0 {
-            left = flatten(left, course.up);
+            left = flatten(left, slide.up);
         }
         if !is_walking {
-            add_contact_planes(&mut planes, course, impact.normal, is_steep);
+            add_contact_planes(&mut planes, slide, impact.normal, is_steep);
         } else if !is_steep {
             ground = impact.normal;
         } else {
             let own = if is_polygon && lift > UPRIGHT { impact.normal } else { Float3::ZERO };
-            add_wall(&mut planes, course, impact.normal, [bank, own], &mut ground);
+            add_wall(&mut planes, slide, impact.normal, [bank, own], &mut ground);
             bank = if own == Float3::ZERO { bank } else { own };
         }
-        heading = tidy3(nearest_free(&planes, left));
+        heading = flush3(nearest_free(&planes, left));
         if is_walking {
-            heading = tidy3(along_ground(heading, ground, course.up));
+            heading = flush3(along_ground(heading, ground, slide.up));
         } else if manner & SLIDES != 0 {
-            let normal = holding_normal(left, heading, impact.normal, course.up, course.min_z);
+            let normal = holding_normal(left, heading, impact.normal, slide.up, slide.min_z);
             if normal != Float3::ZERO {
-                return Halt { ledge: Plane { point: contact.point, normal }, left, step };
+                return Halt { ledge: Plane { point: contact.point, normal }, left, ulp };
             }
         }
-        if magnitude(heading) <= max(0.5 * step, 2.0 * TANGENT * magnitude(left)) {
+        if max_norm(heading) <= max(0.5 * ulp, 2.0 * TANGENT * max_norm(left)) {
             break;
         }
         if is_last {
-            drop_idle_contact(journey, course.first_contact, heading);
+            drop_idle_contact(state, slide.first_contact, heading);
         }
     }
     Halt::default()
@@ -237,8 +237,8 @@ pub fn glide(
 
 /// Allows for the rounding of two contacts.
 #[inline]
-pub fn is_under(height: f32, limit: f32, step: f32) -> bool {
-    height - limit <= 2.0 * TOUCHING * step
+pub fn is_under(height: f32, limit: f32, ulp: f32) -> bool {
+    height - limit <= 2.0 * TOUCHING * ulp
 }
 
 /// Adds the upright plane by which a wall stops a walker. If `banks` are two steep faces with a gentle
@@ -246,33 +246,33 @@ pub fn is_under(height: f32, limit: f32, step: f32) -> bool {
 #[inline]
 fn add_wall(
     planes: &mut Planes,
-    course: &Course,
+    slide: &SlideSettings,
     normal: Float3,
     banks: [Float3; 2],
     ground: &mut Float3,
 ) {
     if banks[0] != Float3::ZERO && banks[1] != Float3::ZERO {
-        let floor = gully_floor(banks[0], banks[1], course.up, course.min_z);
-        if floor != Float3::ZERO && magnitude(floor - *ground) > SAME_GROUND {
+        let floor = gully_floor(banks[0], banks[1], slide.up, slide.min_z);
+        if floor != Float3::ZERO && max_norm(floor - *ground) > SAME_GROUND {
             (*ground, planes.added) = (floor, 0);
         }
     }
-    let wall = wall_on_ground(normal, *ground, course.up);
-    if magnitude(wall) > 0.25 * TANGENT {
+    let wall = wall_on_ground(normal, *ground, slide.up);
+    if max_norm(wall) > 0.25 * TANGENT {
         add_plane(planes, normalize3(wall));
     }
 }
 
 /// A contact that must not lift the mover also acts as an upright wall through the same line.
 #[inline]
-fn add_contact_planes(planes: &mut Planes, course: &Course, normal: Float3, is_steep: bool) {
-    let is_level = course.manner & LEVEL != 0;
+fn add_contact_planes(planes: &mut Planes, slide: &SlideSettings, normal: Float3, is_steep: bool) {
+    let is_level = slide.manner & LEVEL != 0;
     if !is_level {
         add_plane(planes, normal);
     }
-    if is_level || (is_steep && dot3(normal, course.up) > TINY) {
-        let sideways = flatten(normal, course.up);
-        if magnitude(sideways) > 0.25 * TANGENT {
+    if is_level || (is_steep && dot3(normal, slide.up) > TINY) {
+        let sideways = flatten(normal, slide.up);
+        if max_norm(sideways) > 0.25 * TANGENT {
             add_plane(planes, normalize3(sideways));
         }
     }
@@ -290,7 +290,7 @@ fn first_impact(
     }
     let search = leg_search(hull, leg);
     let has_not_moved =
-        leg.origin == shortlist.position && leg.step == obb_step(hull.obb, leg.origin);
+        leg.origin == shortlist.position && leg.ulp == obb_ulp(hull.obb, leg.origin);
     let mut earliest = NO_IMPACT;
     shortlist.along(hull, leg.origin, leg.delta, has_not_moved, |candidate, apart| {
         keep_earliest(hull, leg, &search, candidate, has_not_moved.then_some(apart), &mut earliest);
@@ -301,7 +301,7 @@ fn first_impact(
 /// The share of `heading` that stays within the coordinate range.
 #[inline]
 fn share_in_range(origin: Float3, heading: Float3) -> f32 {
-    if magnitude(origin + heading) <= WORLD_LIMIT {
+    if max_norm(origin + heading) <= WORLD_LIMIT {
         return 1.0;
     }
     smallest(origin.zip(heading, |at, by| {
@@ -312,7 +312,7 @@ fn share_in_range(origin: Float3, heading: Float3) -> f32 {
 
 /// The share of `heading` that takes the origin no further out of `room`.
 #[inline]
-fn share_within(origin: Float3, heading: Float3, room: &Bounds) -> f32 {
+fn share_within(origin: Float3, heading: Float3, room: &Aabb) -> f32 {
     let end = origin + heading;
     if largest((room.low - end).max(end - room.high)) <= 0.0 {
         return 1.0;
@@ -325,7 +325,7 @@ fn share_within(origin: Float3, heading: Float3, room: &Bounds) -> f32 {
 
 #[inline]
 fn into_range(position: Float3) -> Float3 {
-    tidy3(position.max(Float3::splat(-WORLD_LIMIT)).min(Float3::splat(WORLD_LIMIT)))
+    flush3(position.max(Float3::splat(-WORLD_LIMIT)).min(Float3::splat(WORLD_LIMIT)))
 }
 
 /// The share of `heading` whose dot product with `up` is at most `height`.

@@ -4,7 +4,7 @@
 //! Unlike the nearest vector in that plane, this keeps its pace and its heading.
 
 use crate::math::{
-    Float3, TINY, cross_units, dot3, flatten, magnitude, max, normalize3, power_of_two,
+    Float3, TINY, cross_units, dot3, flatten, max, max_norm, normalize3, power_of_two,
 };
 
 /// A walker keeps its pace on ground that rises or falls by up to this for each unit of its way.
@@ -21,7 +21,7 @@ const BALANCED: f32 = power_of_two(-8);
 #[inline]
 pub fn along_ground(by: Float3, ground: Float3, up: Float3) -> Float3 {
     let rise = -dot3(by, ground) / dot3(ground, up);
-    let (along, run) = (by + up * rise, 2.0 * MAX_GRADE * magnitude(by));
+    let (along, run) = (by + up * rise, 2.0 * MAX_GRADE * max_norm(by));
     if rise.abs() <= run { along } else { along * (run / rise.abs()) }
 }
 
@@ -53,6 +53,6 @@ pub fn holding_normal(
 ) -> Float3 {
     let joint = normalize3(heading - left);
     let is_held = dot3(joint, last) < ONE_SURFACE
-        || magnitude(heading) <= max(BALANCED * magnitude(left), TINY);
+        || max_norm(heading) <= max(BALANCED * max_norm(left), TINY);
     if is_held && dot3(joint, up) >= min_z { joint } else { Float3::ZERO }
 }

@@ -2,12 +2,12 @@
 
 use crate::math::{Float3, length3};
 use crate::records::{EntityRecord, LevelField, NONE, Obb, Triangle};
-use crate::shapes::bounds::{Bounds, Path, standing, triangle_bounds};
+use crate::shapes::aabb::{Aabb, Path, standing, triangle_bounds};
 use crate::shapes::box_box::box_box;
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::ellipsoid_triangle::ellipsoid_triangle;
 use crate::shapes::mesh::{PlacedMesh, mesh_triangle, placed_field};
-use crate::shapes::obb::{obb_bounds, obb_step, obb_triangle};
+use crate::shapes::obb::{obb_bounds, obb_triangle, obb_ulp};
 use crate::shapes::separation::Separation;
 
 /// Marks a triangle of an entity's box. Those are not the user's, so contacts do not name them.
@@ -54,7 +54,7 @@ pub struct Search {
 #[inline]
 pub fn search_around(hull: &Ellipsoid, centre: Float3, spread: Float3) -> Search {
     let around = |extent: Float3| {
-        standing(Bounds { low: centre - (extent + spread), high: centre + (extent + spread) })
+        standing(Aabb { low: centre - (extent + spread), high: centre + (extent + spread) })
     };
     Search {
         polygons: around(hull.extent),
@@ -90,7 +90,7 @@ pub trait Surroundings {
     fn search_entity(&self, entity: u32, search: &Search, visit: impl FnMut(Obstacle) -> f32);
 
     /// Visits at least every entity within `bounds` that the mover would push.
-    fn pushed_within(&self, bounds: &Bounds, visit: impl FnMut(u32));
+    fn pushed_within(&self, bounds: &Aabb, visit: impl FnMut(u32));
 }
 
 /// An obstacle's geometry.
@@ -155,13 +155,13 @@ pub fn placed_mesh(world: &impl Surroundings, entity: u32) -> PlacedMesh<'_> {
 pub struct Candidate<'a> {
     pub obstacle: Obstacle,
     pub solid: Solid<'a>,
-    pub bounds: Bounds,
-    pub step: f32,
+    pub bounds: Aabb,
+    pub ulp: f32,
 }
 
 #[inline]
 pub fn candidate_of(obstacle: Obstacle, solid: Solid) -> Candidate {
-    Candidate { obstacle, solid, bounds: solid_bounds(solid), step: solid_step(solid) }
+    Candidate { obstacle, solid, bounds: solid_bounds(solid), ulp: solid_ulp(solid) }
 }
 
 #[inline]
@@ -170,15 +170,15 @@ pub fn path_among<'a>(search: &'a Search, solid: Solid) -> &'a Path {
 }
 
 #[inline]
-pub fn solid_step(solid: Solid) -> f32 {
+pub fn solid_ulp(solid: Solid) -> f32 {
     match solid {
-        Solid::Triangle(triangle) => triangle.step,
-        Solid::Box(position, obb) => obb_step(obb, position),
+        Solid::Triangle(triangle) => triangle.ulp,
+        Solid::Box(position, obb) => obb_ulp(obb, position),
     }
 }
 
 #[inline]
-pub fn solid_bounds(solid: Solid) -> Bounds {
+pub fn solid_bounds(solid: Solid) -> Aabb {
     match solid {
         Solid::Triangle(triangle) => triangle_bounds(triangle),
         Solid::Box(position, obb) => obb_bounds(obb, position),
@@ -199,12 +199,12 @@ pub fn separation_from(
     solid: Solid,
     origin: Float3,
     shift: Float3,
-    step: f32,
+    ulp: f32,
 ) -> Separation {
     match solid {
-        Solid::Triangle(triangle) => ellipsoid_triangle(hull, triangle, origin, shift, step),
+        Solid::Triangle(triangle) => ellipsoid_triangle(hull, triangle, origin, shift, ulp),
         Solid::Box(position, obb) => {
-            box_box(hull.obb, obb, centres_apart(position, obb, origin, shift), step)
+            box_box(hull.obb, obb, centres_apart(position, obb, origin, shift), ulp)
         }
     }
 }

@@ -5,17 +5,17 @@ use arrayvec::ArrayVec;
 
 use super::obstacle::{
     Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, centres_apart, comes_first,
-    entity_triangle, search_around, separation_from, solid_bounds, solid_step, stored_solid,
+    entity_triangle, search_around, separation_from, solid_bounds, solid_ulp, stored_solid,
 };
-use super::slack::{CORE, Slack};
+use super::penetration::{AllowedPenetration, CORE};
 use super::sweep::stays_clear;
 use crate::math::{
-    Float3, dot3, float_step, largest, length3, magnitude, max, min, power_of_two, tidy3,
+    Float3, dot3, flush3, largest, length3, max, max_norm, min, power_of_two, ulp_of,
 };
 use crate::records::{NONE, Obb, Triangle};
-use crate::shapes::bounds::{Bounds, PADDING, bounds_around, bounds_meet};
+use crate::shapes::aabb::{Aabb, PADDING, bounds_around, bounds_meet};
 use crate::shapes::ellipsoid::Ellipsoid;
-use crate::shapes::obb::obb_step;
+use crate::shapes::obb::obb_ulp;
 use crate::shapes::separation::{Separation, TOUCHING};
 
 /// The shader's list is shorter. Results do not depend on the length.
@@ -32,7 +32,7 @@ pub struct Deepest {
     pub depth: f32,
     pub normal: Float3,
     pub thickness: f32,
-    pub step: f32,
+    pub ulp: f32,
     pub obstacle: Obstacle,
 }
 
@@ -41,7 +41,7 @@ const NO_OVERLAP: Deepest = Deepest {
     depth: 0.0,
     normal: Float3::ZERO,
     thickness: 0.0,
-    step: 0.0,
+    ulp: 0.0,
     obstacle: NO_OBSTACLE,
 };
 
@@ -66,7 +66,7 @@ pub struct Shortlist<'a> {
     unstored: ArrayVec<Triangle, SHORTLIST_LENGTH>,
     pub position: Float3,
     /// No float step of the hull within the surveyed space is larger.
-    step: f32,
+    ulp: f32,
     /// The capsule in which the origin meets only these: its middle, relative to `position`, half of
     /// its axis, and its radius.
     middle: Float3,
@@ -81,10 +81,10 @@ struct Entry<'a> {
     solid: Option<Solid<'a>>,
     /// The place of its triangle, if it has no solid.
     unstored: u8,
-    bounds: Bounds,
+    bounds: Aabb,
     /// A sweep from the shortlist's position would then start from `apart`.
     meets_bounds: bool,
-    step: f32,
+    ulp: f32,
     apart: Separation,
 }
 
@@ -93,7 +93,7 @@ impl Shortlist<'_> {
     #[inline]
     pub fn covers(&self, origin: Float3, delta: Float3) -> bool {
         let holds = |offset: Float3| {
-            let beyond = tidy3(((offset - self.middle).abs() - self.half_axis).max(Float3::ZERO));
+            let beyond = flush3(((offset - self.middle).abs() - self.half_axis).max(Float3::ZERO));
             dot3(beyond, beyond) <= self.radius * self.radius
         };
         self.complete & holds(origin - self.position) & holds((origin - self.position) + delta)
@@ -114,21 +114,21 @@ impl Shortlist<'_> {
         let margin = PADDING * (4.0 + 2.0 * hull.aspect);
         // Choosing all first leaves one unpredictable branch, not one for each.
         let mut chosen: u64 = 0;
-        for &Entry { step, meets_bounds, apart: Separation { normal, gap, .. }, .. } in
+        for &Entry { ulp, meets_bounds, apart: Separation { normal, gap, .. }, .. } in
             self.entries.iter().rev()
         {
             let closest = gap + dot3(normal, shift) + min(dot3(normal, delta), 0.0);
             let is_left_behind =
                 has_not_moved & meets_bounds & stays_clear(normal, gap, delta, 0.0);
-            chosen = chosen << 1
-                | u64::from((closest <= margin * max(step, self.step)) & !is_left_behind);
+            chosen =
+                chosen << 1 | u64::from((closest <= margin * max(ulp, self.ulp)) & !is_left_behind);
         }
         while chosen != 0 {
-            let &Entry { obstacle, solid, unstored, bounds, step, ref apart, .. } =
+            let &Entry { obstacle, solid, unstored, bounds, ulp, ref apart, .. } =
                 &self.entries[chosen.trailing_zeros() as usize];
             let solid =
                 solid.unwrap_or_else(|| Solid::Triangle(&self.unstored[usize::from(unstored)]));
-            visit(&Candidate { obstacle, solid, bounds, step }, apart);
+            visit(&Candidate { obstacle, solid, bounds, ulp }, apart);
             chosen &= chosen - 1;
         }
     }
@@ -139,14 +139,14 @@ impl Shortlist<'_> {
 #[inline]
 pub fn glide_radius(obb: &Obb, position: Float3, wish: Float3) -> f32 {
     let length = length3(wish);
-    let step = float_step(magnitude(position) + length + 2.0 * obb.span);
-    (0.5 + power_of_two(-8)) * length + 4.0 * PADDING * step
+    let ulp = ulp_of(max_norm(position) + length + 2.0 * obb.span);
+    (0.5 + power_of_two(-8)) * length + 4.0 * PADDING * ulp
 }
 
 /// Finds the deepest overlaps at `position`, and shortlists what the hull can reach with a glide
 /// by `wish`, shifted by anything from `rise` to `drop`. Those two lie along one axis.
 #[inline]
-pub fn survey<'a>(
+pub fn gather_candidates<'a>(
     world: &'a impl Surroundings,
     hull: &Ellipsoid,
     position: Float3,
@@ -157,7 +157,7 @@ pub fn survey<'a>(
     shortlist.entries.clear();
     shortlist.unstored.clear();
     shortlist.position = position;
-    shortlist.complete = max(magnitude(wish), magnitude(drop)) <= SHORT_MOVE * largest(hull.extent);
+    shortlist.complete = max(max_norm(wish), max_norm(drop)) <= SHORT_MOVE * largest(hull.extent);
     let half: f32 = if shortlist.complete { 0.5 } else { 0.0 };
     let (middle, half_drop) = ((wish + (rise + drop)) * half, (drop - rise) * half);
     let radius = glide_radius(hull.obb, position, wish * (2.0 * half));
@@ -167,10 +167,10 @@ pub fn survey<'a>(
         ..search_around(hull, position + (hull.obb.offset + middle), spread)
     };
 
-    let own_step = obb_step(hull.obb, position);
-    shortlist.step = float_step(magnitude(position) + 2.0 * (magnitude(spread) + hull.obb.span));
+    let own_ulp = obb_ulp(hull.obb, position);
+    shortlist.ulp = ulp_of(max_norm(position) + 2.0 * (max_norm(spread) + hull.obb.span));
     (shortlist.middle, shortlist.half_axis) = (middle, half_drop.abs());
-    shortlist.radius = radius - 2.0 * PADDING * own_step;
+    shortlist.radius = radius - 2.0 * PADDING * own_ulp;
     let mut overlaps = NO_OVERLAPS;
     world.search(&search, |obstacle| {
         let stored = stored_solid(world, obstacle);
@@ -179,35 +179,35 @@ pub fn survey<'a>(
             Some(solid) => solid,
             None => Solid::Triangle(spare.insert(entity_triangle(world, obstacle))),
         };
-        let their_step = solid_step(solid);
-        let step = max(own_step, their_step);
-        let apart = separation_from(hull, solid, position, hull.obb.offset, step);
+        let their_ulp = solid_ulp(solid);
+        let ulp = max(own_ulp, their_ulp);
+        let apart = separation_from(hull, solid, position, hull.obb.offset, ulp);
         // Far less than touching, so that a push undoes rounding before it adds up.
-        if apart.gap < -0.5 * step {
+        if apart.gap < -0.5 * ulp {
             if let Solid::Box(at, obb) = solid {
                 let between = centres_apart(at, obb, position, hull.obb.offset);
-                let normal = way_out(apart.normal, between, wish, step);
+                let normal = way_out(apart.normal, between, wish, ulp);
                 // In a floor of boxes, one whose side is by chance as deep as the floor must not win.
-                let measure = min(max(apart.lead, 0.0), TOUCHING * step) - apart.gap;
+                let measure = min(max(apart.lead, 0.0), TOUCHING * ulp) - apart.gap;
                 keep_deepest(
                     &mut overlaps.boxes,
                     measure,
                     obstacle,
                     &Separation { normal, ..apart },
-                    step,
+                    ulp,
                 );
             } else {
                 let share = -apart.gap / apart.thickness;
-                keep_deepest(&mut overlaps.polygon, share, obstacle, &apart, step);
+                keep_deepest(&mut overlaps.polygon, share, obstacle, &apart, ulp);
             }
         }
-        if obstacle.triangle == NONE && apart.gap <= CORE * step {
-            keep_presser(&mut overlaps, world.pressure(obstacle.entity), obstacle, &apart, step);
+        if obstacle.triangle == NONE && apart.gap <= CORE * ulp {
+            keep_presser(&mut overlaps, world.pressure(obstacle.entity), obstacle, &apart, ulp);
         }
         let closest = apart.gap + dot3(apart.normal, middle) - dot3(apart.normal, half_drop).abs();
-        if closest <= radius + 2.0 * PADDING * step * hull.aspect {
+        if closest <= radius + 2.0 * PADDING * ulp * hull.aspect {
             let bounds = solid_bounds(solid);
-            let meets_bounds = bounds_meet(&own_bounds(hull, solid, position, own_step), &bounds);
+            let meets_bounds = bounds_meet(&own_bounds(hull, solid, position, own_ulp), &bounds);
             let unstored = shortlist.unstored.len() as u8;
             let entry = Entry {
                 obstacle,
@@ -215,7 +215,7 @@ pub fn survey<'a>(
                 unstored,
                 bounds,
                 meets_bounds,
-                step: their_step,
+                ulp: their_ulp,
                 apart,
             };
             shortlist.complete &= shortlist.entries.try_push(entry).is_ok();
@@ -232,14 +232,14 @@ pub fn survey<'a>(
 
 /// Where the path of a leg from `position` starts, among things like `solid`.
 #[inline]
-fn own_bounds(hull: &Ellipsoid, solid: Solid, position: Float3, step: f32) -> Bounds {
+fn own_bounds(hull: &Ellipsoid, solid: Solid, position: Float3, ulp: f32) -> Aabb {
     let extent = if matches!(solid, Solid::Box(..)) { hull.obb.extent } else { hull.extent };
-    bounds_around(position + hull.obb.offset, extent, PADDING * step)
+    bounds_around(position + hull.obb.offset, extent, PADDING * ulp)
 }
 
 /// From the very middle of a box both ways out are as short, so the mover takes the one it wants.
-fn way_out(normal: Float3, between: Float3, wish: Float3, step: f32) -> Float3 {
-    let is_centred = dot3(between, normal).abs() <= 0.25 * step;
+fn way_out(normal: Float3, between: Float3, wish: Float3, ulp: f32) -> Float3 {
+    let is_centred = dot3(between, normal).abs() <= 0.25 * ulp;
     if is_centred && dot3(wish, normal) < 0.0 { -normal } else { normal }
 }
 
@@ -248,13 +248,13 @@ fn keep_deepest(
     measure: f32,
     obstacle: Obstacle,
     apart: &Separation,
-    step: f32,
+    ulp: f32,
 ) {
     if measure > deepest.measure
         || (measure == deepest.measure && comes_first(obstacle, deepest.obstacle))
     {
         let Separation { normal, gap, thickness, .. } = *apart;
-        *deepest = Deepest { measure, depth: -gap, normal, thickness, step, obstacle };
+        *deepest = Deepest { measure, depth: -gap, normal, thickness, ulp, obstacle };
     }
 }
 
@@ -264,35 +264,35 @@ fn keep_presser(
     pressure: u32,
     obstacle: Obstacle,
     apart: &Separation,
-    step: f32,
+    ulp: f32,
 ) {
     let is_first =
         pressure == overlaps.pressure && comes_first(obstacle, overlaps.presser.obstacle);
     if pressure > overlaps.pressure || (pressure != 0 && is_first) {
         overlaps.pressure = pressure;
-        overlaps.presser = Deepest { normal: apart.normal, step, obstacle, ..NO_OVERLAP };
+        overlaps.presser = Deepest { normal: apart.normal, ulp, obstacle, ..NO_OVERLAP };
     }
 }
 
 /// Touching earns no slack, or a mover could sink by a tolerance at every move.
 #[inline]
-pub fn slack_of(overlaps: &Overlaps) -> Slack {
+pub fn allowed_penetration(overlaps: &Overlaps) -> AllowedPenetration {
     let Overlaps { polygon, boxes, .. } = overlaps;
-    let mut slack = Slack::default();
-    if polygon.depth > TOUCHING * polygon.step {
-        slack.sunk_share = polygon.measure;
-        slack.polygon_normal = polygon.normal;
-        slack.polygon_height = polygon.thickness - polygon.depth;
+    let mut allowance = AllowedPenetration::default();
+    if polygon.depth > TOUCHING * polygon.ulp {
+        allowance.sunk_share = polygon.measure;
+        allowance.polygon_normal = polygon.normal;
+        allowance.polygon_height = polygon.thickness - polygon.depth;
     }
-    if boxes.depth > TOUCHING * boxes.step {
-        slack.box_depth = boxes.depth;
-        slack.box_normal = boxes.normal;
+    if boxes.depth > TOUCHING * boxes.ulp {
+        allowance.box_depth = boxes.depth;
+        allowance.box_normal = boxes.normal;
     }
-    slack
+    allowance
 }
 
 #[inline]
 pub fn is_pinned(overlaps: &Overlaps) -> bool {
     let deepest = &overlaps.polygon;
-    deepest.thickness - deepest.depth < CORE * deepest.step
+    deepest.thickness - deepest.depth < CORE * deepest.ulp
 }

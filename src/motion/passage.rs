@@ -1,11 +1,11 @@
 //! The entities that a mover went through. Twin: `shaders/motion/passage.wgsl`.
 
-use super::obstacle::{Search, Surroundings};
-use super::sweep::{Impact, Leg, NO_IMPACT, contact_at, leg_search, sweep_each, traced_leg};
-use crate::math::{Float3, HUGE, tidy3};
+use super::obstacle::Surroundings;
+use super::sweep::{NO_IMPACT, contact_at, leg_search, sweep_each, traced_leg};
+use crate::math::{Float3, HUGE, flush3};
 use crate::records::{ContactRecord, Obb};
-use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
-use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
+use crate::shapes::aabb::{NO_BOUNDS, bounds_union};
+use crate::shapes::ellipsoid::ellipsoid_in;
 use crate::shapes::obb::obb_bounds;
 
 /// Reports the first contact with each entity that the hull pushes on its way along the trail.
@@ -22,7 +22,7 @@ pub fn find_passages(
     }
     world.pushed_within(&bounds, |entity| {
         for end in 1..trail.len() {
-            let leg = traced_leg(obb, trail[end - 1], tidy3(trail[end] - trail[end - 1]));
+            let leg = traced_leg(obb, trail[end - 1], flush3(trail[end] - trail[end - 1]));
             let search = leg_search(&hull, &leg);
             let mut impact = NO_IMPACT;
             world.search_entity(

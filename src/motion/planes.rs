@@ -1,7 +1,7 @@
 //! The planes a mover touches, and the way along them. Twin: `shaders/motion/planes.wgsl`.
 
 use super::sweep::TANGENT;
-use crate::math::{Float3, TINY, cross_units, dot3, magnitude};
+use crate::math::{Float3, TINY, cross_units, dot3, max_norm};
 
 /// Three contacts make a corner, and one of them may be met again at a seam. A steep one adds a
 /// second plane.
@@ -62,7 +62,7 @@ pub fn nearest_free(planes: &Planes, wish: Float3) -> Float3 {
 /// heading which passes here is not stopped by the same plane again.
 #[inline]
 fn enters_none(normals: &[Float3], heading: Float3, first: usize, second: usize) -> bool {
-    let allowed = 0.5 * TANGENT * magnitude(heading);
+    let allowed = 0.5 * TANGENT * max_norm(heading);
     normals.iter().enumerate().all(|(index, &normal)| {
         index == first || index == second || -dot3(heading, normal) <= allowed
     })

@@ -3,22 +3,23 @@
 use bytemuck::Zeroable;
 
 use super::conflict::{Conflict, find_conflict};
-use super::glide::{course_along, glide};
-use super::journey::{Journey, Mark, end_journey, forget_since, go_back, mark_of};
+use super::glide::{glide, slide_along};
+use super::move_state::{MoveState, end_move, forget_since, go_back, mark_of};
 use super::obstacle::Surroundings;
-use super::overlap::{NO_OVERLAPS, Overlaps, Shortlist, glide_radius, slack_of, survey};
-use super::slack::Slack;
+use super::overlap::{
+    NO_OVERLAPS, Shortlist, allowed_penetration, gather_candidates, glide_radius,
+};
 use crate::math::{
-    Axes, Float3, angles_from_axes, axes_from_angles, compose, dot3, float3, length3, magnitude,
-    max, min, nearest_whole, tidy3,
+    Float3, angles_from_axes, axes_from_angles, compose, dot3, float3, flush3, length3, max,
+    max_norm, min, nearest_whole,
 };
 use crate::records::{
     ABOUT_SELF, ABOUT_WORLD, CORNER, EntityRecord, GLIDE, MEMORY, Obb, Outcome, RotateRecord,
     Stance, TURNED, Triangle,
 };
-use crate::shapes::bounds::{Bounds, bounds_union};
-use crate::shapes::bulk::roaming_bounds;
-use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
+use crate::shapes::aabb::{Aabb, bounds_union};
+use crate::shapes::ellipsoid::ellipsoid_in;
+use crate::shapes::entity_aabb::roaming_bounds;
 use crate::shapes::obb::{axes_of, half_sizes, turned_obb};
 
 /// Moves away from obstacles, after which a rotation gives up.
@@ -41,7 +42,7 @@ pub fn aim(obb: &Obb, stance: &Stance, request: &RotateRecord, up: Float3) -> Po
     let mode = request.filtering.mode;
     if mode & (ABOUT_WORLD | ABOUT_SELF) == 0 {
         let sum = stance.angles + request.by;
-        return pose_at(obb, stance, tidy3(sum.map(within_ten_turns)), up);
+        return pose_at(obb, stance, flush3(sum.map(within_ten_turns)), up);
     }
     let (own, change) = (axes_of(obb), axes_from_angles(request.by, up));
     let axes =
@@ -72,12 +73,12 @@ fn stray_limit(before: &Obb, after: &Obb, position: Float3) -> f32 {
 }
 
 /// Bounds that hold the entity throughout the rotation, in either pose.
-pub fn rotation_reach(
+pub fn rotation_aabb(
     pool: &[Triangle],
     entity: &EntityRecord,
     after: &Obb,
     request: &RotateRecord,
-) -> Bounds {
+) -> Aabb {
     let before = &entity.obb;
     let mut radius = glide_radius(before, entity.position, Float3::ZERO);
     if request.filtering.mode & GLIDE != 0 {
@@ -97,21 +98,22 @@ pub fn run_rotation(
     entity: &EntityRecord,
     target: &Pose,
     request: &RotateRecord,
-    journey: &mut Journey,
+    state: &mut MoveState,
 ) -> Outcome {
     let obb = &entity.obb;
     let (before, after) = (ellipsoid_in(obb), ellipsoid_in(&target.obb));
-    let start = mark_of(journey);
+    let start = mark_of(state);
     let max_moves: u32 = if request.filtering.mode & GLIDE != 0 { MAX_MOVES } else { 0 };
     let mut shortlist = Shortlist::default();
     let mut overlaps = NO_OVERLAPS;
-    let mut surveyed = false;
+    let mut has_gathered = false;
     let mut first = Conflict::default();
     let mut moves: u32 = 0;
     let mut fits: bool;
     loop {
-        let position = journey.position;
-        let conflict = find_conflict(world, &before, &after, position, &slack_of(&overlaps));
+        let position = state.position;
+        let conflict =
+            find_conflict(world, &before, &after, position, &allowed_penetration(&overlaps));
         fits = conflict.clearance == 0.0;
         if moves == 0 {
             first = conflict;
@@ -120,12 +122,18 @@ pub fn run_rotation(
             }
         }
         // Most turns are free, so only now is it worth asking what the old pose is sunk into.
-        if !surveyed {
-            overlaps =
-                survey(world, &before, position, Float3::ZERO, [Float3::ZERO; 2], &mut shortlist);
-            (surveyed, shortlist.complete) = (true, false);
-            let slack = slack_of(&overlaps);
-            if !fits && max(slack.sunk_share, slack.box_depth) > 0.0 {
+        if !has_gathered {
+            overlaps = gather_candidates(
+                world,
+                &before,
+                position,
+                Float3::ZERO,
+                [Float3::ZERO; 2],
+                &mut shortlist,
+            );
+            (has_gathered, shortlist.complete) = (true, false);
+            let allowance = allowed_penetration(&overlaps);
+            if !fits && max(allowance.sunk_share, allowance.box_depth) > 0.0 {
                 continue;
             }
         }
@@ -133,28 +141,28 @@ pub fn run_rotation(
             break;
         }
 
-        let mut wish = tidy3(start.position - position);
+        let mut wish = flush3(start.position - position);
         if !fits {
             let room = stray_limit(obb, &target.obb, start.position) - length3(wish);
-            wish = tidy3(conflict.contact.normal * min(conflict.clearance, max(room, 0.0)));
+            wish = flush3(conflict.contact.normal * min(conflict.clearance, max(room, 0.0)));
         }
-        if magnitude(wish) > 0.0 {
+        if max_norm(wish) > 0.0 {
             let hull = if fits { &after } else { &before };
-            glide(world, hull, &shortlist, &course_along(wish, CORNER, &overlaps), journey);
-            forget_since(journey, &start);
+            glide(world, hull, &shortlist, &slide_along(wish, CORNER, &overlaps), state);
+            forget_since(state, &start);
         }
         if fits {
             break;
         }
-        (moves, surveyed, overlaps) = (moves + 1, false, NO_OVERLAPS);
+        (moves, has_gathered, overlaps) = (moves + 1, false, NO_OVERLAPS);
     }
 
     if !fits {
-        go_back(journey, &start);
+        go_back(state, &start);
     }
     if first.clearance > 0.0 {
-        journey.contacts.push(first.contact);
+        state.contacts.push(first.contact);
     }
-    journey.trail[0] = journey.position;
-    end_journey(journey, (entity.traits & MEMORY) | if fits { TURNED } else { 0 }, target.angles)
+    state.trail[0] = state.position;
+    end_move(state, (entity.traits & MEMORY) | if fits { TURNED } else { 0 }, target.angles)
 }

@@ -5,13 +5,14 @@
 //! a wide trigger range from making movers wait for each other.
 
 use super::filter::{Sight, is_excluded, is_seen};
-use crate::math::{Float3, HUGE, dot3, float_step, largest, magnitude};
+use crate::math::{Float3, HUGE, dot3, largest, max_norm, ulp_of};
 use crate::records::{
     ACTIVATE_TRIGGER, EntityRecord, IGNORE_CONTENT, IGNORE_PASSENTS, IN_PASSABLE, MODEL, NONE,
     ON_PASSABLE, Obb, PASSABLE, SPRITE, TERRAIN, TRIGGER_EVENT, WORLD_LIMIT,
 };
-use crate::shapes::bounds::{
-    Bounds, NO_BOUNDS, PADDING, Path, bounds_around, bounds_union, entry_time, line_path, pace_of,
+use crate::shapes::aabb::{
+    Aabb, NO_BOUNDS, PADDING, Path, bounds_around, bounds_union, entry_time, inverse_direction,
+    line_path,
 };
 use crate::shapes::ellipsoid_triangle::nearest_on_edge;
 use crate::shapes::obb::{half_sizes, obb_bounds, to_local};
@@ -45,7 +46,7 @@ pub struct Passable {
 }
 
 /// Holds a sensor whose hull stays within `hull` while its origin goes to `landing`.
-pub fn sensor_bounds(entity: &EntityRecord, hull: &Bounds, landing: Float3) -> Bounds {
+pub fn sensor_bounds(entity: &EntityRecord, hull: &Aabb, landing: Float3) -> Aabb {
     let mut bounds = NO_BOUNDS;
     if entity.traits & PASSABLE != 0 {
         bounds = content_bounds(entity.traits, hull);
@@ -57,12 +58,12 @@ pub fn sensor_bounds(entity: &EntityRecord, hull: &Bounds, landing: Float3) -> B
     bounds
 }
 
-fn content_bounds(traits: u32, hull: &Bounds) -> Bounds {
+fn content_bounds(traits: u32, hull: &Aabb) -> Aabb {
     if traits & TERRAIN == 0 { *hull } else { bounds_around(Float3::ZERO, Float3::ZERO, ENDLESS) }
 }
 
-fn trigger_bounds(origin: Float3, range: f32) -> Bounds {
-    bounds_around(origin, Float3::splat(range), PADDING * float_step(magnitude(origin) + range))
+fn trigger_bounds(origin: Float3, range: f32) -> Aabb {
+    bounds_around(origin, Float3::splat(range), PADDING * ulp_of(max_norm(origin) + range))
 }
 
 /// Calls `trigger` for each entity that the line sets off.
@@ -113,12 +114,12 @@ fn is_content(sight: &Sight, entity: u32, traits: u32) -> bool {
 /// When the line enters a box whose low sides are moved out by `down`, or −1 if it starts inside.
 fn time_into_box(line: &Line, position: Float3, obb: &Obb, down: Float3) -> f32 {
     let start = to_local(obb, (line.start - position) - obb.offset);
-    let inside = Bounds { low: -half_sizes(obb) - down, high: half_sizes(obb) };
+    let inside = Aabb { low: -half_sizes(obb) - down, high: half_sizes(obb) };
     if largest((inside.low - start).max(start - inside.high)) <= 0.0 {
         return -1.0;
     }
-    let pace = pace_of(to_local(obb, line.delta));
-    entry_time(&Path { start: Bounds { low: start, high: start }, pace }, &inside)
+    let inv_dir = inverse_direction(to_local(obb, line.delta));
+    entry_time(&Path { start: Aabb { low: start, high: start }, inv_dir }, &inside)
 }
 
 fn comes_within(line: &Line, origin: Float3, range: f32) -> bool {

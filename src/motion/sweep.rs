@@ -10,14 +10,16 @@ use super::obstacle::{
     BOX_FACE, Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, candidate_of,
     centres_apart, comes_first, path_among, separation_from, solid_of,
 };
-use super::slack::{CORE, GRAZE, Slack, allowed_depth, is_open_face};
-use crate::math::{Float3, HUGE, dot3, float_step, magnitude, max, min, power_of_two, tidy3};
+use super::penetration::{AllowedPenetration, CORE, GRAZE, allowed_depth, is_open_face};
+use crate::math::{Float3, HUGE, dot3, flush3, max, max_norm, min, power_of_two, ulp_of};
 use crate::records::{ContactRecord, NONE, Obb, Triangle};
-use crate::shapes::bounds::{PADDING, Path, bounds_around, bounds_meet, entry_time, pace_of};
+use crate::shapes::aabb::{
+    PADDING, Path, bounds_around, bounds_meet, entry_time, inverse_direction,
+};
 use crate::shapes::box_box::box_gap_along;
 use crate::shapes::box_contact::box_contact;
 use crate::shapes::ellipsoid::Ellipsoid;
-use crate::shapes::obb::obb_step;
+use crate::shapes::obb::obb_ulp;
 use crate::shapes::separation::{Separation, TOUCHING};
 
 /// A mover stops this far from a face, so that rounding its position leaves it outside.
@@ -43,15 +45,21 @@ pub struct Leg {
     pub origin: Float3,
     pub delta: Float3,
     /// The float step of the hull's own coordinates.
-    pub step: f32,
-    pub slack: Slack,
+    pub ulp: f32,
+    pub allowance: AllowedPenetration,
     /// A trace goes right up to a surface, and reports an overlap at its start as a hit.
     pub is_trace: bool,
 }
 
 #[inline]
 pub fn traced_leg(obb: &Obb, origin: Float3, delta: Float3) -> Leg {
-    Leg { origin, delta, step: obb_step(obb, origin), slack: Slack::default(), is_trace: true }
+    Leg {
+        origin,
+        delta,
+        ulp: obb_ulp(obb, origin),
+        allowance: AllowedPenetration::default(),
+        is_trace: true,
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +74,7 @@ pub struct Impact {
     pub gap: f32,
     /// The point on a triangle, relative to the leg's origin.
     pub point: Float3,
-    pub step: f32,
+    pub ulp: f32,
     /// What was touched first is a face, not an edge or a corner.
     pub on_face: bool,
 }
@@ -78,18 +86,18 @@ pub const NO_IMPACT: Impact = Impact {
     normal: Float3::ZERO,
     gap: 0.0,
     point: Float3::ZERO,
-    step: 0.0,
+    ulp: 0.0,
     on_face: false,
 };
 
 #[inline(always)]
 pub fn leg_search(hull: &Ellipsoid, leg: &Leg) -> Search {
     let centre = leg.origin + hull.obb.offset;
-    let pace = pace_of(leg.delta);
-    let padding = PADDING * leg.step;
+    let inv_dir = inverse_direction(leg.delta);
+    let padding = PADDING * leg.ulp;
     Search {
-        polygons: Path { start: bounds_around(centre, hull.extent, padding), pace },
-        boxes: Path { start: bounds_around(centre, hull.obb.extent, padding), pace },
+        polygons: Path { start: bounds_around(centre, hull.extent, padding), inv_dir },
+        boxes: Path { start: bounds_around(centre, hull.obb.extent, padding), inv_dir },
         delta: leg.delta,
         aspect: hull.aspect,
         radius: hull.radius * hull.aspect,
@@ -113,9 +121,9 @@ pub fn keep_earliest(
     // The same time, without waiting for a division. A mover's candidates nearly always meet it.
     let has_entered = !leg.is_trace && bounds_meet(&path.start, &candidate.bounds);
     let entry: f32 = if has_entered { 0.0 } else { entry_time(path, &candidate.bounds) };
-    let step = max(leg.step, candidate.step);
-    if entry <= limit && !passes_box(hull, leg, solid, step) {
-        let impact = Impact { obstacle, ..sweep(hull, leg, solid, step, entry..=limit, at_start) };
+    let ulp = max(leg.ulp, candidate.ulp);
+    if entry <= limit && !passes_box(hull, leg, solid, ulp) {
+        let impact = Impact { obstacle, ..sweep(hull, leg, solid, ulp, entry..=limit, at_start) };
         if impact.decided <= limit && is_earlier(&impact, earliest) {
             *earliest = impact;
         }
@@ -164,36 +172,36 @@ pub fn is_earlier(a: &Impact, b: &Impact) -> bool {
 /// A plane square to an axis depends on that coordinate alone, so a mover can go nearer to it. On
 /// a large floor it then stands low enough for a doorway of just its height.
 #[inline]
-fn skin_of(hull: &Ellipsoid, leg: &Leg, apart: &Separation, shift: Float3, step: f32) -> f32 {
+fn skin_of(hull: &Ellipsoid, leg: &Leg, apart: &Separation, shift: Float3, ulp: f32) -> f32 {
     if leg.is_trace {
         return 0.0;
     }
-    if magnitude(apart.normal) < 1.0 {
-        return SKIN * step;
+    if max_norm(apart.normal) < 1.0 {
+        return SKIN * ulp;
     }
     let along = dot3(apart.normal.abs(), leg.origin.abs() + shift.abs()) + apart.gap.abs();
-    SKIN * min(float_step(max(along, 2.0 * hull.obb.span)), step)
+    SKIN * min(ulp_of(max(along, 2.0 * hull.obb.span)), ulp)
 }
 
 /// Whether a box is ignored, or only continues the surface that the hull is sunk into and moves
 /// along.
 #[inline]
-fn passes_box(hull: &Ellipsoid, leg: &Leg, solid: Solid, step: f32) -> bool {
+fn passes_box(hull: &Ellipsoid, leg: &Leg, solid: Solid, ulp: f32) -> bool {
     let Solid::Box(position, obb) = solid else { return false };
-    let normal = leg.slack.box_normal;
-    if leg.slack.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * magnitude(leg.delta) {
-        return leg.slack.ignores_boxes;
+    let normal = leg.allowance.box_normal;
+    if leg.allowance.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * max_norm(leg.delta) {
+        return leg.allowance.ignores_boxes;
     }
     let apart = centres_apart(position, obb, leg.origin, hull.obb.offset);
-    let recess = box_gap_along(hull.obb, obb, apart, normal) + leg.slack.box_depth;
-    leg.slack.ignores_boxes || (-GRAZE * step <= recess && recess <= CORE * step)
+    let recess = box_gap_along(hull.obb, obb, apart, normal) + leg.allowance.box_depth;
+    leg.allowance.ignores_boxes || (-GRAZE * ulp <= recess && recess <= CORE * ulp)
 }
 
 /// Whether the leg stays on its side of the plane from `time` on, or runs along it.
 #[inline]
 pub fn stays_clear(normal: Float3, gap: f32, delta: Float3, time: f32) -> bool {
     let closing = -dot3(normal, delta);
-    (closing <= TANGENT * magnitude(delta)) | (gap >= closing * (1.0 - time))
+    (closing <= TANGENT * max_norm(delta)) | (gap >= closing * (1.0 - time))
 }
 
 /// Advances through `times` until the hull touches, then on to see whether it would sink in.
@@ -202,12 +210,12 @@ pub fn sweep(
     hull: &Ellipsoid,
     leg: &Leg,
     solid: Solid,
-    step: f32,
+    ulp: f32,
     times: RangeInclusive<f32>,
     at_start: Option<&Separation>,
 ) -> Impact {
     let (entry, limit) = times.into_inner();
-    let speed = magnitude(leg.delta);
+    let speed = max_norm(leg.delta);
     let mut time = entry;
     let mut impact = NO_IMPACT;
     let mut touched = false;
@@ -215,13 +223,13 @@ pub fn sweep(
         let shift = hull.obb.offset + leg.delta * time;
         let apart = match at_start {
             Some(&known) if time == 0.0 => known,
-            _ => separation_from(hull, solid, leg.origin, shift, step),
+            _ => separation_from(hull, solid, leg.origin, shift, ulp),
         };
         let Separation { normal, gap, .. } = apart;
         if !touched {
             let point = shift + apart.nearest;
-            impact = Impact { time, decided: time, normal, gap, point, step, ..NO_IMPACT };
-            if leg.is_trace && time == 0.0 && gap < -TOUCHING * step {
+            impact = Impact { time, decided: time, normal, gap, point, ulp, ..NO_IMPACT };
+            if leg.is_trace && time == 0.0 && gap < -TOUCHING * ulp {
                 return impact;
             }
         }
@@ -231,26 +239,26 @@ pub fn sweep(
             return NO_IMPACT;
         }
 
-        let mut excess = gap - skin_of(hull, leg, &apart, shift, step);
-        if !touched && excess <= step {
+        let mut excess = gap - skin_of(hull, leg, &apart, shift, ulp);
+        if !touched && excess <= ulp {
             touched = true;
-            impact.on_face = is_open_face(&leg.slack, &apart, step);
+            impact.on_face = is_open_face(&leg.allowance, &apart, ulp);
             // What touches at the start stays where it is, or it would never come to rest.
             if time > 0.0 {
                 impact.time = time + max(excess, 0.0) / closing;
                 impact.decided = impact.time;
             }
-            let is_blunt = hull.radius >= SHARP * step * hull.aspect;
+            let is_blunt = hull.radius >= SHARP * ulp * hull.aspect;
             if impact.on_face && closing > HEAD_ON * speed && (is_blunt || time == 0.0) {
                 return impact;
             }
         }
         if touched {
-            excess = gap + allowed_depth(&leg.slack, &apart, step);
+            excess = gap + allowed_depth(&leg.allowance, &apart, ulp);
             if excess >= still_to_close {
                 return NO_IMPACT;
             }
-            if excess <= 0.25 * step {
+            if excess <= 0.25 * ulp {
                 if !impact.on_face {
                     impact.decided = max(time, impact.time);
                     // The edge that was touched first may be no more than the rim of a flat side.
@@ -284,7 +292,7 @@ pub fn contact_at(
         let (position, obb) = world.placed(impact.obstacle.entity);
         let shift = hull.obb.offset + leg.delta * impact.time;
         let apart = centres_apart(position, obb, leg.origin, shift);
-        let slop = PADDING * impact.step;
+        let slop = PADDING * impact.ulp;
         point = position + (obb.offset + box_contact(hull.obb, obb, apart, impact.normal, slop));
     }
     contact_with(impact.obstacle, point, impact.normal)
@@ -293,9 +301,9 @@ pub fn contact_at(
 #[inline]
 pub fn contact_with(obstacle: Obstacle, point: Float3, normal: Float3) -> ContactRecord {
     ContactRecord {
-        point: tidy3(point),
+        point: flush3(point),
         entity: obstacle.entity,
-        normal: tidy3(normal),
+        normal: flush3(normal),
         triangle: if obstacle.triangle & BOX_FACE == 0 { obstacle.triangle } else { NONE },
     }
 }

@@ -1,19 +1,19 @@
 //! The nearest hit along a line, for a ray or a hull. Twin: `shaders/motion/trace.wgsl`.
 
-use super::obstacle::{NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, comes_first, solid_of};
-use super::sweep::{Impact, Leg, contact_at, contact_with, search_for_impact, traced_leg};
-use crate::math::{Float3, HUGE, dot3, length3, magnitude, max, min, tidy, tidy3};
+use super::obstacle::{NO_OBSTACLE, Search, Solid, Surroundings, comes_first, solid_of};
+use super::sweep::{contact_at, contact_with, search_for_impact, traced_leg};
+use crate::math::{Float3, HUGE, dot3, flush, flush3, length3, max, max_norm, min};
 use crate::records::{
-    CONTACT_COUNT, ContactRecord, FINISHED, NONE, Obb, SWEEP_HULL, TraceOutcome, TraceRecord,
+    CONTACT_COUNT, ContactRecord, FINISHED, NONE, SWEEP_HULL, TraceOutcome, TraceRecord,
 };
-use crate::shapes::bounds::{Path, entry_time, line_path, triangle_bounds};
-use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
+use crate::shapes::aabb::{entry_time, line_path, triangle_bounds};
+use crate::shapes::ellipsoid::ellipsoid_in;
 use crate::shapes::ray_body::{Crossing, NO_CROSSING, ray_body};
-use crate::shapes::ray_triangle::{Ray, ray_along, ray_triangle};
+use crate::shapes::ray_triangle::{ray_along, ray_triangle};
 use crate::shapes::separation::TOUCHING;
 
 pub fn run_trace(world: &impl Surroundings, request: &TraceRecord) -> TraceOutcome {
-    let delta = tidy3(request.end - request.start);
+    let delta = flush3(request.end - request.start);
     if request.filtering.mode & SWEEP_HULL == 0 {
         trace_ray(world, request.start, delta, true)
     } else {
@@ -24,11 +24,11 @@ pub fn run_trace(world: &impl Surroundings, request: &TraceRecord) -> TraceOutco
 /// The part of the trace's line that lies before its hit.
 #[inline]
 pub fn traced_delta(request: &TraceRecord, outcome: &TraceOutcome) -> Float3 {
-    let delta = tidy3(request.end - request.start);
-    if outcome.status & CONTACT_COUNT == 0 || magnitude(delta) == 0.0 {
+    let delta = flush3(request.end - request.start);
+    if outcome.status & CONTACT_COUNT == 0 || max_norm(delta) == 0.0 {
         return delta;
     }
-    tidy3(delta * (outcome.distance / length3(delta)))
+    flush3(delta * (outcome.distance / length3(delta)))
 }
 
 /// A trace meets no boxes, so what is no triangle is a shape. A mover's ray passes through boxes.
@@ -38,7 +38,7 @@ pub fn trace_ray(
     delta: Float3,
     meets_shapes: bool,
 ) -> TraceOutcome {
-    if magnitude(delta) == 0.0 {
+    if max_norm(delta) == 0.0 {
         return trace_miss();
     }
     let ray = ray_along(start, delta);
@@ -81,7 +81,7 @@ pub fn trace_ray(
     }
 
     let length = length3(delta);
-    if magnitude(normal) == 0.0 {
+    if max_norm(normal) == 0.0 {
         // A triangle that is only a line can still close a crack between its neighbours.
         normal = delta * (1.0 / length);
     }
@@ -97,7 +97,7 @@ fn trace_hull(world: &impl Surroundings, request: &TraceRecord, delta: Float3) -
     if impact.time == HUGE {
         return trace_miss();
     }
-    let overlaps = impact.time == 0.0 && impact.gap < -TOUCHING * impact.step;
+    let overlaps = impact.time == 0.0 && impact.gap < -TOUCHING * impact.ulp;
     let depth: f32 = if overlaps { -impact.gap } else { 0.0 };
     trace_hit(contact_at(world, &hull, &leg, &impact), length3(delta) * impact.time, depth)
 }
@@ -109,8 +109,8 @@ pub fn trace_miss() -> TraceOutcome {
 pub fn trace_hit(contact: ContactRecord, distance: f32, depth: f32) -> TraceOutcome {
     TraceOutcome {
         contact,
-        distance: tidy(distance),
-        depth: tidy(depth),
+        distance: flush(distance),
+        depth: flush(depth),
         status: FINISHED | 1,
         ..TraceOutcome::default()
     }

@@ -1,48 +1,50 @@
 //! A whole walk: out of any overlap, then stage by stage. Twin: `shaders/motion/walk.wgsl`.
 
-use super::escape::{Escape, begin_escape, end_push, must_push, push_course, renew_escape};
+use super::depenetration::{
+    begin_depenetration, end_push, must_push, push_slide, renew_depenetration,
+};
 use super::footing::{FIRM, Footing, NO_FOOTING, NO_GRIP, STEEP, find_footing};
-use super::gait::{Gait, UPRIGHT, gait_of, is_jump, walk_room};
 use super::glide::{Halt, glide};
-use super::journey::{Journey, end_journey, forget_since, go_back, mark_of};
+use super::move_state::{MoveState, end_move, forget_since, go_back, mark_of};
 use super::obstacle::Surroundings;
-use super::overlap::{Deepest, NO_OVERLAPS, Overlaps, Shortlist, survey};
-use super::reach::{likely_push_out, likely_wish, reach_over};
-use super::slack::GRAZE;
+use super::overlap::{Deepest, NO_OVERLAPS, Shortlist, gather_candidates};
+use super::penetration::GRAZE;
 use super::stride::{
     begin_lift, begin_stride, end_advance, end_lift, face_ledge, next_stride_units, refuse_ledge,
     snap_depth,
 };
 use super::sweep::contact_with;
+use super::swept_aabb::{likely_push_out, likely_wish, swept_aabb_over};
 use super::touchdown::{
     arrive, begin_fall, begin_flight, end_fall, end_fall_slide, end_snap, end_snap_slide, land,
     landing_with, probe_landing, slide_on, slip,
 };
 use super::tread::{TREAD, UNDECIDED, end_try, probe_across, probe_down};
+use super::walk_settings::{UPRIGHT, WalkSettings, is_jump, walk_room, walk_settings};
 use super::walker::{
     ADVANCE, DONE, FALL, FLY, LIFT, NEXT_STRIDE, PROBE_ACROSS, PROBE_DOWN, PROBE_UP, SINK, SNAP,
-    SNAP_SLIDE, START, Walker, begin_stage, begin_walker, stage_course, stage_feeler,
+    SNAP_SLIDE, START, Walker, begin_stage, begin_walker, stage_feeler, stage_slide,
 };
 use crate::math::{Float3, NEGLIGIBLE, dot3, flatten, length3, whole_number};
 use crate::records::{
     EntityRecord, GROUNDED, Outcome, Rules, Triangle, WAS_AIRBORNE, WAS_GROUNDED, WalkRecord,
 };
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
 
 /// Bounds that hold the entity throughout the walk and all its probes.
-pub fn walk_reach(
+pub fn walk_aabb(
     pool: &[Triangle],
     entity: &EntityRecord,
     request: &WalkRecord,
     rules: &Rules,
     optimism: u32,
-) -> Bounds {
+) -> Aabb {
     let hull = ellipsoid_in(&entity.obb);
-    let gait = gait_of(&hull, request, rules);
-    let wish = likely_wish(&entity.obb, gait.wish, rules.up, optimism);
+    let settings = walk_settings(&hull, request, rules);
+    let wish = likely_wish(&entity.obb, settings.wish, rules.up, optimism);
     let push_out = likely_push_out(entity.traits, rules, optimism);
-    reach_over(pool, entity, &walk_room(&hull, entity.position, &gait, wish, push_out))
+    swept_aabb_over(pool, entity, &walk_room(&hull, entity.position, &settings, wish, push_out))
 }
 
 pub fn run_walk(
@@ -50,64 +52,65 @@ pub fn run_walk(
     entity: &EntityRecord,
     request: &WalkRecord,
     rules: &Rules,
-    journey: &mut Journey,
+    state: &mut MoveState,
 ) -> Outcome {
     let hull = ellipsoid_in(&entity.obb);
-    let gait = gait_of(&hull, request, rules);
-    let origin = journey.position;
-    let room = walk_room(&hull, origin, &gait, gait.wish, rules.push_out);
+    let settings = walk_settings(&hull, request, rules);
+    let origin = state.position;
+    let room = walk_room(&hull, origin, &settings, settings.wish, rules.push_out);
     let mut walker =
-        begin_walker(&gait, origin, Bounds { low: origin + room.low, high: origin + room.high });
-    let mut escape = begin_escape(&hull, entity, gait.wish, rules, true);
+        begin_walker(&settings, origin, Aabb { low: origin + room.low, high: origin + room.high });
+    let mut depenetration = begin_depenetration(&hull, entity, settings.wish, rules, true);
     let mut shortlist = Shortlist::default();
     let mut overlaps = NO_OVERLAPS;
     let mut halt = Halt::default();
     loop {
-        let start = mark_of(journey);
+        let start = mark_of(state);
         let mut is_pushed = false;
         if walker.stage == START || walker.stage == NEXT_STRIDE {
-            let [wish, rise, drop] = likely_path(&walker, &gait, start.position, entity.traits);
-            overlaps = survey(world, &hull, start.position, wish, [rise, drop], &mut shortlist);
-            if is_graze_of_step(&overlaps.polygon, &gait) {
+            let [wish, rise, drop] = likely_path(&walker, &settings, start.position, entity.traits);
+            overlaps =
+                gather_candidates(world, &hull, start.position, wish, [rise, drop], &mut shortlist);
+            if is_graze_of_step(&overlaps.polygon, &settings) {
                 overlaps.polygon.measure = 0.0;
             }
-            is_pushed = must_push(world, &mut escape, &hull, start.position, &overlaps);
+            is_pushed = must_push(world, &mut depenetration, &hull, start.position, &overlaps);
         }
         if !is_pushed {
-            let feeler = stage_feeler(&walker, &gait, start.position, &halt);
+            let feeler = stage_feeler(&walker, &settings, start.position, &halt);
             let mut footing = NO_FOOTING;
             if feeler.toward != Float3::ZERO {
                 footing = find_footing(world, &hull, &shortlist, &feeler);
             }
-            next_stage(&mut walker, &gait, &hull, journey, (&halt, &footing), entity.traits);
+            next_stage(&mut walker, &settings, &hull, state, (&halt, &footing), entity.traits);
             if walker.stage == DONE {
                 break;
             }
             if walker.stage == NEXT_STRIDE {
                 // Like strides round alike, which would add up to sinking into a slope.
-                renew_escape(&mut escape, walker.room);
+                renew_depenetration(&mut depenetration, walker.room);
                 continue;
             }
         }
-        let course = if is_pushed {
-            push_course(&escape, &overlaps)
+        let slide = if is_pushed {
+            push_slide(&depenetration, &overlaps)
         } else {
-            stage_course(&walker, &gait, journey, &overlaps)
+            stage_slide(&walker, &settings, state, &overlaps)
         };
-        halt = glide(world, &hull, &shortlist, &course, journey);
+        halt = glide(world, &hull, &shortlist, &slide, state);
         if is_pushed {
-            end_push(&mut escape, journey, &start);
-            if escape.is_deep {
-                walker.anchor = journey.position;
+            end_push(&mut depenetration, state, &start);
+            if depenetration.is_deep {
+                walker.anchor = state.position;
             }
         }
     }
 
     let Footing { grip, obstacle, point, normal, .. } = walker.ground;
     let status = if grip == NO_GRIP { WAS_AIRBORNE } else { GROUNDED | WAS_GROUNDED };
-    let outcome = end_journey(journey, status | escape.pressure, Float3::ZERO);
+    let outcome = end_move(state, status | depenetration.pressure, Float3::ZERO);
     if grip != NO_GRIP {
-        journey.contacts.push(contact_with(obstacle, point, normal));
+        state.contacts.push(contact_with(obstacle, point, normal));
     }
     outcome
 }
@@ -115,101 +118,121 @@ pub fn run_walk(
 /// A stride that goes into a step by no more than a graze does not halt there. To undo that graze
 /// would keep a slow walker before the step for ever.
 #[inline]
-fn is_graze_of_step(deepest: &Deepest, gait: &Gait) -> bool {
-    let lift = dot3(deepest.normal, gait.up);
-    let is_ahead = dot3(flatten(deepest.normal, gait.up), gait.unit) < -NEGLIGIBLE;
-    deepest.depth <= GRAZE * deepest.step && UPRIGHT < lift && lift < gait.min_z && is_ahead
+fn is_graze_of_step(deepest: &Deepest, settings: &WalkSettings) -> bool {
+    let lift = dot3(deepest.normal, settings.up);
+    let is_ahead = dot3(flatten(deepest.normal, settings.up), settings.unit) < -NEGLIGIBLE;
+    deepest.depth <= GRAZE * deepest.ulp && UPRIGHT < lift && lift < settings.min_z && is_ahead
 }
 
 /// The glide, the rise and the drop to gather candidates for. A glide that leaves them finds its own.
 #[inline]
-fn likely_path(walker: &Walker, gait: &Gait, position: Float3, traits: u32) -> [Float3; 3] {
-    if walker.stage == START && (traits & WAS_GROUNDED == 0 || is_jump(gait)) {
-        let fall = if gait.fall < gait.size { gait.fall } else { 0.0 };
-        return [gait.wish, Float3::ZERO, gait.up * -fall];
+fn likely_path(
+    walker: &Walker,
+    settings: &WalkSettings,
+    position: Float3,
+    traits: u32,
+) -> [Float3; 3] {
+    if walker.stage == START && (traits & WAS_GROUNDED == 0 || is_jump(settings)) {
+        let fall = if settings.fall < settings.size { settings.fall } else { 0.0 };
+        return [settings.wish, Float3::ZERO, settings.up * -fall];
     }
-    let stride = gait.unit * whole_number(next_stride_units(walker));
+    let stride = settings.unit * whole_number(next_stride_units(walker));
     let run = length3(stride);
-    [stride, gait.up * (gait.grade * run), gait.up * -snap_depth(gait, position, run)]
+    [
+        stride,
+        settings.up * (settings.grade * run),
+        settings.up * -snap_depth(settings, position, run),
+    ]
 }
 
 /// `halt` is how the stage's glide ended, and `footing` what the hull touches there.
 #[inline]
 fn next_stage(
     walker: &mut Walker,
-    gait: &Gait,
+    settings: &WalkSettings,
     hull: &Ellipsoid,
-    journey: &mut Journey,
+    state: &mut MoveState,
     (halt, footing): (&Halt, &Footing),
     traits: u32,
 ) {
     match walker.stage {
-        START => begin_walk(walker, gait, journey, footing, traits),
-        NEXT_STRIDE => begin_stride(walker, gait, journey),
-        SINK => end_sink(walker, gait, journey, footing),
-        ADVANCE if halt.ledge.normal == Float3::ZERO => end_advance(walker, gait, journey),
-        ADVANCE => face_ledge(walker, gait, journey, halt, footing),
-        LIFT => end_lift(walker, gait, journey),
-        SNAP => end_snap(walker, gait, journey, footing),
-        SNAP_SLIDE => end_snap_slide(walker, gait, journey, halt, footing),
-        FLY => begin_fall(walker, gait, journey),
-        FALL => end_fall(walker, gait, journey, footing),
-        PROBE_UP => probe_across(walker, gait, hull, journey),
-        PROBE_ACROSS => probe_down(walker, gait, journey),
-        PROBE_DOWN => end_probe(walker, gait, journey, footing),
-        _ => end_fall_slide(walker, gait, journey, halt, footing),
+        START => begin_walk(walker, settings, state, footing, traits),
+        NEXT_STRIDE => begin_stride(walker, settings, state),
+        SINK => end_sink(walker, settings, state, footing),
+        ADVANCE if halt.ledge.normal == Float3::ZERO => end_advance(walker, settings, state),
+        ADVANCE => face_ledge(walker, settings, state, halt, footing),
+        LIFT => end_lift(walker, settings, state),
+        SNAP => end_snap(walker, settings, state, footing),
+        SNAP_SLIDE => end_snap_slide(walker, settings, state, halt, footing),
+        FLY => begin_fall(walker, settings, state),
+        FALL => end_fall(walker, settings, state, footing),
+        PROBE_UP => probe_across(walker, settings, hull, state),
+        PROBE_ACROSS => probe_down(walker, settings, state),
+        PROBE_DOWN => end_probe(walker, settings, state, footing),
+        _ => end_fall_slide(walker, settings, state, halt, footing),
     }
 }
 
 /// Whatever a grounded walker rests on was found to be ground by its last walk. If it has been put
 /// somewhere since, it must find that out first.
 #[inline]
-fn begin_walk(walker: &mut Walker, gait: &Gait, journey: &Journey, footing: &Footing, traits: u32) {
+fn begin_walk(
+    walker: &mut Walker,
+    settings: &WalkSettings,
+    state: &MoveState,
+    footing: &Footing,
+    traits: u32,
+) {
     let was_grounded = traits & WAS_GROUNDED != 0;
-    if is_jump(gait) {
-        begin_flight(walker, gait.wish);
+    if is_jump(settings) {
+        begin_flight(walker, settings.wish);
     } else if footing.grip == FIRM || (was_grounded && footing.grip != NO_GRIP) {
         walker.ground = *footing;
-        begin_stride(walker, gait, journey);
+        begin_stride(walker, settings, state);
     } else if was_grounded {
-        walker.drop_start = mark_of(journey);
-        begin_stage(walker, SINK, gait.up * -snap_depth(gait, journey.position, 0.0));
+        walker.drop_start = mark_of(state);
+        begin_stage(walker, SINK, settings.up * -snap_depth(settings, state.position, 0.0));
     } else if footing.grip >= STEEP && traits & WAS_AIRBORNE == 0 {
-        probe_landing(walker, gait, journey, footing);
+        probe_landing(walker, settings, state, footing);
     } else {
-        begin_flight(walker, gait.wish);
+        begin_flight(walker, settings.wish);
     }
 }
 
-fn end_sink(walker: &mut Walker, gait: &Gait, journey: &mut Journey, footing: &Footing) {
+fn end_sink(
+    walker: &mut Walker,
+    settings: &WalkSettings,
+    state: &mut MoveState,
+    footing: &Footing,
+) {
     if footing.grip == NO_GRIP {
-        go_back(journey, &walker.drop_start);
-        begin_flight(walker, gait.wish);
+        go_back(state, &walker.drop_start);
+        begin_flight(walker, settings.wish);
     } else {
-        forget_since(journey, &walker.drop_start);
-        (walker.ground, walker.anchor) = (*footing, journey.position);
-        begin_stride(walker, gait, journey);
+        forget_since(state, &walker.drop_start);
+        (walker.ground, walker.anchor) = (*footing, state.position);
+        begin_stride(walker, settings, state);
     }
 }
 
 /// Goes on with the stage that wanted to know of a tread.
-fn end_probe(walker: &mut Walker, gait: &Gait, journey: &mut Journey, tread: &Footing) {
-    let verdict = end_try(walker, gait, journey, tread);
+fn end_probe(walker: &mut Walker, settings: &WalkSettings, state: &mut MoveState, tread: &Footing) {
+    let verdict = end_try(walker, settings, state, tread);
     if verdict == UNDECIDED {
         return;
     }
     let ground = landing_with(walker, tread);
     match (walker.probe.cause, verdict == TREAD) {
-        (ADVANCE, true) => begin_lift(walker, gait, journey, tread),
-        (ADVANCE, false) => refuse_ledge(walker, gait, journey),
-        (SNAP, true) => arrive(walker, gait, journey, &ground),
-        (SNAP, false) => slip(walker, gait, journey),
-        (FALL, true) => land(walker, gait, journey, &ground),
-        (FALL, false) => slide_on(walker, gait, journey),
+        (ADVANCE, true) => begin_lift(walker, settings, state, tread),
+        (ADVANCE, false) => refuse_ledge(walker, settings, state),
+        (SNAP, true) => arrive(walker, settings, state, &ground),
+        (SNAP, false) => slip(walker, settings, state),
+        (FALL, true) => land(walker, settings, state, &ground),
+        (FALL, false) => slide_on(walker, settings, state),
         (_, true) => {
             walker.ground = ground;
-            begin_stride(walker, gait, journey);
+            begin_stride(walker, settings, state);
         }
-        (_, false) => begin_flight(walker, gait.wish),
+        (_, false) => begin_flight(walker, settings.wish),
     }
 }

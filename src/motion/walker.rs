@@ -5,16 +5,16 @@
 //! the next.
 
 use super::footing::{Feeler, Footing, NO_FOOTING};
-use super::gait::Gait;
 use super::glide::{
-    Course, FOLLOW_GROUND, HALT_AT_LEDGE, Halt, LEDGE_REFUSED, Plane, SLIDES, course_along,
+    FOLLOW_GROUND, HALT_AT_LEDGE, Halt, LEDGE_REFUSED, Plane, SLIDES, SlideSettings, slide_along,
 };
-use super::journey::{Journey, Mark};
+use super::move_state::{Mark, MoveState};
 use super::overlap::Overlaps;
-use super::slack::CORE;
+use super::penetration::CORE;
 use super::sweep::SKIN;
-use crate::math::{Float3, HUGE, dot3, float_step, magnitude, max, min, tidy3};
-use crate::shapes::bounds::Bounds;
+use super::walk_settings::WalkSettings;
+use crate::math::{Float3, HUGE, dot3, flush3, max, max_norm, min, ulp_of};
+use crate::shapes::aabb::Aabb;
 
 // The stages. The first two have no glide, and gather candidates.
 pub const START: u32 = 0;
@@ -73,7 +73,7 @@ pub struct Walker {
     /// The displacement of the stage's glide.
     pub wish: Float3,
     /// The AABB that its origin stays in.
-    pub room: Bounds,
+    pub room: Aabb,
     /// What it stood on when the stride began, or stands on at the end.
     pub ground: Footing,
     /// The units of the walk that are left, this stride's included.
@@ -105,18 +105,18 @@ pub struct Walker {
 }
 
 #[inline]
-pub fn begin_walker(gait: &Gait, position: Float3, room: Bounds) -> Walker {
+pub fn begin_walker(settings: &WalkSettings, position: Float3, room: Aabb) -> Walker {
     Walker {
         stage: START,
-        wish: gait.wish,
+        wish: settings.wish,
         room,
         ground: NO_FOOTING,
-        units_left: gait.units,
+        units_left: settings.units,
         doubts_left: MAX_DOUBTS,
         stride_start: Mark::default(),
         anchor: position,
         stride_units: 0,
-        slope: gait.up,
+        slope: settings.up,
         base: 0.0,
         lifted: 0.0,
         may_step: true,
@@ -141,75 +141,82 @@ pub fn is_probing(walker: &Walker) -> bool {
 }
 
 #[inline]
-pub fn feet_height(gait: &Gait, position: Float3) -> f32 {
-    dot3(position, gait.up) + gait.sole
+pub fn feet_height(settings: &WalkSettings, position: Float3) -> f32 {
+    dot3(position, settings.up) + settings.sole
 }
 
 /// A distance that is more than rounding.
 #[inline]
-pub fn margin(gait: &Gait, position: Float3) -> f32 {
-    CORE * float_step(max(magnitude(position), gait.size))
+pub fn margin(settings: &WalkSettings, position: Float3) -> f32 {
+    CORE * ulp_of(max(max_norm(position), settings.size))
 }
 
-/// The way up that brings the feet just over `height`, which is known to the ULP `step`.
+/// The way up that brings the feet just over `height`, which is known to the ULP `ulp`.
 #[inline]
-pub fn rise_to(gait: &Gait, position: Float3, height: f32, step: f32) -> Float3 {
-    let clearance = SKIN * max(float_step(max(height.abs(), gait.size)), step);
-    gait.up * max((height - feet_height(gait, position)) + clearance, 0.0)
+pub fn rise_to(settings: &WalkSettings, position: Float3, height: f32, ulp: f32) -> Float3 {
+    let clearance = SKIN * max(ulp_of(max(height.abs(), settings.size)), ulp);
+    settings.up * max((height - feet_height(settings, position)) + clearance, 0.0)
 }
 
 /// The height that an advance may step up to from here.
 #[inline]
-pub fn step_limit(walker: &Walker, gait: &Gait, position: Float3) -> f32 {
-    min(walker.base, feet_height(gait, position)) + gait.step_height
+pub fn step_limit(walker: &Walker, settings: &WalkSettings, position: Float3) -> f32 {
+    min(walker.base, feet_height(settings, position)) + settings.step_height
 }
 
 #[inline]
-pub fn stage_course(
+pub fn stage_slide(
     walker: &Walker,
-    gait: &Gait,
-    journey: &Journey,
+    settings: &WalkSettings,
+    state: &MoveState,
     overlaps: &Overlaps,
-) -> Course {
+) -> SlideSettings {
     let stage = walker.stage;
-    let mut course = course_along(tidy3(walker.wish), gait.max_collisions, overlaps);
-    (course.up, course.min_z, course.room) = (gait.up, gait.min_z, walker.room);
-    course.step_limit = -HUGE;
+    let mut slide = slide_along(flush3(walker.wish), settings.max_collisions, overlaps);
+    (slide.up, slide.min_z, slide.room) = (settings.up, settings.min_z, walker.room);
+    slide.step_limit = -HUGE;
     // Whoever stands on a step does not make it a wall.
-    course.slack.ignores_boxes = is_probing(walker);
+    slide.allowance.ignores_boxes = is_probing(walker);
     if stage == ADVANCE {
-        course.manner = FOLLOW_GROUND;
+        slide.manner = FOLLOW_GROUND;
         if walker.may_step && walker.doubts_left > 0 {
-            course.manner |= HALT_AT_LEDGE | if walker.is_refused { LEDGE_REFUSED } else { 0 };
+            slide.manner |= HALT_AT_LEDGE | if walker.is_refused { LEDGE_REFUSED } else { 0 };
         }
-        course.ground = walker.slope;
-        course.step_limit = walker.base + gait.step_height;
-        course.step_reach = gait.sole + gait.step_height;
+        slide.ground = walker.slope;
+        slide.step_limit = walker.base + settings.step_height;
+        slide.step_reach = settings.sole + settings.step_height;
     } else if stage == FLY {
-        course.manner = FOLLOW_GROUND;
+        slide.manner = FOLLOW_GROUND;
     } else {
-        course.first_contact = journey.contacts.len();
+        slide.first_contact = state.contacts.len();
         if stage == SNAP_SLIDE || stage == FALL_SLIDE {
-            course.manner = SLIDES;
+            slide.manner = SLIDES;
         } else if stage != PROBE_ACROSS {
-            course.max_collisions = 1;
+            slide.max_collisions = 1;
         }
     }
-    course
+    slide
 }
 
 /// How to look for a footing after the stage's glide. Its `toward` is zero if none is needed.
 #[inline]
-pub fn stage_feeler(walker: &Walker, gait: &Gait, position: Float3, halt: &Halt) -> Feeler {
-    let (mut toward, mut limit) = (gait.up, feet_height(gait, position) + gait.step_height);
+pub fn stage_feeler(
+    walker: &Walker,
+    settings: &WalkSettings,
+    position: Float3,
+    halt: &Halt,
+) -> Feeler {
+    let (mut toward, mut limit) =
+        (settings.up, feet_height(settings, position) + settings.step_height);
     match walker.stage {
         ADVANCE => {
-            (toward, limit) = (halt.ledge.normal * INSISTENCE, step_limit(walker, gait, position))
+            (toward, limit) =
+                (halt.ledge.normal * INSISTENCE, step_limit(walker, settings, position))
         }
         PROBE_DOWN => limit = min(limit, walker.probe.limit),
         NEXT_STRIDE | LIFT | FLY | PROBE_UP | PROBE_ACROSS => toward = Float3::ZERO,
         _ => {}
     }
-    let (up, min_z) = (gait.up, gait.min_z);
+    let (up, min_z) = (settings.up, settings.min_z);
     Feeler { position, toward, up, min_z, limit, ignores_boxes: is_probing(walker) }
 }

@@ -14,7 +14,7 @@ pub const WORLD_LIMIT: f32 = 1_000_000.0;
 pub const BRANCHES: usize = 8;
 
 /// No tree is deeper, so a traversal's stack has a fixed size.
-pub const MAX_TREE_DEPTH: usize = 16;
+pub const MAX_BVH_DEPTH: usize = 16;
 
 /// Marks a child that is a triangle, a patch of terrain or an entity, not a node.
 pub const LEAF: u32 = 1 << 31;
@@ -24,7 +24,7 @@ pub const LEAF: u32 = 1 << 31;
 pub struct Triangle {
     pub a: Float3,
     /// The float step of the largest coordinate.
-    pub step: f32,
+    pub ulp: f32,
     pub b: Float3,
     pub _after_b: u32,
     pub c: Float3,

@@ -1,6 +1,6 @@
 //! What a back end has yet to learn about the entities. It catches up when it is next used.
 
-use crate::math::{Float3, TINY, magnitude, min};
+use crate::math::{Float3, TINY, max_norm, min};
 use crate::operation::Operation;
 use crate::records::EntityRecord;
 
@@ -67,6 +67,6 @@ pub const FULL_DETOUR: f32 = 1.0;
 /// An estimate of what an entity adds to every query's detour by going to `position`.
 #[inline]
 pub fn detour_of(record: &EntityRecord, position: Float3, entity_count: usize) -> f32 {
-    let node_widths = magnitude(position - record.position) / (4.0 * record.obb.span + TINY);
+    let node_widths = max_norm(position - record.position) / (4.0 * record.obb.span + TINY);
     min(8.0 * node_widths * (1.0 + node_widths) / entity_count as f32, FULL_DETOUR)
 }

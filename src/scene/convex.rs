@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::DVec3;
 
+use super::bvh::bounds_of_points;
 use super::polyhedron::Polyhedron;
 use super::prepared::Prepared;
-use super::tree::bounds_of_points;
-use crate::math::{Float3, HUGE, dot3, float3, max, tidy, tidy3};
+use crate::math::{Float3, HUGE, dot3, float3, flush, flush3, max};
 use crate::records::{EDGE_ROWS, FACE_ROWS, FIRST_VERTEX_ROW, Node, Row, Triangle};
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 
 /// By its lower and its higher vertex: the way into each of its faces.
 type Edges = BTreeMap<[u32; 2], [Float3; 2]>;
@@ -19,7 +19,7 @@ impl Prepared {
         let Polyhedron { vertices, faces } = polyhedron;
         let edges = edges_of(polyhedron);
         let points = vertices.iter().copied().map(narrow);
-        let Bounds { low, high } = bounds_of_points(points.clone());
+        let Aabb { low, high } = bounds_of_points(points.clone());
         let row = |vector: Float3, word: usize| Row { vector, word: word as u32 };
 
         let mut rows = vec![
@@ -38,7 +38,7 @@ impl Prepared {
             let offset = points.clone().map(|at| dot3(at, normal)).fold(-HUGE, max);
             rows.extend([
                 row(normal, first_corner),
-                row(float3(tidy(offset), 0.0, 0.0), face.len()),
+                row(float3(flush(offset), 0.0, 0.0), face.len()),
             ]);
             first_corner += face.len();
         }
@@ -72,5 +72,5 @@ fn edges_of(polyhedron: &Polyhedron) -> Edges {
 }
 
 fn narrow(v: DVec3) -> Float3 {
-    tidy3(v.as_vec3().to_array().into())
+    flush3(v.as_vec3().to_array().into())
 }

@@ -25,7 +25,7 @@ pub struct Geometry {
     /// By the edition that added them.
     pub meshes: BTreeMap<u64, Span>,
     /// Counts additions and removals.
-    pub edition: u64,
+    pub version: u64,
     /// The slots that are not free.
     pub slots_in_use: usize,
     slot_allocator: RangeAllocator<usize>,
@@ -41,7 +41,7 @@ impl Geometry {
             level: Span { slots: 0..slots.len(), nodes: 0..nodes.len() },
             field: NO_FIELD,
             meshes: BTreeMap::new(),
-            edition: 0,
+            version: 0,
             slots_in_use: slots.len(),
             slot_allocator: RangeAllocator::new(slots.len()..POOL_END),
             node_allocator: RangeAllocator::new(nodes.len()..POOL_END),
@@ -62,9 +62,9 @@ impl Geometry {
         bytemuck::cast_mut::<Triangle, MeshHeader>(&mut self.pool[slots.start]).first_node =
             nodes.start as u32;
         self.slots_in_use += slots.len();
-        self.edition += 1;
-        self.meshes.insert(self.edition, Span { slots, nodes });
-        Some(self.edition)
+        self.version += 1;
+        self.meshes.insert(self.version, Span { slots, nodes });
+        Some(self.version)
     }
 
     pub fn add_field(&mut self, heights: &Prepared) {
@@ -74,7 +74,7 @@ impl Geometry {
 
     pub fn remove(&mut self, key: u64) {
         let Some(Span { slots, nodes }) = self.meshes.remove(&key) else { return };
-        self.edition += 1;
+        self.version += 1;
         self.slots_in_use -= slots.len();
         self.slot_allocator.free_range(slots);
         self.node_allocator.free_range(nodes);

@@ -1,13 +1,13 @@
 //! What exists and where: the data that every back end starts from.
 
-mod area_tree;
+pub mod bvh;
 pub mod changes;
 mod convex;
 pub mod entities;
 pub mod geometry;
 pub mod polyhedron;
 pub mod prepared;
-pub mod tree;
+mod sah_bvh;
 
 use entities::Entities;
 use geometry::Geometry;

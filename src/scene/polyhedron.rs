@@ -9,8 +9,8 @@ use glam::{DVec2, DVec3};
 use parry3d_f64::math::Vector;
 use parry3d_f64::transformation::try_convex_hull;
 
-use crate::math::{Float3, float_step, magnitude, max};
-use crate::motion::mover::turn_of;
+use crate::math::{Float3, max, max_norm, ulp_of};
+use crate::motion::mover::rank_of;
 
 /// Float steps by which the corners of one face may miss its plane, as rounded input does.
 const COPLANAR: f64 = 32.0;
@@ -35,8 +35,8 @@ pub struct Polyhedron {
 
 impl Polyhedron {
     pub fn around(points: &[Float3], most_faces: usize) -> Result<Self, Flaw> {
-        let size = points.iter().fold(0.0, |all, &at| max(all, magnitude(at)));
-        let tolerance = COPLANAR * f64::from(float_step(size));
+        let size = points.iter().fold(0.0, |all, &at| max(all, max_norm(at)));
+        let tolerance = COPLANAR * f64::from(ulp_of(size));
         let points: Vec<DVec3> =
             sorted(points.iter().map(|at| at.to_array().map(f64::from).into()));
         if points.is_empty() || thickness_of(&points) <= FLAT * tolerance {
@@ -101,7 +101,7 @@ struct Hull {
 /// parry can go wrong where points lie exactly in line or in plane, so each is joggled a little.
 fn hull_of(points: &[DVec3], tolerance: f64, seed: u32) -> Option<Hull> {
     let joggled = |(at, index): (&DVec3, u32)| -> Vector {
-        let share = |axis: u32| f64::from(turn_of(3 * index + axis, seed)) / f64::from(u32::MAX);
+        let share = |axis: u32| f64::from(rank_of(3 * index + axis, seed)) / f64::from(u32::MAX);
         (*at + (DVec3::from([0, 1, 2].map(share)) - 0.5) * tolerance / 32.0).to_array().into()
     };
     let input: Vec<Vector> = points.iter().zip(0..).map(joggled).collect();

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::area_tree::tree_by_area;
-use crate::math::{Float3, HUGE, float_step, float3, magnitude, tidy3};
+use super::sah_bvh::build_sah_bvh;
+use crate::math::{Float3, HUGE, float3, flush3, max_norm, ulp_of};
 use crate::records::{MeshHeader, Node, Triangle};
-use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union, triangle_bounds};
+use crate::shapes::aabb::{Aabb, NO_BOUNDS, bounds_union, triangle_bounds};
 use crate::shapes::heights::{PATCH_SIDE, cell_bounds, cell_in_patch, has_cell};
 
 /// Geometry that is ready for its place in the pool.
@@ -28,11 +28,12 @@ impl Prepared {
             });
         }
         let solid = triangles.iter().zip(0..).filter(|(triangle, _)| triangle.a != far);
-        let nodes = tree_by_area(solid.map(|(triangle, index)| (triangle_bounds(triangle), index)));
+        let nodes =
+            build_sah_bvh(solid.map(|(triangle, index)| (triangle_bounds(triangle), index)));
         Self { slots: triangles, nodes }
     }
 
-    pub fn mesh(triangles: Vec<Triangle>, passable: &[Range<usize>], bounds: &Bounds) -> Self {
+    pub fn mesh(triangles: Vec<Triangle>, passable: &[Range<usize>], bounds: &Aabb) -> Self {
         let mut mesh = Self::level(triangles, passable);
         let header = MeshHeader { low: bounds.low, high: bounds.high, ..MeshHeader::default() };
         mesh.slots.insert(0, bytemuck::cast(header));
@@ -52,14 +53,14 @@ impl Prepared {
             let cells = (0..PATCH_SIDE * PATCH_SIDE)
                 .map(|cell| cell_in_patch(&header, patch, cell))
                 .filter(|&(column, row)| has_cell(&header, column, row));
-            let grow = |all: Bounds, (column, row): (u32, u32)| {
+            let grow = |all: Aabb, (column, row): (u32, u32)| {
                 bounds_union(&all, &cell_bounds(&slots, 0, column, row))
             };
             (cells.fold(NO_BOUNDS, grow), patch)
         };
         let patches = columns.div_ceil(PATCH_SIDE) * rows.div_ceil(PATCH_SIDE);
-        let nodes = tree_by_area((0..patches).map(patch_bounds));
-        Bounds { low: header.low, high: header.high } = nodes[0].bounds();
+        let nodes = build_sah_bvh((0..patches).map(patch_bounds));
+        Aabb { low: header.low, high: header.high } = nodes[0].bounds();
         slots[0] = bytemuck::cast(header);
         Self { slots, nodes }
     }
@@ -79,8 +80,8 @@ pub fn triangle_record([a, b, c]: [Float3; 3]) -> Triangle {
         a,
         b,
         c,
-        normal: tidy3(float3(unit(x), unit(y), unit(z))),
-        step: float_step(magnitude(a.abs().max(b.abs()).max(c.abs()))),
+        normal: flush3(float3(unit(x), unit(y), unit(z))),
+        ulp: ulp_of(max_norm(a.abs().max(b.abs()).max(c.abs()))),
         ..Triangle::default()
     }
 }

@@ -1,8 +1,8 @@
 //! The size of a body's shape. Twin: `shaders/shapes/body.wgsl`.
 
-use super::bounds::{Bounds, PADDING, bounds_around};
+use super::aabb::{Aabb, PADDING, bounds_around};
 use super::obb::{extent_in_world, to_world};
-use crate::math::{Float3, float_step, float3, magnitude, max};
+use crate::math::{Float3, float3, max, max_norm, ulp_of};
 use crate::records::{CONVEX, CUBOID, EntityRecord, Row, Triangle};
 
 /// How a shape lies around its entity's origin.
@@ -46,23 +46,23 @@ pub fn girth_of(pool: &[Triangle], entity: &EntityRecord) -> Girth {
         offset,
         extent,
         half: half + Float3::splat(radius),
-        span: magnitude(offset.abs() + extent),
+        span: max_norm(offset.abs() + extent),
     }
 }
 
 /// The float step that limits what is known of a shape's surface.
 #[inline]
-pub fn girth_step(girth: &Girth, position: Float3) -> f32 {
-    float_step(max(magnitude(position), 2.0 * girth.span))
+pub fn girth_ulp(girth: &Girth, position: Float3) -> f32 {
+    ulp_of(max(max_norm(position), 2.0 * girth.span))
 }
 
 #[inline]
-pub fn girth_bounds(girth: &Girth, position: Float3, margin: f32) -> Bounds {
-    let padding = PADDING * girth_step(girth, position);
+pub fn girth_bounds(girth: &Girth, position: Float3, margin: f32) -> Aabb {
+    let padding = PADDING * girth_ulp(girth, position);
     bounds_around(position + girth.offset, girth.extent, padding + margin)
 }
 
 #[inline]
-pub fn body_bounds(pool: &[Triangle], entity: &EntityRecord) -> Bounds {
+pub fn body_bounds(pool: &[Triangle], entity: &EntityRecord) -> Aabb {
     girth_bounds(&girth_of(pool, entity), entity.position, 0.0)
 }

@@ -17,9 +17,9 @@ struct Widest {
 
 /// `apart` leads from the obstacle's centre to the hull's.
 #[inline(always)]
-pub fn box_box(hull: &Obb, obstacle: &Obb, apart: Float3, step: f32) -> Separation {
+pub fn box_box(hull: &Obb, obstacle: &Obb, apart: Float3, ulp: f32) -> Separation {
     let mut widest = Widest { normal: Float3::ZERO, gap: -HUGE, score: -HUGE, rival: -HUGE };
-    let margin = FACE_MARGIN * step;
+    let margin = FACE_MARGIN * ulp;
     let mut share_an_axis = false;
     for index in 0..3 {
         let theirs = obstacle.axes[index];
@@ -44,7 +44,7 @@ pub fn box_box(hull: &Obb, obstacle: &Obb, apart: Float3, step: f32) -> Separati
         nearest: Float3::ZERO,
         thickness: 0.0,
         lead: widest.gap - widest.rival,
-        on_face: widest.rival < -TOUCHING * step,
+        on_face: widest.rival < -TOUCHING * ulp,
     }
 }
 

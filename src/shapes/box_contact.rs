@@ -1,6 +1,6 @@
 //! Where two boxes touch. Twin: `shaders/shapes/box_contact.wgsl`.
 
-use super::bounds::pace_of;
+use super::aabb::inverse_direction;
 use super::obb::{face_signs, half_sizes, to_local, to_world};
 use crate::math::{Float3, dot3, largest, max, min, smallest};
 use crate::records::Obb;
@@ -64,9 +64,9 @@ fn clip_face(owner: &Obb, other: &Obb, centre: Float3, direction: Float3, slop: 
         let start = centre + to_world(owner, corner);
         let edge = to_world(owner, face_signs(axis, side, u, v) * half_sizes(owner) - corner);
         let local = to_local(other, start);
-        let pace = pace_of(to_local(other, edge));
-        let to_low = (-room - local) * pace;
-        let to_high = (room - local) * pace;
+        let inv_dir = inverse_direction(to_local(other, edge));
+        let to_low = (-room - local) * inv_dir;
+        let to_high = (room - local) * inv_dir;
         let entry = max(largest(to_low.min(to_high)), 0.0);
         let exit = min(smallest(to_low.max(to_high)), 1.0);
         if entry <= exit {

@@ -4,7 +4,7 @@ use super::ellipsoid::{
     Ellipsoid, normal_from_round, normal_to_round, point_from_round, point_to_round,
 };
 use super::separation::{FACE_MARGIN, Separation};
-use crate::math::{Float3, NEGLIGIBLE, TINY, cross3, dot3, float3, length3, magnitude};
+use crate::math::{Float3, NEGLIGIBLE, TINY, cross3, dot3, float3, length3, max_norm};
 use crate::records::Triangle;
 
 /// The margin holds only for normals this near the face's, since a needle's tip is so sharp that
@@ -18,7 +18,7 @@ pub fn ellipsoid_triangle(
     triangle: &Triangle,
     origin: Float3,
     shift: Float3,
-    step: f32,
+    ulp: f32,
 ) -> Separation {
     let corner = (triangle.a - origin) - shift;
     let height = -dot3(corner, triangle.normal);
@@ -51,13 +51,13 @@ pub fn ellipsoid_triangle(
         // The centre lies on an edge. If that is all there is of the triangle, any way out will do.
         let up = float3(0.0, 0.0, 1.0);
         let line = Separation { normal: up, gap: -hull.radius, thickness: hull.radius, ..face };
-        return if magnitude(triangle.normal) == 0.0 { line } else { face };
+        return if max_norm(triangle.normal) == 0.0 { line } else { face };
     }
     let away = normal_from_round(hull, -rim.nearest);
     let to_unit = 1.0 / if hull.is_sphere { distance } else { length3(away) };
     let normal = away * to_unit;
     if dot3(normal, face.normal) > NEAR_FACE
-        && distance * thickness <= (height.abs() + FACE_MARGIN * step) * hull.radius
+        && distance * thickness <= (height.abs() + FACE_MARGIN * ulp) * hull.radius
     {
         return face;
     }

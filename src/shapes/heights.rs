@@ -3,7 +3,7 @@
 //! The leaves of its tree are square patches of cells. Cells are numbered row by row, and each has
 //! two triangles, which are made when they are asked for.
 
-use super::bounds::Bounds;
+use super::aabb::Aabb;
 use super::mesh::mesh_header;
 use crate::math::{Float3, cross3, float3, from_z_up, max, min, whole_number};
 use crate::records::{MeshHeader, Triangle};
@@ -45,12 +45,12 @@ pub fn has_cell(header: &MeshHeader, column: u32, row: u32) -> bool {
 }
 
 #[inline]
-pub fn cell_bounds(pool: &[Triangle], mesh: u32, column: u32, row: u32) -> Bounds {
+pub fn cell_bounds(pool: &[Triangle], mesh: u32, column: u32, row: u32) -> Aabb {
     let header = mesh_header(pool, mesh);
     let [a, b, c, d] = cell_corners(pool, mesh, column, row);
     let low = from_z_up(float3(a.x, a.y, min(min(a.z, b.z), min(c.z, d.z))), header.up);
     let high = from_z_up(float3(c.x, c.y, max(max(a.z, b.z), max(c.z, d.z))), header.up);
-    Bounds { low: low.min(high), high: low.max(high) }
+    Aabb { low: low.min(high), high: low.max(high) }
 }
 
 /// Its normal has any length, and it has no step.

@@ -3,10 +3,10 @@
 //! A search goes into the mesh's own space, so that moving the entity rebuilds nothing. What it
 //! finds comes back to world space, and meets the same exact tests as the level.
 
-use super::bounds::{Bounds, PADDING, Path, bounds_around, pace_of};
+use super::aabb::{Aabb, PADDING, Path, bounds_around, inverse_direction};
 use super::heights::height_triangle;
 use super::obb::{extent_in_local, extent_in_world, to_local, to_world};
-use crate::math::{Float3, TINY, float_step, float3, length3, magnitude, max, normalize3, tidy3};
+use crate::math::{Float3, TINY, float3, flush3, length3, max, max_norm, normalize3, ulp_of};
 use crate::records::{Axis, LevelField, MeshHeader, Obb, Triangle};
 
 #[derive(Clone, Copy)]
@@ -46,7 +46,7 @@ pub fn mesh_header(pool: &[Triangle], mesh: u32) -> &MeshHeader {
 /// No point of the mesh is further than this from the entity's origin.
 #[inline]
 fn mesh_span(header: &MeshHeader, scale: Float3) -> f32 {
-    length3(tidy3(header.low.abs().max(header.high.abs()) * scale))
+    length3(flush3(header.low.abs().max(header.high.abs()) * scale))
 }
 
 /// Holds the mesh's triangles, with their padding, while it is within `spread` of `shift`.
@@ -55,13 +55,13 @@ pub fn mesh_bounds(
     placed: &PlacedMesh,
     shift: Float3,
     spread: Float3,
-) -> Bounds {
+) -> Aabb {
     let centre = to_world(placed.obb, (header.low + header.high) * 0.5 * placed.scale);
     let half = (header.high - header.low) * 0.5 * placed.scale.abs();
-    let furthest = magnitude(placed.position) + magnitude(shift.abs() + spread);
-    let step = float_step(furthest + 2.0 * mesh_span(header, placed.scale));
+    let furthest = max_norm(placed.position) + max_norm(shift.abs() + spread);
+    let ulp = ulp_of(furthest + 2.0 * mesh_span(header, placed.scale));
     let extent = extent_in_world(placed.obb, half) + spread;
-    bounds_around(placed.position + (centre + shift), extent, 4.0 * PADDING * step)
+    bounds_around(placed.position + (centre + shift), extent, 4.0 * PADDING * ulp)
 }
 
 /// A path in the mesh's space that meets whatever `start` meets on its way along `delta`.
@@ -70,19 +70,19 @@ pub fn mesh_bounds(
 pub fn path_in_mesh(
     header: &MeshHeader,
     placed: &PlacedMesh,
-    start: &Bounds,
+    start: &Aabb,
     delta: Float3,
     aspect: f32,
 ) -> Path {
     let unscale = placed.scale.map(|factor| 1.0 / factor);
-    let furthest = magnitude(start.low.abs().max(start.high.abs()));
-    let step = float_step(furthest + magnitude(placed.position) + mesh_span(header, placed.scale));
+    let furthest = max_norm(start.low.abs().max(start.high.abs()));
+    let ulp = ulp_of(furthest + max_norm(placed.position) + mesh_span(header, placed.scale));
     let centre = to_local(placed.obb, (start.low + start.high) * 0.5 - placed.position);
     let extent = extent_in_local(placed.obb, (start.high - start.low) * 0.5)
-        + Float3::splat(4.0 * PADDING * step * aspect);
+        + Float3::splat(4.0 * PADDING * ulp * aspect);
     Path {
         start: bounds_around(centre * unscale, extent * unscale.abs(), TINY),
-        pace: pace_of(to_local(placed.obb, delta) * unscale),
+        inv_dir: inverse_direction(to_local(placed.obb, delta) * unscale),
     }
 }
 
@@ -95,7 +95,7 @@ pub fn mesh_triangle(pool: &[Triangle], placed: &PlacedMesh, index: u32) -> Tria
         height_triangle(pool, placed.mesh, index)
     };
     let scaled = [own.a, own.b, own.c].map(|corner| corner * placed.scale);
-    let [a, b, c] = scaled.map(|corner| tidy3(placed.position + to_world(placed.obb, corner)));
+    let [a, b, c] = scaled.map(|corner| flush3(placed.position + to_world(placed.obb, corner)));
 
     // Each factor is the product of the other two, which also keeps a mirrored triangle's winding.
     let Float3 { x, y, z } = placed.scale;
@@ -105,13 +105,13 @@ pub fn mesh_triangle(pool: &[Triangle], placed: &PlacedMesh, index: u32) -> Tria
         a,
         b,
         c,
-        normal: tidy3(to_world(placed.obb, normal)),
-        step: float_step(largest),
+        normal: flush3(to_world(placed.obb, normal)),
+        ulp: ulp_of(largest),
         ..Triangle::default()
     }
 }
 
 #[inline]
 fn largest_of([a, b, c]: [Float3; 3]) -> f32 {
-    magnitude(a.abs().max(b.abs()).max(c.abs()))
+    max_norm(a.abs().max(b.abs()).max(c.abs()))
 }

@@ -1,12 +1,12 @@
 //! Geometry of single shapes and of pairs. Each file has a twin in `shaders/shapes`.
 
+pub mod aabb;
 pub mod body;
-pub mod bounds;
 pub mod box_box;
 pub mod box_contact;
-pub mod bulk;
 pub mod ellipsoid;
 pub mod ellipsoid_triangle;
+pub mod entity_aabb;
 pub mod heights;
 pub mod mesh;
 pub mod obb;

@@ -1,10 +1,8 @@
 //! One oriented box. Twin: `shaders/shapes/obb.wgsl`.
 
-use super::bounds::{Bounds, PADDING, bounds_around};
-use crate::math::{
-    Axes, Float3, dot3, float_step, float3, largest, magnitude, max, smallest, tidy3,
-};
-use crate::records::{Axis, Obb, Triangle};
+use super::aabb::{Aabb, PADDING, bounds_around};
+use crate::math::{Axes, Float3, dot3, float3, flush3, largest, max, max_norm, smallest, ulp_of};
+use crate::records::{Obb, Triangle};
 
 /// Triangles that make up the faces of a box.
 pub const BOX_TRIANGLES: u32 = 12;
@@ -63,7 +61,7 @@ pub fn turned_obb(obb: &Obb, centre: Float3, axes: &Axes) -> Obb {
     for (axis, &direction) in turned.axes.iter_mut().zip(axes) {
         axis.direction = direction;
     }
-    turned.offset = tidy3(to_world(&turned, centre));
+    turned.offset = flush3(to_world(&turned, centre));
     turned.extent = extent_in_world(&turned, half_sizes(obb));
     turned
 }
@@ -76,14 +74,14 @@ pub fn obb_thickness(obb: &Obb, direction: Float3) -> f32 {
 
 /// The float step that limits what is known of a hull's surface.
 #[inline]
-pub fn obb_step(obb: &Obb, position: Float3) -> f32 {
-    float_step(max(magnitude(position), 2.0 * obb.span))
+pub fn obb_ulp(obb: &Obb, position: Float3) -> f32 {
+    ulp_of(max(max_norm(position), 2.0 * obb.span))
 }
 
 /// Padded twice, to hold the padded bounds of the box's triangles as well.
 #[inline]
-pub fn obb_bounds(obb: &Obb, position: Float3) -> Bounds {
-    bounds_around(position + obb.offset, obb.extent, 2.0 * PADDING * obb_step(obb, position))
+pub fn obb_bounds(obb: &Obb, position: Float3) -> Aabb {
+    bounds_around(position + obb.offset, obb.extent, 2.0 * PADDING * obb_ulp(obb, position))
 }
 
 /// One of the [`BOX_TRIANGLES`]. Corners are summed in one order, so neighbours share their bits.
@@ -100,7 +98,7 @@ pub fn obb_triangle(obb: &Obb, position: Float3, index: u32) -> Triangle {
         b: corner(turn * side, -turn * side),
         c: corner(turn, turn),
         normal: to_world(obb, face_signs(axis, side, 0.0, 0.0)),
-        step: obb_step(obb, position),
+        ulp: obb_ulp(obb, position),
         ..Triangle::default()
     }
 }

@@ -3,13 +3,13 @@
 //! The tests run in the body's own space, from where the ray enters its bounds, so a distant start
 //! costs no precision but that of the start itself.
 
+use super::aabb::{Path, entry_time};
 use super::body::{body_bounds, convex_rows, shape_sizes};
-use super::bounds::{Path, entry_time};
 use super::obb::{face_signs, to_local, to_world};
 use crate::math::{
-    Float3, HUGE, TINY, dot3, flatten, float3, length3, max, min, normalize3, tidy, tidy3,
+    Float3, HUGE, TINY, dot3, flatten, float3, flush, flush3, length3, max, min, normalize3,
 };
-use crate::records::{CONVEX, CUBOID, EntityRecord, FACE_ROWS, FIRST_VERTEX_ROW, Row, Triangle};
+use crate::records::{CONVEX, CUBOID, EntityRecord, FACE_ROWS, FIRST_VERTEX_ROW, Triangle};
 
 /// Where a line crosses a surface.
 #[derive(Clone, Copy)]
@@ -33,9 +33,9 @@ pub fn ray_body(
     if entry > 1.0 {
         return NO_CROSSING;
     }
-    let pace = 1.0 / length3(delta);
-    let origin = tidy3(to_local(&body.obb, tidy3((start - body.position) + delta * entry)));
-    let way = tidy3(to_local(&body.obb, tidy3(delta * pace)));
+    let inv_dir = 1.0 / length3(delta);
+    let origin = flush3(to_local(&body.obb, flush3((start - body.position) + delta * entry)));
+    let way = flush3(to_local(&body.obb, flush3(delta * inv_dir)));
     let [near, far] = if body.traits & (CUBOID | CONVEX) != 0 {
         cross_polyhedron(pool, body, origin, way)
     } else {
@@ -45,7 +45,7 @@ pub fn ray_body(
     if near.at > far.at || far.at == HUGE || far.at < 0.0 {
         return NO_CROSSING;
     }
-    Crossing { at: entry + max(at, 0.0) * pace, normal: tidy3(to_world(&body.obb, normal)) }
+    Crossing { at: entry + max(at, 0.0) * inv_dir, normal: flush3(to_world(&body.obb, normal)) }
 }
 
 /// `side` is −1 for the near crossing and 1 for the far one. A capsule is crossed where one of its
@@ -55,20 +55,20 @@ fn cross_capsule(sizes: Float3, origin: Float3, way: Float3, side: f32) -> Cross
     let (radius, half) = (sizes.x, sizes.y + sizes.z);
     let (aside, across) = (flatten(origin, axis), flatten(way, axis));
     let slant = max(dot3(across, across), TINY);
-    let nearest = tidy(-dot3(aside, across) / slant);
-    let off = tidy3(aside + across * nearest);
+    let nearest = flush(-dot3(aside, across) / slant);
+    let off = flush3(aside + across * nearest);
     let chord = (max(radius * radius - dot3(off, off), 0.0) / slant).sqrt();
     let height = dot3(origin, axis) + dot3(way, axis) * (nearest + side * chord);
 
-    let from_centre = tidy3(origin - axis * min(max(height, -half), half));
-    let nearest = tidy(-dot3(from_centre, way));
-    let off = tidy3(from_centre + way * nearest);
+    let from_centre = flush3(origin - axis * min(max(height, -half), half));
+    let nearest = flush(-dot3(from_centre, way));
+    let off = flush3(from_centre + way * nearest);
     let excess = radius * radius - dot3(off, off);
     if excess < 0.0 {
         return NO_CROSSING;
     }
-    let chord = tidy(side * excess.sqrt());
-    Crossing { at: tidy(nearest + chord), normal: normalize3(off + way * chord) }
+    let chord = flush(side * excess.sqrt());
+    Crossing { at: flush(nearest + chord), normal: normalize3(off + way * chord) }
 }
 
 /// Clips the line by each face.
@@ -88,12 +88,12 @@ fn cross_polyhedron(
             let row = (FIRST_VERTEX_ROW + rows[1].word + FACE_ROWS * face) as usize;
             (rows[row].vector, rows[row + 1].vector.x)
         };
-        let (inside, leaving) = (tidy(offset - dot3(normal, origin)), tidy(dot3(normal, way)));
+        let (inside, leaving) = (flush(offset - dot3(normal, origin)), flush(dot3(normal, way)));
         if leaving == 0.0 {
             near.at = if inside < 0.0 { HUGE } else { near.at };
             continue;
         }
-        let crossing = Crossing { at: tidy(inside / leaving), normal };
+        let crossing = Crossing { at: flush(inside / leaving), normal };
         if leaving < 0.0 && crossing.at > near.at {
             near = crossing;
         } else if leaving > 0.0 && crossing.at < far.at {

@@ -4,8 +4,8 @@
 //! that share an edge then compute the same number for it, and one of them always takes the line.
 
 use crate::math::{
-    Float3, HUGE, NEGLIGIBLE, dot3, float3, largest, magnitude, max, min, power_of_two, smallest,
-    tidy,
+    Float3, HUGE, NEGLIGIBLE, dot3, float3, flush, largest, max, max_norm, min, power_of_two,
+    smallest,
 };
 use crate::records::Triangle;
 
@@ -24,7 +24,7 @@ pub struct Ray {
 /// `delta` must not be zero.
 #[inline]
 pub fn ray_along(start: Float3, delta: Float3) -> Ray {
-    let longest = magnitude(delta);
+    let longest = max_norm(delta);
     let axis = u32::from(delta.x.abs() != longest) * (1 + u32::from(delta.y.abs() != longest));
     let turned = with_axis_last(&delta, axis);
     let shear = float3(turned.x / turned.z, turned.y / turned.z, 1.0 / turned.z);
@@ -52,18 +52,18 @@ pub fn ray_triangle(ray: &Ray, triangle: &Triangle) -> f32 {
 
     // The plane gives the better time: the weights of a sliver are mostly rounding.
     let closing = dot3(triangle.normal, ray.delta);
-    if closing.abs() > EDGE_ON * magnitude(ray.delta) {
+    if closing.abs() > EDGE_ON * max_norm(ray.delta) {
         let time = dot3(triangle.normal, triangle.a - ray.start) / closing;
-        return tidy(min(max(time, low.z), high.z));
+        return flush(min(max(time, low.z), high.z));
     }
-    tidy(dot3(weights * (1.0 / area), float3(a.z, b.z, c.z)))
+    flush(dot3(weights * (1.0 / area), float3(a.z, b.z, c.z)))
 }
 
 /// The point's distance from the line in x and y, and its time along the line in z.
 #[inline]
 fn sheared(ray: &Ray, point: &Float3) -> Float3 {
     let p = with_axis_last(point, ray.axis) - with_axis_last(&ray.start, ray.axis);
-    float3(tidy(p.x - ray.shear.x * p.z), tidy(p.y - ray.shear.y * p.z), ray.shear.z * p.z)
+    float3(flush(p.x - ray.shear.x * p.z), flush(p.y - ray.shear.y * p.z), ray.shear.z * p.z)
 }
 
 /// Reads it from where it lies, since no branch on the axis could be predicted.

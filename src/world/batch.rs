@@ -10,11 +10,9 @@ use super::events::{
 use super::{Contact, Content, EntityId, Event, World, check};
 use crate::answers::Answers;
 use crate::cpu::workers::LIGHT_TASK;
-use crate::motion::mover::turn_of;
+use crate::motion::mover::rank_of;
 use crate::operation::Operation;
-use crate::records::{
-    CONTACT_COUNT, CORNER, ContactRecord, EntityRecord, EventRecord, NONE, Outcome,
-};
+use crate::records::{CONTACT_COUNT, CORNER, ContactRecord, EventRecord, NONE, Outcome};
 use crate::scene::Scene;
 use crate::scene::changes::movers;
 use crate::scene::entities::Entities;
@@ -53,8 +51,8 @@ pub struct Report<'a> {
 
 impl Report<'_> {
     #[inline]
-    pub fn turn(&self) -> u32 {
-        turn_of(self.entity.index, self.scene.rules.seed)
+    pub fn rank(&self) -> u32 {
+        rank_of(self.entity.index, self.scene.rules.seed)
     }
 
     #[inline]

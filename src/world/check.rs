@@ -5,16 +5,16 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 
 use crate::limits::{MAX_DISPLACEMENT, MAX_REQUESTS, MIN_SCALE};
-use crate::math::{Float3, smallest, tidy, tidy3};
+use crate::math::{Float3, flush, flush3, smallest};
 use crate::records::{Obb, WORLD_LIMIT};
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 use crate::shapes::obb::{half_sizes, is_flat};
 use crate::{Error, Fault, Subject};
 
 #[inline]
 pub fn number(what: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<f32, Fault> {
     if range.contains(&value) {
-        return Ok(tidy(value));
+        return Ok(flush(value));
     }
     Err(Fault::OutOfRange { what, value, low: *range.start(), high: *range.end() })
 }
@@ -27,13 +27,13 @@ pub fn all_within(what: &'static str, values: &[f32], limit: f32) -> Result<(), 
 #[inline]
 pub fn point(what: &'static str, point: Vec3) -> Result<Float3, Fault> {
     all_within(what, &point.to_array(), WORLD_LIMIT)?;
-    Ok(tidy3(point.to_array().into()))
+    Ok(flush3(point.to_array().into()))
 }
 
 #[inline]
 pub fn displacement(what: &'static str, by: Vec3) -> Result<Float3, Fault> {
     all_within(what, &by.to_array(), MAX_DISPLACEMENT)?;
-    Ok(tidy3(by.to_array().into()))
+    Ok(flush3(by.to_array().into()))
 }
 
 #[inline]
@@ -50,8 +50,8 @@ pub fn scale(factors: Vec3) -> Result<Float3, Fault> {
     }
 }
 
-pub fn corners(min: Vec3, max: Vec3) -> Result<Bounds, Fault> {
-    let bounds = Bounds { low: point("min", min)?, high: point("max", max)? };
+pub fn corners(min: Vec3, max: Vec3) -> Result<Aabb, Fault> {
+    let bounds = Aabb { low: point("min", min)?, high: point("max", max)? };
     if smallest(bounds.high - bounds.low) < 0.0 { Err(Fault::InvertedBox) } else { Ok(bounds) }
 }
 

@@ -6,7 +6,7 @@ use crate::cpu::workers::{LIGHT_TASK, Workers};
 use crate::math::Float3;
 use crate::motion::rotate::pose_at;
 use crate::operation::Operation;
-use crate::records::{EntityRecord, MEMORY, Outcome, Stance, TURNED};
+use crate::records::{EntityRecord, MEMORY, Stance, TURNED};
 use crate::scene::changes::{WHOLESALE, detour_of};
 
 /// The same rows of each.

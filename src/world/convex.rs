@@ -2,8 +2,6 @@
 
 use std::num::NonZeroU64;
 
-use glam::Vec3;
-
 use super::check;
 use super::meshes::Handle;
 use super::{Mesh, World, vector};

@@ -125,7 +125,7 @@ impl Request for Drive {
             |record: &ContactRecord| Contact::new(record, &report.scene.entities.generations);
         DriveResult {
             entity: report.entity,
-            turn: report.turn(),
+            turn: report.rank(),
             position: report.outcome.position.to_array().into(),
             angles: report.outcome.vector.to_array(),
             contact: report.contact_records().first().map(contact),

@@ -9,7 +9,7 @@ use crate::answers::Answers;
 use crate::backend::{Backend, BackendInfo};
 use crate::cpu::Cpu;
 use crate::cpu::workers::Workers;
-use crate::gpu::{Gpu, Rig};
+use crate::gpu::{Gpu, TestHooks};
 use crate::operation::Operation;
 use crate::query::Query;
 use crate::records::{DriveRecord, EventRecord, ManifoldRecord, QueryRecord};
@@ -45,11 +45,12 @@ pub struct Engines {
 }
 
 impl Engines {
-    pub fn new(settings: &Settings, scene: &Scene, rig: &Rig) -> Result<Self, Error> {
+    pub fn new(settings: &Settings, scene: &Scene, hooks: &TestHooks) -> Result<Self, Error> {
         let workers = Workers::new(settings.threads)
             .map_err(|error| Error::Unavailable(format!("its threads could not start: {error}")))?;
-        let gpu =
-            choose(settings.backend, || Gpu::open(scene, settings.backend, settings.adapter, rig))?;
+        let gpu = choose(settings.backend, || {
+            Gpu::open(scene, settings.backend, settings.adapter, hooks)
+        })?;
         let is_auto = settings.backend == Backend::Auto;
         let gpu_from = if is_auto { LARGE_BATCH_PER_THREAD * workers.count() } else { 0 };
         let failure = is_auto.then(OnceLock::new);

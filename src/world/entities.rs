@@ -4,16 +4,14 @@ use super::check;
 use super::description::Description;
 use super::hull::scaled;
 use super::meshes::{Handle, Handles, StoredMesh};
-use super::shape::PackedShape;
-use super::{Entity, EntityId, Events, Kind, MeshId, Shape, World};
+use super::{Entity, EntityId, Events, Kind, Shape, World};
 use crate::limits::MAX_ENTITIES;
-use crate::math::{Axes, Float3};
 use crate::records::{
     EntityRecord, GROUP_SHIFT, MEMORY, NONE, Obb, PASSABLE, POLYGON, Stance, WORLD_LIMIT,
 };
 use crate::scene::changes::{FULL_DETOUR, detour_of};
 use crate::scene::entities::{hull_centre, turned_hull};
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 use crate::{Error, Fault, Subject};
 
 /// From any point of the coordinate range, this reaches any other.
@@ -123,7 +121,7 @@ impl World {
         let position = check::point("position", entity.position)?;
         let scale = check::scale(entity.scale)?;
         let mesh = entity.mesh.map(|id| self.meshes.get(Handle::Mesh(id))).transpose()?;
-        let frames: &[Bounds] = mesh.map_or(&[], |mesh: &StoredMesh| &mesh.frames);
+        let frames: &[Aabb] = mesh.map_or(&[], |mesh: &StoredMesh| &mesh.frames);
         frames.first().map(|hit| scaled(hit, scale)).transpose()?;
         let shape = entity.shape.map(|shape| shape.packed(self)).transpose()?;
         let (shape_bit, [first, second, third]) =

@@ -6,7 +6,7 @@ use super::check;
 use super::meshes::about_mesh;
 use super::{Mesh, Up};
 use crate::limits::{MAX_HEIGHTS, MAX_HEIGHTS_IN_LINE, MAX_TRIANGLES};
-use crate::math::{Float3, tidy};
+use crate::math::{Float3, flush};
 use crate::records::WORLD_LIMIT;
 use crate::scene::prepared::Prepared;
 use crate::{Error, Fault};
@@ -64,7 +64,7 @@ impl Heights {
             let height = self.heights[j * self.width + i];
             let corner =
                 Up::Z.convert(Vec3::new(i as f32 * self.cell, j as f32 * self.cell, height), up);
-            corner.map(tidy)
+            corner.map(flush)
         };
         (0..self.triangle_count() / 2).flat_map(move |cell| {
             let (i, j): (usize, usize) = (cell % (self.width - 1), cell / (self.width - 1));

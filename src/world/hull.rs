@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{Settings, check, vector};
 use crate::Fault;
 use crate::math::Float3;
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 
 /// A box around an entity's origin that turns with it. Other entities meet the box; polygons meet
 /// the ellipsoid inscribed in it.
@@ -46,10 +46,10 @@ impl Hull {
     pub(super) fn corners(
         self,
         settings: &Settings,
-        (frames, scale): (&[Bounds], Float3),
-        around_shape: Option<Bounds>,
-    ) -> Result<Bounds, Fault> {
-        let of_frame = |frame: usize| -> Result<Bounds, Fault> {
+        (frames, scale): (&[Aabb], Float3),
+        around_shape: Option<Aabb>,
+    ) -> Result<Aabb, Fault> {
+        let of_frame = |frame: usize| -> Result<Aabb, Fault> {
             match frames.get(frame) {
                 Some(bounds) => scaled(bounds, scale),
                 None if frames.is_empty() => Err(Fault::NoMesh),
@@ -68,10 +68,10 @@ impl Hull {
 }
 
 /// A mirroring scale swaps the corners.
-pub fn scaled(bounds: &Bounds, scale: Float3) -> Result<Bounds, Fault> {
+pub fn scaled(bounds: &Aabb, scale: Float3) -> Result<Aabb, Fault> {
     let corner = |at: Float3| -> Result<Float3, Fault> {
         check::point("a corner of the scaled mesh", (at * scale).to_array().into())
     };
     let (low, high) = (corner(bounds.low)?, corner(bounds.high)?);
-    Ok(Bounds { low: low.min(high), high: low.max(high) })
+    Ok(Aabb { low: low.min(high), high: low.max(high) })
 }

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::{EntityId, Event, EventKind, Filter, World, check};
-use crate::math::{Float3, tidy3};
+use crate::math::{Float3, flush3};
 use crate::records::{
     FRICTION_EVENT, MANIFOLD_POINTS, ManifoldRecord, PointRecord, QueryRecord, WORLD_LIMIT,
 };
@@ -166,7 +166,7 @@ impl World {
                 receiver,
                 sender: EntityId::of(sender, entities),
                 point: Some(point),
-                normal: Some(tidy3(normal).to_array().into()),
+                normal: Some(flush3(normal).to_array().into()),
             })
         };
         let receivers: usize = if is_first_touch == 0 { 0 } else { 2 };

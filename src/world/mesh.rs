@@ -10,10 +10,10 @@ use super::{Heights, Up, vector};
 use crate::limits::MAX_TRIANGLES;
 use crate::math::Float3;
 use crate::records::Triangle;
+use crate::scene::bvh::bounds_of_points;
 use crate::scene::geometry::Geometry;
 use crate::scene::prepared::{Prepared, triangle_record};
-use crate::scene::tree::bounds_of_points;
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 use crate::{Error, Fault, Subject};
 
 /// A list of triangles. They block from both sides, and hits name them by their place in the list.
@@ -168,9 +168,9 @@ impl Mesh {
     }
 
     /// Those of an empty mesh are its origin.
-    pub(super) fn bounds(&self) -> Bounds {
+    pub(super) fn bounds(&self) -> Aabb {
         if self.triangles().is_empty() {
-            return Bounds { low: Float3::ZERO, high: Float3::ZERO };
+            return Aabb { low: Float3::ZERO, high: Float3::ZERO };
         }
         bounds_of_points(self.triangles().iter().flatten().map(|at| at.to_array().into()))
     }

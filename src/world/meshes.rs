@@ -8,7 +8,7 @@ use super::{ConvexId, Heights, Mesh, Shape, World};
 use crate::limits::MAX_TRIANGLES;
 use crate::scene::geometry::Geometry;
 use crate::scene::prepared::Prepared;
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 use crate::{Error, Fault, Subject};
 
 /// A handle to a mesh or a height field in a world. Once that is removed, using it is an error.
@@ -52,7 +52,7 @@ pub struct StoredMesh {
     /// The place of its header in the pool.
     pub header: u32,
     /// The bounds of each frame. Only the first has its triangles kept.
-    pub frames: Vec<Bounds>,
+    pub frames: Vec<Aabb>,
     users: usize,
 }
 
@@ -69,7 +69,7 @@ impl Meshes {
         })
     }
 
-    pub fn insert(&mut self, handle: Handle, geometry: &Geometry, frames: Vec<Bounds>) {
+    pub fn insert(&mut self, handle: Handle, geometry: &Geometry, frames: Vec<Aabb>) {
         let header = geometry.meshes[&handle.key()].slots.start as u32;
         self.stored.insert(handle, StoredMesh { header, frames, users: 0 });
     }
@@ -125,7 +125,7 @@ impl World {
         self.free_geometry(Handle::Mesh(id)).map_err(about_mesh)
     }
 
-    fn store_mesh(&mut self, prepared: &Prepared, frames: Vec<Bounds>) -> Result<MeshId, Error> {
+    fn store_mesh(&mut self, prepared: &Prepared, frames: Vec<Aabb>) -> Result<MeshId, Error> {
         let id = MeshId(self.store_geometry(prepared).map_err(about_mesh)?);
         self.meshes.insert(Handle::Mesh(id), &self.scene.geometry, frames);
         Ok(id)

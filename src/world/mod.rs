@@ -56,12 +56,11 @@ pub use up::Up;
 pub use walks::{Ground, Walk, WalkResult};
 
 use crate::backend::BackendInfo;
-use crate::gpu::Rig;
-use crate::records::Rules;
+use crate::gpu::TestHooks;
 use crate::scene::Scene;
 use crate::scene::entities::Entities;
 use crate::scene::geometry::Geometry;
-use crate::{Error, Fault, Subject};
+use crate::{Error, Subject};
 use batch::Scratch;
 use description::Description;
 use engines::Engines;
@@ -94,15 +93,19 @@ impl World {
     /// # Errors
     /// If a setting is out of range, or the back end that was asked for by name cannot be had.
     pub fn with_settings(level: &Mesh, settings: Settings) -> Result<Self, Error> {
-        Self::with_rig(level, settings, &Rig::default())
+        Self::with_hooks(level, settings, &TestHooks::default())
     }
 
-    pub(crate) fn with_rig(level: &Mesh, settings: Settings, rig: &Rig) -> Result<Self, Error> {
+    pub(crate) fn with_hooks(
+        level: &Mesh,
+        settings: Settings,
+        hooks: &TestHooks,
+    ) -> Result<Self, Error> {
         let rules = settings.rules().map_err(|fault| fault.of(Subject::Settings))?;
         let geometry = level.as_level();
         let scene = Scene { geometry, entities: Entities::default(), rules };
         Ok(Self {
-            engines: Engines::new(&settings, &scene, rig)?,
+            engines: Engines::new(&settings, &scene, hooks)?,
             settings,
             scene,
             descriptions: Vec::new(),

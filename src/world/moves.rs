@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::batch::{Contacts, Report, Request};
 use super::{Contact, Content, EntityId, Event, Filter, World, check, vector};
-use crate::math::{Float3, length3, tidy};
+use crate::math::{flush, length3};
 use crate::records::{AT_BOUNDARY, GLIDE, KEEP_HEIGHT, MoveRecord, Outcome};
 use crate::{Error, Fault, Subject};
 
@@ -147,9 +147,9 @@ impl Request for Move {
         let start = report.scene.entities.records[report.entity.index()].position;
         MoveResult {
             entity: report.entity,
-            turn: report.turn(),
+            turn: report.rank(),
             position: position.to_array().into(),
-            distance: tidy(length3(position - start)),
+            distance: flush(length3(position - start)),
             bounce: (!report.contact_records().is_empty()).then(|| bounce.to_array().into()),
             at_boundary: status & AT_BOUNDARY != 0,
             content: report.content(),

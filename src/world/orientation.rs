@@ -5,7 +5,7 @@ use glam::{Mat3, Quat};
 use super::{Up, check};
 use crate::Fault;
 use crate::limits::{LARGE_ANGLE, MAX_ANGLE};
-use crate::math::{Axes, Float3, angles_from_axes, axes_from_angles, axes_from_quaternion, tidy};
+use crate::math::{Axes, Float3, angles_from_axes, axes_from_angles, axes_from_quaternion, flush};
 
 /// Which way an entity faces. Unturned, its own axes are the world's.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +53,7 @@ impl Orientation {
             Self::Angles(angles) => {
                 check::all_within("angles", &angles, MAX_ANGLE)?;
                 let reduce = |angle: f32| {
-                    tidy(if angle.abs() > LARGE_ANGLE { angle % 360.0 } else { angle })
+                    flush(if angle.abs() > LARGE_ANGLE { angle % 360.0 } else { angle })
                 };
                 Ok(angles.map(reduce).into())
             }

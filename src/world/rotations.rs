@@ -4,7 +4,6 @@ use glam::Vec3;
 
 use super::batch::{Report, Request};
 use super::{Contact, EntityId, Event, Filter, Orientation, World};
-use crate::math::Float3;
 use crate::records::{
     ABOUT_SELF, ABOUT_WORLD, ContactRecord, GLIDE, IGNORE_CONTENT, Outcome, RotateRecord, TURNED,
 };
@@ -107,7 +106,7 @@ impl Request for Rotate {
             |record: &ContactRecord| Contact::new(record, &report.scene.entities.generations);
         RotateResult {
             entity: report.entity,
-            turn: report.turn(),
+            turn: report.rank(),
             turned,
             position: position.to_array().into(),
             angles: if turned { aimed } else { before }.to_array(),

@@ -1,6 +1,6 @@
 //! The choices made once for a world.
 
-use glam::{BVec3, Vec3};
+use glam::Vec3;
 
 use super::Up;
 use super::check;

@@ -10,8 +10,8 @@ use super::{ConvexId, World, vector};
 use crate::Fault;
 use crate::math::{Float3, float3};
 use crate::records::{BODY, CAPSULE, CONVEX, CUBOID, EntityRecord, Row, SPHERE, WORLD_LIMIT};
+use crate::shapes::aabb::{Aabb, bounds_around};
 use crate::shapes::body::shape_sizes;
-use crate::shapes::bounds::{Bounds, bounds_around};
 use crate::shapes::obb::MIN_RADIUS;
 
 /// What makes an entity a *body*, which has [contacts](World::contacts) and can be
@@ -47,7 +47,7 @@ pub struct PackedShape {
     pub bit: u32,
     pub words: [u32; 3],
     /// Along the entity's own axes.
-    pub bounds: Bounds,
+    pub bounds: Aabb,
 }
 
 impl Shape {
@@ -98,7 +98,7 @@ impl Shape {
                 PackedShape {
                     bit: CONVEX,
                     words: [header, id.0.get() as u32, (id.0.get() >> 32) as u32],
-                    bounds: Bounds { low: rows[0].vector, high: rows[1].vector },
+                    bounds: Aabb { low: rows[0].vector, high: rows[1].vector },
                 }
             }
         })

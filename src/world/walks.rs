@@ -6,9 +6,7 @@ use super::batch::{Contacts, Report, Request};
 use super::check;
 use super::{Contact, Content, EntityId, Event, Filter, World, vector};
 use crate::limits::MAX_DISPLACEMENT;
-use crate::records::{
-    AT_BOUNDARY, ContactRecord, GROUNDED, Outcome, TAKES_USUAL_STEP, WORLD_LIMIT, WalkRecord,
-};
+use crate::records::{AT_BOUNDARY, GROUNDED, Outcome, TAKES_USUAL_STEP, WORLD_LIMIT, WalkRecord};
 use crate::{Error, Fault, Subject};
 
 /// A request to move an entity as a character: by its own forces first, and then by gravity.
@@ -171,7 +169,7 @@ impl Request for Walk {
         };
         WalkResult {
             entity: report.entity,
-            turn: report.turn(),
+            turn: report.rank(),
             position: position.to_array().into(),
             ground: (status & GROUNDED != 0).then(ground),
             at_boundary: status & AT_BOUNDARY != 0,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hullcast::glam::{Vec3, vec3};
-use hullcast::internals::{Rig, device_of, set_least_gpu_batch, world_with_rig};
+use hullcast::internals::{TestHooks, device_of, set_least_gpu_batch, world_with_hooks};
 use hullcast::{
     Backend, Entity, EntityId, Error, Events, Filter, Mesh, Move, Settings, Trace, World,
 };
@@ -25,8 +25,8 @@ tests![
 fn rigged(backend: Backend, level: &Mesh, limit: fn(&mut Limits)) -> Result<World, Error> {
     // Ray queries have tests of their own, and would only add shaders to compile.
     let tamper = |text: String, _| text.replace("met |=", "met &=");
-    let rig = Rig { limit, tamper, trusts_software: true, ..Rig::default() };
-    world_with_rig(level, Settings::on(backend), &rig)
+    let hooks = TestHooks { limit, tamper, trusts_software: true, ..TestHooks::default() };
+    world_with_hooks(level, Settings::on(backend), &hooks)
 }
 
 /// A crowd in a room, and its twin on the CPU.

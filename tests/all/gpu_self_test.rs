@@ -1,6 +1,6 @@
 //! A device that computes wrongly is not used. Drivers are made wrong by rewriting the self-test.
 
-use hullcast::internals::{Rig, device_of, world_with_rig};
+use hullcast::internals::{TestHooks, device_of, world_with_hooks};
 use hullcast::{Backend, Exactness, Mesh, Settings};
 
 use crate::scenes::world_on;
@@ -25,7 +25,7 @@ pub fn rewritten(source: String, right: &str, wrong: &str) -> String {
 
 fn the_cheapest_exactness_is_taken_unless_told_otherwise() {
     let adapter = &hullcast::adapters()[0];
-    let can_decorate = adapter.api == "vulkan" && !Rig::default().is_portable;
+    let can_decorate = adapter.api == "vulkan" && !TestHooks::default().is_portable;
     let want = if can_decorate { Exactness::NoContraction } else { Exactness::Fences };
     assert_eq!(adapter.self_test(), Ok(want));
     assert_eq!(device_of(&mut world_on(Backend::Gpu, &Mesh::new())).unwrap().exactness, want);
@@ -48,10 +48,10 @@ fn each_kind_of_wrong_answer_is_named_and_refused() {
             "it divides wrongly",
         ),
         (
-            |text, _| rewritten(text, "tidy(small * -small)", "bitcast<f32>(fence + 512u)"),
+            |text, _| rewritten(text, "flush(small * -small)", "bitcast<f32>(fence + 512u)"),
             "it lets a denormal into a result",
         ),
-        (|text, _| rewritten(text, "(small * 0x1p-55f)", "tidy(small)"), "it flushes numbers"),
+        (|text, _| rewritten(text, "(small * 0x1p-55f)", "flush(small)"), "it flushes numbers"),
         (
             |text, _| rewritten(text, "var<storage> cases", "var<uniform> cases"),
             "failed its self-test",
@@ -59,10 +59,10 @@ fn each_kind_of_wrong_answer_is_named_and_refused() {
     ];
     for (tamper, cause) in drivers {
         let open = |backend| {
-            world_with_rig(
+            world_with_hooks(
                 &Mesh::new(),
                 Settings::on(backend),
-                &Rig { tamper, trusts_software: true, ..Rig::default() },
+                &TestHooks { tamper, trusts_software: true, ..TestHooks::default() },
             )
         };
         let error = open(Backend::Gpu).expect_err(cause).to_string();
@@ -77,7 +77,7 @@ fn fences_are_tried_if_no_contraction_fails() {
         Exactness::Fences => text,
         _ => rewritten(text, "a * b - c,", "estimate_fused(a, b, c),"),
     };
-    let rig = Rig { tamper, is_portable: false, ..Rig::default() };
-    let mut world = world_with_rig(&Mesh::new(), Settings::on(Backend::Gpu), &rig).unwrap();
+    let hooks = TestHooks { tamper, is_portable: false, ..TestHooks::default() };
+    let mut world = world_with_hooks(&Mesh::new(), Settings::on(Backend::Gpu), &hooks).unwrap();
     assert_eq!(device_of(&mut world).unwrap().exactness, Exactness::Fences);
 }

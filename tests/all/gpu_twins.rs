@@ -7,8 +7,8 @@ use hullcast::glam::Vec3;
 use hullcast::internals::buffers::{Binding, Buffers};
 use hullcast::internals::compile::Shader;
 use hullcast::internals::obstacle::{Solid, centres_apart};
+use hullcast::internals::penetration::AllowedPenetration;
 use hullcast::internals::separation::Separation;
-use hullcast::internals::slack::Slack;
 use hullcast::internals::sweep::Leg;
 use hullcast::internals::*;
 use hullcast::{Backend, Entity, Exactness, Mesh, World};
@@ -26,7 +26,7 @@ struct Input {
     hull: EntityRecord,
     other: EntityRecord,
     delta: Float3,
-    step: f32,
+    ulp: f32,
     numbers: [f32; 2],
     index: u32,
     padding: [u32; 9],
@@ -48,28 +48,28 @@ const TWINS: [Twin; 18] = [
         "vectors",
         "let a = input.triangle.a; let b = input.delta;
         let units = cross_units(input.hull.obb.axes[0].direction, input.other.obb.axes[0].direction);
-        return vectors(cross3(a, b), units, vec3f(dot3(a, b), length3(b), float_step(magnitude(a))));",
+        return vectors(cross3(a, b), units, vec3f(dot3(a, b), length3(b), ulp_of(max_norm(a))));",
         |&Input { triangle: Triangle { a, .. }, delta: b, hull, other, .. }| {
             let units = cross_units(hull.obb.axes[0].direction, other.obb.axes[0].direction);
-            vectors(&[cross3(a, b), units, float3(dot3(a, b), length3(b), float_step(magnitude(a)))])
+            vectors(&[cross3(a, b), units, float3(dot3(a, b), length3(b), ulp_of(max_norm(a)))])
         },
     ),
     (
         "entry_time",
-        "let path = Path(obb_bounds(input.hull.obb, input.hull.position), pace_of(input.delta));
-        return vectors(path.pace, path.start.low, vec3f(entry_time(path, triangle_bounds(input.triangle))));",
+        "let path = Path(obb_bounds(input.hull.obb, input.hull.position), inverse_direction(input.delta));
+        return vectors(path.inv_dir, path.start.low, vec3f(entry_time(path, triangle_bounds(input.triangle))));",
         |input| {
-            let path = bounds::Path { start: obb::obb_bounds(&input.hull.obb, input.hull.position), pace: bounds::pace_of(input.delta) };
-            vectors(&[path.pace, path.start.low, Float3::splat(bounds::entry_time(&path, &bounds::triangle_bounds(&input.triangle)))])
+            let path = aabb::Path { start: obb::obb_bounds(&input.hull.obb, input.hull.position), inv_dir: aabb::inverse_direction(input.delta) };
+            vectors(&[path.inv_dir, path.start.low, Float3::splat(aabb::entry_time(&path, &aabb::triangle_bounds(&input.triangle)))])
         },
     ),
     (
         "obb_triangle",
         "let t = obb_triangle(input.hull.obb, input.hull.position, input.index);
-        return Output(t.a, t.b, t.c, t.normal, vec3f(t.step));",
+        return Output(t.a, t.b, t.c, t.normal, vec3f(t.ulp));",
         |input| {
-            let Triangle { a, b, c, normal, step, .. } = obb::obb_triangle(&input.hull.obb, input.hull.position, input.index);
-            [a, b, c, normal, Float3::splat(step)]
+            let Triangle { a, b, c, normal, ulp, .. } = obb::obb_triangle(&input.hull.obb, input.hull.position, input.index);
+            [a, b, c, normal, Float3::splat(ulp)]
         },
     ),
     (
@@ -92,20 +92,20 @@ const TWINS: [Twin; 18] = [
     (
         "ellipsoid_triangle",
         "let hull = input.hull;
-        return of_separation(ellipsoid_triangle(ellipsoid_in(hull.obb), input.triangle, hull.position, hull.obb.offset, input.step));",
-        |Input { hull, triangle, step, .. }| {
+        return of_separation(ellipsoid_triangle(ellipsoid_in(hull.obb), input.triangle, hull.position, hull.obb.offset, input.ulp));",
+        |Input { hull, triangle, ulp, .. }| {
             let round = ellipsoid::ellipsoid_in(&hull.obb);
-            of_separation(ellipsoid_triangle::ellipsoid_triangle(&round, triangle, hull.position, hull.obb.offset, *step))
+            of_separation(ellipsoid_triangle::ellipsoid_triangle(&round, triangle, hull.position, hull.obb.offset, *ulp))
         },
     ),
-    ("box_box", "return of_separation(box_box(input.hull.obb, input.other.obb, apart(input), input.step));", |input| {
-        of_separation(box_box::box_box(&input.hull.obb, &input.other.obb, apart(input), input.step))
+    ("box_box", "return of_separation(box_box(input.hull.obb, input.other.obb, apart(input), input.ulp));", |input| {
+        of_separation(box_box::box_box(&input.hull.obb, &input.other.obb, apart(input), input.ulp))
     }),
     (
         "box_contact",
-        "let point = box_contact(input.hull.obb, input.other.obb, apart(input), input.triangle.normal, input.step);
+        "let point = box_contact(input.hull.obb, input.other.obb, apart(input), input.triangle.normal, input.ulp);
         return vectors(point, vec3f(), vec3f());",
-        |input| vectors(&[box_contact::box_contact(&input.hull.obb, &input.other.obb, apart(input), input.triangle.normal, input.step)]),
+        |input| vectors(&[box_contact::box_contact(&input.hull.obb, &input.other.obb, apart(input), input.triangle.normal, input.ulp)]),
     ),
     ("sweep_triangle", "return swept(input, false);", |input| swept(input, Solid::Triangle(&input.triangle))),
     ("sweep_box", "return swept(input, true);", |input| swept(input, Solid::Box(input.other.position, &input.other.obb))),
@@ -125,14 +125,14 @@ const TWINS: [Twin; 18] = [
     (
         "glide_radius",
         "let wish = wish_of(input.hull.obb, input.delta, input.triangle.normal);
-        let turn = turn_of(bitcast<u32>(input.numbers.x), bitcast<u32>(input.numbers.y));
+        let rank = rank_of(bitcast<u32>(input.numbers.x), bitcast<u32>(input.numbers.y));
         let radius = glide_radius(input.hull.obb, input.hull.position, wish);
-        return vectors(wish, vec3f(radius), vec3f(bitcast<f32>((turn >> 9u) | 0x3f800000u)));",
+        return vectors(wish, vec3f(radius), vec3f(bitcast<f32>((rank >> 9u) | 0x3f800000u)));",
         |input| {
             let wish = mover::wish_of(&input.hull.obb, input.delta, input.triangle.normal);
-            let turn = mover::turn_of(input.numbers[0].to_bits(), input.numbers[1].to_bits());
+            let rank = mover::rank_of(input.numbers[0].to_bits(), input.numbers[1].to_bits());
             let radius = overlap::glide_radius(&input.hull.obb, input.hull.position, wish);
-            vectors(&[wish, Float3::splat(radius), Float3::splat(f32::from_bits(turn >> 9 | 0x3f80_0000))])
+            vectors(&[wish, Float3::splat(radius), Float3::splat(f32::from_bits(rank >> 9 | 0x3f80_0000))])
         },
     ),
     (
@@ -158,18 +158,18 @@ const TWINS: [Twin; 18] = [
         },
     ),
     (
-        "gait_of",
+        "walk_settings",
         "let request = WalkRecord(input.delta, 0u, vec3f(), FilterRecord(), input.triangle.normal.x, abs(input.numbers.x), input.numbers.y);
         let hull = ellipsoid_in(input.hull.obb);
-        let g = gait_of(hull, request, Rules(up_of(input), 0.0, 0u, 0.0, 0u));
+        let g = walk_settings(hull, request, Rules(up_of(input), 0.0, 0u, 0.0, 0u));
         let room = walk_room(hull, input.hull.position, g, g.wish, 0.7);
         return Output(g.unit, vec3f(g.grade, g.half_width, g.step_height), room.low, room.high, vec3f());",
         |input| {
             let (min_z, fall) = (input.triangle.normal.x, input.numbers[0].abs());
             let request = WalkRecord { relative: input.delta, min_z, fall, step_height: input.numbers[1], ..Default::default() };
             let hull = ellipsoid::ellipsoid_in(&input.hull.obb);
-            let g = gait::gait_of(&hull, &request, &Rules { up: up_of(input), ..Default::default() });
-            let room = gait::walk_room(&hull, input.hull.position, &g, g.wish, 0.7);
+            let g = walk_settings::walk_settings(&hull, &request, &Rules { up: up_of(input), ..Default::default() });
+            let room = walk_settings::walk_room(&hull, input.hull.position, &g, g.wish, 0.7);
             vectors(&[g.unit, float3(g.grade, g.half_width, g.step_height), room.low, room.high])
         },
     ),
@@ -179,13 +179,13 @@ const TWINS: [Twin; 18] = [
         let placed = PlacedMesh(0u, input.other.obb.extent, input.other.position, input.other.obb);
         let path = path_in_mesh(header, placed, obb_bounds(input.hull.obb, input.hull.position), input.delta, 3.0);
         let bounds = mesh_bounds(header, placed, input.delta, input.hull.obb.extent);
-        return Output(path.pace, path.start.low, path.start.high, bounds.low, bounds.high);",
+        return Output(path.inv_dir, path.start.low, path.start.high, bounds.low, bounds.high);",
         |Input { triangle, hull, other, delta, .. }| {
             let header = MeshHeader { low: triangle.a, high: triangle.b, ..Default::default() };
             let placed = mesh::PlacedMesh { mesh: 0, scale: other.obb.extent, position: other.position, obb: &other.obb };
             let path = mesh::path_in_mesh(&header, &placed, &obb::obb_bounds(&hull.obb, hull.position), *delta, 3.0);
             let bounds = mesh::mesh_bounds(&header, &placed, *delta, hull.obb.extent);
-            [path.pace, path.start.low, path.start.high, bounds.low, bounds.high]
+            [path.inv_dir, path.start.low, path.start.high, bounds.low, bounds.high]
         },
     ),
 ];
@@ -226,11 +226,16 @@ fn up_of(input: &Input) -> Float3 {
 }
 
 fn swept(input: &Input, solid: Solid) -> Output {
-    let &Input { hull, delta, step, index, .. } = input;
-    let leg =
-        Leg { origin: hull.position, delta, step, slack: Slack::default(), is_trace: index < 4 };
+    let &Input { hull, delta, ulp, index, .. } = input;
+    let leg = Leg {
+        origin: hull.position,
+        delta,
+        ulp,
+        allowance: AllowedPenetration::default(),
+        is_trace: index < 4,
+    };
     let impact =
-        sweep::sweep(&ellipsoid::ellipsoid_in(&hull.obb), &leg, solid, step, 0.0..=1.0, None);
+        sweep::sweep(&ellipsoid::ellipsoid_in(&hull.obb), &leg, solid, ulp, 0.0..=1.0, None);
     vectors(&[impact.normal, impact.point, float3(impact.time, impact.decided, impact.gap)])
 }
 
@@ -263,7 +268,7 @@ fn random_input(dice: &mut Dice, world: &mut World) -> Input {
         hull,
         other,
         delta: delta.to_array().into(),
-        step: obb::obb_step(&hull.obb, hull.position),
+        ulp: obb::obb_ulp(&hull.obb, hull.position),
         numbers,
         index: dice.random.u32(..12),
         padding: [0; 9],
@@ -285,7 +290,7 @@ fn differences((_, body, twin): Twin, is_exact: bool) -> usize {
         "{}{probes}fn probe(input: Input) -> Output {{ {body} }}",
         shaders::Program::TRACES.source(Default::default())
     );
-    let gpu = open_device(Backend::Gpu, 0, &Rig::default()).unwrap();
+    let gpu = open_device(Backend::Gpu, 0, &TestHooks::default()).unwrap();
     let shader = if is_exact {
         Shader::new(&source, gpu.exactness).unwrap_or_else(|error| panic!("{error}"))
     } else {
@@ -304,7 +309,7 @@ fn differences((_, body, twin): Twin, is_exact: bool) -> usize {
         let padded = bytes.chunks(size).map(bytemuck::pod_read_unaligned::<[[f32; 4]; 5]>);
         padded.map(|rows| rows.map(|[x, y, z, _]| float3(x, y, z))).collect()
     };
-    let bits = |output: Output| output.map(|vector| tidy3(vector).to_array().map(f32::to_bits));
+    let bits = |output: Output| output.map(|vector| flush3(vector).to_array().map(f32::to_bits));
     let differing = |inputs: &[Input]| {
         inputs
             .iter()

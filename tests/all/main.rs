@@ -34,7 +34,7 @@ mod import;
 mod large;
 mod level_fields;
 mod lines;
-mod long_reaches;
+mod long_moves;
 mod memory;
 mod meshes;
 mod model;
@@ -98,7 +98,7 @@ fn main() {
         large::tests,
         level_fields::tests,
         lines::tests,
-        long_reaches::tests,
+        long_moves::tests,
         memory::tests,
         meshes::tests,
         model::grazes::tests,

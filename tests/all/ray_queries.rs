@@ -1,7 +1,7 @@
 //! `rt` takes its candidates from ray queries where it can, and from the trees where it cannot.
 
 use hullcast::glam::{Vec3, vec3};
-use hullcast::internals::{Rig, erase_gpu_trees, world_with_rig};
+use hullcast::internals::{TestHooks, erase_gpu_bvhs, world_with_hooks};
 use hullcast::{
     Backend, Entity, Heights, Hull, Kind, Mesh, Move, Rotate, Settings, Trace, Walk, World,
 };
@@ -66,8 +66,8 @@ fn play(world: &mut World, before_the_last_round: fn(&mut World)) -> (Vec<String
 fn rt_finds_the_polygons_without_any_tree() {
     let want = play(&mut cpu_world(&floor()), |_| {});
     assert_eq!(want.1, 15);
-    assert_eq!(play(&mut world_on(Backend::Rt, &floor()), erase_gpu_trees), want);
-    assert_eq!(play(&mut world_on(Backend::Gpu, &floor()), erase_gpu_trees).1, 0);
+    assert_eq!(play(&mut world_on(Backend::Rt, &floor()), erase_gpu_bvhs), want);
+    assert_eq!(play(&mut world_on(Backend::Gpu, &floor()), erase_gpu_bvhs).1, 0);
 }
 
 fn rt_leaves_an_unusual_hull_to_the_tree_in_the_same_batch() {
@@ -83,7 +83,7 @@ fn rt_leaves_an_unusual_hull_to_the_tree_in_the_same_batch() {
         world.trace_batch(&traces).unwrap().iter().map(|result| result.hit.is_some()).collect()
     };
     assert_eq!(hits(&world), [true; 5]);
-    erase_gpu_trees(&mut world);
+    erase_gpu_bvhs(&mut world);
     assert_eq!(hits(&world), [true, true, true, true, false]);
 }
 
@@ -116,11 +116,11 @@ fn rt_follows_a_long_path_through_many_triangles() {
 
 fn rt_is_only_taken_if_it_passes_its_self_test() {
     let open = |backend, tamper| {
-        let rig = Rig { tamper, trusts_software: true, ..Rig::default() };
-        world_with_rig(&Mesh::new(), Settings::on(backend), &rig)
+        let hooks = TestHooks { tamper, trusts_software: true, ..TestHooks::default() };
+        world_with_hooks(&Mesh::new(), Settings::on(backend), &hooks)
             .map(|world| world.backend_for(1 << 20).backend)
     };
-    assert_eq!(open(Backend::Auto, Rig::default().tamper), Ok(Backend::Rt));
+    assert_eq!(open(Backend::Auto, TestHooks::default().tamper), Ok(Backend::Rt));
     let short_sighted: Tamper = |text, _| text.replace("probe.length,", "0.2 * probe.length,");
     assert_eq!(open(Backend::Auto, short_sighted), Ok(Backend::Gpu));
     assert!(

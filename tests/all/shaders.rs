@@ -5,9 +5,9 @@ use std::mem::offset_of;
 use hullcast::Exactness;
 use hullcast::internals::buffers::{Batch, LIST_HEAD, MOVER_SIZE, QueueHead, SLOT_SIZE};
 use hullcast::internals::compile::Shader;
-use hullcast::internals::drives::{BERTH_SIZE, YARD_HEAD};
+use hullcast::internals::drives::{PARTICIPANT_SIZE, SCRATCH_HEAD};
 use hullcast::internals::rays::structure::StructureRecord as Structure;
-use hullcast::internals::recorded::upkeep::EntityPatch;
+use hullcast::internals::recorded::sync::EntityPatch;
 use hullcast::internals::shaders::{Dialect, Needs, Program, parse};
 use hullcast::internals::*;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
@@ -40,7 +40,7 @@ fn records_have_the_same_layout_in_both_languages() {
         )*};
     }
     check! {
-        Triangle { a, step, b, c, normal }
+        Triangle { a, ulp, b, c, normal }
         Axis { direction, half }
         Obb { offset, span, extent, shape, axes }
         EntityRecord { position, traits, obb, scale, mesh, push, trigger_range, shape }
@@ -63,8 +63,8 @@ fn records_have_the_same_layout_in_both_languages() {
         EventRecord { point, receiver, normal, request }
         Batch {
             rules, request_count, entity_count, entity_root,
-            root_children, event_capacity, structure_count, edition, next_edition,
-            summary_root, optimism, keeps_reaches, berth_capacity, field
+            root_children, event_capacity, structure_count, version, next_version,
+            summary_root, optimism, keeps_aabbs, participant_capacity, field
         }
         EntityPatch { record, stance, entity, keeps_pose }
         QueryRecord { filtering, margin }
@@ -75,25 +75,27 @@ fn records_have_the_same_layout_in_both_languages() {
     }
     assert_eq!((layout("Mover").0, layout("Slot").0), (MOVER_SIZE, SLOT_SIZE));
     assert_eq!(layout("Queue").1[3], ("entities".to_owned(), size_of::<QueueHead>()));
-    assert_eq!(layout("Findings").1[2], ("records".to_owned(), LIST_HEAD));
+    assert_eq!(layout("ManifoldList").1[2], ("records".to_owned(), LIST_HEAD));
     assert_eq!(layout("ListedManifolds"), layout("HullcastManifolds"));
     assert_eq!(layout("ManifoldRecord"), layout("HullcastManifold"));
     assert_eq!(layout("Events").1[2], ("records".to_owned(), LIST_HEAD));
 
     let drives = parse(&Program::DRIVES.source(dialect)).unwrap();
-    let (berth_size, berth) = layout_of(&drives, "Berth");
-    assert_eq!((berth_size, &berth[4]), (BERTH_SIZE, &("before".to_owned(), 16)));
-    assert_eq!(layout_of(&drives, "Yard").1[6], ("berths".to_owned(), YARD_HEAD));
+    let (participant_size, participant) = layout_of(&drives, "Participant");
+    assert_eq!((participant_size, &participant[4]), (PARTICIPANT_SIZE, &("before".to_owned(), 16)));
+    assert_eq!(layout_of(&drives, "DriveScratch").1[6], ("participants".to_owned(), SCRATCH_HEAD));
     assert_eq!(layout_of(&drives, "Answer").0, 32 * Program::DRIVES.answer_rows());
 }
 
 fn no_kernel_needs_more_than_eight_storage_buffers() {
-    let movers = [Verb::Move, Verb::Walk, Verb::Rotate].map(|verb| (verb, Needs::Trails));
-    for (verb, needs) in
-        movers.into_iter().chain([(Verb::Trace, Needs::Shapes), (Verb::Drive, Needs::Polygons)])
+    let movers = [RequestKind::Move, RequestKind::Walk, RequestKind::Rotate]
+        .map(|kind| (kind, Needs::Trails));
+    for (kind, needs) in movers
+        .into_iter()
+        .chain([(RequestKind::Trace, Needs::Shapes), (RequestKind::Drive, Needs::Polygons)])
     {
         let module = parse_exact(
-            &Program { verb, contact_room: 3, needs, is_embedded: true }.source(Dialect::default()),
+            &Program { kind, contact_room: 3, needs, is_embedded: true }.source(Dialect::default()),
         )
         .unwrap();
         let info = Validator::new(ValidationFlags::all(), Capabilities::default())
@@ -107,7 +109,7 @@ fn no_kernel_needs_more_than_eight_storage_buffers() {
             let used = storage
                 .filter(|&(handle, _)| !info.get_entry_point(index)[handle].is_empty())
                 .count();
-            assert!((1..=8).contains(&used), "{} of {verb:?} uses {used}", entry.name);
+            assert!((1..=8).contains(&used), "{} of {kind:?} uses {used}", entry.name);
         }
     }
 }

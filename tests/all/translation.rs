@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::process::Command;
 
 use hullcast::Exactness;
-use hullcast::internals::Verb;
+use hullcast::internals::RequestKind;
 use hullcast::internals::compile::Shader;
 use hullcast::internals::shaders::{Dialect, Needs, Program, arithmetic_test, ray_test};
 use naga::back::{hlsl, msl};
@@ -27,14 +27,16 @@ const DIALECTS: [(&str, Dialect); 3] = [
 fn sources(dialect: Dialect) -> Vec<(String, String)> {
     let mut programs = vec![Program::TRACES, Program::BODIES, Program::BODIES.embedded()];
     programs.extend([Program::DRIVES, Program::DRIVES.embedded()]);
-    for (verb, contact_room) in [(Verb::Move, 3), (Verb::Walk, 7), (Verb::Rotate, 3)] {
+    for (kind, contact_room) in
+        [(RequestKind::Move, 3), (RequestKind::Walk, 7), (RequestKind::Rotate, 3)]
+    {
         let all_needs = [Needs::Boxes, Needs::Polygons, Needs::Trails];
-        programs.extend(all_needs.map(|needs| Program::new(verb, contact_room, needs)));
-        programs.push(Program::new(verb, contact_room, Needs::Polygons).embedded());
+        programs.extend(all_needs.map(|needs| Program::new(kind, contact_room, needs)));
+        programs.push(Program::new(kind, contact_room, Needs::Polygons).embedded());
     }
     let named = |program: Program| {
         let suffix = if program.is_embedded { "-Embedded" } else { "" };
-        (format!("{:?}-{:?}{suffix}", program.verb, program.needs), program.source(dialect))
+        (format!("{:?}-{:?}{suffix}", program.kind, program.needs), program.source(dialect))
     };
     let self_test = if dialect.casts_rays { ray_test() } else { arithmetic_test() };
     programs.into_iter().map(named).chain([("Test".to_owned(), self_test)]).collect()

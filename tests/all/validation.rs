@@ -4,7 +4,7 @@
 use std::sync::Mutex;
 
 use hullcast::Backend;
-use hullcast::internals::{Rig, open_device};
+use hullcast::internals::{TestHooks, open_device};
 use libtest_mimic::{Failed, Trial};
 use log::{Level, Log, Metadata, Record};
 
@@ -41,7 +41,7 @@ pub fn verdict() -> Result<(), Failed> {
 /// Shows that the layers are there and are heard. It runs on request, and alone.
 pub fn tests() -> Vec<Trial> {
     let provoke = || {
-        let gpu = open_device(Backend::Gpu, 0, &Rig::default()).unwrap();
+        let gpu = open_device(Backend::Gpu, 0, &TestHooks::default()).unwrap();
         let header_only = [0x0723_0203, 0x0001_0000, 0, 1, 0];
         let descriptor = wgpu::ShaderModuleDescriptorPassthrough {
             spirv: Some(header_only[..].into()),

@@ -1,6 +1,6 @@
 //! `hullcast adapters`: lists the graphics adapters, and tests each.
 
-use std::io::{StdoutLock, Write};
+use std::io::Write;
 
 use hullcast::Adapter;
 

@@ -3,7 +3,7 @@
 //! No choice can change a result: a search that fits no class takes the tree.
 
 use crate::math::{largest, length3};
-use crate::operation::{Operation, Verb};
+use crate::operation::{Operation, RequestKind};
 use crate::query::Query;
 use crate::records::{BODY, EntityRecord, MODEL, PASSABLE};
 use crate::scene::Scene;
@@ -20,10 +20,10 @@ const IDLE_BATCHES: u64 = 64;
 const SAMPLE: usize = 64;
 
 /// A mover also looks around for as far as it may go, which is seldom more than its own size.
-const MOVER_REACH: f32 = 2.0;
+const MOVER_GROWTH: f32 = 2.0;
 
 /// A swept hull's bounds are padded.
-const SWEEP_REACH: f32 = 1.05;
+const SWEEP_GROWTH: f32 = 1.05;
 
 struct Class {
     radius: f32,
@@ -72,7 +72,7 @@ fn rounded_up(radius: f32) -> f32 {
 
 pub fn query_radii<Q: Query>(scene: &Scene, requests: &[Q]) -> impl Iterator<Item = f32> {
     let (pool, records) = (&scene.geometry.pool, &scene.entities.records);
-    sample_of(requests).map(|request| SWEEP_REACH * request.radius(pool, records))
+    sample_of(requests).map(|request| SWEEP_GROWTH * request.radius(pool, records))
 }
 
 pub fn body_radii(scene: &Scene, margin: f32) -> impl Iterator<Item = f32> {
@@ -83,19 +83,19 @@ pub fn body_radii(scene: &Scene, margin: f32) -> impl Iterator<Item = f32> {
 
 /// However it turns.
 fn body_radius(scene: &Scene, body: &EntityRecord, margin: f32) -> f32 {
-    SWEEP_REACH * (length3(girth_of(&scene.geometry.pool, body).half) + margin)
+    SWEEP_GROWTH * (length3(girth_of(&scene.geometry.pool, body).half) + margin)
 }
 
 pub fn mover_radii<O: Operation>(scene: &Scene, requests: &[O]) -> impl Iterator<Item = f32> {
-    sample_of(requests).map(|request| MOVER_REACH * radius_of(scene, request.entity()))
+    sample_of(requests).map(|request| MOVER_GROWTH * radius_of(scene, request.entity()))
 }
 
 /// For a batch whose requests the CPU never sees.
-pub fn likely_radii(scene: &Scene, verb: Verb) -> impl Iterator<Item = f32> {
+pub fn likely_radii(scene: &Scene, kind: RequestKind) -> impl Iterator<Item = f32> {
     let actors = sample_of(&scene.entities.records)
         .filter(|entity| entity.traits & (MODEL | PASSABLE) == MODEL)
-        .map(|entity| MOVER_REACH * largest(half_sizes(&entity.obb)));
-    verb.is_query().then_some(0.0).into_iter().chain(actors)
+        .map(|entity| MOVER_GROWTH * largest(half_sizes(&entity.obb)));
+    kind.is_query().then_some(0.0).into_iter().chain(actors)
 }
 
 fn sample_of<T>(requests: &[T]) -> impl Iterator<Item = &T> {

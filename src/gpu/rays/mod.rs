@@ -36,7 +36,7 @@ pub struct Rays {
     /// Each with its cell.
     built: BTreeMap<Key, (u32, Structure)>,
     /// That of the geometry that they were built for.
-    edition: Option<u64>,
+    version: Option<u64>,
 }
 
 impl Rays {
@@ -52,7 +52,7 @@ impl Rays {
         radii: impl Iterator<Item = f32>,
     ) -> bool {
         device.dialect.casts_rays
-            && (self.classes.serve(radii) || self.edition != Some(scene.geometry.edition))
+            && (self.classes.serve(radii) || self.version != Some(scene.geometry.version))
     }
 
     pub fn rebuild(
@@ -73,7 +73,7 @@ impl Rays {
         let bottoms: Vec<&Blas> = sorted.iter().map(|structure| &structure.blas).collect();
         buffers.upload(device, Binding::Structures, &records)?;
         buffers.set_accelerator(build_top(device, encoder, &bottoms));
-        self.edition = Some(scene.geometry.edition);
+        self.version = Some(scene.geometry.version);
         Ok(())
     }
 

@@ -9,15 +9,14 @@ use glam::{DVec3, Vec3};
 use wgpu::{
     AccelerationStructureFlags, AccelerationStructureGeometryFlags,
     AccelerationStructureUpdateMode, Blas, BlasAABBGeometrySizeDescriptor, BlasAabbGeometry,
-    BlasBuildEntry, BlasGeometries, BlasGeometrySizeDescriptors, Buffer, BufferDescriptor,
-    BufferUsages, CommandEncoder, CreateBlasDescriptor, CreateTlasDescriptor, Limits, Tlas,
-    TlasInstance,
+    BlasBuildEntry, BlasGeometries, BlasGeometrySizeDescriptors, BufferDescriptor, BufferUsages,
+    CommandEncoder, CreateBlasDescriptor, CreateTlasDescriptor, Tlas, TlasInstance,
 };
 
 use crate::gpu::device::Device;
-use crate::math::{Float3, TINY, largest, magnitude, power_of_two};
+use crate::math::{Float3, TINY, largest, max_norm, power_of_two};
 use crate::records::Node;
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 
 /// A cell reaches 1 from its centre, and the centres are this far apart.
 const CELL_SPACING: f64 = 4.0;
@@ -32,7 +31,7 @@ const LEAF_GROWTH: f32 = power_of_two(-4);
 const FLAGS: AccelerationStructureFlags = AccelerationStructureFlags::PREFER_FAST_TRACE;
 
 /// The lowest and the highest corner.
-pub type Aabb = [[f32; 3]; 2];
+pub type Corners = [[f32; 3]; 2];
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -67,17 +66,16 @@ impl Structure {
         let count = leaves().map(|(leaf, _)| leaf + 1).max()?;
         let limits = device.device.limits();
         if count > limits.max_blas_primitive_count
-            || u64::from(count) * size_of::<Aabb>() as u64 > limits.max_buffer_size
+            || u64::from(count) * size_of::<Corners>() as u64 > limits.max_buffer_size
         {
             return None;
         }
 
-        let Bounds { low, high } = nodes[0].bounds();
+        let Aabb { low, high } = nodes[0].bounds();
         let usual_leaf: f32 =
             median(leaves().map(|(_, leaf)| largest(leaf.high - leaf.low)).collect());
-        let least = ROUNDING_GROWTH * magnitude(low.abs().max(high.abs()))
-            + LEAF_GROWTH * usual_leaf
-            + TINY;
+        let least =
+            ROUNDING_GROWTH * max_norm(low.abs().max(high.abs())) + LEAF_GROWTH * usual_leaf + TINY;
         let growth = radii + Float3::splat(least);
         let scale = 1.0 / largest((high - low) * 0.5 + growth);
         let centre = centre_of(cell);
@@ -88,7 +86,7 @@ impl Structure {
             + f64::from(CELL_PADDING) * (centre.max_element() + 1.0);
         let in_cell = |at: Float3| (wide(at) - middle) * f64::from(scale) + centre;
         // Passable triangles have no leaves, and wait between the cells.
-        let mut boxes: Vec<Aabb> =
+        let mut boxes: Vec<Corners> =
             vec![[(centre + CELL_SPACING / 2.0).as_vec3().into(); 2]; count as usize];
         for (leaf, bounds) in leaves() {
             boxes[leaf as usize] = [in_cell(bounds.low) - margin, in_cell(bounds.high) + margin]
@@ -122,7 +120,7 @@ fn centre_of(cell: u32) -> DVec3 {
     DVec3::from([0, 1, 2].map(|axis| f64::from(place(axis)))) * CELL_SPACING
 }
 
-pub fn build_bottom(device: &Device, encoder: &mut CommandEncoder, boxes: &[Aabb]) -> Blas {
+pub fn build_bottom(device: &Device, encoder: &mut CommandEncoder, boxes: &[Corners]) -> Blas {
     let size = BlasAABBGeometrySizeDescriptor {
         primitive_count: boxes.len() as u32,
         flags: AccelerationStructureGeometryFlags::OPAQUE,
@@ -144,7 +142,7 @@ pub fn build_bottom(device: &Device, encoder: &mut CommandEncoder, boxes: &[Aabb
     device.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(boxes));
     let geometry = BlasAabbGeometry {
         size: &size,
-        stride: size_of::<Aabb>() as u64,
+        stride: size_of::<Corners>() as u64,
         aabb_buffer: &buffer,
         primitive_offset: 0,
     };

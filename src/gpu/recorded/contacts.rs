@@ -1,18 +1,18 @@
 //! A query for contacts in a host's encoder. Counterpart: `shaders/embed/manifolds.wgsl`.
 
-use wgpu::{Buffer, BufferBinding, CommandEncoder};
+use wgpu::{Buffer, CommandEncoder};
 
 use super::Recorder;
-use crate::gpu::buffers::{Batch, Binding, Buffers, LIGHT, LIST_HEAD, SLOT_SIZE};
-use crate::gpu::contacts::{ContactJob, findings_size};
+use crate::gpu::buffers::{Batch, Binding, LIGHT, LIST_HEAD, SLOT_SIZE};
+use crate::gpu::contacts::{ContactJob, manifold_list_size};
 use crate::gpu::device::Device;
-use crate::gpu::entity_tree::{plan_merges, sortable_count};
+use crate::gpu::entity_bvh::{plan_merges, sortable_count};
 use crate::gpu::kernels::{Groups, Plan};
 use crate::gpu::planner::Planner;
 use crate::gpu::rays::body_radii;
 use crate::gpu::shaders::Program;
 use crate::gpu::workload::Workload;
-use crate::operation::Verb;
+use crate::operation::RequestKind;
 use crate::records::QueryRecord;
 use crate::scene::Scene;
 
@@ -43,33 +43,33 @@ impl Recorder {
     ) -> Result<(), String> {
         self.update(device, scene, body_radii(scene, query.margin), encoder)?;
         let (slots, keys) =
-            (self.replica.tree.slot_count(), sortable_count(lists.manifold_capacity));
+            (self.replica.bvh.slot_count(), sortable_count(lists.manifold_capacity));
         let batch = Batch {
-            edition: self.journal.edition().stamp(),
+            version: self.journal.version().stamp(),
             ..self.replica.batch_of(device, scene, slots, lists.event_capacity)
         };
         let job = ContactJob { query, first_slot: 0, capacity: lists.manifold_capacity as u32 };
         let buffers = &mut self.replica.buffers;
         buffers.upload(device, Binding::Batch, &[batch])?;
         buffers.upload(device, Binding::Requests, &[job])?;
-        buffers.reserve(device, Binding::Answers, findings_size(lists.manifold_capacity))?;
+        buffers.reserve(device, Binding::Answers, manifold_list_size(lists.manifold_capacity))?;
         buffers.reserve(device, Binding::Tallies, keys / LIGHT * size_of::<u32>())?;
         encoder.clear_buffer(buffers.get(Binding::Answers), 0, Some(LIST_HEAD as u64));
 
-        let work = Workload::new(scene, Verb::Trace, scene.entities.census.bodies);
-        let mut planner = Planner::new(&mut self.replica.tree, scene, work);
+        let work = Workload::new(scene, RequestKind::Trace, scene.entities.census.bodies);
+        let mut planner = Planner::new(&mut self.replica.bvh, scene, work);
         planner.plan.add_from(LISTING, "admit_query", Groups::Count(1), &[]);
         planner.update_bvh();
         planner.contacts(slots);
         let plan = planner.plan;
         self.replica.record(device, &[], &plan, encoder)?;
 
-        let guests = [
+        let overrides = [
             (Binding::Results, lists.manifolds.as_entire_buffer_binding()),
             (Binding::ListedEvents, lists.events.as_entire_buffer_binding()),
             (Binding::Slots, lists.keys.as_entire_buffer_binding()),
         ];
-        self.replica.record(device, &guests, &plan_listing(keys), encoder)
+        self.replica.record(device, &overrides, &plan_listing(keys), encoder)
     }
 }
 

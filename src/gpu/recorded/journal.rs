@@ -10,9 +10,9 @@ use wgpu::{Buffer, CommandEncoder};
 use crate::gpu::receipt::{Fate, Receipt};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
-pub struct Edition(u64);
+pub struct Version(u64);
 
-impl Edition {
+impl Version {
     const UNSENT: Self = Self(u64::MAX);
 
     /// As the device knows it, which is never zero.
@@ -32,8 +32,8 @@ pub struct Note {
 pub type Tables = [Buffer; 2];
 
 pub struct Entry {
-    pub follows: Edition,
-    pub makes: Edition,
+    pub follows: Version,
+    pub makes: Version,
     /// One for each entity.
     pub notes: Vec<Note>,
     /// Those that hold the edition that it follows.
@@ -47,31 +47,31 @@ pub struct Journal {
     under_way: VecDeque<Entry>,
     /// After a loss, the tables that hold the entities. The present ones may be newer, and empty.
     intact: Option<Tables>,
-    edition: Edition,
+    version: Version,
     /// Includes those that were lost, so that none is made twice.
-    editions: u64,
+    versions: u64,
     /// For each entity, the edition in which the CPU last set its pose.
-    placed: Vec<Edition>,
+    placed: Vec<Version>,
 }
 
 impl Journal {
     /// What the device holds once all that was recorded has run.
-    pub fn edition(&self) -> Edition {
-        self.edition
+    pub fn version(&self) -> Version {
+        self.version
     }
 
     pub fn has_news(&self) -> bool {
         !self.unsent.is_empty()
     }
 
-    pub fn is_placed_after(&self, entity: usize, edition: Edition) -> bool {
-        self.placed[entity] > edition
+    pub fn is_placed_after(&self, entity: usize, version: Version) -> bool {
+        self.placed[entity] > version
     }
 
     pub fn note(&mut self, note: Note) {
         if !note.keeps_pose {
-            self.placed.resize(self.placed.len().max(note.entity as usize + 1), Edition::UNSENT);
-            self.placed[note.entity as usize] = Edition::UNSENT;
+            self.placed.resize(self.placed.len().max(note.entity as usize + 1), Version::UNSENT);
+            self.placed[note.entity as usize] = Version::UNSENT;
         }
         self.unsent.push(note);
     }
@@ -87,7 +87,7 @@ impl Journal {
         };
         for entry in self.under_way.drain(first..).rev() {
             self.unsent.extend(entry.notes);
-            (self.edition, self.intact) = (entry.follows, Some(entry.tables));
+            (self.version, self.intact) = (entry.follows, Some(entry.tables));
         }
         true
     }
@@ -98,14 +98,14 @@ impl Journal {
         // No batch lies between two notes, so a new pose outlasts any change that keeps it.
         notes.sort_unstable();
         notes.dedup_by_key(|note| note.entity);
-        self.editions += 1;
-        let follows = std::mem::replace(&mut self.edition, Edition(self.editions));
+        self.versions += 1;
+        let follows = std::mem::replace(&mut self.version, Version(self.versions));
         for note in notes.iter().filter(|note| !note.keeps_pose) {
-            self.placed[note.entity as usize] = self.edition;
+            self.placed[note.entity as usize] = self.version;
         }
         self.under_way.push_back(Entry {
             follows,
-            makes: self.edition,
+            makes: self.version,
             notes,
             tables: self.intact.take().unwrap_or(present),
             receipt: Receipt::default(),

@@ -3,15 +3,15 @@
 
 mod contacts;
 mod journal;
-pub mod upkeep;
+pub mod sync;
 
 use std::iter::empty;
 
 use wgpu::{Buffer, BufferBinding, CommandEncoder};
 
-use super::buffers::{Batch, Binding, Buffers, LIGHT, LIST_HEAD};
+use super::buffers::{Batch, Binding, LIGHT, LIST_HEAD};
 use super::device::Device;
-use super::drives::{YARD_HEAD, reserve_berths};
+use super::drives::{SCRATCH_HEAD, reserve_participants};
 use super::kernels::{Groups, Plan};
 use super::lists::EVENTS;
 use super::planner::Planner;
@@ -20,24 +20,24 @@ use super::replica::Replica;
 use super::shaders::{Needs, Program};
 use super::staging::Staging;
 use super::workload::Workload;
-use crate::operation::Verb;
+use crate::operation::RequestKind;
 use crate::scene::Scene;
 pub use contacts::{ContactLists, keys_size};
-pub use journal::{Edition, Journal, Note};
+pub use journal::{Journal, Note, Version};
 
 /// What a batch of all entities is taken to add to the disorder of their tree. With it, one in
 /// about nine such batches sorts.
 const USUAL_DETOUR: f32 = 0.4;
 
 /// A batch's requests, in the layout that hosts know.
-pub enum Offers<'a> {
+pub enum HostRequests<'a> {
     Bytes(&'a [u8]),
     Buffer(BufferBinding<'a>),
 }
 
 pub struct Job<'a> {
-    pub verb: Verb,
-    pub offers: Offers<'a>,
+    pub kind: RequestKind,
+    pub host_requests: HostRequests<'a>,
     pub count: usize,
     /// The size of the engine's own record of a request.
     pub request_size: usize,
@@ -56,14 +56,14 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(device: &Device, scene: &Scene) -> Result<Self, String> {
         let (mut replica, journal) = (Replica::new(device, scene)?, Journal::default());
-        replica.buffers.upload(device, Binding::Ledger, &[journal.edition().stamp()])?;
+        replica.buffers.upload(device, Binding::HeldVersion, &[journal.version().stamp()])?;
         replica.buffers.staging = Some(Staging::new(device)?);
         Ok(Self { replica, journal })
     }
 
     pub fn note(&mut self, note: Note, detour: f32) {
         self.journal.note(note);
-        self.replica.tree.changes.note(empty(), 0, detour);
+        self.replica.bvh.changes.note(empty(), 0, detour);
     }
 
     pub fn record(
@@ -73,28 +73,28 @@ impl Recorder {
         job: &Job,
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
-        self.update(device, scene, likely_radii(scene, job.verb), encoder)?;
+        self.update(device, scene, likely_radii(scene, job.kind), encoder)?;
         if job.count == 0 {
             encoder.clear_buffer(job.events, 0, Some(LIST_HEAD as u64));
             return Ok(());
         }
-        let work = Workload::unseen(scene, job.verb, job.count);
+        let work = Workload::unseen(scene, job.kind, job.count);
         self.prepare_buffers(device, scene, job, work.program, encoder)?;
 
-        let mut guests = vec![
+        let mut overrides = vec![
             (Binding::Results, job.results.as_entire_buffer_binding()),
             (Binding::ListedContacts, job.contacts.as_entire_buffer_binding()),
             (Binding::ListedEvents, job.events.as_entire_buffer_binding()),
         ];
-        if let Offers::Buffer(offers) = &job.offers {
-            guests.push((Binding::Offers, offers.clone()));
+        if let HostRequests::Buffer(host_requests) = &job.host_requests {
+            overrides.push((Binding::HostRequests, host_requests.clone()));
         }
-        let plan = plan_job(Planner::new(&mut self.replica.tree, scene, work), scene, job);
-        if !job.verb.is_query() {
+        let plan = plan_job(Planner::new(&mut self.replica.bvh, scene, work), scene, job);
+        if !job.kind.is_query() {
             let share = job.count as f32 / scene.entities.records.len().max(job.count) as f32;
-            self.replica.tree.changes.note(empty(), 0, USUAL_DETOUR * share);
+            self.replica.bvh.changes.note(empty(), 0, USUAL_DETOUR * share);
         }
-        self.replica.record(device, &guests, &plan, encoder)
+        self.replica.record(device, &overrides, &plan, encoder)
     }
 
     fn prepare_buffers(
@@ -106,17 +106,17 @@ impl Recorder {
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
         let batch = Batch {
-            edition: self.journal.edition().stamp(),
+            version: self.journal.version().stamp(),
             ..self.replica.batch_of(device, scene, job.count, job.event_capacity)
         };
         let buffers = &mut self.replica.buffers;
         buffers.upload(device, Binding::Batch, &[batch])?;
-        if let Offers::Bytes(bytes) = job.offers {
-            buffers.upload(device, Binding::Offers, bytes)?;
+        if let HostRequests::Bytes(bytes) = job.host_requests {
+            buffers.upload(device, Binding::HostRequests, bytes)?;
         }
         let answers = job.count * program.answer_size();
         let tallies = size_of::<u32>()
-            * (self.replica.tree.slot_count()
+            * (self.replica.bvh.slot_count()
                 + job.count
                 + job.event_capacity
                 + job.count.div_ceil(LIGHT));
@@ -131,12 +131,12 @@ impl Recorder {
         encoder.clear_buffer(job.events, 0, Some(LIST_HEAD as u64));
         // A mover's landing shows whether its answer was written. A query has none, and a drive
         // keeps its progress there.
-        if job.verb.is_query() || job.verb == Verb::Drive {
+        if job.kind.is_query() || job.kind == RequestKind::Drive {
             encoder.clear_buffer(buffers.get(Binding::Answers), 0, Some(answers as u64));
         }
-        if job.verb == Verb::Drive {
-            reserve_berths(device, buffers, scene)?;
-            encoder.clear_buffer(buffers.get(Binding::Berths), 0, Some(YARD_HEAD as u64));
+        if job.kind == RequestKind::Drive {
+            reserve_participants(device, buffers, scene)?;
+            encoder.clear_buffer(buffers.get(Binding::Participants), 0, Some(SCRATCH_HEAD as u64));
         }
         Ok(())
     }
@@ -145,14 +145,14 @@ impl Recorder {
 /// Wraps a batch's own stages in two more: one checks the host's requests, and one lists the results.
 fn plan_job(mut planner: Planner, scene: &Scene, job: &Job) -> Plan {
     let (hosted, census) = (planner.work.program.embedded(), &scene.entities.census);
-    if !job.verb.is_query() {
+    if !job.kind.is_query() {
         planner.for_requests(hosted, "count_claims", LIGHT);
     }
     planner.for_requests(hosted, "admit", LIGHT);
-    if job.verb.is_query() {
+    if job.kind.is_query() {
         planner.queries();
         planner.for_requests(hosted, "report", LIGHT);
-    } else if job.verb == Verb::Drive {
+    } else if job.kind == RequestKind::Drive {
         planner.enlist_drives();
         planner.drive_rounds(job.rounds.min(job.count), 1);
         planner.recall_drives();
@@ -164,8 +164,8 @@ fn plan_job(mut planner: Planner, scene: &Scene, job: &Job) -> Plan {
         planner.for_requests(hosted, "report", LIGHT);
         planner.commit();
     }
-    if !job.verb.is_query() {
-        upkeep::plan_poses(&mut planner.plan, planner.entity_count);
+    if !job.kind.is_query() {
+        sync::plan_poses(&mut planner.plan, planner.entity_count);
     }
     let fires_triggers = planner.work.senses && census.triggers > 0;
     if fires_triggers || census.contact_receivers > 0 || planner.work.program.needs == Needs::Trails

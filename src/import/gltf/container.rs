@@ -1,7 +1,5 @@
 //! Opens a glTF or GLB file, and refuses one that needs what cannot be read.
 
-use std::borrow::Cow;
-
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;

@@ -19,7 +19,7 @@ use glam::DAffine3;
 use super::triangles::{Triangles, check_count};
 use crate::Mesh;
 use nodes::{Copies, Hierarchy};
-use schema::{Document, Instancing, Node, find, within};
+use schema::{Instancing, find, within};
 use storage::Storage;
 use surface::{Pose, Skeleton, Surface};
 

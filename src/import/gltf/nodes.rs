@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::accessor::Accessor;
-use super::schema::{Document, InstanceAttributes, Instancing, Node, Scene, find, within};
+use super::schema::{Document, InstanceAttributes, Instancing, Node, find, within};
 use super::storage::Storage;
 
 const REMEDY: &str = "but nodes must form a tree; export the model again";

@@ -10,7 +10,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
 use super::meshopt;
-use super::schema::{Document, Meshopt, View, find, within};
+use super::schema::{Document, Meshopt, find, within};
 use crate::import::file;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(

@@ -5,7 +5,7 @@ use glam::{DAffine3, DVec3};
 use super::accessor::Accessor;
 use super::container::DRACO;
 use super::nodes::affine;
-use super::schema::{self, Attributes, Primitive, Target, find};
+use super::schema::{Attributes, Primitive, Target, find};
 use super::storage::Storage;
 use crate::import::triangles::Triangles;
 

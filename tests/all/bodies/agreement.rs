@@ -1,7 +1,7 @@
 //! Contacts and sweeps have the same bits on every back end.
 
 use hullcast::glam::{Vec3, vec3};
-use hullcast::internals::{Rig, world_with_rig};
+use hullcast::internals::{TestHooks, world_with_hooks};
 use hullcast::{
     Backend, ContactQuery, Entity, Filter, Heights, Kind, Mesh, Move, Settings, Shape, Trace, World,
 };
@@ -109,9 +109,11 @@ fn heaps_agree(backend: Backend) {
 }
 
 fn a_small_gpu_finds_them_in_parts() {
-    let rig =
-        Rig { limit: |limits| limits.max_storage_buffer_binding_size = 1 << 17, ..Rig::default() };
-    let small = world_with_rig(&Mesh::new(), Settings::on(Backend::Gpu), &rig).unwrap();
+    let hooks = TestHooks {
+        limit: |limits| limits.max_storage_buffer_binding_size = 1 << 17,
+        ..TestHooks::default()
+    };
+    let small = world_with_hooks(&Mesh::new(), Settings::on(Backend::Gpu), &hooks).unwrap();
     let (mut worlds, mut dice) = ([small, cpu_world(&Mesh::new())], Dice::new(0, HOME));
     for _ in 0..120 {
         let ball = Entity::at(dice.point(20.0)).shape(Shape::sphere(16.0));

@@ -132,9 +132,9 @@ fn a_batch_equals_its_drives_in_turn() {
         }
         let drives = harbour.drives(&ids, step);
         let results = batched.drive_batch(&drives).unwrap();
-        let mut by_turn: Vec<_> = results.iter().zip(drives).collect();
-        by_turn.sort_by_key(|(result, _)| result.turn);
-        for (result, drive) in by_turn {
+        let mut by_rank: Vec<_> = results.iter().zip(drives).collect();
+        by_rank.sort_by_key(|(result, _)| result.turn);
+        for (result, drive) in by_rank {
             assert_same_bits(&[result], &[&serial.drive(drive).unwrap()]);
         }
         assert_same_entities(&batched, &serial, &ids);

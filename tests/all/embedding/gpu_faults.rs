@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hullcast::embed::{Batch, Capacity, Engine, Refusal, Request};
 use hullcast::glam::{Vec3, vec3};
-use hullcast::internals::{Rig, engine_with_rig};
+use hullcast::internals::{TestHooks, engine_with_hooks};
 use hullcast::{
     Backend, Entity, EntityId, Error, Events, Filter, Hull, Mesh, Move, Orientation, Rotate,
     Settings, Trace, Walk,
@@ -320,10 +320,13 @@ fn the_host_keeps_its_handlers() {
 
 fn auto_takes_the_cpu_if_the_self_test_fails() {
     let host = Host::plain();
-    let rig = Rig { tamper: |text, _| text.replace(" + ", " - "), ..Rig::default() };
-    let engine = |backend, rig| engine_with_rig(Settings::on(backend), &host.device, rig);
-    assert_refused(engine(Backend::Gpu, &rig), "self-test");
-    let fallen = engine(Backend::Auto, &rig).unwrap().backend();
+    let hooks = TestHooks { tamper: |text, _| text.replace(" + ", " - "), ..TestHooks::default() };
+    let engine = |backend, hooks| engine_with_hooks(Settings::on(backend), &host.device, hooks);
+    assert_refused(engine(Backend::Gpu, &hooks), "self-test");
+    let fallen = engine(Backend::Auto, &hooks).unwrap().backend();
     assert!(fallen.backend == Backend::Cpu && fallen.fallback.unwrap().contains("self-test"));
-    assert_eq!(engine(Backend::Auto, &Rig::default()).unwrap().backend().backend, Backend::Gpu);
+    assert_eq!(
+        engine(Backend::Auto, &TestHooks::default()).unwrap().backend().backend,
+        Backend::Gpu
+    );
 }

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use hullcast::internals::bounds::{Bounds, Path};
+use hullcast::internals::aabb::{Aabb, Path};
 use hullcast::internals::filter::Sight;
 use hullcast::internals::obstacle::{BOX_FACE, Obstacle, Search, Surroundings};
 use hullcast::internals::sensors::{Line, Passable, Sensors, sense};
@@ -158,7 +158,7 @@ impl Surroundings for BruteForce<'_> {
         }
     }
 
-    fn pushed_within(&self, _: &Bounds, visit: impl FnMut(u32)) {
+    fn pushed_within(&self, _: &Aabb, visit: impl FnMut(u32)) {
         self.seen()
             .filter(|(_, other)| self.gives_way(other) && other.events.contains(Events::PUSH))
             .map(|(index, _)| index)

@@ -9,7 +9,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::Debug;
 
-use hullcast::internals::{Operation, Request, Rig, set_least_gpu_batch, world_with_rig};
+use hullcast::internals::{Operation, Request, TestHooks, set_least_gpu_batch, world_with_hooks};
 use hullcast::{Backend, EntityId, Error, MeshId, Settings, Up, World};
 
 use crate::scenes::{Dice, HOME, SITES, assert_same_bits, at_each_site, unless_cut_short};
@@ -52,7 +52,8 @@ fn the_cpu_follows_the_model() {
             Settings::on(Backend::Cpu).with_up(dice.random.choice([Up::Y, Up::Z]).unwrap());
         settings.max_collisions = dice.random.choice([1, 2, 3, 3, 8]).unwrap();
         settings.push_out = dice.random.choice([0.25, 1.5]).unwrap();
-        let game = Game::new(Dice::new(dice.random.u64(..), dice.site), settings, Rig::default());
+        let game =
+            Game::new(Dice::new(dice.random.u64(..), dice.site), settings, TestHooks::default());
         *log.borrow_mut() += &game.play(150);
     });
     assert_lively(&log.take());
@@ -60,22 +61,25 @@ fn the_cpu_follows_the_model() {
 
 fn the_gpu_follows_the_model() {
     assert_lively(
-        &Game::new(Dice::new(1, HOME), Settings::on(Backend::Gpu), Rig::default()).play(600),
+        &Game::new(Dice::new(1, HOME), Settings::on(Backend::Gpu), TestHooks::default()).play(600),
     );
 }
 
 fn rt_follows_the_model() {
     assert_lively(
-        &Game::new(Dice::new(3, SITES[2]), Settings::on(Backend::Rt), Rig::default()).play(600),
+        &Game::new(Dice::new(3, SITES[2]), Settings::on(Backend::Rt), TestHooks::default())
+            .play(600),
     );
 }
 
 /// With 128 requests at a time, the whole crowd takes two parts.
 fn a_small_gpu_and_the_cpu_in_turns_follow_the_model() {
-    let rig =
-        Rig { limit: |limits| limits.max_compute_workgroups_per_dimension = 2, ..Rig::default() };
+    let hooks = TestHooks {
+        limit: |limits| limits.max_compute_workgroups_per_dimension = 2,
+        ..TestHooks::default()
+    };
     let mut game =
-        Game::new(Dice::new(2, SITES[3]), Settings::on(Backend::Gpu).with_up(Up::Y), rig);
+        Game::new(Dice::new(2, SITES[3]), Settings::on(Backend::Gpu).with_up(Up::Y), hooks);
     (0..90).for_each(|_| game.add());
     set_least_gpu_batch(&mut game.world, 15);
     assert_lively(&game.play(120));
@@ -91,7 +95,7 @@ struct Game {
 }
 
 impl Game {
-    fn new(dice: Dice, settings: Settings, rig: Rig) -> Self {
+    fn new(dice: Dice, settings: Settings, hooks: TestHooks) -> Self {
         let mut draws = Draws { dice, up: settings.up() };
         let (level, solid) = draws.level();
         let keeper = World::with_settings(&level, {
@@ -104,7 +108,7 @@ impl Game {
             ids: Vec::new(),
             solid: HashMap::from([(None, solid)]),
         };
-        let world = world_with_rig(&level, settings, &rig).unwrap();
+        let world = world_with_hooks(&level, settings, &hooks).unwrap();
         Self { world, model, draws, meshes: Vec::new(), log: String::new() }
     }
 

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use hullcast::internals::journey::Journey;
+use hullcast::internals::move_state::MoveState;
 use hullcast::internals::rotate::NO_POSE;
 use hullcast::internals::sensors::Line;
 use hullcast::internals::{
-    Actor, EventRecord, Operation, Report, Request, Rules, SWEEP_HULL, TURNED, mover, remember,
-    scene_of, tidy3, trace, trace_with,
+    Actor, EventRecord, Operation, Report, Request, Rules, SWEEP_HULL, TURNED, flush3, mover,
+    remember, scene_of, trace, trace_with,
 };
 use hullcast::{EntityId, MeshId, Trace, TraceResult, World};
 
@@ -45,7 +45,7 @@ impl Model {
     ) -> Vec<R::Result> {
         let seed = scene_of(&self.keeper).rules.seed;
         let mut order: Vec<_> = (0..requests.len()).collect();
-        order.sort_by_key(|&place| mover::turn_of(requests[place].0.entity().index() as u32, seed));
+        order.sort_by_key(|&place| mover::rank_of(requests[place].0.entity().index() as u32, seed));
         let mut results: Vec<_> =
             order.into_iter().map(|place| (place, self.perform(&requests[place]))).collect();
         results.sort_by_key(|&(place, _)| place);
@@ -64,13 +64,13 @@ impl Model {
         let rules = Rules { lowest_push: f32::NEG_INFINITY, ..scene.rules };
         let world = self.as_seen_by(Some(entity), choices);
 
-        let (mut journey, mut events) = (Journey::default(), Vec::new());
+        let (mut state, mut events) = (MoveState::default(), Vec::new());
         let actor = Actor { record: own, target: &target, rules: &rules };
-        let mut outcome = operation.perform(&world, actor, &mut journey, |contact| {
+        let mut outcome = operation.perform(&world, actor, &mut state, |contact| {
             let (point, receiver, normal) = (contact.point, contact.entity, contact.normal);
             events.insert(0, EventRecord { point, receiver, normal, request: 0 });
         });
-        let delta = tidy3(outcome.position - own.position);
+        let delta = flush3(outcome.position - own.position);
         let (passable, triggers) =
             world.sense(&Line { start: own.position, delta, range: own.trigger_range });
         (outcome.status, outcome.passable) = (outcome.status | passable.status, passable.entity);
@@ -79,7 +79,7 @@ impl Model {
         let report = Report {
             entity,
             outcome: &outcome,
-            rows: &journey.contacts,
+            rows: &state.contacts,
             recorded_events: &events,
             scene,
         };

@@ -6,7 +6,6 @@ use anyhow::Result;
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
-use super::contender::Contender;
 use super::findings::{Findings, Row};
 use super::track::Task;
 

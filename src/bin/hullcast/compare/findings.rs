@@ -1,7 +1,5 @@
 //! What was measured, and what follows from it.
 
-use std::time::Duration;
-
 use hullcast::Adapter;
 
 use super::contender::{Contender, processor};
@@ -125,6 +123,8 @@ impl Findings {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use hullcast::{Backend, Settings};
 
     use super::*;

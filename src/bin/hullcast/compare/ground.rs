@@ -1,8 +1,7 @@
 //! What the actors stand on: generated terrain, or a level file.
 
 use fastrand::Rng;
-use hullcast::demo::Venue;
-use hullcast::demo::level::Level;
+use hullcast::demo::DemoScene;
 use hullcast::demo::terrain::{Actor, Terrain, crowd_from};
 use hullcast::glam::Vec3;
 use hullcast::{Backend, Error, Mesh, Settings, World};
@@ -20,14 +19,14 @@ pub enum Ground {
 
 impl Ground {
     /// Cuts `sizes`, which rise, down to the crowd that fits.
-    pub fn of(venue: &Venue, sizes: &mut Vec<usize>) -> anyhow::Result<Self> {
-        if !venue.is_file() {
+    pub fn of(scene: &DemoScene, sizes: &mut Vec<usize>) -> anyhow::Result<Self> {
+        if !scene.is_file() {
             return Ok(Self::Terrain);
         }
         let wanted = sizes.last().copied().unwrap_or(0);
-        let level = venue.level(wanted)?;
+        let level = scene.level(wanted)?;
         let mut world = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
-        let spots = venue.spots(&mut world, &level, wanted, &mut Rng::with_seed(0))?;
+        let spots = scene.spots(&mut world, &level, wanted, &mut Rng::with_seed(0))?;
         if spots.len() < wanted {
             tell(format_args!("Only {} actors fit; a larger --scale makes room.", spots.len()));
             sizes.retain(|&size| size < spots.len());

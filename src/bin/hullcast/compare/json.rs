@@ -3,10 +3,9 @@
 use std::io::{Result, Write};
 use std::time::Duration;
 
-use hullcast::{Adapter, GpuProfile};
+use hullcast::Adapter;
 use serde::Serialize;
 
-use super::contender::Contender;
 use super::findings::{Findings, Row, VERSION};
 
 #[derive(Serialize)]

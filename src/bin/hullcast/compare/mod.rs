@@ -16,15 +16,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
+use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use clap::{Arg, Args};
-use hullcast::demo::Venue;
+use hullcast::demo::DemoScene;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use contender::Contender;
 use findings::{Findings, Row};
 use ground::Ground;
-use timing::Timing;
 use track::{Task, Track};
 
 const SIZES: [usize; 5] = [100, 1000, 10_000, 100_000, 1_000_000];
@@ -36,7 +34,7 @@ const TIME_FOR_ALL: Duration = Duration::from_secs(45);
 #[command(mut_arg("level", |level| level.help("An OBJ, glTF, GLB or STL file [default: generated terrain]")))]
 pub struct Arguments {
     #[command(flatten)]
-    venue: Venue,
+    scene: DemoScene,
     /// Each makes one request of a batch [default: 100 to 1000000, as far as each processor gets in a minute].
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = RangedU64ValueParser::<usize>::new().range(1..=hullcast::demo::MAX_ENTITIES as u64))]
     actors: Vec<usize>,
@@ -56,7 +54,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let create = |path: &PathBuf| File::create(path).with_context(|| path.display().to_string());
     let chart = arguments.chart.as_ref().map(create).transpose()?;
     let mut sizes = chosen(&arguments.actors, &SIZES);
-    let ground = Ground::of(&arguments.venue, &mut sizes)?;
+    let ground = Ground::of(&arguments.scene, &mut sizes)?;
     let mut findings =
         Findings::new(contender::all(), chosen(&arguments.workloads, &Task::ALL), sizes);
     measure(&mut findings, &ground, arguments.actors.is_empty().then(|| start + TIME_FOR_ALL))?;

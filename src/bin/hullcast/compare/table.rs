@@ -3,8 +3,6 @@
 use std::io::{Result, Write};
 use std::time::Duration;
 
-use hullcast::GpuProfile;
-
 use super::contender::Contender;
 use super::findings::{Findings, Row, Verdict};
 

@@ -8,8 +8,7 @@ use hullcast::demo::debris::{add_rock, pieces};
 use hullcast::demo::terrain::{Actor, direction};
 use hullcast::glam::Vec3;
 use hullcast::{
-    ContactQuery, ContactResult, Entity, EntityId, Error, Filter, Kind, Manifold, Move, MoveResult,
-    Shape, Trace, TraceResult, World,
+    ContactQuery, ContactResult, Entity, EntityId, Error, Filter, Kind, Move, Shape, Trace, World,
 };
 
 use super::contender::Contender;

@@ -13,12 +13,11 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use fastrand::Rng;
+use hullcast::demo::DemoScene;
 use hullcast::demo::MAX_ENTITIES;
-use hullcast::demo::Venue;
 use hullcast::demo::fixtures::Fixtures;
 use hullcast::demo::level::Level;
 use hullcast::demo::options::Engine;
-use hullcast::glam::Vec3;
 use hullcast::{Entity, Settings, World};
 use indicatif::{ProgressBar, ProgressFinish, ProgressIterator, ProgressStyle};
 
@@ -33,7 +32,7 @@ use tracks::Tracks;
 #[derive(Args)]
 pub struct Arguments {
     #[command(flatten)]
-    venue: Venue,
+    scene: DemoScene,
     /// How many actors to place, if they fit.
     #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = RangedU64ValueParser::<usize>::new().range(0..=MAX_ENTITIES as u64))]
     actors: usize,
@@ -54,7 +53,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
-    let level = arguments.venue.level(arguments.actors)?;
+    let level = arguments.scene.level(arguments.actors)?;
     let mut world = arguments.engine.world(&level.mesh, Settings::default())?;
     let fixtures = Fixtures::install(&mut world, level.fixtures.clone())?;
     let mut random = Rng::with_seed(arguments.seed);
@@ -94,10 +93,10 @@ fn populate(
     random: &mut Rng,
 ) -> anyhow::Result<Vec<Actor>> {
     let wanted = arguments.actors;
-    let spots = arguments.venue.spots(world, level, wanted, random)?;
+    let spots = arguments.scene.spots(world, level, wanted, random)?;
     if spots.len() < wanted {
         let hint =
-            if arguments.venue.is_file() { " A larger --scale makes room for more." } else { "" };
+            if arguments.scene.is_file() { " A larger --scale makes room for more." } else { "" };
         let count = spots.len();
         tell(format_args!("Only {count} of {wanted} actors fit on this level's floors.{hint}"));
     }

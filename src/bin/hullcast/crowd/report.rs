@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use hullcast::{Adapter, AdapterKind, BackendInfo, Error, Mesh};
+use hullcast::{AdapterKind, Error, Mesh};
 use serde::Serialize;
 
 use super::audit::Faults;

@@ -1,12 +1,12 @@
 //! Where the actors want to go: they wander, turn from walls and ledges, and pass on the right.
 
 use fastrand::Rng;
-use hullcast::demo::fixtures::{Fixture, Fixtures, Role};
+use hullcast::demo::fixtures::{Fixtures, Role};
 use hullcast::demo::{RADIUS, ray_in_range};
 use hullcast::glam::{Vec2, Vec3};
 use hullcast::{
-    Contact, EntityId, Error, Event, Filter, Ground, Orientation, Rotate, RotateResult, Trace, Up,
-    Walk, WalkResult, World,
+    Contact, EntityId, Error, Event, Filter, Orientation, Rotate, RotateResult, Trace, Up, Walk,
+    WalkResult, World,
 };
 
 /// Distances in one step.

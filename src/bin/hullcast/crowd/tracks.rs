@@ -2,7 +2,7 @@
 
 use hullcast::demo::RADIUS;
 use hullcast::glam::Vec3;
-use hullcast::{Backend, Entity, EntityId, Error, Mesh, Move, Settings, Walk, World};
+use hullcast::{Backend, Entity, Error, Mesh, Move, Settings, Walk, World};
 
 use super::steering::Actor;
 

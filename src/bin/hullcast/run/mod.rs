@@ -17,10 +17,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::Args;
-use hullcast::World;
 use hullcast::demo::options::Engine;
 
-use names::Names;
 use output::Output;
 use scene::Scene;
 use steps::Runner;

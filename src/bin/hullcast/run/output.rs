@@ -4,8 +4,8 @@ use std::io::Write;
 
 use anyhow::ensure;
 use hullcast::{
-    Contact, ContactResult, Content, DriveResult, EntityId, Event, Ground, Hit, Manifold,
-    ManifoldPoint, MoveResult, RotateResult, TraceResult, WalkResult,
+    Contact, ContactResult, Content, DriveResult, EntityId, Event, Hit, Manifold, ManifoldPoint,
+    MoveResult, RotateResult, TraceResult, WalkResult,
 };
 use serde::Serialize;
 

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{anyhow, bail, ensure};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::UTF_8;
 use serde_json::de::StrRead;
 
 use super::limits::MAX_FILE_SIZE;

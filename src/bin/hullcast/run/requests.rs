@@ -1,7 +1,7 @@
 //! Turns a scene's requests into the library's.
 
 use anyhow::{bail, ensure};
-use hullcast::{ContactQuery, Drive, EntityId, Filter, Kind, Move, Rotate, Trace, Walk};
+use hullcast::{ContactQuery, Drive, Filter, Kind, Move, Rotate, Trace, Walk};
 
 use super::names::Names;
 use super::scene::{

@@ -3,12 +3,12 @@
 use std::num::NonZeroU64;
 
 use anyhow::{Context, ensure};
-use hullcast::{ContactQuery, ContactResult, Entity, EntityId, Error, Trace, TraceResult, World};
+use hullcast::{ContactQuery, ContactResult, Error, Trace, TraceResult, World};
 
 use super::names::Names;
 use super::output::{Output, Printable};
 use super::requests::{drive_of, move_of, query_of, rotation_of, trace_of, walk_of};
-use super::scene::{Print, RemoveRequest, SetRequest, Step};
+use super::scene::{Print, SetRequest, Step};
 use super::setup::with_flags;
 use super::shorthand::{Batch, HullEntry};
 

@@ -1,4 +1,4 @@
-// The swept AABBs by which a batch finds who must wait for whom. Twin: `src/motion/reach.rs`.
+// The swept AABBs by which a batch finds who must wait for whom. Twin: `src/motion/swept_aabb.rs`.
 
 const CERTAIN: u32 = 0u;
 const NO_DEEP_PUSH: u32 = 1u;
@@ -12,7 +12,7 @@ fn likely_push_out(traits: u32, rules: Rules, optimism: u32) -> f32 {
 }
 
 fn is_long(obb: Obb, wish: vec3f) -> bool {
-    return magnitude(wish) > 2.0 * obb.span;
+    return max_norm(wish) > 2.0 * obb.span;
 }
 
 fn likely_wish(obb: Obb, wish: vec3f, up: vec3f, optimism: u32) -> vec3f {
@@ -20,18 +20,18 @@ fn likely_wish(obb: Obb, wish: vec3f, up: vec3f, optimism: u32) -> vec3f {
     if optimism != NO_LONG_WAY || !is_long(obb, level) {
         return wish;
     }
-    return (wish - level) + level * divide(obb.span, magnitude(level));
+    return (wish - level) + level * divide(obb.span, max_norm(level));
 }
 
-fn reach_over(entity: EntityRecord, room: Bounds) -> Bounds {
+fn swept_aabb_over(entity: EntityRecord, room: Aabb) -> Aabb {
     return padded_bounds(entity, room, 3.0);
 }
 
-fn footprint(entity: EntityRecord, visited: Bounds) -> Bounds {
-    return padded_bounds(entity, Bounds(visited.low - entity.position, visited.high - entity.position), 1.0);
+fn footprint(entity: EntityRecord, visited: Aabb) -> Aabb {
+    return padded_bounds(entity, Aabb(visited.low - entity.position, visited.high - entity.position), 1.0);
 }
 
-fn padded_bounds(entity: EntityRecord, room: Bounds, paddings: f32) -> Bounds {
+fn padded_bounds(entity: EntityRecord, room: Aabb, paddings: f32) -> Aabb {
     let low = max(room.low, vec3f(-2.0 * WORLD_LIMIT));
     let high = min(room.high, vec3f(2.0 * WORLD_LIMIT));
     let furthest = abs(entity.position) + max(abs(low), abs(high));
@@ -39,12 +39,12 @@ fn padded_bounds(entity: EntityRecord, room: Bounds, paddings: f32) -> Bounds {
     return roaming_bounds(entity, entity.obb, (low + high) * 0.5, (high - low) * 0.5 + vec3f(padding));
 }
 
-fn has_strayed(reach: Bounds, footprint: Bounds) -> bool {
-    return largest(max(reach.low - footprint.low, footprint.high - reach.high)) > 0.0;
+fn has_strayed(swept_aabb: Aabb, footprint: Aabb) -> bool {
+    return largest(max(swept_aabb.low - footprint.low, footprint.high - swept_aabb.high)) > 0.0;
 }
 
-fn widened(reach: Bounds, footprint: Bounds) -> Bounds {
-    let both = bounds_union(reach, footprint);
+fn widened(swept_aabb: Aabb, footprint: Aabb) -> Aabb {
+    let both = bounds_union(swept_aabb, footprint);
     let spare = (both.high - both.low) * 0.25;
-    return Bounds(both.low - spare, both.high + spare);
+    return Aabb(both.low - spare, both.high + spare);
 }

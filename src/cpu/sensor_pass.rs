@@ -1,7 +1,7 @@
 //! The sensors as a request saw them, looked at once its whole batch has landed.
 
-use super::entity_tree::EntityTree;
-use super::sieve::SummarySieve;
+use super::culling::SummaryCuller;
+use super::entity_bvh::EntityBvh;
 use super::stage::{Collector, Stage};
 use super::traversal::traverse_path;
 use crate::math::Float3;
@@ -9,17 +9,17 @@ use crate::motion::filter::Sight;
 use crate::motion::sensors::{Line, Passable, Sensors, sense, sensor_bounds};
 use crate::motion::summary::sensor_interest;
 use crate::records::{EntityRecord, EventRecord, Obb, SENSOR};
-use crate::shapes::bounds::{Bounds, NO_BOUNDS, Path, bounds_union};
+use crate::shapes::aabb::{Aabb, NO_BOUNDS, Path, bounds_union};
 use crate::shapes::obb::obb_bounds;
 
-pub struct Hindsight<'a> {
+pub struct SensorPass<'a> {
     pub stage: Stage<'a>,
     /// The sensors' tree.
-    pub tree: &'a EntityTree,
+    pub bvh: &'a EntityBvh,
     pub sight: Sight,
 }
 
-impl Hindsight<'_> {
+impl SensorPass<'_> {
     pub fn sense(&self, line: &Line, request: u32, events: &Collector<EventRecord>) -> Passable {
         sense(self, &self.sight, line, self.stage.scene.rules.up, |receiver| {
             events.add(EventRecord { receiver, request, ..EventRecord::default() });
@@ -27,22 +27,22 @@ impl Hindsight<'_> {
     }
 }
 
-impl Sensors for Hindsight<'_> {
+impl Sensors for SensorPass<'_> {
     fn along(&self, path: &Path, mut visit: impl FnMut(u32, &EntityRecord, Float3, &Obb) -> u32) {
-        let (stage, turn) = (&self.stage, self.stage.turn(self.sight.me));
+        let (stage, rank) = (&self.stage, self.stage.rank(self.sight.me));
         let mut interest = sensor_interest(&self.sight);
-        let sieve = SummarySieve::new(self.tree, interest);
-        traverse_path(stage.simd, &self.tree.nodes, (path, &sieve), 1.0, |entity| {
-            let (position, obb) = stage.placed(entity, turn);
+        let culler = SummaryCuller::new(self.bvh, interest);
+        traverse_path(stage.simd, &self.bvh.nodes, (path, &culler), 1.0, |entity| {
+            let (position, obb) = stage.placed(entity, rank);
             interest.content_before = visit(entity, stage.record(entity), position, obb);
-            sieve.interest.set(interest);
+            culler.interest.set(interest);
             1.0
         });
     }
 }
 
 /// Holds a sensor both before and after its turn. Nobody sees the last turn's result.
-pub fn bounds_during_batch(stage: &Stage, entity: u32) -> Bounds {
+pub fn bounds_during_batch(stage: &Stage, entity: u32) -> Aabb {
     let record = stage.record(entity);
     if record.traits & SENSOR == 0 {
         return NO_BOUNDS;

@@ -7,14 +7,14 @@ use std::cell::Cell;
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
-use super::entity_tree::EntityTree;
+use super::entity_bvh::EntityBvh;
 use super::facets::{Facets, Planes};
-use crate::math::{Float3, float_step, magnitude};
+use crate::math::{Float3, max_norm, ulp_of};
 use crate::motion::obstacle::Search;
 use crate::motion::summary::{Interest, Summary, may_matter};
 use crate::records::{LEAF, Node};
 use crate::scene::geometry::Geometry;
-use crate::shapes::bounds::{Bounds, PADDING};
+use crate::shapes::aabb::{Aabb, PADDING};
 
 /// Float steps. The exact tests reach a few beyond a hull, and the tests here round by a few.
 const MARGIN: f32 = 8.0 * PADDING;
@@ -23,7 +23,7 @@ const MARGIN: f32 = 8.0 * PADDING;
 const TOO_LATE: f32 = 2.0;
 
 /// By default nothing is ruled out.
-pub trait Sieve {
+pub trait Culler {
     /// Those of `lanes` that a standing search may touch.
     #[inline(always)]
     fn touched<S: Simd>(&self, _: S, _index: u32, _: &Node, lanes: u32) -> u32 {
@@ -41,21 +41,21 @@ pub trait Sieve {
     fn expect(&self, _child: u32) {}
 }
 
-pub struct NoSieve;
+pub struct NoCuller;
 
-impl Sieve for NoSieve {}
+impl Culler for NoCuller {}
 
 /// Rules out the nodes of an entities' BVH that hold nothing of interest.
-pub struct SummarySieve<'a> {
+pub struct SummaryCuller<'a> {
     summaries: &'a [Summary],
     /// It may narrow during the search.
     pub interest: Cell<Interest>,
 }
 
-impl<'a> SummarySieve<'a> {
+impl<'a> SummaryCuller<'a> {
     #[inline]
-    pub fn new(tree: &'a EntityTree, interest: Interest) -> Self {
-        Self { summaries: &tree.summaries, interest: Cell::new(interest) }
+    pub fn new(bvh: &'a EntityBvh, interest: Interest) -> Self {
+        Self { summaries: &bvh.summaries, interest: Cell::new(interest) }
     }
 
     #[inline(always)]
@@ -64,7 +64,7 @@ impl<'a> SummarySieve<'a> {
     }
 }
 
-impl Sieve for SummarySieve<'_> {
+impl Culler for SummaryCuller<'_> {
     #[inline(always)]
     fn touched<S: Simd>(&self, _: S, index: u32, _: &Node, lanes: u32) -> u32 {
         if self.wants(index) { lanes } else { 0 }
@@ -77,7 +77,7 @@ impl Sieve for SummarySieve<'_> {
 }
 
 /// What searches lies within both a box and a ball about its centre.
-pub struct LevelSieve<'a> {
+pub struct PlaneCuller<'a> {
     geometry: &'a Geometry,
     facets: &'a Facets,
     centre: [f32; 3],
@@ -102,12 +102,12 @@ impl<S: Simd> Approach<S> {
     }
 }
 
-impl<'a> LevelSieve<'a> {
+impl<'a> PlaneCuller<'a> {
     #[inline]
     pub fn new(geometry: &'a Geometry, facets: &'a Facets, search: &Search) -> Self {
-        let Bounds { low, high } = search.polygons.start;
-        let furthest = magnitude(low.abs().max(high.abs())) + magnitude(search.delta);
-        let margin = MARGIN * float_step(furthest + facets.size) * search.aspect;
+        let Aabb { low, high } = search.polygons.start;
+        let furthest = max_norm(low.abs().max(high.abs())) + max_norm(search.delta);
+        let margin = MARGIN * ulp_of(furthest + facets.size) * search.aspect;
         Self {
             geometry,
             facets,
@@ -152,8 +152,8 @@ impl<'a> LevelSieve<'a> {
         let [height, rise] = self.over(simd, &self.facets.faces[index as usize], time);
         let [mut beyond, mut outward] = [f32x8::splat(simd, 0.0); 2];
         for rim in &self.facets.rims[index as usize] {
-            let [own, pace] = self.over(simd, rim, time);
-            (beyond, outward) = (beyond.max(own), own.simd_gt(beyond).select(pace, outward));
+            let [own, inv_dir] = self.over(simd, rim, time);
+            (beyond, outward) = (beyond.max(own), own.simd_gt(beyond).select(inv_dir, outward));
         }
         self.of_ball(
             height.mul_add(height, beyond * beyond),
@@ -181,7 +181,7 @@ impl<'a> LevelSieve<'a> {
     }
 }
 
-impl Sieve for LevelSieve<'_> {
+impl Culler for PlaneCuller<'_> {
     #[inline(always)]
     fn touched<S: Simd>(&self, simd: S, index: u32, node: &Node, lanes: u32) -> u32 {
         if !has_triangles(node) {

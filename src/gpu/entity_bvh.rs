@@ -6,9 +6,9 @@ use super::buffers::{Binding, Buffers, LIGHT, MAX_ROUNDS, MOVER_SIZE, QueueHead,
 use super::device::Device;
 use super::kernels::{Groups, Plan};
 use crate::records::{BRANCHES, EntityRecord, Stance};
+use crate::scene::bvh::Tiers;
 use crate::scene::changes::Changes;
 use crate::scene::entities::Entities;
-use crate::scene::tree::Tiers;
 
 /// The slots that one workgroup sorts.
 const BLOCK: usize = 2 * LIGHT;
@@ -17,7 +17,7 @@ const BLOCK: usize = 2 * LIGHT;
 const MAX_SINGLE_WRITES: usize = 256;
 
 #[derive(Default)]
-pub struct EntityTree {
+pub struct EntityBvh {
     pub changes: Changes,
     /// A power of two, for the sort. Zero while the device holds nothing valid.
     slot_count: usize,
@@ -29,7 +29,7 @@ pub struct EntityTree {
     is_blank: bool,
 }
 
-impl EntityTree {
+impl EntityBvh {
     /// Sends the entities that changed.
     pub fn upload(
         &mut self,
@@ -100,7 +100,7 @@ impl EntityTree {
     }
 
     /// Plans a refit, after a sort if these queries are worth one.
-    pub fn plan_upkeep(&mut self, plan: &mut Plan, queries: usize, entity_count: usize) {
+    pub fn plan_refit(&mut self, plan: &mut Plan, queries: usize, entity_count: usize) {
         if self.changes.sort_is_due(queries, entity_count) && !self.is_blank {
             self.plan_sort(plan);
         }

@@ -16,7 +16,7 @@ const SWEEP: u32 = 4u;
 const SWEEP_ON: u32 = 5u;
 const OVER: u32 = 6u;
 
-struct Errand {
+struct ActorTask {
     stage: u32,
     actor: u32,
     // NONE for a rider that is carried.
@@ -33,34 +33,34 @@ struct Errand {
     outset: vec3f,
     pushes: u32,
     yields: u32,
-    step: f32,
+    ulp: f32,
     is_free: bool,
 }
 
-var<private> errand: Errand;
+var<private> actor_task: ActorTask;
 
 // Returns whether nothing held a rider back.
-fn run_errand(pusher: u32, actor: u32, wave: u32, pan: f32) -> bool {
-    errand = Errand();
-    errand.actor = actor;
-    errand.pusher = pusher;
-    errand.wave = wave;
-    errand.at = placement_of(actor);
-    errand.scope = select(pusher, BYSTANDERS, pusher == NONE);
-    errand.stage = select(BEFORE_PAN, AFTER_PAN, pan == 0.0);
+fn run_actor_task(pusher: u32, actor: u32, wave: u32, pan: f32) -> bool {
+    actor_task = ActorTask();
+    actor_task.actor = actor;
+    actor_task.pusher = pusher;
+    actor_task.wave = wave;
+    actor_task.at = placement_of(actor);
+    actor_task.scope = select(pusher, BYSTANDERS, pusher == NONE);
+    actor_task.stage = select(BEFORE_PAN, AFTER_PAN, pan == 0.0);
     if pusher != NONE {
         begin_shove();
     }
-    while errand.stage != OVER {
-        let hull = ellipsoid_in(errand.at.obb);
+    while actor_task.stage != OVER {
+        let hull = ellipsoid_in(actor_task.at.obb);
         var overlaps = NO_OVERLAPS;
-        look_as(actor, errand.scope);
-        if errand.stage != AFTER_PAN || pan != 0.0 {
-            overlaps = survey(hull, errand.at.position, vec3f(0.0), vec3f(0.0), vec3f(0.0));
+        look_as(actor, actor_task.scope);
+        if actor_task.stage != AFTER_PAN || pan != 0.0 {
+            overlaps = gather_candidates(hull, actor_task.at.position, vec3f(0.0), vec3f(0.0), vec3f(0.0));
             shortlist.complete = false;
         }
-        var course = course_along(vec3f(0.0), MAX_CONTACTS, overlaps);
-        let stage = errand.stage;
+        var slide = slide_along(vec3f(0.0), MAX_CONTACTS, overlaps);
+        let stage = actor_task.stage;
         var glides = stage >= SWEEP;
         if stage == BEFORE_PAN {
             aim_pan(overlaps, pan);
@@ -70,13 +70,13 @@ fn run_errand(pusher: u32, actor: u32, wave: u32, pan: f32) -> bool {
             end_rigid_look(overlaps);
         } else if stage == APPROACH {
             glides = is_at_outset(hull, overlaps);
-            course.wish = tidy3(entities[actor].position - errand.at.position);
+            slide.wish = flush3(entities[actor].position - actor_task.at.position);
         } else {
-            plan_sweep(&course, overlaps.polygon);
+            plan_sweep(&slide, overlaps.polygon);
         }
         if glides {
-            begin_journey(errand.at.position);
-            glide(hull, course);
+            begin_move(actor_task.at.position);
+            glide(hull, slide);
             if stage == APPROACH {
                 end_approach();
             } else {
@@ -84,5 +84,5 @@ fn run_errand(pusher: u32, actor: u32, wave: u32, pan: f32) -> bool {
             }
         }
     }
-    return errand.is_free;
+    return actor_task.is_free;
 }

@@ -4,8 +4,8 @@ use super::workers::{LIGHT_TASK, Workers};
 use crate::math::Float3;
 use crate::motion::summary::{NOBODY, Summary, summary_of, summary_union};
 use crate::records::{BRANCHES, EntityRecord, LEAF, Node};
-use crate::scene::tree::{Tiers, bounds_of_points, widest_axis};
-use crate::shapes::bounds::Bounds;
+use crate::scene::bvh::{Tiers, bounds_of_points, widest_axis};
+use crate::shapes::aabb::Aabb;
 
 const NODES_PER_TASK: usize = 256;
 
@@ -13,7 +13,7 @@ const NODES_PER_TASK: usize = 256;
 type Item = (Float3, u32);
 
 #[derive(Clone)]
-pub struct EntityTree {
+pub struct EntityBvh {
     pub nodes: Vec<Node>,
     /// One for each node.
     pub summaries: Vec<Summary>,
@@ -26,7 +26,7 @@ pub struct EntityTree {
     items: Vec<Item>,
 }
 
-impl EntityTree {
+impl EntityBvh {
     pub fn new() -> Self {
         Self {
             nodes: vec![Node::EMPTY],
@@ -73,12 +73,12 @@ impl EntityTree {
 
     /// Those that it was last fitted with.
     #[inline]
-    pub fn bounds_of(&self, entity: u32) -> Bounds {
+    pub fn bounds_of(&self, entity: u32) -> Aabb {
         let slot = self.slots[entity as usize] as usize;
         self.nodes[self.tiers.nodes[0].start + slot / BRANCHES].child_bounds(slot % BRANCHES)
     }
 
-    pub fn fit_all(&mut self, workers: &Workers, bounds_of: impl Fn(u32) -> Bounds + Sync) {
+    pub fn fit_all(&mut self, workers: &Workers, bounds_of: impl Fn(u32) -> Aabb + Sync) {
         let lowest = &mut self.nodes[self.tiers.nodes[0].clone()];
         workers.for_chunks(lowest, NODES_PER_TASK, |first, nodes| {
             for (node, entities) in nodes.iter_mut().zip(self.order.chunks(BRANCHES).skip(first)) {
@@ -90,7 +90,7 @@ impl EntityTree {
         self.tiers.fit_upper(&mut self.nodes);
     }
 
-    pub fn fit_one(&mut self, entity: u32, bounds: &Bounds) {
+    pub fn fit_one(&mut self, entity: u32, bounds: &Aabb) {
         self.tiers.fit_slot(&mut self.nodes, self.slots[entity as usize] as usize, entity, bounds);
     }
 

@@ -5,19 +5,19 @@
 
 use glam::{Vec3A, Vec3Swizzles};
 
-use super::tree::{bounds_of_points, widest_axis};
-use crate::math::{Float3, TINY, largest};
-use crate::records::{BRANCHES, LEAF, MAX_TREE_DEPTH, Node};
-use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
+use super::bvh::{bounds_of_points, widest_axis};
+use crate::math::{TINY, largest};
+use crate::records::{BRANCHES, LEAF, MAX_BVH_DEPTH, Node};
+use crate::shapes::aabb::{Aabb, NO_BOUNDS, bounds_union};
 
 /// The places along an axis at which a split is tried.
 const BINS: usize = 16;
 
-type Item = (Bounds, u32);
+type Item = (Aabb, u32);
 
 struct Group<'a> {
     items: &'a mut [Item],
-    bounds: Bounds,
+    bounds: Aabb,
 }
 
 impl<'a> Group<'a> {
@@ -28,10 +28,10 @@ impl<'a> Group<'a> {
 }
 
 /// A tree over leaves, each given by its bounds and its number.
-pub fn tree_by_area(leaves: impl Iterator<Item = Item>) -> Vec<Node> {
+pub fn build_sah_bvh(leaves: impl Iterator<Item = Item>) -> Vec<Node> {
     let mut items: Vec<Item> = leaves.collect();
     let mut nodes: Vec<Node> = Vec::new();
-    add_node(Group::of(&mut items), MAX_TREE_DEPTH as u32, &mut nodes);
+    add_node(Group::of(&mut items), MAX_BVH_DEPTH as u32, &mut nodes);
     nodes
 }
 

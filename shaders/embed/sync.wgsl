@@ -1,4 +1,4 @@
-// Applies what the host changed, and shows it the poses. Counterpart: `src/gpu/recorded/upkeep.rs`.
+// Applies what the host changed, and shows it the poses. Counterpart: `src/gpu/recorded/sync.rs`.
 
 struct EntityPatch {
     record: EntityRecord,
@@ -11,7 +11,7 @@ struct EntityPatch {
 
 @compute @workgroup_size(LIGHT)
 fn apply_patches(@builtin(global_invocation_id) id: vec3u) {
-    if id.x < batch.request_count && ledger == batch.edition {
+    if id.x < batch.request_count && held_version == batch.version {
         var change = patches[id.x];
         if change.keeps_pose != 0u {
             change.record.position = entities[change.entity].position;
@@ -25,9 +25,9 @@ fn apply_patches(@builtin(global_invocation_id) id: vec3u) {
 }
 
 @compute @workgroup_size(1)
-fn close_edition() {
-    if ledger == batch.edition {
-        ledger = batch.next_edition;
+fn close_version() {
+    if held_version == batch.version {
+        held_version = batch.next_version;
     }
 }
 

@@ -1,5 +1,5 @@
 //! Sends what the CPU changed, and leaves alone what the device has moved.
-//! Counterpart: `shaders/embed/upkeep.wgsl`.
+//! Counterpart: `shaders/embed/sync.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, CommandEncoder};
@@ -17,7 +17,7 @@ use crate::scene::Scene;
 /// Keeps the buffer for them small beside a large crowd.
 const PATCHES_AT_A_TIME: usize = 1 << 16;
 
-const UPKEEP: Program = Program::TRACES.embedded();
+const SYNC: Program = Program::TRACES.embedded();
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -44,7 +44,7 @@ impl Recorder {
             replica.distrust();
         }
         let lacks_rays = replica.rays.must_rebuild(device, scene, radii);
-        let is_stale = replica.tree.slot_count() == 0 || replica.geometry.is_stale(&scene.geometry);
+        let is_stale = replica.bvh.slot_count() == 0 || replica.geometry.is_stale(&scene.geometry);
         if !(lacks_rays || is_stale || journal.has_news()) {
             return Ok(());
         }
@@ -62,7 +62,7 @@ impl Recorder {
 }
 
 pub fn plan_poses(plan: &mut Plan, entity_count: usize) {
-    plan.add_from(UPKEEP, "show_poses", Groups::Count(entity_count.div_ceil(LIGHT).max(1)), &[]);
+    plan.add_from(SYNC, "show_poses", Groups::Count(entity_count.div_ceil(LIGHT).max(1)), &[]);
 }
 
 fn tables_of(replica: &Replica) -> Tables {
@@ -76,8 +76,8 @@ fn make_room(
     entry: &Entry,
     encoder: &mut CommandEncoder,
 ) -> Result<(), String> {
-    replica.tree.make_room(device, &mut replica.buffers, scene.entities.records.len())?;
-    let poses = replica.tree.slot_count() * size_of::<PoseRecord>();
+    replica.bvh.make_room(device, &mut replica.buffers, scene.entities.records.len())?;
+    let poses = replica.bvh.slot_count() * size_of::<PoseRecord>();
     replica.buffers.reserve(device, Binding::Poses, poses)?;
     let is_replaced = |(old, new): &(&Buffer, Buffer)| *old != new;
     for (old, new) in entry.tables.iter().zip(tables_of(replica)).filter(is_replaced) {
@@ -107,20 +107,20 @@ fn send_patches(
         let notes = rest.split_off(..rest.len().min(PATCHES_AT_A_TIME)).unwrap_or_default();
         let patches: Vec<EntityPatch> = notes.iter().map(patch_of).collect();
         let batch = Batch {
-            edition: entry.follows.stamp(),
-            next_edition: entry.makes.stamp(),
+            version: entry.follows.stamp(),
+            next_version: entry.makes.stamp(),
             ..replica.batch_of(device, scene, patches.len(), 0)
         };
         replica.buffers.upload(device, Binding::Batch, &[batch])?;
-        replica.buffers.upload(device, Binding::Offers, &patches)?;
+        replica.buffers.upload(device, Binding::HostRequests, &patches)?;
 
         let mut plan = Plan::default();
         let each_patch = Groups::Count(patches.len().div_ceil(LIGHT).max(1));
-        plan.add_from(UPKEEP, "apply_patches", each_patch, &[]);
+        plan.add_from(SYNC, "apply_patches", each_patch, &[]);
         if rest.is_empty() {
-            plan.add_from(UPKEEP, "close_edition", Groups::Count(1), &[]);
+            plan.add_from(SYNC, "close_version", Groups::Count(1), &[]);
             plan_poses(&mut plan, scene.entities.records.len());
-            replica.tree.plan_filling(&mut plan);
+            replica.bvh.plan_filling(&mut plan);
             return replica.record(device, &[], &plan, encoder);
         }
         replica.record(device, &[], &plan, encoder)?;

@@ -1,14 +1,14 @@
-//! All of an entity that can be met: its hull, mesh and shape. Twin: `shaders/shapes/bulk.wgsl`.
+//! All of an entity that can be met: its hull, mesh and shape. Twin: `shaders/shapes/entity_aabb.wgsl`.
 
+use super::aabb::{Aabb, NO_BOUNDS, bounds_around, bounds_union};
 use super::body::body_bounds;
-use super::bounds::{Bounds, NO_BOUNDS, bounds_around, bounds_union};
 use super::mesh::{PlacedMesh, mesh_bounds, mesh_header};
 use super::obb::obb_bounds;
 use crate::math::Float3;
 use crate::records::{BODY, EntityRecord, NONE, Obb, Triangle};
 
 #[inline]
-pub fn bulk_bounds(pool: &[Triangle], entity: &EntityRecord) -> Bounds {
+pub fn entity_aabb(pool: &[Triangle], entity: &EntityRecord) -> Aabb {
     if entity.traits == 0 {
         return NO_BOUNDS;
     }
@@ -28,7 +28,7 @@ pub fn roaming_bounds(
     obb: &Obb,
     shift: Float3,
     spread: Float3,
-) -> Bounds {
+) -> Aabb {
     let centre = entity.position + (obb.offset + shift);
     with_mesh(pool, entity, obb, bounds_around(centre, obb.extent + spread, 0.0), shift, spread)
 }
@@ -38,10 +38,10 @@ fn with_mesh(
     pool: &[Triangle],
     entity: &EntityRecord,
     obb: &Obb,
-    hull: Bounds,
+    hull: Aabb,
     shift: Float3,
     spread: Float3,
-) -> Bounds {
+) -> Aabb {
     let &EntityRecord { mesh, scale, position, .. } = entity;
     if mesh == NONE {
         return hull;

@@ -1,4 +1,4 @@
-// Where a mover is, where it has been and what it has met. Twin: `src/motion/journey.rs`.
+// Where a mover is, where it has been and what it has met. Twin: `src/motion/move_state.rs`.
 //
 // A thread makes one journey. `MAX_CONTACTS` and `KEEPS_TRAIL` are set for each program.
 
@@ -18,47 +18,47 @@ struct Lists {
     contacts: array<ContactRecord, max(MAX_CONTACTS, 5u)>,
     trail: array<vec3f, select(1u, TRAIL_LENGTH, KEEPS_TRAIL)>,
     planes: array<vec3f, MAX_PLANES>,
-    visited: Bounds,
+    visited: Aabb,
 }
 
-var<private> journey: Mark;
+var<private> state: Mark;
 var<private> lists: Lists;
 
-fn begin_journey(position: vec3f) {
-    journey = Mark(position, 0u, 0u, false);
-    lists.visited = Bounds(position, position);
+fn begin_move(position: vec3f) {
+    state = Mark(position, 0u, 0u, false);
+    lists.visited = Aabb(position, position);
     add_waypoint();
 }
 
 fn add_waypoint() {
     if KEEPS_TRAIL {
-        lists.trail[journey.waypoints] = journey.position;
+        lists.trail[state.waypoints] = state.position;
     }
-    journey.waypoints++;
+    state.waypoints++;
 }
 
 fn add_contact(contact: ContactRecord) {
-    lists.contacts[journey.contacts] = contact;
-    journey.contacts++;
+    lists.contacts[state.contacts] = contact;
+    state.contacts++;
 }
 
 fn go_back(mark: Mark) {
-    journey = Mark(mark.position, min(journey.contacts, mark.contacts), min(journey.waypoints, mark.waypoints), mark.at_boundary);
+    state = Mark(mark.position, min(state.contacts, mark.contacts), min(state.waypoints, mark.waypoints), mark.at_boundary);
 }
 
 fn forget_since(mark: Mark) {
-    go_back(Mark(journey.position, mark.contacts, mark.waypoints, mark.at_boundary));
+    go_back(Mark(state.position, mark.contacts, mark.waypoints, mark.at_boundary));
 }
 
-fn known_plane(first: u32, contact: ContactRecord, is_edge: bool, step: f32) -> vec3f {
+fn known_plane(first: u32, contact: ContactRecord, is_edge: bool, ulp: f32) -> vec3f {
     var normal = vec3f(0.0);
-    for (var index = first; index < journey.contacts; index++) {
+    for (var index = first; index < state.contacts; index++) {
         let known = lists.contacts[index];
         let between = contact.point - known.point;
         let rise = abs(dot3(between, known.normal));
         let cosine = dot3(contact.normal, known.normal);
-        let is_ridge = is_edge && cosine > 0.5 && rise <= 2.0 * TOUCHING * step;
-        if is_ridge || (cosine > PARALLEL && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step) {
+        let is_ridge = is_edge && cosine > 0.5 && rise <= 2.0 * TOUCHING * ulp;
+        if is_ridge || (cosine > PARALLEL && rise <= SAME_PLANE * max_norm(between) + TOUCHING * ulp) {
             normal = known.normal;
             break;
         }
@@ -68,19 +68,19 @@ fn known_plane(first: u32, contact: ContactRecord, is_edge: bool, step: f32) -> 
 
 fn drop_idle_contact(first: u32, heading: vec3f) {
     var idle = first;
-    for (var index = first + 1u; index < journey.contacts; index++) {
+    for (var index = first + 1u; index < state.contacts; index++) {
         if dot3(lists.contacts[index].normal, heading) > dot3(lists.contacts[idle].normal, heading) {
             idle = index;
         }
     }
-    for (var index = idle + 1u; index < journey.contacts; index++) {
+    for (var index = idle + 1u; index < state.contacts; index++) {
         lists.contacts[index - 1u] = lists.contacts[index];
     }
-    journey.contacts--;
+    state.contacts--;
 }
 
-fn end_journey(status: u32, vector: vec3f) -> Outcome {
+fn end_move(status: u32, vector: vec3f) -> Outcome {
     add_waypoint();
-    let boundary = select(0u, AT_BOUNDARY, journey.at_boundary);
-    return Outcome(journey.position, status | FINISHED | boundary | journey.contacts, vector, 0u);
+    let boundary = select(0u, AT_BOUNDARY, state.at_boundary);
+    return Outcome(state.position, status | FINISHED | boundary | state.contacts, vector, 0u);
 }

@@ -1,11 +1,11 @@
-//! The measures that hold throughout one walk. Twin: `shaders/motion/gait.wgsl`.
+//! The measures that hold throughout one walk. Twin: `shaders/motion/walk_settings.wgsl`.
 
 use super::ground::MAX_GRADE;
 use super::mover::wish_of;
 use super::overlap::glide_radius;
 use crate::math::{Float3, HUGE, dot3, flatten, length3, max, min, power_of_two, smallest};
 use crate::records::{CORNER, Rules, WalkRecord};
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 use crate::shapes::ellipsoid::Ellipsoid;
 
 /// A faster walk takes strides that are longer than half its hull's width.
@@ -22,7 +22,7 @@ const USUAL_STEP: f32 = 0.75;
 pub const UPRIGHT: f32 = power_of_two(-12);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Gait {
+pub struct WalkSettings {
     pub up: Float3,
     pub wish: Float3,
     pub fall: f32,
@@ -42,7 +42,7 @@ pub struct Gait {
 }
 
 #[inline]
-pub fn gait_of(hull: &Ellipsoid, request: &WalkRecord, rules: &Rules) -> Gait {
+pub fn walk_settings(hull: &Ellipsoid, request: &WalkRecord, rules: &Rules) -> WalkSettings {
     let up = rules.up;
     let wish = wish_of(hull.obb, request.relative, request.absolute);
     let half_width = smallest(hull.extent + up * HUGE);
@@ -53,7 +53,7 @@ pub fn gait_of(hull: &Ellipsoid, request: &WalkRecord, rules: &Rules) -> Gait {
     }
     let cosine = max(request.min_z, 0.25);
     let usual_step = USUAL_STEP * (hull.radius * dot3(hull.extent, up)).sqrt();
-    Gait {
+    WalkSettings {
         up,
         wish,
         fall: request.fall,
@@ -71,8 +71,8 @@ pub fn gait_of(hull: &Ellipsoid, request: &WalkRecord, rules: &Rules) -> Gait {
 }
 
 #[inline]
-pub fn is_jump(gait: &Gait) -> bool {
-    dot3(gait.wish, gait.up) > gait.fall
+pub fn is_jump(settings: &WalkSettings) -> bool {
+    dot3(settings.wish, settings.up) > settings.fall
 }
 
 /// The AABB, relative to its start, that a walk by `wish` keeps its origin in. Probes and slides
@@ -81,15 +81,15 @@ pub fn is_jump(gait: &Gait) -> bool {
 pub fn walk_room(
     hull: &Ellipsoid,
     position: Float3,
-    gait: &Gait,
+    settings: &WalkSettings,
     wish: Float3,
     push_out: f32,
-) -> Bounds {
-    let up = gait.up;
+) -> Aabb {
+    let up = settings.up;
     let push = hull.extent * push_out;
-    let steps = max(2.0 * gait.step_height, dot3(push, up));
+    let steps = max(2.0 * settings.step_height, dot3(push, up));
     let climb = steps + MAX_GRADE * length3(flatten(wish, up));
     let spread = flatten(hull.extent.max(push), up)
         + (up * climb + Float3::splat(glide_radius(hull.obb, position, wish)));
-    Bounds { low: (wish * 0.5 - spread) - up * gait.fall, high: wish * 0.5 + spread }
+    Aabb { low: (wish * 0.5 - spread) - up * settings.fall, high: wish * 0.5 + spread }
 }

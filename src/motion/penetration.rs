@@ -1,4 +1,4 @@
-//! How deep a path may go without being stopped. Twin: `shaders/motion/slack.wgsl`.
+//! How deep a path may go without being stopped. Twin: `shaders/motion/penetration.wgsl`.
 
 use crate::math::{Float3, dot3, max, min};
 use crate::shapes::separation::{PARALLEL, Separation};
@@ -11,7 +11,7 @@ pub const CORE: f32 = 8.0;
 
 /// The deepest overlap that the hull is already in. Seams up to that depth are no obstacle.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Slack {
+pub struct AllowedPenetration {
     /// The share of the ellipsoid's radius that is sunk into a polygon, or zero.
     pub sunk_share: f32,
     /// That polygon's normal, and the height of the hull's centre over it.
@@ -28,28 +28,32 @@ pub struct Slack {
 
 /// Whether a triangle's nearest point is in or behind the surface that the hull is sunk into.
 #[inline]
-fn is_buried(slack: &Slack, apart: &Separation, step: f32) -> bool {
-    slack.sunk_share > 0.0
-        && -dot3(apart.nearest, slack.polygon_normal) >= slack.polygon_height - CORE * step
+fn is_buried(allowance: &AllowedPenetration, apart: &Separation, ulp: f32) -> bool {
+    allowance.sunk_share > 0.0
+        && -dot3(apart.nearest, allowance.polygon_normal) >= allowance.polygon_height - CORE * ulp
 }
 
 /// Whether a face is really there, and not the side of a block inside that surface.
 #[inline]
-pub fn is_open_face(slack: &Slack, apart: &Separation, step: f32) -> bool {
+pub fn is_open_face(allowance: &AllowedPenetration, apart: &Separation, ulp: f32) -> bool {
     apart.on_face
-        && (!is_buried(slack, apart, step) || dot3(apart.normal, slack.polygon_normal) > PARALLEL)
+        && (!is_buried(allowance, apart, ulp)
+            || dot3(apart.normal, allowance.polygon_normal) > PARALLEL)
 }
 
 /// How deep a path may go into an obstacle without being stopped by it.
 #[inline]
-pub fn allowed_depth(slack: &Slack, apart: &Separation, step: f32) -> f32 {
-    GRAZE * step + sunk_depth(slack, apart, step)
+pub fn allowed_depth(allowance: &AllowedPenetration, apart: &Separation, ulp: f32) -> f32 {
+    GRAZE * ulp + sunk_depth(allowance, apart, ulp)
 }
 
 /// The part of that which comes from the overlap that the hull is in.
 #[inline]
-pub fn sunk_depth(slack: &Slack, apart: &Separation, step: f32) -> f32 {
-    let share: f32 =
-        if slack.only_buried && !is_buried(slack, apart, step) { 0.0 } else { slack.sunk_share };
-    max(min(share * apart.thickness, apart.thickness - CORE * step), 0.0)
+pub fn sunk_depth(allowance: &AllowedPenetration, apart: &Separation, ulp: f32) -> f32 {
+    let share: f32 = if allowance.only_buried && !is_buried(allowance, apart, ulp) {
+        0.0
+    } else {
+        allowance.sunk_share
+    };
+    max(min(share * apart.thickness, apart.thickness - CORE * ulp), 0.0)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::math::{Float3, float3, largest, max, min};
 use crate::records::{BRANCHES, LEAF, NONE, Node};
-use crate::shapes::bounds::{Bounds, NO_BOUNDS, bounds_union};
+use crate::shapes::aabb::{Aabb, NO_BOUNDS, bounds_union};
 
 impl Node {
     pub const EMPTY: Self = Self {
@@ -14,7 +14,7 @@ impl Node {
     };
 
     #[inline]
-    pub fn set_child(&mut self, lane: usize, child: u32, bounds: &Bounds) {
+    pub fn set_child(&mut self, lane: usize, child: u32, bounds: &Aabb) {
         self.children[lane] = child;
         for axis in 0..3 {
             self.low[axis][lane] = bounds.low.to_array()[axis];
@@ -32,26 +32,26 @@ impl Node {
 
     /// Each with its bounds.
     #[cfg(feature = "gpu")]
-    pub fn leaves(&self) -> impl Iterator<Item = (u32, Bounds)> {
+    pub fn leaves(&self) -> impl Iterator<Item = (u32, Aabb)> {
         self.leaf_lanes().map(|(lane, leaf)| (leaf, self.child_bounds(lane)))
     }
 
     #[inline]
-    pub fn child_bounds(&self, lane: usize) -> Bounds {
+    pub fn child_bounds(&self, lane: usize) -> Aabb {
         let corner =
             |rows: &[[f32; BRANCHES]; 3]| float3(rows[0][lane], rows[1][lane], rows[2][lane]);
-        Bounds { low: corner(&self.low), high: corner(&self.high) }
+        Aabb { low: corner(&self.low), high: corner(&self.high) }
     }
 
     #[inline]
-    pub fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Aabb {
         let reduce = |lanes: &[[f32; BRANCHES]; 3], pick: fn(f32, f32) -> f32| {
             let axis = |[a, b, c, d, e, f, g, h]: [f32; BRANCHES]| {
                 pick(pick(pick(a, e), pick(b, f)), pick(pick(c, g), pick(d, h)))
             };
             float3(axis(lanes[0]), axis(lanes[1]), axis(lanes[2]))
         };
-        Bounds { low: reduce(&self.low, min), high: reduce(&self.high, max) }
+        Aabb { low: reduce(&self.low, min), high: reduce(&self.high, max) }
     }
 }
 
@@ -95,7 +95,7 @@ impl Tiers {
     }
 
     /// Puts one item in a slot, and refits the nodes above it.
-    pub fn fit_slot(&self, nodes: &mut [Node], slot: usize, item: u32, bounds: &Bounds) {
+    pub fn fit_slot(&self, nodes: &mut [Node], slot: usize, item: u32, bounds: &Aabb) {
         let mut child = slot / BRANCHES;
         nodes[self.nodes[0].start + child].set_child(slot % BRANCHES, LEAF | item, bounds);
         for tier in 1..self.nodes.len() {
@@ -112,12 +112,12 @@ impl Tiers {
     }
 }
 
-pub fn bounds_of_points(points: impl Iterator<Item = Float3>) -> Bounds {
-    points.fold(NO_BOUNDS, |all, at| bounds_union(&all, &Bounds { low: at, high: at }))
+pub fn bounds_of_points(points: impl Iterator<Item = Float3>) -> Aabb {
+    points.fold(NO_BOUNDS, |all, at| bounds_union(&all, &Aabb { low: at, high: at }))
 }
 
 #[inline]
-pub fn widest_axis(bounds: &Bounds) -> usize {
+pub fn widest_axis(bounds: &Aabb) -> usize {
     let size = bounds.high - bounds.low;
     size.to_array().iter().position(|&side| side == largest(size)).unwrap_or(0)
 }

@@ -1,11 +1,11 @@
-// The measures that hold throughout one walk. Twin: `src/motion/gait.rs`.
+// The measures that hold throughout one walk. Twin: `src/motion/walk_settings.rs`.
 
 const MAX_STRIDES: u32 = 16u;
 const STRIDE_UNITS: u32 = 8u;
 const USUAL_STEP: f32 = 0.75;
 const UPRIGHT: f32 = 0x1p-12f;
 
-struct Gait {
+struct WalkSettings {
     up: vec3f,
     wish: vec3f,
     fall: f32,
@@ -20,7 +20,7 @@ struct Gait {
     unit: vec3f,
 }
 
-fn gait_of(hull: Ellipsoid, request: WalkRecord, rules: Rules) -> Gait {
+fn walk_settings(hull: Ellipsoid, request: WalkRecord, rules: Rules) -> WalkSettings {
     let up = rules.up;
     let wish = wish_of(hull.obb, request.relative, request.absolute);
     let half_width = smallest(hull.extent + up * HUGE);
@@ -34,7 +34,7 @@ fn gait_of(hull: Ellipsoid, request: WalkRecord, rules: Rules) -> Gait {
     }
     let cosine = max(request.min_z, 0.25);
     let usual_step = USUAL_STEP * square_root(hull.radius * dot3(hull.extent, up));
-    return Gait(
+    return WalkSettings(
         up,
         wish,
         request.fall,
@@ -50,15 +50,15 @@ fn gait_of(hull: Ellipsoid, request: WalkRecord, rules: Rules) -> Gait {
     );
 }
 
-fn is_jump(gait: Gait) -> bool {
-    return dot3(gait.wish, gait.up) > gait.fall;
+fn is_jump(settings: WalkSettings) -> bool {
+    return dot3(settings.wish, settings.up) > settings.fall;
 }
 
-fn walk_room(hull: Ellipsoid, position: vec3f, gait: Gait, wish: vec3f, push_out: f32) -> Bounds {
-    let up = gait.up;
+fn walk_room(hull: Ellipsoid, position: vec3f, settings: WalkSettings, wish: vec3f, push_out: f32) -> Aabb {
+    let up = settings.up;
     let push = hull.extent * push_out;
-    let steps = max(2.0 * gait.step_height, dot3(push, up));
+    let steps = max(2.0 * settings.step_height, dot3(push, up));
     let climb = steps + MAX_GRADE * length3(flatten(wish, up));
     let spread = flatten(max(hull.extent, push), up) + (up * climb + vec3f(glide_radius(hull.obb, position, wish)));
-    return Bounds((wish * 0.5 - spread) - up * gait.fall, wish * 0.5 + spread);
+    return Aabb((wish * 0.5 - spread) - up * settings.fall, wish * 0.5 + spread);
 }

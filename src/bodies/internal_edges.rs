@@ -1,13 +1,13 @@
-//! Tells a real edge from a seam. Twin: `shaders/bodies/ghosts.wgsl`.
+//! Tells a real edge from a seam. Twin: `shaders/bodies/internal_edges.wgsl`.
 //!
 //! Taken alone, a triangle pushes a sunk shape off its edge. That normal is a *ghost* if another
 //! triangle goes through the same point and rises in front of the contact's plane. The test needs
 //! no adjacency, so it also holds for T-junctions and for floors made of blocks.
 
 use super::core::Core;
-use super::features::{HalfSpace, face_of, reach_along};
+use super::features::{HalfSpace, face_of, support_along};
 use super::nearness::Nearness;
-use crate::math::{Float3, HUGE, NEGLIGIBLE, cross3, dot3, tidy, tidy3};
+use crate::math::{Float3, HUGE, NEGLIGIBLE, cross3, dot3, flush, flush3};
 use crate::motion::obstacle::{NO_OBSTACLE, Obstacle, comes_first};
 
 /// A face may stand in for an edge if the hull is in it at most this many times as deep as in any
@@ -16,21 +16,21 @@ pub const DEEPER: f32 = 16.0;
 
 /// A face to take the place of a ghost.
 #[derive(Clone, Copy)]
-pub struct Remedy {
+pub struct EdgeCorrection {
     pub plane: HalfSpace,
     score: f32,
     /// The triangle that showed it to be a ghost, or [`NO_OBSTACLE`] if none has.
-    pub accuser: Obstacle,
+    pub neighbour: Obstacle,
 }
 
-pub const NO_REMEDY: Remedy = Remedy {
+pub const NO_CORRECTION: EdgeCorrection = EdgeCorrection {
     plane: HalfSpace { normal: Float3::ZERO, offset: 0.0 },
     score: -HUGE,
-    accuser: NO_OBSTACLE,
+    neighbour: NO_OBSTACLE,
 };
 
 /// A contact with an edge or a corner of a triangle.
-pub struct Suspect<'a> {
+pub struct EdgeContact<'a> {
     pub core: &'a Core<'a>,
     pub nearness: &'a Nearness,
     /// How deep the hull may be in a face that stands in.
@@ -38,37 +38,38 @@ pub struct Suspect<'a> {
 }
 
 /// Keeps the better remedy, if this triangle shows the suspect to be a ghost.
-pub fn accuse(
-    remedy: &mut Remedy,
+pub fn correct_internal_edge(
+    correction: &mut EdgeCorrection,
     hull: &Core,
-    suspect: &Suspect,
-    (other, accuser): (&Core, Obstacle),
+    edge: &EdgeContact,
+    (other, neighbour): (&Core, Obstacle),
     slop: f32,
 ) {
-    let &Nearness { normal, witness, .. } = suspect.nearness;
-    if reach_along(other, normal) <= reach_along(suspect.core, normal) + slop
+    let &Nearness { normal, witness, .. } = edge.nearness;
+    if support_along(other, normal) <= support_along(edge.core, normal) + slop
         || !triangle_holds(other, witness, slop)
     {
         return;
     }
     // Across a seam or a ridge, the other face hides the suspect. In a valley both faces count.
     let theirs = face_toward(other, hull);
-    let hides = reach_along(suspect.core, theirs.normal) <= theirs.offset + slop;
-    if !hides && suspect.core.face_count == 0 {
+    let hides = support_along(edge.core, theirs.normal) <= theirs.offset + slop;
+    if !hides && edge.core.face_count == 0 {
         return;
     }
-    let plane = if hides { theirs } else { face_toward(suspect.core, hull) };
-    let score = tidy(dot3(plane.normal, normal)) + if hides { 2.0 } else { 0.0 };
-    if depth_in(hull, &plane) <= suspect.most_depth
-        && (score > remedy.score || (score == remedy.score && comes_first(accuser, remedy.accuser)))
+    let plane = if hides { theirs } else { face_toward(edge.core, hull) };
+    let score = flush(dot3(plane.normal, normal)) + if hides { 2.0 } else { 0.0 };
+    if depth_in(hull, &plane) <= edge.most_depth
+        && (score > correction.score
+            || (score == correction.score && comes_first(neighbour, correction.neighbour)))
     {
-        *remedy = Remedy { plane, score, accuser };
+        *correction = EdgeCorrection { plane, score, neighbour };
     }
 }
 
 #[inline]
 fn depth_in(hull: &Core, plane: &HalfSpace) -> f32 {
-    tidy(reach_along(hull, -plane.normal) + (plane.offset + hull.radius))
+    flush(support_along(hull, -plane.normal) + (plane.offset + hull.radius))
 }
 
 #[inline]
@@ -81,8 +82,8 @@ fn face_toward(triangle: &Core, hull: &Core) -> HalfSpace {
 fn triangle_holds(triangle: &Core, point: Float3, slop: f32) -> bool {
     let (normal, [a, b, c]) = (triangle.centre, triangle.axes);
     let is_inside = |start: Float3, end: Float3| {
-        let outward = tidy3(cross3(end - start, normal));
-        let beyond = dot3(tidy3(point - start), outward);
+        let outward = flush3(cross3(end - start, normal));
+        let beyond = dot3(flush3(point - start), outward);
         beyond <= 0.0 || beyond * beyond <= slop * slop * dot3(outward, outward) + NEGLIGIBLE
     };
     triangle.face_count != 0

@@ -1,12 +1,12 @@
-// What a batch of drives keeps for the entities that it comes near. Counterparts: `Berths` in
-// `src/drives/convoy.rs`, and `src/gpu/drives.rs`.
+// What a batch of drives keeps for the entities that it comes near. Counterparts: `Participants` in
+// `src/drives/context.rs`, and `src/gpu/drives.rs`.
 
 const ABOARD: u32 = 1u << 0u;
 const RIDES: u32 = 1u << 1u;
 const QUEUED: u32 = 1u << 2u;
 const STRUCK: u32 = 1u << 3u;
 
-struct Berth {
+struct Participant {
     entity: u32,
     is_taken: u32,
     has_turned: u32,
@@ -29,8 +29,8 @@ struct Berth {
 }
 
 // All zero when a batch begins, but for the berths.
-struct Yard {
-    berth_count: atomic<u32>,
+struct DriveScratch {
+    participant_count: atomic<u32>,
     // The bits of the furthest that any entity has left the bounds which the tree has for it.
     drift: atomic<u32>,
     enlisted: atomic<u32>,
@@ -38,44 +38,44 @@ struct Yard {
     phase: atomic<u32>,
     // The first bucket of turns that may have unfinished drives.
     bucket: u32,
-    berths: array<Berth>,
+    participants: array<Participant>,
 }
 
-@group(0) @binding(23) var<storage, read_write> yard: Yard;
+@group(0) @binding(23) var<storage, read_write> scratch: DriveScratch;
 
-fn berth_of(entity: u32) -> u32 {
+fn participant_of(entity: u32) -> u32 {
     return movers[entity].neighbour_count;
 }
 
 // A place that is left from another batch fails to point back.
-fn has_berth(entity: u32) -> bool {
-    let berth = berth_of(entity);
-    return berth < batch.berth_capacity && yard.berths[berth].is_taken != 0u && yard.berths[berth].entity == entity;
+fn is_participant(entity: u32) -> bool {
+    let participant = participant_of(entity);
+    return participant < batch.participant_capacity && scratch.participants[participant].is_taken != 0u && scratch.participants[participant].entity == entity;
 }
 
 fn flags_of(entity: u32) -> u32 {
-    if !has_berth(entity) {
+    if !is_participant(entity) {
         return 0u;
     }
-    return yard.berths[berth_of(entity)].flags;
+    return scratch.participants[participant_of(entity)].flags;
 }
 
 // Returns whether one was left.
-fn take_berth(entity: u32, bulk: Bounds) -> bool {
-    let place = atomicAdd(&yard.berth_count, 1u);
-    if place >= batch.berth_capacity {
+fn add_participant(entity: u32, aabb: Aabb) -> bool {
+    let place = atomicAdd(&scratch.participant_count, 1u);
+    if place >= batch.participant_capacity {
         return false;
     }
-    var berth = Berth();
-    berth.entity = entity;
-    berth.is_taken = 1u;
-    berth.notified_by = NONE;
-    berth.home = placement_of(entity);
-    yard.berths[place] = berth;
+    var participant = Participant();
+    participant.entity = entity;
+    participant.is_taken = 1u;
+    participant.notified_by = NONE;
+    participant.home = placement_of(entity);
+    scratch.participants[place] = participant;
     movers[entity].neighbour_count = place;
     // A driven entity is in the tree with its reach, and any other with its bulk.
     if movers[entity].request == 0u {
-        list_reach(entity, bulk);
+        list_aabb(entity, aabb);
     }
     return true;
 }
@@ -91,21 +91,21 @@ fn set_placement(entity: u32, placement: Placement) {
 }
 
 fn enqueue(entity: u32, wave: u32) {
-    let berth = berth_of(entity);
-    if (yard.berths[berth].flags & QUEUED) == 0u {
-        yard.berths[berth].flags |= QUEUED;
-        yard.berths[berth].wave = wave;
-        yard.berths[berth].left = NONE;
-        yard.berths[berth].right = NONE;
-        convoy.queue = merged(convoy.queue, berth);
+    let participant = participant_of(entity);
+    if (scratch.participants[participant].flags & QUEUED) == 0u {
+        scratch.participants[participant].flags |= QUEUED;
+        scratch.participants[participant].wave = wave;
+        scratch.participants[participant].left = NONE;
+        scratch.participants[participant].right = NONE;
+        context.queue = merged(context.queue, participant);
     }
 }
 
 // The next berth, which still counts as QUEUED. There must be one.
 fn dequeue() -> u32 {
-    let berth = convoy.queue;
-    convoy.queue = merged(yard.berths[berth].left, yard.berths[berth].right);
-    return berth;
+    let participant = context.queue;
+    context.queue = merged(scratch.participants[participant].left, scratch.participants[participant].right);
+    return participant;
 }
 
 fn merged(first: u32, second: u32) -> u32 {
@@ -119,19 +119,19 @@ fn merged(first: u32, second: u32) -> u32 {
         if last == NONE {
             root = heaps.x;
         } else {
-            yard.berths[last].left = heaps.x;
+            scratch.participants[last].left = heaps.x;
         }
         if heaps.y == NONE {
             break;
         }
         last = heaps.x;
-        heaps.x = yard.berths[last].right;
-        yard.berths[last].right = yard.berths[last].left;
+        heaps.x = scratch.participants[last].right;
+        scratch.participants[last].right = scratch.participants[last].left;
     }
     return root;
 }
 
 fn waits_longer(a: u32, b: u32) -> bool {
-    let waves = vec2u(yard.berths[a].wave, yard.berths[b].wave);
-    return select(waves.x > waves.y, yard.berths[a].entity > yard.berths[b].entity, waves.x == waves.y);
+    let waves = vec2u(scratch.participants[a].wave, scratch.participants[b].wave);
+    return select(waves.x > waves.y, scratch.participants[a].entity > scratch.participants[b].entity, waves.x == waves.y);
 }

@@ -1,10 +1,10 @@
-//! Where a mover is, where it has been and what it has met. Twin: `shaders/motion/journey.wgsl`.
+//! Where a mover is, where it has been and what it has met. Twin: `shaders/motion/move_state.wgsl`.
 
 use arrayvec::ArrayVec;
 
-use crate::math::{Float3, dot3, magnitude, power_of_two};
+use crate::math::{Float3, dot3, max_norm, power_of_two};
 use crate::records::{AT_BOUNDARY, ContactRecord, FINISHED, MAX_COLLISIONS, Outcome};
-use crate::shapes::bounds::Bounds;
+use crate::shapes::aabb::Aabb;
 use crate::shapes::separation::{PARALLEL, TOUCHING};
 
 /// A walk has the contacts of two moves, and its ground.
@@ -17,28 +17,28 @@ pub const TRAIL_LENGTH: usize = 160;
 const SAME_PLANE: f32 = power_of_two(-7);
 
 #[derive(Debug, Default)]
-pub struct Journey {
+pub struct MoveState {
     pub position: Float3,
     pub contacts: ArrayVec<ContactRecord, MAX_CONTACTS>,
     /// The points at which it started and turned.
     pub trail: ArrayVec<Float3, TRAIL_LENGTH>,
     pub at_boundary: bool,
     /// The AABB of all places that its origin was swept to, even by a glide that it took back.
-    pub visited: Bounds,
+    pub visited: Aabb,
 }
 
 #[inline]
-pub fn begin_journey(journey: &mut Journey, position: Float3) {
-    journey.contacts.clear();
-    journey.trail.clear();
-    (journey.position, journey.at_boundary) = (position, false);
-    journey.visited = Bounds { low: position, high: position };
-    add_waypoint(journey);
+pub fn begin_move(state: &mut MoveState, position: Float3) {
+    state.contacts.clear();
+    state.trail.clear();
+    (state.position, state.at_boundary) = (position, false);
+    state.visited = Aabb { low: position, high: position };
+    add_waypoint(state);
 }
 
 #[inline]
-pub fn add_waypoint(journey: &mut Journey) {
-    journey.trail.push(journey.position);
+pub fn add_waypoint(state: &mut MoveState) {
+    state.trail.push(state.position);
 }
 
 /// A point of a journey to which it can go back.
@@ -51,27 +51,27 @@ pub struct Mark {
 }
 
 #[inline]
-pub fn mark_of(journey: &Journey) -> Mark {
+pub fn mark_of(state: &MoveState) -> Mark {
     Mark {
-        position: journey.position,
-        contacts: journey.contacts.len(),
-        waypoints: journey.trail.len(),
-        at_boundary: journey.at_boundary,
+        position: state.position,
+        contacts: state.contacts.len(),
+        waypoints: state.trail.len(),
+        at_boundary: state.at_boundary,
     }
 }
 
 /// Forgets all that happened since the mark.
 #[inline]
-pub fn go_back(journey: &mut Journey, mark: &Mark) {
-    journey.contacts.truncate(mark.contacts);
-    journey.trail.truncate(mark.waypoints);
-    (journey.position, journey.at_boundary) = (mark.position, mark.at_boundary);
+pub fn go_back(state: &mut MoveState, mark: &Mark) {
+    state.contacts.truncate(mark.contacts);
+    state.trail.truncate(mark.waypoints);
+    (state.position, state.at_boundary) = (mark.position, mark.at_boundary);
 }
 
 /// Stays where it is, but forgets what it met on the way from the mark.
 #[inline]
-pub fn forget_since(journey: &mut Journey, mark: &Mark) {
-    go_back(journey, &Mark { position: journey.position, ..*mark });
+pub fn forget_since(state: &mut MoveState, mark: &Mark) {
+    go_back(state, &Mark { position: state.position, ..*mark });
 }
 
 /// A plane counts once, however many pieces it is made of. Returns the normal of the contact from
@@ -79,19 +79,19 @@ pub fn forget_since(journey: &mut Journey, mark: &Mark) {
 /// left by rounding, however it slants against a pointed hull.
 #[inline]
 pub fn known_plane(
-    journey: &Journey,
+    state: &MoveState,
     first: usize,
     contact: &ContactRecord,
     is_edge: bool,
-    step: f32,
+    ulp: f32,
 ) -> Float3 {
-    for known in &journey.contacts[first..] {
+    for known in &state.contacts[first..] {
         let between = contact.point - known.point;
         let rise = dot3(between, known.normal).abs();
         let cosine = dot3(contact.normal, known.normal);
-        let is_ridge = is_edge && cosine > 0.5 && rise <= 2.0 * TOUCHING * step;
+        let is_ridge = is_edge && cosine > 0.5 && rise <= 2.0 * TOUCHING * ulp;
         if is_ridge
-            || (cosine > PARALLEL && rise <= SAME_PLANE * magnitude(between) + TOUCHING * step)
+            || (cosine > PARALLEL && rise <= SAME_PLANE * max_norm(between) + TOUCHING * ulp)
         {
             return known.normal;
         }
@@ -101,26 +101,25 @@ pub fn known_plane(
 
 /// Of the planes touched at the start, a way out follows at most two. Counting one that it leaves
 /// as the last collision would hold the mover there for ever.
-pub fn drop_idle_contact(journey: &mut Journey, first: usize, heading: Float3) {
+pub fn drop_idle_contact(state: &mut MoveState, first: usize, heading: Float3) {
     let mut idle = first;
-    for index in first + 1..journey.contacts.len() {
-        if dot3(journey.contacts[index].normal, heading)
-            > dot3(journey.contacts[idle].normal, heading)
+    for index in first + 1..state.contacts.len() {
+        if dot3(state.contacts[index].normal, heading) > dot3(state.contacts[idle].normal, heading)
         {
             idle = index;
         }
     }
-    journey.contacts.remove(idle);
+    state.contacts.remove(idle);
 }
 
 /// Ends the trail where the mover is.
 #[inline]
-pub fn end_journey(journey: &mut Journey, status: u32, vector: Float3) -> Outcome {
-    add_waypoint(journey);
-    let boundary: u32 = if journey.at_boundary { AT_BOUNDARY } else { 0 };
+pub fn end_move(state: &mut MoveState, status: u32, vector: Float3) -> Outcome {
+    add_waypoint(state);
+    let boundary: u32 = if state.at_boundary { AT_BOUNDARY } else { 0 };
     Outcome {
-        position: journey.position,
-        status: status | FINISHED | boundary | journey.contacts.len() as u32,
+        position: state.position,
+        status: status | FINISHED | boundary | state.contacts.len() as u32,
         vector,
         passable: 0,
     }

@@ -1,14 +1,14 @@
-//! The swept AABBs by which a batch finds who must wait for whom. Twin: `shaders/motion/reach.wgsl`.
+//! The swept AABBs by which a batch finds who must wait for whom. Twin: `shaders/motion/swept_aabb.wgsl`.
 //!
 //! A reach that holds whatever a mover meets is often far larger than its real path: few are pushed
 //! out of anything, and most long moves end at the floor or at a neighbour. So a back end may start
 //! with a guess. If anyone *strays* from its reach, it widens that reach and runs the batch again.
 
 use super::overlap::glide_radius;
-use crate::math::{Float3, flatten, largest, magnitude, min};
+use crate::math::{Float3, flatten, largest, max_norm, min};
 use crate::records::{EntityRecord, Obb, PRESSURE, Rules, Triangle, WORLD_LIMIT};
-use crate::shapes::bounds::{Bounds, bounds_union};
-use crate::shapes::bulk::roaming_bounds;
+use crate::shapes::aabb::{Aabb, bounds_union};
+use crate::shapes::entity_aabb::roaming_bounds;
 
 // How much a back end guesses.
 /// Nobody can stray.
@@ -29,7 +29,7 @@ pub fn likely_push_out(traits: u32, rules: &Rules, optimism: u32) -> f32 {
 
 #[inline]
 pub fn is_long(obb: &Obb, wish: Float3) -> bool {
-    magnitude(wish) > 2.0 * obb.span
+    max_norm(wish) > 2.0 * obb.span
 }
 
 /// A long wish keeps its vertical part, which costs little, since crowds spread out sideways.
@@ -39,26 +39,26 @@ pub fn likely_wish(obb: &Obb, wish: Float3, up: Float3, optimism: u32) -> Float3
     if optimism != NO_LONG_WAY || !is_long(obb, level) {
         return wish;
     }
-    (wish - level) + level * (obb.span / magnitude(level))
+    (wish - level) + level * (obb.span / max_norm(level))
 }
 
 /// Holds the entity, and all that it can touch, while its origin is in `room`, which is relative to
 /// its start.
 #[inline]
-pub fn reach_over(pool: &[Triangle], entity: &EntityRecord, room: &Bounds) -> Bounds {
+pub fn swept_aabb_over(pool: &[Triangle], entity: &EntityRecord, room: &Aabb) -> Aabb {
     padded_bounds(pool, entity, room, 3.0)
 }
 
 /// Holds all that mattered to a mover whose origin stayed in `visited`. That is within the
-/// [`reach_over`] of any room that holds `visited`.
+/// [`swept_aabb_over`] of any room that holds `visited`.
 #[inline]
-pub fn footprint(pool: &[Triangle], entity: &EntityRecord, visited: &Bounds) -> Bounds {
-    let room = Bounds { low: visited.low - entity.position, high: visited.high - entity.position };
+pub fn footprint(pool: &[Triangle], entity: &EntityRecord, visited: &Aabb) -> Aabb {
+    let room = Aabb { low: visited.low - entity.position, high: visited.high - entity.position };
     padded_bounds(pool, entity, &room, 1.0)
 }
 
 #[inline]
-fn padded_bounds(pool: &[Triangle], entity: &EntityRecord, room: &Bounds, paddings: f32) -> Bounds {
+fn padded_bounds(pool: &[Triangle], entity: &EntityRecord, room: &Aabb, paddings: f32) -> Aabb {
     let range = Float3::splat(2.0 * WORLD_LIMIT);
     let (low, high) = (room.low.max(-range), room.high.min(range));
     let furthest = entity.position.abs() + low.abs().max(high.abs());
@@ -68,14 +68,14 @@ fn padded_bounds(pool: &[Triangle], entity: &EntityRecord, room: &Bounds, paddin
 }
 
 #[inline]
-pub fn has_strayed(reach: &Bounds, footprint: &Bounds) -> bool {
-    largest((reach.low - footprint.low).max(footprint.high - reach.high)) > 0.0
+pub fn has_strayed(swept_aabb: &Aabb, footprint: &Aabb) -> bool {
+    largest((swept_aabb.low - footprint.low).max(footprint.high - swept_aabb.high)) > 0.0
 }
 
 /// The reach for the next attempt, in which others may have made room for a longer way.
 #[inline]
-pub fn widened(reach: &Bounds, footprint: &Bounds) -> Bounds {
-    let all = bounds_union(reach, footprint);
+pub fn widened(swept_aabb: &Aabb, footprint: &Aabb) -> Aabb {
+    let all = bounds_union(swept_aabb, footprint);
     let spare = (all.high - all.low) * 0.25;
-    Bounds { low: all.low - spare, high: all.high + spare }
+    Aabb { low: all.low - spare, high: all.high + spare }
 }

@@ -4,7 +4,7 @@ use wgpu::Limits;
 
 use crate::backend::Exactness;
 
-pub struct Rig {
+pub struct TestHooks {
     /// Uses only what WebGPU has everywhere: fences, and no subgroups.
     pub is_portable: bool,
     /// `Backend::Auto` takes a software driver as it would a card, and any ray queries too.
@@ -16,7 +16,7 @@ pub struct Rig {
     pub instrument: fn(String) -> String,
 }
 
-impl Default for Rig {
+impl Default for TestHooks {
     fn default() -> Self {
         Self {
             is_portable: std::env::var_os("HULLCAST_PORTABLE").is_some_and(|value| value != "0"),

@@ -1,5 +1,5 @@
 //! A driven entity and the actors near it, which move in place and can be put back.
-//! Twin: `shaders/drives/convoy.wgsl`.
+//! Twin: `shaders/drives/context.wgsl`.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,11 +13,11 @@ use crate::records::{
     ContactRecord, EntityRecord, EventRecord, IMPACT_EVENT, NONE, PASSABLE, Placement, Stance,
     Triangle,
 };
-use crate::shapes::bounds::{Bounds, bounds_meet, bounds_union, padded};
-use crate::shapes::bulk::bulk_bounds;
+use crate::shapes::aabb::{Aabb, bounds_meet, bounds_union, padded};
+use crate::shapes::entity_aabb::entity_aabb;
 use crate::shapes::obb::obb_bounds;
 
-// The bits of `Berth::flags`, which last for one substep.
+// The bits of `Participant::flags`, which last for one substep.
 const ABOARD: u32 = 1 << 0;
 pub const RIDES: u32 = 1 << 1;
 pub const QUEUED: u32 = 1 << 2;
@@ -27,7 +27,7 @@ pub const STRUCK: u32 = 1 << 3;
 pub const LEEWAY: f32 = power_of_two(-9);
 
 /// A back end's entities, as a drive reads and moves them.
-pub trait Traffic {
+pub trait DriveWorld {
     fn pool(&self) -> &[Triangle];
 
     fn record(&self, entity: u32) -> &EntityRecord;
@@ -39,12 +39,12 @@ pub trait Traffic {
     fn view(&self, sight: Sight) -> impl Surroundings;
 
     /// Visits, in any order, at least every solid entity within `bounds` that `sight` sees.
-    fn entities_within(&self, sight: &Sight, bounds: &Bounds, visit: impl FnMut(u32));
+    fn entities_within(&self, sight: &Sight, bounds: &Aabb, visit: impl FnMut(u32));
 }
 
 /// What a batch of drives keeps for an entity that it has come near.
 #[derive(Clone, Copy, Default)]
-pub struct Berth {
+pub struct Participant {
     pub entity: u32,
     /// Where it was when the substep began.
     pub before: Placement,
@@ -61,8 +61,8 @@ pub struct Berth {
 
 /// Keeps its memory from batch to batch.
 #[derive(Default)]
-pub struct Berths {
-    pub all: Vec<Berth>,
+pub struct Participants {
+    pub all: Vec<Participant>,
     /// Each entity's place among them. One that is left from another batch fails to point back.
     places: Vec<u32>,
     /// The entities of the present substep.
@@ -71,23 +71,23 @@ pub struct Berths {
     queue: BinaryHeap<Reverse<(u32, u32)>>,
 }
 
-impl Berths {
+impl Participants {
     pub fn reset(&mut self, entity_count: usize) {
         self.all.clear();
         self.places.resize(entity_count, NONE);
     }
 
-    fn find(&self, entity: u32) -> Option<&Berth> {
-        let berth = self.all.get(self.places[entity as usize] as usize)?;
-        (berth.entity == entity).then_some(berth)
+    fn find(&self, entity: u32) -> Option<&Participant> {
+        let participant = self.all.get(self.places[entity as usize] as usize)?;
+        (participant.entity == entity).then_some(participant)
     }
 
     pub fn flags_of(&self, entity: u32) -> u32 {
-        self.find(entity).map_or(0, |berth| berth.flags)
+        self.find(entity).map_or(0, |participant| participant.flags)
     }
 
     /// The entity must have been taken aboard in this batch.
-    pub fn of(&mut self, entity: u32) -> &mut Berth {
+    pub fn of(&mut self, entity: u32) -> &mut Participant {
         &mut self.all[self.places[entity as usize] as usize]
     }
 
@@ -104,9 +104,9 @@ impl Berths {
     }
 }
 
-pub struct Convoy<'a, T> {
-    pub traffic: &'a mut T,
-    pub berths: &'a mut Berths,
+pub struct DriveContext<'a, T> {
+    pub world: &'a mut T,
+    pub participants: &'a mut Participants,
     pub events: &'a mut Vec<EventRecord>,
     /// Chooses the actors. Its `me` is the driven entity.
     pub sight: Sight,
@@ -116,50 +116,55 @@ pub struct Convoy<'a, T> {
     pub blocker: u32,
 }
 
-impl<T: Traffic> Convoy<'_, T> {
+impl<T: DriveWorld> DriveContext<'_, T> {
     pub fn placement_of(&self, entity: u32) -> Placement {
-        let &EntityRecord { position, obb, .. } = self.traffic.record(entity);
-        let angles = self.traffic.stance(entity).angles;
+        let &EntityRecord { position, obb, .. } = self.world.record(entity);
+        let angles = self.world.stance(entity).angles;
         Placement { position, angles, obb, ..Placement::default() }
     }
 
-    pub fn bulk_of(&self, entity: u32) -> Bounds {
-        bulk_bounds(self.traffic.pool(), self.traffic.record(entity))
+    pub fn aabb_of(&self, entity: u32) -> Aabb {
+        entity_aabb(self.world.pool(), self.world.record(entity))
     }
 
     pub fn view(&self, actor: u32, scope: Scope) -> impl Surroundings {
-        let push = self.traffic.record(actor).push;
-        let world = self.traffic.view(Sight { me: actor, you: NONE, mode: 0, groups: 0, push });
-        Scoped { world, scope, sight: self.sight, berths: self.berths }
+        let push = self.world.record(actor).push;
+        let world = self.world.view(Sight { me: actor, you: NONE, mode: 0, groups: 0, push });
+        Scoped { world, scope, sight: self.sight, participants: self.participants }
     }
 
     pub fn take_aboard(&mut self, entity: u32) {
-        if self.berths.find(entity).is_none() {
-            self.berths.places[entity as usize] = self.berths.all.len() as u32;
-            self.berths.all.push(Berth { entity, notified_by: NONE, ..Berth::default() });
+        if self.participants.find(entity).is_none() {
+            self.participants.places[entity as usize] = self.participants.all.len() as u32;
+            self.participants.all.push(Participant {
+                entity,
+                notified_by: NONE,
+                ..Participant::default()
+            });
         }
-        if self.berths.of(entity).flags == 0 {
+        if self.participants.of(entity).flags == 0 {
             let before = self.placement_of(entity);
-            let berth = self.berths.of(entity);
-            *berth = Berth { before, flags: ABOARD, pushes: 0, holds: 0, ..*berth };
-            self.berths.aboard.push(entity);
+            let participant = self.participants.of(entity);
+            *participant =
+                Participant { before, flags: ABOARD, pushes: 0, holds: 0, ..*participant };
+            self.participants.aboard.push(entity);
         }
     }
 
     /// Takes aboard the actors that an entity may have touched in this substep, and returns them in
     /// any order.
     pub fn gather(&mut self, entity: u32) -> Vec<u32> {
-        let Placement { position, obb, .. } = self.berths.of(entity).before;
-        let record = self.traffic.record(entity);
-        let then = bulk_bounds(self.traffic.pool(), &EntityRecord { position, obb, ..*record });
+        let Placement { position, obb, .. } = self.participants.of(entity).before;
+        let record = self.world.record(entity);
+        let then = entity_aabb(self.world.pool(), &EntityRecord { position, obb, ..*record });
         let swept = padded(
-            &bounds_union(&then, &self.bulk_of(entity)),
+            &bounds_union(&then, &self.aabb_of(entity)),
             LEEWAY * radius_about(position, &then),
         );
         let mut found: Vec<u32> = Vec::new();
         if self.sight.mode & PASSABLE == 0 {
-            self.traffic.entities_within(&self.sight, &swept, |other| {
-                let theirs = self.traffic.record(other);
+            self.world.entities_within(&self.sight, &swept, |other| {
+                let theirs = self.world.record(other);
                 if other != entity
                     && is_seen(&self.sight, other, theirs.traits)
                     && is_actor(theirs)
@@ -174,17 +179,17 @@ impl<T: Traffic> Convoy<'_, T> {
     }
 
     /// Keeps what the substep did, or puts everyone back if it has a blocker.
-    pub fn disembark(&mut self) {
-        self.berths.queue.clear();
-        while let Some(entity) = self.berths.aboard.pop() {
-            let Berth { before, contact, flags, .. } = *self.berths.of(entity);
-            self.berths.of(entity).flags = 0;
+    pub fn end_substep(&mut self) {
+        self.participants.queue.clear();
+        while let Some(entity) = self.participants.aboard.pop() {
+            let Participant { before, contact, flags, .. } = *self.participants.of(entity);
+            self.participants.of(entity).flags = 0;
             if self.blocker != NONE {
-                self.traffic.put(entity, &before);
+                self.world.put(entity, &before);
                 continue;
             }
             let now = self.placement_of(entity);
-            self.berths.of(entity).has_turned |=
+            self.participants.of(entity).has_turned |=
                 now.angles != before.angles || !has_same_axes(&before, &now);
             if flags & STRUCK != 0 {
                 self.notify(&contact);
@@ -195,14 +200,14 @@ impl<T: Traffic> Convoy<'_, T> {
     /// An actor gets one event from a drive, for its first contact.
     pub fn notify(&mut self, contact: &ContactRecord) {
         let &ContactRecord { point, entity: receiver, normal, .. } = contact;
-        let last = std::mem::replace(&mut self.berths.of(receiver).notified_by, self.request);
-        if last != self.request && self.traffic.record(receiver).traits & IMPACT_EVENT != 0 {
+        let last = std::mem::replace(&mut self.participants.of(receiver).notified_by, self.request);
+        if last != self.request && self.world.record(receiver).traits & IMPACT_EVENT != 0 {
             self.events.push(EventRecord { point, receiver, normal, request: self.request });
         }
     }
 }
 
 /// No point of `bounds` is further from `origin`.
-pub fn radius_about(origin: Float3, bounds: &Bounds) -> f32 {
+pub fn radius_about(origin: Float3, bounds: &Aabb) -> f32 {
     length3((bounds.low - origin).abs().max((bounds.high - origin).abs()))
 }
