@@ -3,18 +3,18 @@
 use crate::math::Float3;
 use crate::records::{ContactRecord, EventRecord, Outcome};
 
-/// Keeps its memory from batch to batch.
+/// The answers to one batch. The lists keep their memory for the next.
 #[derive(Default)]
 pub struct Answers {
     /// For each request, an [`Outcome`] and then room for its contacts.
     pub rows: Vec<ContactRecord>,
     /// The rows that each request has.
     pub stride: usize,
-    /// Where in that sequence each request is. Empty if they are in their own order.
+    /// Where each request's rows are among all. Empty if they are in the order of the requests.
     pub places: Vec<u32>,
-    /// In any order.
+    /// The pushes, triggers and impacts of drives, in any order.
     pub events: Vec<EventRecord>,
-    /// For drives, which move more entities than they name. In any order.
+    /// The entities that drives have moved, which are more than they name, in any order.
     pub arrivals: Vec<Arrival>,
 }
 
@@ -23,7 +23,7 @@ pub struct Answers {
 pub struct Arrival {
     pub entity: u32,
     pub position: Float3,
-    /// `None` unless it has turned.
+    /// `None` unless the entity has turned.
     pub angles: Option<Float3>,
 }
 

@@ -118,11 +118,11 @@ impl std::fmt::Display for AdapterKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct GpuProfile {
-    /// Until the requests and the changed entities were on the device.
+    /// The time until the requests and the changed entities were on the device.
     pub upload: Duration,
-    /// In the shaders, by the device's own clock. `None` if it has none.
+    /// The time in the shaders, by the device's own clock. `None` if it has none.
     pub kernels: Option<Duration>,
-    /// Until the answers were in the CPU's memory.
+    /// The time until the answers were in the CPU's memory.
     pub readback: Duration,
     /// How many times a shader was started.
     pub dispatches: usize,

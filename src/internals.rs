@@ -1,5 +1,5 @@
 //! Private items, opened to this crate's tests so that they can compare each twin function, and
-//! play the rules without any tree.
+//! play the rules without any BVH.
 
 pub use fearless_simd::Level as SimdLevel;
 
@@ -27,7 +27,7 @@ pub fn scene_of(world: &World) -> &Scene {
     &world.scene
 }
 
-/// Leaves an entity what a request with this status would have.
+/// Gives an entity the memory that a request with this status would leave.
 pub fn remember(world: &mut World, entity: EntityId, status: u32) {
     let traits = &mut world.scene.entities.records[entity.index()].traits;
     *traits = (*traits & !MEMORY) | (status & MEMORY);
@@ -68,7 +68,7 @@ pub fn device_of(world: &mut World) -> Option<&mut Device> {
     Some(&mut world.engines.gpu.as_mut().ok()?.device)
 }
 
-/// Empties the device's trees of the level and the meshes, so that only ray queries find polygons.
+/// Empties the device's BVHs of the level and the meshes, so that only ray queries find polygons.
 #[cfg(feature = "gpu")]
 pub fn erase_gpu_bvhs(world: &mut World) {
     let empty = vec![Node::EMPTY; world.scene.geometry.nodes.len()];

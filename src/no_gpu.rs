@@ -13,7 +13,7 @@ const NOT_BUILT: &str = "hullcast was built without its `gpu` feature";
 #[derive(Default)]
 pub struct TestHooks {}
 
-/// It has no values, so only [`Gpu::open`] can ever be called.
+/// This type has no values, so only [`Gpu::open`] can ever be called.
 pub enum Gpu {}
 
 pub fn adapters() -> Vec<Adapter> {

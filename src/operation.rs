@@ -17,7 +17,7 @@ use crate::records::{
 };
 use crate::shapes::aabb::Aabb;
 
-/// Which of the five a request is.
+/// The kind of a request, which chooses its kernels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RequestKind {
     Trace,
@@ -29,13 +29,13 @@ pub enum RequestKind {
 }
 
 impl RequestKind {
-    /// Whether it is a [`Query`](crate::query::Query), which moves nothing.
+    /// Whether such a request is a [`Query`](crate::query::Query), which moves nothing.
     #[cfg(feature = "gpu")]
     pub fn is_query(self) -> bool {
         self == Self::Trace
     }
 
-    /// The most contacts that a journey holds at a time.
+    /// The most contacts that a move's state holds at a time.
     pub fn contact_room(self, rules: &Rules) -> usize {
         let of_a_glide = rules.max_collisions.max(CORNER) as usize;
         match self {
@@ -47,10 +47,11 @@ impl RequestKind {
     }
 }
 
-/// With up to this many long movers in a batch, their reaches are not guessed.
+/// With up to this many long movers in a batch, their swept AABBs are not guessed.
 const FEW_LONG_MOVERS: usize = 8;
 
-/// How much to guess of a batch's reaches. A few long movers cost less than another attempt would.
+/// How much to guess of a batch's swept AABBs. A few long movers cost less than another attempt
+/// would.
 pub fn optimism_for<O: Operation>(records: &[EntityRecord], requests: &[O]) -> u32 {
     if O::KIND == RequestKind::Rotate || requests.len() == 1 {
         return CERTAIN;
@@ -59,10 +60,11 @@ pub fn optimism_for<O: Operation>(records: &[EntityRecord], requests: &[O]) -> u
     if long.nth(FEW_LONG_MOVERS).is_some() { NO_LONG_WAY } else { NO_DEEP_PUSH }
 }
 
-/// Whether to widen the reaches of the strays after so many failed guesses, or to make all certain.
+/// Whether to widen the swept AABBs of the strays after so many failed guesses, or to make all
+/// certain.
 pub fn is_worth_another_guess(optimism: u32, failed: u32, strays: usize, movers: usize) -> bool {
     match optimism {
-        // Certain reaches of long moves cost many attempts.
+        // Certain AABBs of long moves cost many attempts.
         NO_LONG_WAY => failed < 8,
         // Those of short ones cost about two. In a heap, each attempt would find new strays.
         _ => failed < 2 && strays <= movers / 16,
@@ -73,7 +75,7 @@ pub fn is_worth_another_guess(optimism: u32, failed: u32, strays: usize, movers:
 #[derive(Clone, Copy)]
 pub struct Actor<'a> {
     pub record: &'a EntityRecord,
-    /// The pose that it aims for, if the request turns it.
+    /// The pose that the entity aims for, if the request turns it.
     pub target: &'a Pose,
     pub rules: &'a Rules,
 }
@@ -85,18 +87,17 @@ pub trait Operation: Pod + Send + Sync {
 
     fn filtering(&self) -> &FilterRecord;
 
-    /// `None` for all requests of an operation that turns nothing.
+    /// The pose that the request aims for, or `None` for an operation that rotates nothing.
     fn aim(&self, _: &Obb, _: &Stance, _: Float3) -> Option<Pose> {
         None
     }
 
-    /// Whether it may go further than twice its hull's reach.
+    /// Whether the request may go further than twice its hull's reach.
     fn is_long(&self, _: &Obb) -> bool {
         false
     }
 
-    /// Bounds that hold the entity throughout. That is a guess, unless `optimism` is
-    /// [`CERTAIN`].
+    /// An AABB that holds the entity throughout. That is a guess, unless `optimism` is [`CERTAIN`].
     fn swept_aabb(&self, pool: &[Triangle], actor: Actor, optimism: u32) -> Aabb;
 
     fn travel(&self, world: &impl Surroundings, actor: Actor, state: &mut MoveState) -> Outcome;

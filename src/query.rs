@@ -30,7 +30,8 @@ pub trait Query: Pod + Send + Sync {
 
     fn sight(&self, records: &[EntityRecord]) -> Sight;
 
-    /// How far from its centre line it searches. Ray queries need that; no result depends on it.
+    /// How far from its centre line the query searches. Ray queries need that; no result depends on
+    /// it.
     fn radius(&self, pool: &[Triangle], records: &[EntityRecord]) -> f32;
 
     fn answer(&self, world: &impl Surroundings) -> Self::Outcome;

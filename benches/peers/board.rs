@@ -13,7 +13,7 @@ const LEAST_TIME: Duration = Duration::from_secs(5);
 #[derive(Clone, Copy)]
 pub struct Run {
     pub time: Duration,
-    /// The moves or queries that it made.
+    /// The moves or queries that the pass made.
     pub count: usize,
     /// Shows that the contenders did like work: a share of hits, or a mean distance.
     pub outcome: f32,
@@ -49,7 +49,7 @@ impl Board {
         Self { criterion, lines: Vec::new() }
     }
 
-    /// The others are compared with the first that runs.
+    /// Times the contenders, and compares each with the first that runs.
     pub fn contest(&mut self, work: &str, contenders: &mut [Contender]) {
         let mut group = self.criterion.benchmark_group(work);
         group.sampling_mode(SamplingMode::Flat);

@@ -27,7 +27,7 @@ const HALF: Vec3 = vec3(16.0, 12.0, 20.0);
 const APART: f32 = 80.0;
 
 struct Pair {
-    /// The obstacle's and the mover's.
+    /// The entities of the obstacle and of the mover.
     ids: [EntityId; 2],
     poses: [Pose; 2],
     by: Vec3,

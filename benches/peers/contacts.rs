@@ -1,4 +1,4 @@
-//! All contacts of mixed bodies on terrain, from cold: neither engine has a tree of the bodies or
+//! All contacts of mixed bodies on terrain, from cold: neither engine has a BVH of the bodies or
 //! any earlier contact. The outcome is the number of pairs that touch, for each body.
 
 use std::time::{Duration, Instant};
@@ -54,7 +54,7 @@ fn find(level: &Mesh, pieces: &[Piece], threads: usize) -> Result<Run> {
     Ok(run_of(time, found.manifolds.chunk_by(same_pair).count()))
 }
 
-/// Rapier's has y up and its origin in the middle.
+/// Rapier's height field has y up and its origin in the middle.
 fn height_field(terrain: &Terrain) -> Collider {
     let side = terrain.heights.len();
     let width: f32 = (side - 1) as f32 * CELL / UNIT;

@@ -17,7 +17,7 @@ use crate::{rapier, world_of};
 pub const STEPS: usize = 100;
 const ACTORS: usize = 10_000;
 
-/// Fewer, so that a million actors take seconds.
+/// Fewer steps, so that a million actors take seconds.
 const STEPS_AT_SCALE: usize = 16;
 
 /// What differs from the plain run.
@@ -26,7 +26,7 @@ struct Variant {
     threads: usize,
     steps: usize,
     hull: Hull,
-    /// Stands by, and makes no move.
+    /// An entity that stands by, and makes no move.
     bystander: Option<Entity>,
     is_batched: bool,
 }
@@ -78,10 +78,10 @@ fn variants(board: &mut Board, level: &Mesh, actors: &[Actor]) {
     let egg = Hull::custom([-16.0, -12.0, -16.0], [16.0, 12.0, 16.0]);
     let giant = Entity::at(Vec3::ZERO).hull(Hull::custom([-9e4, -9e4, -9e4], [9e4, 9e4, 40.0]));
     let giant = Some(giant.push(-1.0));
-    // It flies over the crowd and never lands, but its reach holds them all.
+    // The bullet flies over the crowd and never lands, but its swept AABB holds them all.
     let bullet = Actor { start: vec3(0.0, 0.0, 200.0), displacement: vec3(9e3, 9e3, 0.0) };
     let with_bullet = [actors, &[bullet]].concat();
-    // Every other one falls through empty space, anywhere in the range.
+    // Every other actor falls through empty space, anywhere in the range.
     let (mut scattered, mut random) = (actors.to_vec(), Rng::with_seed(3));
     for actor in scattered.iter_mut().step_by(2) {
         actor.start = Vec3::from_array([(); 3].map(|()| 1.9e6 * (random.f32() - 0.5)));

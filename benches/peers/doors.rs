@@ -15,7 +15,7 @@ const STEPS: usize = 900;
 struct Town {
     world: World,
     doors: Vec<(EntityId, Entity)>,
-    /// One through each doorway. These make the world catch up with the doors.
+    /// One ray through each doorway. These make the world catch up with the doors.
     rays: Vec<Trace>,
 }
 

@@ -49,7 +49,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// The arguments are criterion's.
+/// The scene comes from the environment, since the command's arguments are criterion's.
 fn scene_from_environment() -> Option<DemoScene> {
     let option = |name: &str| -> Option<String> {
         let value = std::env::var(format!("HULLCAST_{}", name.to_uppercase())).ok()?;

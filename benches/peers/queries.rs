@@ -41,7 +41,7 @@ pub fn in_level(board: &mut Board, level: &Mesh) -> Result<()> {
         ],
     );
 
-    // They stand aside, and only lend their hulls.
+    // These entities stand aside, and only lend their hulls to the traces.
     let sphere = world.add(Entity::at([-9e5; 3]))?;
     let egg = Hull::custom([-16.0, -12.0, -16.0], [16.0, 12.0, 16.0]);
     let egg = world.add(Entity::at([-9e5; 3]).hull(egg).angles([30.0, 0.0, 0.0]))?;

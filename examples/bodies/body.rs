@@ -7,11 +7,11 @@ use hullcast::{Entity, EntityId, Shape};
 #[derive(Clone, Copy)]
 pub struct Model {
     pub shape: Shape,
-    /// Of a solid box that weighs and spins about as the shape does.
+    /// The half sizes of a solid box that weighs and spins about as the shape does.
     pub half_sizes: Vec3,
     /// The lever with which the ground resists its rolling.
     pub rolling_lever: f32,
-    /// In linear light.
+    /// The colour, in linear light.
     pub colour: Vec3,
 }
 
@@ -56,7 +56,7 @@ pub struct Motion {
     pub inverse_inertia: Mat3,
     pub velocity: Vec3,
     pub spin: Vec3,
-    /// Since the step began.
+    /// How far the body has moved since the step began.
     pub shift: Vec3,
     pub turn: Quat,
 }

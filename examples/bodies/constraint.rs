@@ -21,7 +21,7 @@ const ALIKE: f32 = 0.95;
 struct Point {
     id: u32,
     depth: f32,
-    /// From the centre of each body.
+    /// The way to the point from the centre of each body.
     arms: [Vec3; 2],
     normal_mass: f32,
     friction_mass: f32,
@@ -30,7 +30,7 @@ struct Point {
 }
 
 pub struct Constraint {
-    /// Places in the list of motions.
+    /// The two bodies' places in the list of motions.
     pub pair: [usize; 2],
     normal: Vec3,
     points: Vec<Point>,
@@ -93,7 +93,8 @@ impl Constraint {
         b.twist(-self.rolling);
     }
 
-    /// Without `parts` it only takes back the speed that parting gave.
+    /// One iteration over the points. without `parts` it only takes back the speed that parting
+    /// gave.
     pub fn solve(&mut self, motions: &mut [Motion], time: f32, parts: bool) {
         let [a, b] = two_of(motions, self.pair);
         let spring = 2.0 * DAMPING + time * STIFFNESS;

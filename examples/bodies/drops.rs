@@ -21,7 +21,7 @@ const DROPPED: usize = 1000;
 const ACROSS: usize = 17;
 const SPACING: f32 = 60.0;
 
-/// The world must have no other entities.
+/// Adds the bodies to a world that has no other entities.
 pub fn add_all(world: &mut World) -> Result<Vec<Body>, Error> {
     let mut random = Rng::with_seed(0);
     let models = models(world, &mut random)?;
@@ -80,7 +80,7 @@ fn cuboid(half_sizes: Vec3, colour: Vec3) -> Model {
     Model { shape: Shape::cuboid(half_sizes), half_sizes, rolling_lever: 0.5, colour }
 }
 
-/// Each part is from −1 to 1.
+/// A random vector, each of whose parts is from −1 to 1.
 fn scatter(random: &mut Rng) -> Vec4 {
     Vec4::from([(); 4].map(|()| 2.0 * random.f32() - 1.0))
 }

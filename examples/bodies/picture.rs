@@ -1,5 +1,4 @@
-//! Draws what the engine sees. A ray would hit the box around a body, so each line of sight is the
-//! sweep of a tiny ball.
+//! Draws what the engine sees. Each line of sight is the sweep of a tiny ball.
 
 use std::fs::File;
 use std::path::Path;
@@ -23,7 +22,7 @@ struct Painter<'a> {
     world: &'a World,
     level: &'a Level,
     bodies: &'a [Body],
-    /// With two samples along each side of a pixel.
+    /// The camera, with two samples along each side of a pixel.
     camera: Camera,
     ball: EntityId,
 }

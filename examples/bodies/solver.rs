@@ -6,7 +6,7 @@ use hullcast::{ContactQuery, ContactResult, Error, Filter, Kind, Manifold, Trace
 use crate::body::{Body, Motion};
 use crate::constraint::Constraint;
 
-/// Seconds.
+/// The length of a step, in seconds.
 pub const STEP: f32 = 1.0 / 60.0;
 const SUBSTEPS: u32 = 4;
 const GRAVITY: Vec3 = vec3(0.0, 0.0, -314.0);
@@ -15,10 +15,10 @@ const GRAVITY: Vec3 = vec3(0.0, 0.0, -314.0);
 const MARGIN: f32 = 2.0;
 
 pub struct Solver {
-    /// By the index of their entities.
+    /// The bodies, by the index of their entities.
     pub bodies: Vec<Body>,
     found: ContactResult,
-    /// The last step's, in the order of their pairs.
+    /// The last step's constraints, in the order of their pairs.
     constraints: Vec<Constraint>,
 }
 
@@ -79,7 +79,7 @@ impl Solver {
         };
         let sweeps: Vec<Trace> = fast.iter().map(sweep).collect();
         for ((_, motion), result) in fast.into_iter().zip(world.trace_batch(&sweeps)?) {
-            // One that touches from the start is held by its contacts.
+            // A body that touches from the start is held by its contacts.
             if let Some(hit) = result.hit
                 && hit.distance > 0.0
             {

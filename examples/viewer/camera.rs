@@ -7,7 +7,7 @@ use hullcast::glam::{Vec2, Vec3, vec3};
 
 const TO_SUN: Vec3 = vec3(0.64, -0.48, 0.6);
 
-/// As `View` in `painter.wgsl`.
+/// The twin of `View` in `painter.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct View {
@@ -20,7 +20,7 @@ pub struct View {
 }
 
 pub struct Camera {
-    /// In radians: the way it looks, and how far down.
+    /// The way that the camera looks, and how far down, in radians.
     yaw: f32,
     pitch: f32,
     distance: f32,
@@ -43,7 +43,7 @@ impl Camera {
         Vec2::from_angle(self.yaw).rotate(-direction.perp())
     }
 
-    /// The sun's view and its own. Depth is 1 nearby and falls from there, in both.
+    /// The sun's view and the camera's. Depth is 1 nearby and falls from there, in both.
     pub fn views(&self, target: Vec3, aspect: f32, player: u32) -> [View; 2] {
         let ahead = (Vec2::from_angle(self.yaw) * self.pitch.cos()).extend(-self.pitch.sin());
         let eye = target - ahead * self.distance;

@@ -8,12 +8,12 @@ use wgpu::{BindGroup, Buffer, BufferUsages, CommandEncoder, ComputePass, Compute
 
 use crate::host::Host;
 
-/// As in `steering.wgsl`.
+/// The size of a workgroup in `steering.wgsl`.
 const WORKGROUP: u32 = 64;
 const MIND_SIZE: u64 = 16;
 
 pub struct Crowd {
-    /// The indices of its entities.
+    /// The indices of the crowd's entities.
     pub actors: Range<u32>,
     steering: ComputePipeline,
     bindings: BindGroup,

@@ -73,13 +73,13 @@ impl Host {
         self.device.create_texture(&descriptor).create_view(&Default::default())
     }
 
-    /// With the engine's declarations before `text`.
+    /// Compiles `text`, with the engine's declarations before it.
     pub fn shader(&self, text: &str) -> ShaderModule {
         let source: ShaderSource = ShaderSource::Wgsl([embed::WGSL, text].concat().into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
     }
 
-    /// At the bindings from zero on.
+    /// Binds the resources from binding zero on.
     pub fn bind(&self, layout: &BindGroupLayout, resources: &[BindingResource]) -> BindGroup {
         let entries: Vec<BindGroupEntry> = (0..)
             .zip(resources.iter().cloned())

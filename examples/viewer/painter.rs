@@ -17,14 +17,14 @@ use crate::pipelines::{DEPTH, Pipelines, SAMPLES};
 use crate::shapes::{self, Vertex};
 use crate::stage::Stage;
 
-/// As in `painter.wgsl`.
+/// The sky's colour, as in `painter.wgsl`.
 const SKY: wgpu::Color = wgpu::Color { r: 0.55, g: 0.68, b: 0.85, a: 1.0 };
 const SHADOW_SIDE: u32 = 2048;
 
 pub struct Painter {
     pub caption: TextureView,
     pipelines: Pipelines,
-    /// The sun's and the camera's.
+    /// The sun's view and the camera's.
     views: [(Buffer, BindGroup); 2],
     images: BindGroup,
     shadows: TextureView,

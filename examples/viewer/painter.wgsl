@@ -2,7 +2,7 @@
 
 const SKY: vec3f = vec3f(0.55, 0.68, 0.85);
 
-// Doors, lifts and pools.
+// The colours of doors, lifts and pools.
 const FIXTURES: array<vec4f, 3> = array(vec4f(0.10, 0.13, 0.16, 1.0), vec4f(0.85, 0.66, 0.10, 1.0), vec4f(0.03, 0.28, 0.55, 0.7));
 const COATS: array<vec3f, 3> = array(vec3f(0.85, 0.05, 0.04), vec3f(0.95, 0.36, 0.02), vec3f(0.62, 0.04, 0.36));
 
@@ -10,7 +10,7 @@ struct View {
     to_screen: mat4x4f,
     to_shadow: mat4x4f,
     eye: vec3f,
-    // From the eye to the player.
+    // The distance from the eye to the player.
     distance: f32,
     to_sun: vec3f,
     player: u32,

@@ -30,11 +30,11 @@ const INSTANCES: VertexBufferLayout = VertexBufferLayout {
 };
 
 pub struct Pipelines {
-    /// For the view.
+    /// The layout of a view's bind group.
     pub view_layout: BindGroupLayout,
-    /// For the shadow map, its sampler and the caption.
+    /// The layout of the shadow map, its sampler and the caption.
     pub image_layout: BindGroupLayout,
-    /// Each for the level and for entities.
+    /// Each pair has a pipeline for the level and one for entities.
     pub shadows: [RenderPipeline; 2],
     pub surfaces: [RenderPipeline; 2],
     pub lines: [RenderPipeline; 2],
@@ -95,7 +95,7 @@ struct Maker<'a> {
 }
 
 impl Maker<'_> {
-    /// Without a fragment shader it draws into the shadow map.
+    /// Without a fragment shader the pipeline draws into the shadow map.
     fn make(
         &self,
         vertex: &str,

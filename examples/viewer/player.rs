@@ -12,12 +12,12 @@ use wgpu::CommandEncoder;
 const SPEED: f32 = 4.0;
 const FALL: f32 = 8.0;
 
-/// Below this it has walked off the level.
+/// Below this depth the player has walked off the level.
 const ABYSS: f32 = 2000.0;
 
 pub struct Player {
     pub id: EntityId,
-    /// These two are a few frames old.
+    /// The position and the ground are a few frames old.
     pub position: Vec3,
     pub contacts: Vec<Contact>,
     start: Vec3,

@@ -57,7 +57,7 @@ impl Stage {
     }
 }
 
-/// The player's, which is the nearest to the middle, and the crowd's.
+/// The player's spot, which is the nearest to the middle, and the crowd's spots.
 fn find_spots(level: &Level, arguments: &Arguments) -> anyhow::Result<(Vec3, Vec<Vec3>)> {
     let mut survey = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
     Fixtures::install(&mut survey, level.fixtures.clone())?;

@@ -10,7 +10,7 @@ const FASTEST_TURN: f32 = 20.0;
 struct Mind {
     heading: vec2f,
     fall: f32,
-    // Zero before the first step.
+    // The random state, which is zero before the first step.
     dice: u32,
 }
 

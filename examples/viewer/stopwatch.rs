@@ -9,7 +9,7 @@ use crate::host::Host;
 const SIZE: u64 = size_of::<[u64; 2]>() as u64;
 
 pub struct Stopwatch {
-    /// The last that has arrived.
+    /// The last time that has arrived.
     pub milliseconds: Option<f32>,
     stamps: QuerySet,
     resolved: Buffer,

@@ -1,4 +1,5 @@
-// Where two cores meet, seen along a normal. Twin: `src/bodies/clip.rs`.
+// Clips two cores against each other along a contact normal, which gives a manifold's points. Twin:
+// `src/bodies/clip.rs`.
 
 const SHEER: f32 = 0x1p-6f;
 const WITNESS_ID: u32 = 1u << 29u;
@@ -149,7 +150,7 @@ fn clip(ours: Patch, theirs: Patch, triangle: u32, gauge: Gauge) {
     }
 }
 
-// Negative if there is none.
+// The twin's share, or a negative number where that returns `None`.
 fn crossing_share(a: vec3f, b: vec3f, c: vec3f, d: vec3f, slop: f32) -> f32 {
     let line = flat(d - c);
     let before = cross2(line, flat(a - c));

@@ -1,6 +1,7 @@
-// What one body is in contact with. Twin: `src/bodies/contacts.rs`.
+// The narrow phase of one body: all that it touches, as contact manifolds. Twin:
+// `src/bodies/contacts.rs`.
 
-// With more touches than this, each lap searches and measures them again.
+// With more touches than this, each pass over them searches and measures all again.
 const KEPT_TOUCHES: u32 = 24u;
 
 struct KeptTouch {
@@ -11,11 +12,11 @@ struct KeptTouch {
 struct Touches {
     path: Path,
     own_ulp: f32,
-    // Whose manifolds are being found. NONE for the level.
+    // The entity whose manifolds are being found, or NONE for the level.
     entity: u32,
-    // How many this lap has had, or NONE before the first lap.
+    // The touches that this pass has had, or NONE before the first pass.
     next: u32,
-    // NONE unless all are kept.
+    // The number of touches, or NONE unless all are kept.
     count: u32,
     kept: array<KeptTouch, KEPT_TOUCHES>,
 }
@@ -83,7 +84,7 @@ fn begin_touches() {
     }
 }
 
-// Its obstacle is NO_OBSTACLE once there are no more.
+// The next touch of this pass. Its obstacle is NO_OBSTACLE once there are no more.
 fn next_touch(prober: Prober) -> BodyTouch {
     var touch: BodyTouch;
     loop {

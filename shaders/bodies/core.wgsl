@@ -1,4 +1,4 @@
-// All convex shapes in one form. Twin: `src/bodies/core.rs`.
+// All convex shapes in one form: an inner shape and a convex radius. Twin: `src/bodies/core.rs`.
 
 const TRIANGLE: u32 = 0u;
 
@@ -11,7 +11,7 @@ struct Core {
     vertex_count: u32,
     face_count: u32,
     edge_count: u32,
-    // Where its rows start in the pool.
+    // Where a polyhedron's rows start in the pool.
     slot: u32,
 }
 

@@ -1,4 +1,5 @@
-// The vertices, faces and edges of a core. Twin: `src/bodies/features.rs`.
+// The features of a core, which are its vertices, faces and edges, and its support function. Twin:
+// `src/bodies/features.rs`.
 
 struct HalfSpace {
     normal: vec3f,

@@ -23,7 +23,7 @@ struct BodyTouch {
     core: Core,
 }
 
-// Those of the rounds so far, the present one included.
+// The planes of the rounds so far, the present one included.
 var<private> leading_planes: array<HalfSpace, MAX_MANIFOLDS>;
 
 fn gauge_of(thickness: f32, margin: f32, ulp: f32) -> Gauge {
@@ -31,7 +31,8 @@ fn gauge_of(thickness: f32, margin: f32, ulp: f32) -> Gauge {
 }
 
 // Compilers inline every call, so the twin's three loops over the touches are one loop here. The first
-// lap only finds a leader. After that each round has a lap that gathers, and may have one that accuses.
+// pass only finds a leader. After that each round has a pass that gathers, and may have one that
+// corrects an internal edge.
 fn find_manifolds(prober: Prober) {
     var leader: BodyTouch;
     var rounds = 0u;
@@ -119,7 +120,7 @@ fn nominate(leader: ptr<function, BodyTouch>, touch: BodyTouch) {
     }
 }
 
-// `rounds` if it joins none.
+// The first round whose manifold the touch joins, or `rounds` if it joins none.
 fn first_joined(touch: BodyTouch, rounds: u32, slop: f32) -> u32 {
     var round = 0u;
     while round < rounds && !joins(touch, leading_planes[round], slop) {

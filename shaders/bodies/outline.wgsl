@@ -1,4 +1,4 @@
-// Reduces any number of contact points to four. Twin: `src/bodies/outline.rs`.
+// Manifold reduction: keeps four of any number of contact points. Twin: `src/bodies/outline.rs`.
 
 const OUTERMOST: u32 = 8u;
 const DEEPEST: u32 = OUTERMOST + OUTERMOST / 2u;

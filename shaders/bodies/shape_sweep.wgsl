@@ -1,4 +1,5 @@
-// A body's shape moving along a line. Twin: `src/bodies/shape_sweep.rs`.
+// Shape casts: the time of impact of a body's shape that moves along a line. Twin:
+// `src/bodies/shape_sweep.rs`.
 
 const SUNK: f32 = TOUCHING + 2.0 * FACE_MARGIN;
 

@@ -4,10 +4,10 @@
 // Compilers inline every call, so the twins' calls that look around and glide are one of each here,
 // in a state machine. Each stage looks around first.
 
-// With the rider's hull as it is, and as it would be after its pan.
+// Stages that look with the rider's hull as it is, and as it would be after its pan.
 const BEFORE_PAN: u32 = 0u;
 const AFTER_PAN: u32 = 1u;
-// With the hull that has turned with the pusher.
+// Looks with the hull that has turned with the pusher.
 const RIGID: u32 = 2u;
 // Finds the outset, and glides from there against the pusher.
 const APPROACH: u32 = 3u;
@@ -19,7 +19,7 @@ const OVER: u32 = 6u;
 struct ActorTask {
     stage: u32,
     actor: u32,
-    // NONE for a rider that is carried.
+    // The entity that pushes, or NONE for a rider that is carried.
     pusher: u32,
     wave: u32,
     // Where and how the stage looks.
@@ -28,7 +28,7 @@ struct ActorTask {
     // What a sweep is to do, and where it began.
     wish: vec3f,
     sweep_start: vec3f,
-    // The depths in a polygon and in a box that it had before.
+    // The depths in a polygon and in a box that the actor had before.
     allowed: vec2f,
     outset: vec3f,
     pushes: u32,

@@ -7,20 +7,20 @@ struct DriveContext {
     sight: Sight,
     request: u32,
     blocker: u32,
-    // The first entity aboard, and the first berth in the queue.
+    // The first entity aboard, and the first participant in the queue.
     aboard: u32,
     queue: u32,
     scope: u32,
     drift: f32,
-    // Other drives may be at work outside this.
+    // The drive's swept AABB. Other drives may be at work outside it.
     swept_aabb: Aabb,
-    // It has left its reach or found no berth, so the batch must be taken back.
+    // The drive has left its swept AABB or has too many participants, so the batch must be taken back.
     is_void: bool,
 }
 
 var<private> context: DriveContext;
 
-// Nothing outside the reach is ever written, so no two threads share an entity.
+// Nothing outside the swept AABB is ever written, so no two threads share an entity.
 fn claim(bounds: Aabb) -> bool {
     context.is_void = context.is_void || has_strayed(context.swept_aabb, bounds);
     return !context.is_void;

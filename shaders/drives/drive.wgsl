@@ -1,4 +1,5 @@
-// A whole drive, in substeps. Twin: `src/drives/drive.rs`.
+// A whole drive, in substeps. A substep that would crush an actor is taken back and halved. Twin:
+// `src/drives/drive.rs`.
 
 const MAX_ATTEMPTS: u32 = 192u;
 const MAX_PUSHES: u32 = 16u;
@@ -9,12 +10,12 @@ struct Progress {
     start: Placement,
     done: u32,
     stride: u32,
-    // Zero until it has begun.
+    // The substeps that were tried; zero until the drive has begun.
     attempts: u32,
     has_succeeded: u32,
 }
 
-// Returns whether it has ended.
+// Goes on with a drive, and returns whether it has ended.
 fn drive(number: u32) -> bool {
     let driven = context.sight.me;
     let up = batch.rules.up;
@@ -70,8 +71,9 @@ fn substep(next: Placement, pan: f32, is_level: bool) {
     find_riders();
     put(driven, next);
     enqueue(driven, 0u);
-    // One loop has the twin's three, so that one call runs all errands. First come the riders, who have
-    // no pusher. Then each pusher is itself shoved by the driven entity, and shoves those near it.
+    // One loop has the twin's three, so that one call runs all actors' tasks. First come the riders,
+    // who have no pusher. Then each pusher is itself shoved by the driven entity, and shoves those near
+    // it.
     var pusher = NONE;
     var actor = context.aboard;
     var wave = 0u;

@@ -11,15 +11,15 @@ struct Participant {
     is_taken: u32,
     has_turned: u32,
     notified_by: u32,
-    // Once the batch is over, this is where it has arrived.
+    // Where the entity was when the substep began, and once the batch is over, where it has arrived.
     before: Placement,
-    // Where it was when the batch began.
+    // Where the entity was when the batch began.
     home: Placement,
     contact: ContactRecord,
     flags: u32,
     pushes: u32,
     holds: u32,
-    // The queue is a skew heap of berths, by wave and then by entity.
+    // The queue is a skew heap of participants, by wave and then by entity.
     wave: u32,
     left: u32,
     right: u32,
@@ -28,15 +28,15 @@ struct Participant {
     next_aboard: u32,
 }
 
-// All zero when a batch begins, but for the berths.
+// All zero when a batch begins, but for the participants.
 struct DriveScratch {
     participant_count: atomic<u32>,
-    // The bits of the furthest that any entity has left the bounds which the tree has for it.
+    // The bits of the furthest that any entity has left the bounds which the BVH has for it.
     drift: atomic<u32>,
     enlisted: atomic<u32>,
     finished: atomic<u32>,
     phase: atomic<u32>,
-    // The first bucket of turns that may have unfinished drives.
+    // The first bucket of ranks that may have unfinished drives.
     bucket: u32,
     participants: array<Participant>,
 }
@@ -60,7 +60,7 @@ fn flags_of(entity: u32) -> u32 {
     return scratch.participants[participant_of(entity)].flags;
 }
 
-// Returns whether one was left.
+// Gives the entity a participant's record, and returns whether one was left.
 fn add_participant(entity: u32, aabb: Aabb) -> bool {
     let place = atomicAdd(&scratch.participant_count, 1u);
     if place >= batch.participant_capacity {
@@ -73,7 +73,7 @@ fn add_participant(entity: u32, aabb: Aabb) -> bool {
     participant.home = placement_of(entity);
     scratch.participants[place] = participant;
     movers[entity].neighbour_count = place;
-    // A driven entity is in the tree with its reach, and any other with its bulk.
+    // A driven entity is in the BVH with its swept AABB, and any other with its own AABB.
     if movers[entity].request == 0u {
         list_aabb(entity, aabb);
     }
@@ -101,7 +101,7 @@ fn enqueue(entity: u32, wave: u32) {
     }
 }
 
-// The next berth, which still counts as QUEUED. There must be one.
+// The next participant, which still counts as QUEUED. There must be one.
 fn dequeue() -> u32 {
     let participant = context.queue;
     context.queue = merged(scratch.participants[participant].left, scratch.participants[participant].right);

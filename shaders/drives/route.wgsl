@@ -1,4 +1,4 @@
-// The straight line and the shortest turn between two poses. Twin: `src/drives/route.rs`.
+// The straight line and the shortest rotation between two poses. Twin: `src/drives/route.rs`.
 
 const WHOLE_WAY: u32 = 1u << 23u;
 const MAX_SUBSTEP_TURN: f32 = 4.0;

@@ -1,6 +1,6 @@
 // Who takes part in a drive, and what each of its sweeps meets. Twin: `src/drives/scope.rs`.
 
-// Any other scope is the one entity that is met.
+// A scope other than these is the one entity that is met.
 const EVERYTHING: u32 = NONE;
 const BYSTANDERS: u32 = NONE - 1u;
 const FIXED: u32 = NONE - 2u;

@@ -34,7 +34,7 @@ fn begin_approach() {
     actor_task.stage = APPROACH;
 }
 
-// If not, the outset was pushed, or the actor has no room there.
+// Whether the actor fits at its outset. If not, the outset was pushed, or has no room.
 fn is_at_outset(hull: Ellipsoid, overlaps: Overlaps) -> bool {
     let deepest = deepest_of(overlaps);
     let excess = deepest.depth - actor_task.allowed.x;

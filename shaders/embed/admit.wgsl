@@ -1,5 +1,5 @@
-// Checks the requests that a host offers, and copies the good ones for the engine's kernels.
-// Counterpart: `src/world/check.rs`.
+// Checks the requests of a host, and copies the good ones for the engine's kernels. Counterpart:
+// `src/world/check.rs`.
 
 const FILTER_FLAGS: u32 = KINDS | IGNORE_LEVEL | IGNORE_CONTENT | IGNORE_PASSENTS | USE_POLYGON | ACTIVATE_TRIGGER;
 
@@ -43,7 +43,7 @@ fn verdict_on(host_request: HostRequest) -> u32 {
     return select(HULLCAST_OUT_OF_RANGE, HULLCAST_UNFINISHED, (host_request.flags & ~(FILTER_FLAGS | OWN_FLAGS)) == 0u && is_in_range(host_request));
 }
 
-// By the bits, since a driver may take for granted that no float is NaN.
+// Tests the range by the bits, since a driver may take for granted that no float is NaN.
 fn all_within(values: vec3f, limit: f32) -> bool {
     return all((bitcast<vec3u>(values) & vec3u(0x7fffffffu)) <= vec3u(bitcast<u32>(limit)));
 }

@@ -1,4 +1,4 @@
-// A host's drives. Counterpart: `src/embed/requests.rs`.
+// Checks a host's drives, and describes their results. Counterpart: `src/embed/requests.rs`.
 
 alias HostRequest = HullcastDrive;
 

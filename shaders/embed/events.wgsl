@@ -14,7 +14,7 @@ fn chain_events(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// A mover that was cut short and went again has found some twice.
+// A mover that was cut short and went again has found some events twice.
 @compute @workgroup_size(LIGHT)
 fn drop_repeats(@builtin(global_invocation_id) id: vec3u) {
     if is_chained(id.x) {

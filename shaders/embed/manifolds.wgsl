@@ -4,7 +4,7 @@
 // Between `key_manifolds` and the kernels after it, the keys are sorted in place of the slots. The
 // tallies hold the events of each workgroup of manifolds.
 
-// As a `HullcastManifolds`.
+// Laid out as a `HullcastManifolds`.
 struct ListedManifolds {
     count: u32,
     needed: u32,
@@ -88,7 +88,7 @@ fn list_friction(@builtin(global_invocation_id) id: vec3u, @builtin(local_invoca
     }
 }
 
-// One for `a` and one for `b`, if it gets an event from this manifold.
+// The events that `a` and `b` get from this manifold: one or none each.
 fn who_feels(number: u32) -> vec2u {
     if number >= listed_manifolds.count || listed_manifolds.records[number].is_first_touch == 0u {
         return vec2u(0u);

@@ -1,4 +1,4 @@
-// A host's moves. Counterpart: `src/embed/requests.rs`.
+// Checks a host's moves, and describes their results. Counterpart: `src/embed/requests.rs`.
 
 alias HostRequest = HullcastMove;
 

@@ -1,4 +1,4 @@
-// A host's rotations. Counterpart: `src/embed/requests.rs`.
+// Checks a host's rotations, and describes their results. Counterpart: `src/embed/requests.rs`.
 
 alias HostRequest = HullcastRotate;
 

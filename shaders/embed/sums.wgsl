@@ -1,4 +1,4 @@
-// Running sums, which give each of a list's items its place.
+// Prefix sums, which give each of a list's items its place.
 
 var<workgroup> partial_sums: array<u32, LIGHT>;
 

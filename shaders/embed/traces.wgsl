@@ -1,4 +1,4 @@
-// A host's traces. Counterpart: `src/embed/requests.rs`.
+// Checks a host's traces, and reports their results. Counterpart: `src/embed/requests.rs`.
 
 alias HostRequest = HullcastTrace;
 

@@ -1,4 +1,4 @@
-// A host's walks. Counterpart: `src/embed/requests.rs`.
+// Checks a host's walks, and describes their results. Counterpart: `src/embed/requests.rs`.
 
 alias HostRequest = HullcastWalk;
 

@@ -1,10 +1,11 @@
-// Scalar arithmetic. Twin: `src/math/scalar.rs`.
+// Scalar arithmetic: ULPs, flushing to zero, and stand-ins for zero and infinity. Twin:
+// `src/math/scalar.rs`.
 //
 // Write plain `+`, `-` and `*` in any shader: `src/gpu/compile.rs` keeps drivers from fusing or
 // reordering them. It rejects every inexact operation, except in functions whose names start with
 // `estimate_`.
 
-// Always zero, but no compiler can know.
+// A uniform that is always zero, though no compiler can know that.
 //
 // That also serves to *park* what is seldom needed: read from element `fence` of a private array of over
 // 256 bytes, it stays in memory and leaves the registers to the exact tests. For the same reason no

@@ -1,4 +1,4 @@
-// Angles in degrees. Twin: `src/math/trigonometry.rs`.
+// Sine, cosine and arc tangent, in degrees. Twin: `src/math/trigonometry.rs`.
 
 const RADIANS_PER_DEGREE: f32 = 0.017453292;
 const DEGREES_PER_RADIAN: f32 = 57.29578;

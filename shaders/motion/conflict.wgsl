@@ -1,4 +1,5 @@
-// What keeps a hull from taking a new pose. Twin: `src/motion/conflict.rs`.
+// The overlap test of a rotation: what keeps a hull from taking a new pose. Twin:
+// `src/motion/conflict.rs`.
 
 const TURNING_GRAZE: f32 = 2.0;
 

@@ -1,4 +1,4 @@
-// Which things a request sees, and how. Twin: `src/motion/filter.rs`.
+// Collision filtering: which things a request sees, and how. Twin: `src/motion/filter.rs`.
 
 const IS_RAY: u32 = 1u << 30u;
 

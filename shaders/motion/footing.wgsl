@@ -1,4 +1,4 @@
-// What a walker stands on. Twin: `src/motion/footing.rs`.
+// Ground detection: what a walker stands on. Twin: `src/motion/footing.rs`.
 
 const FLATNESS_WEIGHT: f32 = 0x1p-6f;
 const CREASE_TOLERANCE: f32 = 0x1p-10f;
@@ -65,7 +65,7 @@ fn find_footing(hull: Ellipsoid, feeler: Feeler) -> Footing {
     return footing;
 }
 
-// Its obstacle is NO_OBSTACLE if the hull does not rest against this one.
+// How the hull rests against this obstacle. The touch has NO_OBSTACLE if it does not.
 fn touch_of(hull: Ellipsoid, position: vec3f, search: Search, obstacle: Obstacle) -> Touch {
     var touch = Touch();
     touch.obstacle = NO_OBSTACLE;

@@ -1,4 +1,5 @@
-// Sweeping, stopping and gliding on. Twin: `src/motion/glide.rs`.
+// Collide and slide: a hull is swept, stops at its time of impact, and glides on along the contact.
+// Twin: `src/motion/glide.rs`.
 
 const MAX_LEGS: u32 = 24u;
 const HOP: f32 = 8.0;
@@ -179,7 +180,7 @@ fn is_under(height: f32, limit: f32, ulp: f32) -> bool {
     return height - limit <= 2.0 * TOUCHING * ulp;
 }
 
-// Returns the ground from now on.
+// Adds a wall's plane as the twin does, and returns the ground from now on.
 fn add_wall(planes: ptr<function, Planes>, slide: SlideSettings, normal: vec3f, first_bank: vec3f, second_bank: vec3f, old_ground: vec3f) -> vec3f {
     var ground = old_ground;
     if any(first_bank != vec3f(0.0)) && any(second_bank != vec3f(0.0)) {

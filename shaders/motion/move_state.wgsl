@@ -1,11 +1,12 @@
-// Where a mover is, where it has been and what it has met. Twin: `src/motion/move_state.rs`.
+// The state of a move: where the mover is, where it has been and what it has met. Twin:
+// `src/motion/move_state.rs`.
 //
-// A thread makes one journey. `MAX_CONTACTS` and `KEEPS_TRAIL` are set for each program.
+// A thread makes one move. `MAX_CONTACTS` and `KEEPS_TRAIL` are set for each program.
 
 const TRAIL_LENGTH: u32 = 160u;
 const SAME_PLANE: f32 = 0x1p-7f;
 
-// The journey itself is no more than a mark: its lists lie beside it.
+// The move's state is no more than a mark here: its lists lie beside it.
 struct Mark {
     position: vec3f,
     contacts: u32,
@@ -13,7 +14,8 @@ struct Mark {
     at_boundary: bool,
 }
 
-// Together these have over 256 bytes, so that a compiler keeps them in memory and not in registers.
+// Together these lists have over 256 bytes, so that a compiler keeps them in memory and not in
+// registers.
 struct Lists {
     contacts: array<ContactRecord, max(MAX_CONTACTS, 5u)>,
     trail: array<vec3f, select(1u, TRAIL_LENGTH, KEEPS_TRAIL)>,

@@ -1,4 +1,4 @@
-// A whole move: out of any overlap first, then on its way. Twin: `src/motion/mover.rs`.
+// A whole move: depenetration first, and then collide and slide. Twin: `src/motion/mover.rs`.
 
 fn rank_of(entity: u32, seed: u32) -> u32 {
     var hash = entity + seed * 0x9e3779b9u;

@@ -1,4 +1,5 @@
-// What can be in the way, and how a rule asks for it. Twin: `src/motion/obstacle.rs`.
+// Obstacles, and the broad-phase searches by which a rule asks for them. Twin:
+// `src/motion/obstacle.rs`.
 //
 // The Rust twin's `Surroundings` is `search/view.wgsl`.
 

@@ -1,5 +1,5 @@
-// A look around before moving: what overlaps, and what is near enough to matter.
-// Twin: `src/motion/overlap.rs`.
+// Gathers a move's candidates once, and finds the deepest overlaps at its start. Twin:
+// `src/motion/overlap.rs`.
 
 const SHORTLIST_LENGTH: u32 = 32u;
 const SHORT_MOVE: f32 = 2.0;
@@ -25,11 +25,11 @@ struct Overlaps {
 const NO_OVERLAPS: Overlaps = Overlaps(NO_OVERLAP, NO_OVERLAP, 0u, NO_OVERLAP);
 
 struct Entry {
-    // Its separation from the hull at the shortlist's position.
+    // The candidate's separation from the hull at the shortlist's position.
     normal: vec3f,
     gap: f32,
     obstacle: Obstacle,
-    // It is out of reach while the gap is wider than this.
+    // The candidate cannot be touched while its gap is wider than this.
     margin: f32,
     meets_bounds: bool,
 }
@@ -42,7 +42,7 @@ struct Shortlist {
     half_axis: vec3f,
     radius: f32,
     complete: bool,
-    // It covers the way that candidates are now being taken for.
+    // The shortlist covers the way that candidates are now being taken for.
     is_in_use: bool,
 }
 

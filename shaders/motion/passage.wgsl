@@ -1,4 +1,4 @@
-// The entities that a mover went through. Twin: `src/motion/passage.rs`.
+// Finds the entities that a mover went through, for their push events. Twin: `src/motion/passage.rs`.
 
 fn find_passages(obb: Obb, request: u32) {
     let hull = ellipsoid_in(obb);

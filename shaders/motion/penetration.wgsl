@@ -1,4 +1,5 @@
-// How deep a path may go without being stopped. Twin: `src/motion/penetration.rs`.
+// Allowed penetration: how deep a path may go into an obstacle without being stopped. Twin:
+// `src/motion/penetration.rs`.
 
 const GRAZE: f32 = 2.75;
 const CORE: f32 = 8.0;

@@ -51,7 +51,7 @@ fn rotation_aabb(entity: EntityRecord, after: Obb, request: RotateRecord) -> Aab
     );
 }
 
-// Before and after.
+// The hull before and after the rotation.
 var<private> parked_hulls: array<Ellipsoid, 3>;
 var<private> parked_conflict: array<Conflict, 8>;
 

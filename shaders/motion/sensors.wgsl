@@ -1,5 +1,5 @@
-// What a line reports without being stopped: passable entities and triggers.
-// Twin: `src/motion/sensors.rs`.
+// Sensors, which a line reports without being stopped: passable entities and triggers. Twin:
+// `src/motion/sensors.rs`.
 
 const ENDLESS: f32 = 16.0 * WORLD_LIMIT;
 

@@ -1,4 +1,4 @@
-// A walker's way along the ground. Twin: `src/motion/stride.rs`.
+// Strides: a walker's way along the ground, and up stairs. Twin: `src/motion/stride.rs`.
 
 const MAX_WAYPOINTS: u32 = TRAIL_LENGTH - 3u * MAX_LEGS - 4u;
 const SAME_CONTACT: f32 = 1.0 - 0x1p-12f;

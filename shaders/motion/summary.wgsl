@@ -1,5 +1,5 @@
-// What lies under a node of an entities' BVH, so that a search skips whole subtrees that its filter
-// ignores. Twin: `src/motion/summary.rs`.
+// Summaries of what lies under a node of an entities' BVH, so that a search skips whole subtrees that
+// its filter ignores. Twin: `src/motion/summary.rs`.
 
 const AS_SOLID: u32 = 0u;
 const AS_PUSHABLE: u32 = 4u;

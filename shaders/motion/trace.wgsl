@@ -1,4 +1,4 @@
-// The nearest hit along a line, for a ray or a hull. Twin: `src/motion/trace.rs`.
+// Ray casts and hull casts: the nearest hit along a line. Twin: `src/motion/trace.rs`.
 
 fn run_trace(request: TraceRecord) -> TraceOutcome {
     let delta = flush3(request.end - request.start);

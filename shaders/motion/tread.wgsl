@@ -1,4 +1,4 @@
-// Tells a step from a wall. Twin: `src/motion/tread.rs`.
+// Stair stepping: the probes that tell a step from a wall. Twin: `src/motion/tread.rs`.
 
 const MAX_TRIES: u32 = 5u;
 const FIRST_OVERSHOOT: f32 = 0x1p-5f;

@@ -1,4 +1,5 @@
-// A whole walk: out of any overlap, then stage by stage. Twin: `src/motion/walk.rs`.
+// The character controller: a whole walk, from depenetration through all its stages. Twin:
+// `src/motion/walk.rs`.
 
 fn walk_aabb(entity: EntityRecord, request: WalkRecord, rules: Rules, optimism: u32) -> Aabb {
     let hull = ellipsoid_in(entity.obb);

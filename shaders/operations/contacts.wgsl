@@ -8,7 +8,7 @@ struct ContactJob {
 }
 
 struct ManifoldList {
-    // All that were added, even those that found no room.
+    // All manifolds that were added, even those that found no room.
     count: atomic<u32>,
     // The slots that are done with.
     finished: atomic<u32>,

@@ -1,8 +1,8 @@
 // A batch of drives. Counterparts: `src/gpu/drives.rs` and `src/cpu/drives.rs`.
 //
-// Each drive guesses a reach. Those whose reaches are apart go side by side, and the others in
-// rounds, by their turns. A push can run through a crowd without end, though. If one leaves its
-// reach, all entities are put back, and one thread makes all drives.
+// Each drive guesses a swept AABB. Those whose AABBs are apart go side by side, and the others in
+// rounds, by their ranks. A push can run through a crowd without end, though. If a drive leaves its
+// AABB, all entities are put back, and one thread makes all drives.
 
 const SIDE_BY_SIDE: u32 = 0u;
 const STRAYED: u32 = 1u;
@@ -12,7 +12,8 @@ const FAILED: u32 = 3u;
 // A thread that has made this many visits begins no further substep, so that no watchdog ends it.
 const PATIENCE: u32 = 512u;
 
-// A reach has room for this many spans of the largest actor that is near: three rows of them.
+// A drive's swept AABB has room for this many spans of the largest actor that is near: three rows of
+// them.
 const ROOM_FOR_ACTORS: f32 = 6.0;
 
 alias Request = DriveRecord;
@@ -20,18 +21,18 @@ alias Request = DriveRecord;
 struct Answer {
     outcome: Outcome,
     contacts: array<ContactRecord, 1>,
-    // A copy, which spares the kernel that drives a ninth buffer.
+    // A copy of the request, which spares the kernel that drives a ninth buffer.
     request: DriveRecord,
     progress: Progress,
-    // No unfinished drive with an earlier turn can meet it.
+    // No unfinished drive with a lower rank can meet this one.
     is_free: u32,
-    // Turns are evenly spread, so buckets sort them. Each answer also holds the head of one bucket's
+    // Ranks are evenly spread, so buckets sort them. Each answer also holds the head of one bucket's
     // list. A link is one more than a request's number.
     bucket: atomic<u32>,
     @size(8) next_in_bucket: u32,
 }
 
-// Needs a tree in which nobody has a reach yet.
+// Guesses each drive's swept AABB, in a BVH that has none of those yet.
 @compute @workgroup_size(LIGHT)
 fn enlist_drives(@builtin(global_invocation_id) id: vec3u) {
     if !is_admitted(id.x) {
@@ -84,7 +85,7 @@ fn find_free_drives(@builtin(global_invocation_id) id: vec3u) {
     answers[id.x].is_free = u32(is_free && loops_still_run());
 }
 
-// A round that is called the last has one thread, which takes the drives by turn.
+// A round that is called the last has one thread, which takes the drives by rank.
 @compute @workgroup_size(HEAVY)
 fn run_drives(@builtin(global_invocation_id) id: vec3u) {
     let is_alone = this_round.is_last != 0u;
@@ -159,7 +160,7 @@ fn is_berth(place: u32) -> bool {
     return place < min(atomicLoad(&scratch.participant_count), batch.participant_capacity);
 }
 
-// This and the next have a thread for each berth and for each request.
+// This kernel and the next have a thread for each participant and for each request.
 @compute @workgroup_size(LIGHT)
 fn recall_drives(@builtin(global_invocation_id) id: vec3u) {
     if must_recall() && is_berth(id.x) {

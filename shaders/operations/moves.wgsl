@@ -1,4 +1,4 @@
-// A batch of moves.
+// What the rounds need to know of a move. Counterpart: `src/operation.rs`.
 
 alias Request = MoveRecord;
 

@@ -1,4 +1,4 @@
-// A batch of rotations.
+// What the rounds need to know of a rotation. Counterpart: `src/operation.rs`.
 
 const ROTATES: bool = true;
 
@@ -7,7 +7,8 @@ alias Request = RotateRecord;
 struct Answer {
     outcome: Outcome,
     contacts: array<ContactRecord, MAX_CONTACTS>,
-    // Written before the first round, so that others can read it as soon as the entity has landed.
+    // The pose that the request aims for. It is written before the first round, so that others can read
+    // it as soon as the entity has landed.
     aimed: Pose,
 }
 

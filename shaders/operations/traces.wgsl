@@ -1,4 +1,5 @@
-// A batch of traces. Their rule is in `hull_traces.wgsl` or `shape_traces.wgsl`.
+// What `passes/queries.wgsl` needs to know of a trace. The rule is in `hull_traces.wgsl` or
+// `shape_traces.wgsl`. Counterpart: `src/query.rs`.
 
 alias Request = TraceRecord;
 alias Answer = TraceOutcome;

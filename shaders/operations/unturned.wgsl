@@ -1,4 +1,4 @@
-// For the operations that turn nothing.
+// Stands in for `rotations.wgsl` in the operations that rotate nothing.
 
 const ROTATES: bool = false;
 

@@ -1,4 +1,4 @@
-// A batch of walks.
+// What the rounds need to know of a walk. Counterpart: `src/operation.rs`.
 
 alias Request = WalkRecord;
 

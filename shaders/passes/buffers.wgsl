@@ -32,7 +32,8 @@ struct Mover {
     // One more than the index of its request.
     request: u32,
     swept_high: vec3f,
-    // NONE if there are too many to list. A batch of drives lists none, and keeps its berth here.
+    // The length of `neighbours`, or NONE if there are too many to list. A batch of drives lists none,
+    // and keeps its participant here.
     neighbour_count: u32,
     // A bit for each neighbour that goes first and has not been seen to land.
     earlier: u32,
@@ -50,14 +51,14 @@ struct Queue {
 }
 
 struct Events {
-    // All that were added, even those that found no room.
+    // All events that were added, even those that found no room.
     count: atomic<u32>,
-    // The movers that have left their reaches. One voids the batch.
+    // The movers that have left their swept AABBs. One voids the batch.
     strays: atomic<u32>,
     records: array<EventRecord>,
 }
 
-// An entity's place in the row under its tree, with the key by which the row is sorted.
+// An entity's place in the row under its BVH, with the key by which the row is sorted.
 struct Slot {
     coarse: u32,
     fine: u32,
@@ -65,8 +66,8 @@ struct Slot {
 }
 
 @group(0) @binding(1) var<uniform> batch: Batch;
-// Binding 2 holds the parameters of one dispatch, which each kernel declares for itself.
-// The nodes of the level and the meshes come first, then the entities' tree or the sensors'.
+// Binding 2 holds the parameters of one dispatch, which each kernel declares for itself. The nodes of
+// the level and the meshes come first, then the entities' BVH or the sensors'.
 @group(0) @binding(3) var<storage, read_write> nodes: array<Node>;
 @group(0) @binding(4) var<storage> pool: array<vec4u>;
 @group(0) @binding(5) var<storage, read_write> entities: array<EntityRecord>;
@@ -75,7 +76,7 @@ struct Slot {
 @group(0) @binding(8) var<storage, read_write> movers: array<Mover>;
 @group(0) @binding(9) var<storage, read_write> queue: Queue;
 @group(0) @binding(10) var<storage, read_write> round_groups: array<array<atomic<u32>, 3>>;
-// Each file in `operations` says what these two hold.
+// Each file in `operations` says what `requests` and `answers` hold.
 @group(0) @binding(11) var<storage> requests: array<Request>;
 @group(0) @binding(12) var<storage, read_write> answers: array<Answer>;
 @group(0) @binding(13) var<storage, read_write> events: Events;

@@ -1,4 +1,5 @@
-// Refits the entities' tree or the sensors', one tier for each dispatch. Each thread writes four children.
+// Refits the entities' BVH or the sensors', one tier for each dispatch. Each thread writes four
+// children.
 
 struct Tier {
     first_node: u32,
@@ -62,7 +63,7 @@ fn summary_under(node: u32) -> Summary {
     return summary;
 }
 
-// A mover is entered with its whole reach.
+// A mover is entered with its swept AABB.
 fn slot_child(slot: u32) -> Child {
     let entity = slots[slot].entity;
     if !is_present(entity) {

@@ -1,10 +1,11 @@
 // Finds out who may go, in rounds that give the results of a batch's serial order.
 //
-// A mover may go once every mover with an earlier turn, that it can meet within its reach, has landed.
-// Each round queues those who may go and then moves them, so that no thread of the heavy kernel
+// A mover may go once every mover with a lower rank, that it can meet within its swept AABB, has
+// landed. Each round queues those who may go and then moves them, so that no thread of the heavy kernel
 // idles. The last round queues all who are left, and one workgroup works through them.
 
-// Past this, a submission leaves the other movers to the next one, so that no watchdog ends it.
+// Past this many visits to obstacles, a submission leaves the other movers to the next one, so that no
+// watchdog ends it.
 const WORK_BUDGET: u32 = 1u << 17u;
 
 struct Round {
@@ -24,7 +25,7 @@ fn begin_rounds(@builtin(local_invocation_index) round: u32) {
     atomicStore(&round_groups[round][2], 1u);
 }
 
-// This and `queue_ready` go by slot, so that the threads of a workgroup work near each other.
+// This kernel and `queue_ready` go by slot, so that the threads of a workgroup work near each other.
 @compute @workgroup_size(LIGHT)
 fn find_neighbours(@builtin(global_invocation_id) id: vec3u) {
     let me = slots[id.x].entity;

@@ -1,11 +1,11 @@
 // Runs a batch of moves, walks or rotations in the rounds of `order.wgsl`. A file in `operations`
 // supplies `swept_aabb_of`, `goes_far`, `travel` and `keep_rotation`. Counterpart: `src/operation.rs`.
 
-// These bound the last round's time. Movers that are still left wait for another lap.
+// These limits bound the last round's time. Movers that are still left wait for the next submission.
 const MAX_LEFTOVERS: u32 = 1024u;
 const MAX_PASSES: u32 = 256u;
 
-// A mover with fewer visits adds nothing to the toil.
+// A mover with fewer visits adds nothing to `queue.work_done`.
 const MANY_VISITS: u32 = 1024u;
 
 var<workgroup> last_busy_pass: atomic<u32>;
@@ -61,7 +61,7 @@ fn try_move(me: u32) -> bool {
         return true;
     }
     let number = movers[me].request - 1u;
-    // Whoever is beyond a guessed reach may still end a long move, and keep its footprint small.
+    // Whoever is beyond a guessed AABB may still end a long move, and keep its footprint small.
     view = mover_view(number, select(movers[me].neighbour_count, NONE, batch.optimism == NO_LONG_WAY && goes_far(number)));
     begin_move(entities[me].position);
     let outcome = travel(number);
@@ -87,7 +87,7 @@ fn try_move(me: u32) -> bool {
     return true;
 }
 
-// The batch will be run again with certain reaches, so the rest need not move. Counterpart:
+// The batch will be run again with certain AABBs, so the rest need not move. Counterpart:
 // `is_worth_another_guess`.
 fn is_given_up() -> bool {
     return batch.optimism == NO_DEEP_PUSH && atomicLoad(&events.strays) > batch.request_count / 16u;
@@ -116,7 +116,7 @@ fn sense_all(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Nothing is applied unless all have landed within their reaches and all events found room, so that
+// Nothing is applied unless all have landed within their swept AABBs and all events found room, so that
 // the batch can be run again. A recorded batch keeps those who landed: each of them saw the others
 // where they still are.
 @compute @workgroup_size(LIGHT)

@@ -22,7 +22,7 @@ fn reset_slots(@builtin(global_invocation_id) id: vec3u) {
     slots[id.x].entity = id.x;
 }
 
-// Needs a fitted tree, for the bounds of the crowd.
+// Gives each slot its Morton code. That needs a fitted BVH, for the bounds of the crowd.
 @compute @workgroup_size(LIGHT)
 fn make_keys(@builtin(global_invocation_id) id: vec3u) {
     let entity = slots[id.x].entity;
@@ -40,7 +40,7 @@ fn estimate_cell(point: vec3f, crowd: Aabb) -> vec3u {
     return vec3u(clamp((point - low) * (CELLS / max(side, TINY)), vec3f(0.0), vec3f(CELLS - 1.0)));
 }
 
-// The low ten bits of each coordinate, in turn.
+// The low ten bits of each coordinate, interleaved.
 fn interleave(cell: vec3u) -> u32 {
     var bits = cell & vec3u(0x3ffu);
     bits = (bits | (bits << vec3u(16u))) & vec3u(0x030000ffu);
@@ -50,7 +50,7 @@ fn interleave(cell: vec3u) -> u32 {
     return bits.x | (bits.y << 1u) | (bits.z << 2u);
 }
 
-// One stride of a block or more.
+// Merges with one stride of a block or more.
 @compute @workgroup_size(LIGHT)
 fn merge_far(@builtin(global_invocation_id) id: vec3u) {
     let left = left_of_pair(id.x, merge.stride);
@@ -62,7 +62,7 @@ fn merge_far(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// All strides within a block. For runs of one block, it makes the shorter runs first.
+// Merges with all strides within a block. For runs of one block, it makes the shorter runs first.
 @compute @workgroup_size(LIGHT)
 fn merge_near(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let first = group.x * BLOCK;

@@ -1,4 +1,4 @@
-// Convex shapes and the contacts of bodies. Twin: `src/records/bodies.rs`, which explains each field.
+// The records of convex shapes, and of the contacts of bodies. Twin: `src/records/bodies.rs`.
 
 const MANIFOLD_POINTS: u32 = 4u;
 const FIRST_VERTEX_ROW: u32 = 4u;

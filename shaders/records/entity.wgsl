@@ -1,4 +1,4 @@
-// Entities. Twin: `src/records/entity.rs`, which explains each field.
+// The records of entities: their traits, hulls and poses. Twin: `src/records/entity.rs`.
 
 const MODEL: u32 = 1u << 0u;
 const SPRITE: u32 = 1u << 1u;

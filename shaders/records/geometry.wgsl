@@ -1,4 +1,4 @@
-// Triangles, meshes and trees. Twin: `src/records/geometry.rs`, which explains each field.
+// The records of triangles, meshes and BVH nodes. Twin: `src/records/geometry.rs`.
 
 const NONE: u32 = 0xffffffffu;
 const WORLD_LIMIT: f32 = 1000000.0;

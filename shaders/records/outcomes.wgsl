@@ -1,4 +1,4 @@
-// What a batch answers. Twin: `src/records/outcomes.rs`, which explains each field.
+// The records of what a batch answers: outcomes, contacts and events. Twin: `src/records/outcomes.rs`.
 
 const CORNER: u32 = 3u;
 const CONTACT_COUNT: u32 = 0xffu;

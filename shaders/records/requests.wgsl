@@ -1,4 +1,5 @@
-// What a batch asks for. Twin: `src/records/requests.rs`, which explains each field.
+// The records of what a batch asks for: requests, their filters, and the rules for all. Twin:
+// `src/records/requests.rs`.
 
 const IGNORE_LEVEL: u32 = 1u << 5u;
 const IGNORE_CONTENT: u32 = 1u << 6u;

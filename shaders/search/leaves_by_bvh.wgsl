@@ -1,4 +1,4 @@
-// Finds the leaves of the level or of a mesh in its tree. `leaves_by_ray.wgsl` can take its place.
+// Finds the leaves of the level or of a mesh in its BVH. `leaves_by_ray.wgsl` can take its place.
 
 fn begin_leaves(root: u32, path: Path, first_triangle: u32) {
     searching.mesh = traversal_of(root, path);

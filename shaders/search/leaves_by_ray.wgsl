@@ -1,7 +1,7 @@
 // Finds the leaves of the level or of a mesh with ray queries. Counterpart: `src/gpu/rays`.
 //
 // A query cannot outlive its function, so each one fills a list. A path with too many leaves for that
-// is cast in pieces. If that does not help, or no structure was grown enough, the tree takes over.
+// is cast in pieces. If that does not help, or no structure was grown enough, the BVH takes over.
 
 const MAX_PROPOSED: u32 = 64u;
 const MAX_CASTS: u32 = 16u;
@@ -21,12 +21,12 @@ struct Structure {
     cell: vec3f,
 }
 
-// Sorted by root, and then by growth.
+// The acceleration structures, sorted by root, and then by growth.
 @group(0) @binding(14) var<storage> structures: array<Structure>;
 @group(0) @binding(15) var accelerator: acceleration_structure;
 
 struct Casting {
-    // NONE once the tree has taken over.
+    // The structure that rays are cast against, or NONE once the BVH has taken over.
     structure: u32,
     // The place of leaf zero in the pool, or NONE if the leaves are patches of terrain.
     first_triangle: u32,
@@ -61,7 +61,7 @@ fn next_mesh_leaf(limit: f32) -> u32 {
     return proposed[casting.count];
 }
 
-// The tightest that is grown by at least half of `start`, or NONE.
+// The tightest structure that is grown by at least half of `start`, or NONE.
 fn estimate_structure(root: u32, start: Aabb) -> u32 {
     var first = 0u;
     var end = batch.structure_count;

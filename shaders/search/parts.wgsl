@@ -11,7 +11,7 @@ const TRIANGLES: u32 = 3u;
 const CELLS_OF_PATCHES: u32 = 4u;
 
 struct Parts {
-    // NONE for the level.
+    // The entity whose parts these are, or NONE for the level.
     entity: u32,
     left: u32,
     // The next face of a box, or the next triangle of the patch `leaf`.
@@ -28,7 +28,7 @@ fn begin_level(path: Path, is_wanted: bool) {
     begin_leaves(0u, path, 0u);
 }
 
-// Of an entity, or with NONE of the level's height field.
+// Begins with the parts of an entity, or with NONE those of the level's height field.
 fn begin_parts(entity: u32, search: Search, limit: f32) {
     parts = Parts(entity, NOTHING, 0u, 0u, false);
     var placed = placed_field(batch.field);
@@ -45,7 +45,7 @@ fn begin_parts(entity: u32, search: Search, limit: f32) {
     }
 }
 
-// TRIANGLES stands for any mesh.
+// Which kind of part an entity is met by. TRIANGLES stands for any mesh.
 fn first_part(entity: u32, placed: PlacedMesh, search: Search, limit: f32) -> u32 {
     let bounds = obb_bounds(placed.obb, placed.position);
     if MEETS_SHAPES && is_met_as_shape(view.sight, entities[entity].traits, placed.mesh) {
@@ -60,7 +60,7 @@ fn first_part(entity: u32, placed: PlacedMesh, search: Search, limit: f32) -> u3
     return select(NOTHING, TRIANGLES, search.wants_polygons);
 }
 
-// NO_OBSTACLE once there are no more.
+// The next part, or NO_OBSTACLE once there are no more.
 fn next_part(limit: f32) -> Obstacle {
     if parts.left == THE_BOX {
         parts.left = NOTHING;
@@ -88,7 +88,7 @@ fn next_part(limit: f32) -> Obstacle {
     return Obstacle(select(parts.entity, NONE, triangle == NONE), triangle);
 }
 
-// NONE if the path misses the cell that is next, which is then skipped.
+// The next triangle of a patch. NONE if the path misses that cell, which is then skipped.
 fn next_in_patch(limit: f32) -> u32 {
     var mesh = batch.field.mesh;
     var first = batch.field.first_triangle;

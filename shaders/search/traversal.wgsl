@@ -1,15 +1,15 @@
-// Goes through a tree, one leaf at a time. Counterpart: `src/cpu/traversal.rs`.
+// Goes through a BVH, one leaf at a time. Counterpart: `src/cpu/traversal.rs`.
 
 struct Traversal {
     path: Path,
-    // The tree counts its nodes from here.
+    // The BVH counts its nodes from here.
     root: u32,
     node: u32,
     // The node's children have yet to be tested.
     is_new: bool,
     // A bit for each child still to visit.
     lanes: u32,
-    // In a mesh's tree, x is the height of the stack. In the entities', each byte has the lanes of an
+    // In a mesh's BVH, x is the height of the stack. In the entities', each byte has the lanes of an
     // ancestor.
     above: vec2u,
 }
@@ -50,8 +50,8 @@ fn next_leaf(limit: f32) -> u32 {
     return leaf;
 }
 
-// The same for the entities' tree or the sensors'. Those are full, so a node's number tells its parent,
-// and they need no stack.
+// `next_leaf` for the entities' BVH or the sensors'. Those are full, so a node's number tells its
+// parent, and they need no stack.
 fn next_in_full_bvh(bvh: ptr<function, Traversal>, limit: f32, interest: Interest) -> u32 {
     var leaf = NONE;
     while leaf == NONE {
@@ -87,14 +87,14 @@ fn has_summary(node: u32) -> bool {
     return (nodes[batch.entity_root + node].children[0] & LEAF) == 0u;
 }
 
-// Summaries follow the tree, two in the `children` of a node. So they need no buffer of their own.
+// Summaries follow the BVH, two in the `children` of a node. So they need no buffer of their own.
 fn summary_at(node: u32) -> Summary {
     let words = &nodes[batch.summary_root + node / 2u].children;
     let first = 4u * (node % 2u);
     return Summary(words[first], words[first + 1u], bitcast<f32>(words[first + 2u]), words[first + 3u]);
 }
 
-// The traversal is new again if the child is a node.
+// Goes to a child. The traversal is new again if that is a node.
 fn take_child(bvh: ptr<function, Traversal>, lane: u32) -> u32 {
     bvh.lanes ^= 1u << lane;
     let child = nodes[bvh.root + bvh.node].children[lane];

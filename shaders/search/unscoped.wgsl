@@ -1,4 +1,4 @@
-// For the operations whose searches see all that their filters do, where the tree has it.
+// Stands in for `drives/scope.wgsl` in the operations whose searches see all that their filters do.
 
 fn is_in_scope(entity: u32) -> bool {
     return true;

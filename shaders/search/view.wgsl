@@ -3,16 +3,16 @@
 
 struct View {
     sight: Sight,
-    // Movers with a lower turn are seen as they landed. Zero for a trace.
+    // Movers with a lower rank are seen as they landed. Zero for a trace.
     rank: u32,
-    // The length of the list of neighbours of `me`, or NONE to search the tree.
+    // The length of the list of neighbours of `me`, or NONE to search the BVH.
     neighbour_count: u32,
 }
 
 // What a search keeps from one obstacle to the next.
 struct Searching {
     mesh: Traversal,
-    // One word for each node of the mesh's tree that was left unfinished: its index above its lanes.
+    // One word for each node of the mesh's BVH that was left unfinished: its index above its lanes.
     unfinished_nodes: array<u32, MAX_BVH_DEPTH>,
     neighbours_visited: u32,
     parked_search: array<Search, 2>,
@@ -25,7 +25,7 @@ var<private> searching: Searching;
 // The obstacles that were returned since this was last set to zero.
 var<private> visits: u32;
 
-// All zero unless the entity has landed, and did so before this view's turn.
+// The entity's landing, or all zero unless it has landed and has a lower rank than this view.
 fn seen_landing(entity: u32) -> vec4u {
     if rank_of(entity, batch.rules.seed) >= view.rank {
         return vec4u(0u);
@@ -58,7 +58,7 @@ fn begin_entities(path: Path) {
     searching.neighbours_visited = 0u;
 }
 
-// At least every entity whose bounds are entered by `limit`, and then NONE.
+// Returns at least every entity whose bounds are entered by `limit`, and then NONE.
 fn next_entity(limit: f32) -> u32 {
     if view.neighbour_count == NONE {
         var bvh = searching.parked_entities[fence];

@@ -1,4 +1,4 @@
-// The size of a body's shape. Twin: `src/shapes/body.rs`.
+// The size and the AABB of a body's shape. Twin: `src/shapes/body.rs`.
 
 struct Girth {
     offset: vec3f,

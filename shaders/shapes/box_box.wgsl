@@ -1,4 +1,4 @@
-// Two oriented boxes, by separating axes. Twin: `src/shapes/box_box.rs`.
+// The separating axis test (SAT) of two oriented boxes. Twin: `src/shapes/box_box.rs`.
 
 struct Widest {
     normal: vec3f,

@@ -1,4 +1,4 @@
-// Where two boxes touch. Twin: `src/shapes/box_contact.rs`.
+// The contact point of two oriented boxes. Twin: `src/shapes/box_contact.rs`.
 
 struct Clipped {
     sum: vec3f,

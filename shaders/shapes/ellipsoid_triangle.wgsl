@@ -1,4 +1,5 @@
-// An ellipsoid and a triangle. Twin: `src/shapes/ellipsoid_triangle.rs`.
+// The distance of an ellipsoid from a triangle, and their separating plane. Twin:
+// `src/shapes/ellipsoid_triangle.rs`.
 
 const NEAR_FACE: f32 = 0.9375;
 

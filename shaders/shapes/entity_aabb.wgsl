@@ -1,4 +1,5 @@
-// All of an entity that can be met: its hull, mesh and shape. Twin: `src/shapes/entity_aabb.rs`.
+// The AABB of all of an entity that can be met: its hull, mesh and shape. Twin:
+// `src/shapes/entity_aabb.rs`.
 
 fn entity_aabb(entity: EntityRecord) -> Aabb {
     var hull = obb_bounds(entity.obb, entity.position);

@@ -1,4 +1,4 @@
-// A height field in its own space. Twin: `src/shapes/heights.rs`.
+// The triangles of a height field, in its own space. Twin: `src/shapes/heights.rs`.
 
 const PATCH_SIDE: u32 = 4u;
 

@@ -1,4 +1,4 @@
-// A mesh where an entity has put it. Twin: `src/shapes/mesh.rs`.
+// A mesh instance: a mesh where an entity has put it. Twin: `src/shapes/mesh.rs`.
 
 struct PlacedMesh {
     mesh: u32,

@@ -1,4 +1,4 @@
-// One oriented box. Twin: `src/shapes/obb.rs`.
+// An oriented bounding box (OBB): its extents, its AABB and its triangles. Twin: `src/shapes/obb.rs`.
 
 const BOX_TRIANGLES: u32 = 12u;
 

@@ -1,4 +1,4 @@
-// A ray against a body's shape. Twin: `src/shapes/ray_body.rs`.
+// A ray cast against a body's shape. Twin: `src/shapes/ray_body.rs`.
 
 struct Crossing {
     at: f32,

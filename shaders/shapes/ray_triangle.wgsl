@@ -1,4 +1,4 @@
-// A line and a triangle, watertight. Twin: `src/shapes/ray_triangle.rs`.
+// The watertight intersection of a line and a triangle. Twin: `src/shapes/ray_triangle.rs`.
 
 const EDGE_ON: f32 = 0x1p-20f;
 

@@ -1,4 +1,5 @@
-//! Where two cores meet, seen along a normal. Twin: `shaders/bodies/clip.wgsl`.
+//! Clips two cores against each other along a contact normal, which gives a manifold's points.
+//! Twin: `shaders/bodies/clip.wgsl`.
 //!
 //! Each turns a *patch* toward the other: a face, a segment or a point. The contact's corners are
 //! the corners of either that lie over the other, and the crossings of their sides. Each patch has
@@ -44,14 +45,14 @@ pub struct Patch<'a> {
     kept: [Float3; KEPT_CORNERS as usize],
 }
 
-/// The obstacle's frame.
+/// The obstacle's frame for a contact with this normal.
 #[inline]
 pub fn frame_along(normal: Float3) -> Axes {
     let across = square_to(normal);
     [across, flush3(cross3(normal, across)), normal]
 }
 
-/// The hull's frame.
+/// The hull's frame, given the obstacle's.
 #[inline]
 pub fn mirrored(frame: &Axes) -> Axes {
     [frame[0], frame[1], -frame[2]]
@@ -107,7 +108,7 @@ fn side_count(patch: &Patch) -> u32 {
     if patch.count > 2 { patch.count } else { patch.count - 1 }
 }
 
-/// The same from both faces of an edge.
+/// An id for a patch's side that is the same from both faces of its edge.
 #[inline]
 fn side_id(patch: &Patch, side: u32) -> u32 {
     let start = corner_vertex(&patch.core, patch.face, side);

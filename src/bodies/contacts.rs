@@ -1,4 +1,5 @@
-//! What one body is in contact with. Twin: `shaders/bodies/contacts.wgsl`.
+//! The narrow phase of one body: all that it touches, as contact manifolds. Twin:
+//! `shaders/bodies/contacts.wgsl`.
 
 use super::core::{body_core, core_from, find_core};
 use super::manifolds::{BodyTouch, Prober, find_manifolds};
@@ -13,7 +14,7 @@ use crate::shapes::aabb::{Path, bounds_meet, standing};
 use crate::shapes::body::{girth_bounds, girth_of, girth_ulp};
 use crate::shapes::separation::TOUCHING;
 
-/// It sees every push. Which of them count is for [`is_partner`] to say.
+/// A body's sight sees every push. Which of them count is for [`is_partner`] to say.
 #[inline]
 pub fn body_sight(&FilterRecord { mode, you, groups }: &FilterRecord, me: u32) -> Sight {
     Sight { me, you, mode: mode | USE_SHAPE, groups, push: f32::MIN }

@@ -1,4 +1,5 @@
-//! The vertices, faces and edges of a core. Twin: `shaders/bodies/features.wgsl`.
+//! The features of a core, which are its vertices, faces and edges, and its support function. Twin:
+//! `shaders/bodies/features.wgsl`.
 //!
 //! A box's vertex has a bit for each axis on which it is positive. Its faces go by axis, the
 //! negative one first, and so do its edges, four to an axis.
@@ -7,7 +8,7 @@ use super::core::{Core, TRIANGLE, along_axes, from_axes};
 use crate::math::{Float3, HUGE, dot3, float3, flush3, max, normalize3};
 use crate::records::{CONVEX, CUBOID, EDGE_ROWS, FACE_ROWS, FIRST_VERTEX_ROW};
 
-/// What lies in or behind it has a dot product with the normal of at most the offset.
+/// A plane. What lies in or behind it has a dot product with the normal of at most the offset.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct HalfSpace {
     pub normal: Float3,
@@ -19,7 +20,7 @@ pub struct Edge {
     pub start: Float3,
     /// A unit vector, or zero if the edge has no length.
     pub direction: Float3,
-    /// From the edge into each of its faces. Zero if it has none.
+    /// From the edge into each of its faces. Zero if it has no faces.
     pub inward: [Float3; 2],
 }
 
@@ -28,7 +29,7 @@ fn sign_of_bit(bits: u32, bit: u32) -> f32 {
     if bits >> bit & 1 == 0 { -1.0 } else { 1.0 }
 }
 
-/// Along the core's own axes. A triangle has none.
+/// A vertex along the core's own axes. A triangle has no such axes.
 #[inline(always)]
 fn own_vertex(core: &Core, vertex: u32) -> Float3 {
     if core.kind == CONVEX {
@@ -68,7 +69,7 @@ pub fn support_of(core: &Core, direction: Float3) -> u32 {
     support
 }
 
-/// How far the core reaches along `direction`, without its radius.
+/// The support function: how far the core reaches along `direction`, without its radius.
 #[inline(always)]
 pub fn support_along(core: &Core, direction: Float3) -> f32 {
     let own = along_axes(&core.axes, direction);
@@ -136,7 +137,7 @@ fn edge_row(core: &Core, edge: u32) -> usize {
     face_row(core, core.face_count) + (EDGE_ROWS * edge) as usize
 }
 
-/// The vertices at its start and its end.
+/// The vertices at an edge's start and end.
 #[inline(always)]
 pub fn edge_ends(core: &Core, edge: u32) -> [u32; 2] {
     match core.kind {

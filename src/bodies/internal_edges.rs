@@ -1,4 +1,5 @@
-//! Tells a real edge from a seam. Twin: `shaders/bodies/internal_edges.wgsl`.
+//! Internal-edge correction, which prevents ghost collisions at the seams between triangles. Twin:
+//! `shaders/bodies/internal_edges.wgsl`.
 //!
 //! Taken alone, a triangle pushes a sunk shape off its edge. That normal is a *ghost* if another
 //! triangle goes through the same point and rises in front of the contact's plane. The test needs
@@ -19,7 +20,7 @@ pub const DEEPER: f32 = 16.0;
 pub struct EdgeCorrection {
     pub plane: HalfSpace,
     score: f32,
-    /// The triangle that showed it to be a ghost, or [`NO_OBSTACLE`] if none has.
+    /// The triangle that showed the contact to be a ghost, or [`NO_OBSTACLE`] if none has.
     pub neighbour: Obstacle,
 }
 
@@ -37,7 +38,7 @@ pub struct EdgeContact<'a> {
     pub most_depth: f32,
 }
 
-/// Keeps the better remedy, if this triangle shows the suspect to be a ghost.
+/// Keeps the better correction, if this triangle shows the edge's normal to be a ghost.
 pub fn correct_internal_edge(
     correction: &mut EdgeCorrection,
     hull: &Core,
@@ -51,7 +52,7 @@ pub fn correct_internal_edge(
     {
         return;
     }
-    // Across a seam or a ridge, the other face hides the suspect. In a valley both faces count.
+    // Across a seam or a ridge, the other face hides the edge. In a valley both faces count.
     let theirs = face_toward(other, hull);
     let hides = support_along(edge.core, theirs.normal) <= theirs.offset + slop;
     if !hides && edge.core.face_count == 0 {

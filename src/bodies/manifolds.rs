@@ -5,8 +5,8 @@
 //! or behind that plane, or has nearly its normal, joins the manifold and is done with. Leaders are
 //! chosen by depth and id, so the order of the touches never matters.
 //!
-//! A floor may be made of several entities, so the triangles of the others lead and accuse as well.
-//! They give no points.
+//! A floor may be made of several entities, so the triangles of the others lead and correct edges
+//! as well. They give no points.
 
 use super::clip::{Gauge, add_witness, clip, frame_along, mirrored, patch_of};
 use super::core::{Core, TRIANGLE, from_axes};
@@ -27,7 +27,8 @@ const ALIKE: f32 = 1.0 - power_of_two(-10);
 const FINE_ROUNDS: usize = 8;
 const DISTINCT: f32 = 0.5;
 
-/// Only in these can another entity's touch lead, so that many of those never crowd out its own.
+/// Only in this many rounds can another entity's touch lead, so that many of those never crowd out
+/// its own.
 const SHARED_ROUNDS: usize = 4;
 
 /// No more than twelve directions are that far from each other.
@@ -40,9 +41,9 @@ const SLOP: f32 = power_of_two(-9);
 pub struct Prober<'a> {
     pub entity: u32,
     pub position: Float3,
-    /// With its origin at zero.
+    /// The body's core, with its origin at zero.
     pub core: Core<'a>,
-    /// Its smallest half size.
+    /// The body's smallest half size.
     pub thickness: f32,
     pub margin: f32,
 }
@@ -61,8 +62,8 @@ pub fn gauge_of(thickness: f32, margin: f32, ulp: f32) -> Gauge {
     Gauge { margin: margin + TOUCHING * ulp, slop: max(SLOP * thickness, PADDING * ulp), ulp }
 }
 
-/// Finds those with `entity`, which is [`NONE`] for the level. The touches are one shape, or all
-/// triangles.
+/// Finds the manifolds with `entity`, which is [`NONE`] for the level. The touches are one shape,
+/// or all triangles.
 pub fn find_manifolds(
     prober: &Prober,
     entity: u32,
@@ -167,7 +168,7 @@ fn is_distinct(touch: &BodyTouch, planes: &[HalfSpace]) -> bool {
     planes.iter().all(|plane| dot3(touch.nearness.normal, plane.normal) < DISTINCT)
 }
 
-/// Its points lie midway between the two surfaces.
+/// A manifold, whose points lie midway between the two surfaces.
 #[inline]
 fn manifold_of(
     prober: &Prober,

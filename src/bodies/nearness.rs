@@ -1,4 +1,5 @@
-//! The distance of two cores, or the depth of their overlap. Twin: `shaders/bodies/nearness.wgsl`.
+//! The separating axis test (SAT) of two cores: their distance, or their penetration depth. Twin:
+//! `shaders/bodies/nearness.wgsl`.
 //!
 //! Either is the widest gap along any axis. That axis is a face's normal, is square to an edge of
 //! each, or, if the cores are apart, leads from an edge to a vertex. Every axis is measured against
@@ -33,7 +34,7 @@ const AT_AN_END: f32 = 1.0 + power_of_two(-20);
 pub struct Nearness {
     /// Points from the obstacle toward the hull.
     pub normal: Float3,
-    /// Negative in an overlap.
+    /// The distance of the surfaces, which is negative in an overlap.
     pub gap: f32,
     /// The point of the obstacle's core that the hull is nearest to or deepest at. Where a face
     /// lies flat on something, it is only somewhere in their plane.
@@ -44,13 +45,14 @@ pub struct Nearness {
 /// The axis with the widest gap between the cores so far.
 struct Contest {
     best: Nearness,
-    /// Its gap, less its handicap.
+    /// The axis's gap, less its handicap.
     score: f32,
     /// Ties go to the obstacle's face, so that a flat floor stays flat at its seams.
     handicap: f32,
 }
 
-/// If the gap is over `margin`, it may be less than the distance. Its plane separates all the same.
+/// The best separating axis. If its gap is over `margin`, it may be less than the distance. Its
+/// plane separates all the same.
 pub fn nearness_of(hull: &Core, obstacle: &Core, margin: f32, ulp: f32) -> Nearness {
     let radii = hull.radius + obstacle.radius;
     let range = margin + radii;

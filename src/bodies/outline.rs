@@ -1,6 +1,7 @@
-//! Reduces any number of contact points to four. Twin: `shaders/bodies/outline.wgsl`.
+//! Manifold reduction: keeps four of any number of contact points. Twin:
+//! `shaders/bodies/outline.wgsl`.
 //!
-//! Triangles come in the order of a tree, on which no result may depend. So an outline keeps only
+//! Triangles come in the order of a BVH, on which no result may depend. So an outline keeps only
 //! what wins a comparison: the outermost point in each of eight directions, and the deepest.
 //!
 //! With a margin, the outermost points of a box on a low ridge are all in the air. So the outline also
@@ -18,7 +19,8 @@ const DEEPEST: usize = OUTERMOST + OUTERMOST / 2;
 const BEARING_GAP: f32 = 4.0;
 const BEARING_WEIGHT: f32 = 8.0;
 
-/// With their opposites. They are askew, so that the side of an unturned box ties for none.
+/// The outline's directions, with their opposites. They are askew, so that the side of an unturned
+/// box ties for none.
 const COMPASS: [[f32; 2]; OUTERMOST / 2] =
     [[0.98, 0.19], [0.56, 0.83], [-0.19, 0.98], [-0.83, 0.56]];
 
@@ -28,7 +30,7 @@ const CLEARLY: f32 = 1.02;
 /// A point of contact, in a frame whose z leads from the hull into the obstacle.
 #[derive(Clone, Copy, Debug)]
 pub struct Spot {
-    /// On the hull's surface.
+    /// The point on the hull's surface.
     pub at: Float3,
     pub depth: f32,
     pub id: u32,
@@ -49,7 +51,7 @@ pub struct Corners {
     pub count: u32,
 }
 
-/// Less than any margin if it is empty.
+/// The depth of the deepest point, or less than any margin if the outline is empty.
 #[inline]
 pub fn outline_depth(outline: &Outline) -> f32 {
     outline.scores[DEEPEST]

@@ -1,7 +1,8 @@
-//! A body's shape moving along a line. Twin: `shaders/bodies/shape_sweep.wgsl`.
+//! Shape casts: the time of impact of a body's shape that moves along a line. Twin:
+//! `shaders/bodies/shape_sweep.wgsl`.
 //!
-//! It advances from plane to plane as a hull does. It has hit only once it would sink in, so that
-//! it slides over the seams of a floor that it rests on.
+//! The shape goes by conservative advancement, as a hull does. It has hit only once it would sink
+//! in, so that it slides over the seams of a floor that it rests on.
 
 use super::clip::{Gauge, add_witness, clip, frame_along, mirrored, patch_of};
 use super::contacts::shape_search;
@@ -21,7 +22,7 @@ use crate::shapes::aabb::{Path, entry_time, inverse_direction};
 use crate::shapes::body::{girth_bounds, girth_of, girth_ulp};
 use crate::shapes::separation::{FACE_MARGIN, TOUCHING};
 
-/// Float steps. At this depth in the side of a block, the floor that it touches is the nearer way out.
+/// At this many ULPs in the side of a block, the floor that a shape touches is the nearer way out.
 const SUNK: f32 = TOUCHING + 2.0 * FACE_MARGIN;
 
 /// An impact has its time from the touch, and is decided only if the shape then sinks in.
@@ -150,7 +151,7 @@ fn undecided(strike: &Strike, touched: bool) -> Strike {
     }
 }
 
-/// On the obstacle's surface.
+/// The point on the obstacle's surface that is deepest in the hull.
 fn deepest_point(hull: &Core, obstacle: &Core, nearness: &Nearness, gauge: &Gauge) -> Float3 {
     let frame = frame_along(nearness.normal);
     let mut outline = NO_OUTLINE;

@@ -15,7 +15,7 @@ impl Cpu {
     pub fn find_contacts(&self, scene: &Scene, query: &QueryRecord, all: &mut Vec<ManifoldRecord>) {
         let entity_bvh = self.current_bvh(scene, scene.entities.census.bodies);
         let stage = self.still_stage(scene);
-        // In the tree's order, one body finds in the cache what the last one met.
+        // In the BVH's order, one body finds in the cache what the last one met.
         let mut bodies = entity_bvh.order.clone();
         bodies.retain(|&entity| takes_part(&query.filtering, entity, stage.record(entity).traits));
 

@@ -1,4 +1,4 @@
-//! Rules out children of a node whose bounds are met, but which cannot matter: entities by their
+//! Culls the children of a node whose AABBs are met, but which cannot matter: entities by their
 //! summaries, and the level's triangles, eight at a time, by their planes. Only the CPU does the
 //! latter. It keeps a wide margin, so that no result depends on it.
 
@@ -16,13 +16,14 @@ use crate::records::{LEAF, Node};
 use crate::scene::geometry::Geometry;
 use crate::shapes::aabb::{Aabb, PADDING};
 
-/// Float steps. The exact tests reach a few beyond a hull, and the tests here round by a few.
+/// The margin in ULPs. The exact tests reach a few beyond a hull, and the tests here round by a
+/// few.
 const MARGIN: f32 = 8.0 * PADDING;
 
 /// Any time past a search's end would do. This one cannot overflow.
 const TOO_LATE: f32 = 2.0;
 
-/// By default nothing is ruled out.
+/// Rules out children during a traversal; by default none.
 pub trait Culler {
     /// Those of `lanes` that a standing search may touch.
     #[inline(always)]
@@ -48,7 +49,7 @@ impl Culler for NoCuller {}
 /// Rules out the nodes of an entities' BVH that hold nothing of interest.
 pub struct SummaryCuller<'a> {
     summaries: &'a [Summary],
-    /// It may narrow during the search.
+    /// What the search looks for, which may narrow as it goes.
     pub interest: Cell<Interest>,
 }
 
@@ -76,7 +77,8 @@ impl Culler for SummaryCuller<'_> {
     }
 }
 
-/// What searches lies within both a box and a ball about its centre.
+/// Culls the level's triangles by their planes, for a hull that lies within both a box and a ball
+/// about its centre.
 pub struct PlaneCuller<'a> {
     geometry: &'a Geometry,
     facets: &'a Facets,
@@ -95,7 +97,7 @@ struct Approach<S: Simd> {
 }
 
 impl<S: Simd> Approach<S> {
-    /// When it gets there, if it sets out at `time`.
+    /// When the search reaches the plane, if it sets out at `time`.
     #[inline(always)]
     fn arrival(self, time: f32x8<S>) -> f32x8<S> {
         (time + self.gap.max(0.0) / self.closing.max(f32::MIN_POSITIVE)).min(TOO_LATE)
@@ -146,7 +148,8 @@ impl<'a> PlaneCuller<'a> {
         }
     }
 
-    /// To each face's plane, as far as that lies behind the rim that the centre is furthest from.
+    /// The approach to each face's plane, as far as that lies behind the rim that the centre is
+    /// furthest from.
     #[inline(always)]
     fn to_rims<S: Simd>(&self, simd: S, index: u32, time: f32x8<S>) -> Approach<S> {
         let [height, rise] = self.over(simd, &self.facets.faces[index as usize], time);
@@ -174,7 +177,8 @@ impl<'a> PlaneCuller<'a> {
         self.of_ball(squared, closing)
     }
 
-    /// From the square of the way to the nearest point, and that way's product with the search's.
+    /// A ball's approach, from the square of the way to the nearest point, and that way's product
+    /// with the search's.
     #[inline(always)]
     fn of_ball<S: Simd>(&self, squared: f32x8<S>, closing: f32x8<S>) -> Approach<S> {
         Approach { gap: squared - squared.sqrt() * self.radius, closing }

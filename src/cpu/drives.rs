@@ -22,7 +22,7 @@ use crate::scene::Scene;
 use crate::shapes::aabb::Aabb;
 use crate::shapes::entity_aabb::entity_aabb;
 
-/// The scene, with a tree that follows each change at once.
+/// The scene, with a BVH that follows each change at once.
 struct LiveScene<'a> {
     simd: Level,
     scene: &'a mut Scene,

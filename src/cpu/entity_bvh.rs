@@ -1,4 +1,4 @@
-//! The CPU's tree over the entities.
+//! The CPU's BVH over the entities.
 
 use super::workers::{LIGHT_TASK, Workers};
 use crate::math::Float3;
@@ -15,14 +15,14 @@ type Item = (Float3, u32);
 #[derive(Clone)]
 pub struct EntityBvh {
     pub nodes: Vec<Node>,
-    /// One for each node.
+    /// One summary for each node.
     pub summaries: Vec<Summary>,
     /// The entity in each slot. Neighbours in this row are neighbours in space.
     pub order: Vec<u32>,
     /// Each entity's slot.
     slots: Vec<u32>,
     tiers: Tiers,
-    /// Kept from sort to sort.
+    /// Room for sorting, which is kept from sort to sort.
     items: Vec<Item>,
 }
 
@@ -38,7 +38,7 @@ impl EntityBvh {
         }
     }
 
-    /// Gives new entities the next slots. Returns whether the tree had to grow; if so, all of it
+    /// Gives new entities the next slots. Returns whether the BVH had to grow; if so, all of it
     /// must be fitted.
     pub fn admit(&mut self, entity_count: usize) -> bool {
         for entity in self.order.len() as u32..entity_count as u32 {
@@ -55,7 +55,7 @@ impl EntityBvh {
         grows
     }
 
-    /// All of the tree must be fitted afterwards.
+    /// Puts the slots in spatial order. All of the BVH must be fitted afterwards.
     pub fn sort(&mut self, workers: &Workers, records: &[EntityRecord]) {
         self.items.resize(self.order.len(), Item::default());
         workers.for_chunks(&mut self.items, LIGHT_TASK, |first, items| {
@@ -71,7 +71,7 @@ impl EntityBvh {
         }
     }
 
-    /// Those that it was last fitted with.
+    /// The AABB that the entity was last fitted with.
     #[inline]
     pub fn bounds_of(&self, entity: u32) -> Aabb {
         let slot = self.slots[entity as usize] as usize;
@@ -94,7 +94,7 @@ impl EntityBvh {
         self.tiers.fit_slot(&mut self.nodes, self.slots[entity as usize] as usize, entity, bounds);
     }
 
-    /// Must follow every sort.
+    /// Renews all summaries, as is needed after every sort.
     pub fn summarize_all(&mut self, workers: &Workers, records: &[EntityRecord]) {
         let lowest = &mut self.summaries[self.tiers.nodes[0].clone()];
         workers.for_chunks(lowest, NODES_PER_TASK, |first, summaries| {

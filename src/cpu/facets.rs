@@ -1,11 +1,11 @@
-//! The planes that fence in each triangle of the level, laid out for the sieve.
+//! The planes that fence in each triangle of the level, laid out for plane culling.
 
 use crate::math::{Float3, cross3, dot3, max, max_norm, normalize3};
 use crate::records::{BRANCHES, Node, Triangle};
 use crate::scene::geometry::Geometry;
 use crate::shapes::aabb::Aabb;
 
-/// One for each child of a node. Zeros rule out nothing.
+/// A plane for each child of a node. Zeros rule out nothing.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct Planes {
@@ -23,7 +23,7 @@ impl Planes {
 /// Each list has an entry for each node.
 pub struct Facets {
     pub faces: Vec<Planes>,
-    /// Square to the face, through each edge, and facing out.
+    /// The planes that are square to the face, through each edge, and facing out.
     pub rims: Vec<[Planes; 3]>,
     /// No coordinate of the level is larger.
     pub size: f32,

@@ -1,4 +1,5 @@
-//! A tree over the entities that catches up with their changes when it is next used.
+//! The broad phase: a BVH over the entities that catches up with their changes when it is next
+//! used.
 
 use std::iter::once;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -9,7 +10,7 @@ use crate::records::EntityRecord;
 use crate::scene::changes::Changes;
 use crate::shapes::aabb::Aabb;
 
-/// Traces only borrow the world, yet the first after a change must refit the tree.
+/// Queries only borrow the world, yet the first after a change must refit the BVH.
 pub struct SharedIndex(Mutex<Index>);
 
 impl SharedIndex {
@@ -41,7 +42,7 @@ impl SharedIndex {
 }
 
 pub struct Index {
-    /// Shared, so that no trace holds the lock while it runs.
+    /// Shared, so that no query holds the lock while it runs.
     pub bvh: Arc<EntityBvh>,
     pub changes: Changes,
     /// Those of the changes that did more than move an entity.
@@ -54,7 +55,7 @@ impl Index {
         self.edits.note(once(entity), entity_count, 0.0);
     }
 
-    /// Returns whether it went through all entities.
+    /// Refits the BVH, and returns whether that went through all entities.
     pub fn catch_up(
         &mut self,
         records: &[EntityRecord],

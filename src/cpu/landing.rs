@@ -27,7 +27,7 @@ impl Landing {
         (first != NONE).then(|| float3(f32::from_bits(first), read(y), read(z)))
     }
 
-    /// Known once there is a position.
+    /// The mover's status, which is known once it has a position.
     #[inline]
     pub fn status(&self) -> u32 {
         self.status.load(Ordering::Relaxed)

@@ -1,4 +1,4 @@
-//! The CPU back end: SIMD tests in the trees, and all cores share a batch.
+//! The CPU back end: SIMD tests in the BVHs, and all cores share a batch.
 
 mod contacts;
 mod culling;
@@ -75,7 +75,7 @@ impl Cpu {
         }
     }
 
-    /// This also shrinks the movers' bounds in the trees again.
+    /// This also shrinks the movers' bounds in the BVHs again.
     pub fn note_moved(
         &mut self,
         scene: &Scene,
@@ -96,13 +96,13 @@ impl Cpu {
         })
     }
 
-    /// For a batch that moves nothing.
+    /// The stage for a batch that moves nothing.
     fn still_stage<'a>(&'a self, scene: &'a Scene) -> Stage<'a> {
         Stage { simd: self.simd, scene, facets: &self.facets, landings: &[], targets: &[] }
     }
 }
 
-/// `detour` is that of all the entities.
+/// Notes the sensors among the entities that moved. `detour` is that of all those entities.
 fn note_moving_sensors(
     index: &mut Index,
     scene: &Scene,

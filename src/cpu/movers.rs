@@ -1,4 +1,4 @@
-//! A batch that moves entities, from its reaches to what its lines sense.
+//! A batch that moves entities, from its swept AABBs to what its lines sense.
 
 use std::sync::Arc;
 
@@ -48,7 +48,8 @@ impl Cpu {
         }
     }
 
-    /// Enters each mover in the tree with its reach, and gives it a job. `places` gets each request's.
+    /// Enters each mover in the BVH with its swept AABB, and gives it a job. `places` gets the
+    /// place of each request's job.
     fn fit_swept_aabbs<O: Operation>(
         &mut self,
         scene: &Scene,
@@ -80,7 +81,7 @@ impl Cpu {
         }
     }
 
-    /// Returns the movers that left their reaches, with their footprints. If there are any, the
+    /// Returns the movers that left their swept AABBs, with their footprints. If there are any, the
     /// answers are void.
     fn attempt<O: Operation>(
         &mut self,

@@ -1,5 +1,5 @@
-//! Finds the entities that each mover can meet within its reach, and tells when those that go first
-//! have landed.
+//! Finds the entities that each mover can meet within its swept AABB, and tells when those that go
+//! first have landed.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -12,22 +12,22 @@ use crate::motion::summary::{Interest, NO_INTEREST, interest_union, obstacle_int
 use crate::records::{BRANCHES, ContactRecord, NONE, Node};
 use crate::shapes::aabb::{Aabb, NO_BOUNDS, bounds_union};
 
-/// With more neighbours than this, a mover asks the tree each time.
+/// With more neighbours than this, a mover asks the BVH each time.
 const MAX_NEIGHBOURS: usize = 15;
 
-/// Movers that search the tree together.
+/// Movers that search the BVH together.
 pub const GROUP: usize = BRANCHES;
 
 const VICINITY: usize = u64::BITS as usize;
 
-/// Until a mover goes, this lies in the rows that its answer will take.
+/// A mover's neighbours. Until it goes, they lie in the rows that its answer will take.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct Neighbours {
     entities: [u32; MAX_NEIGHBOURS],
-    /// More than [`MAX_NEIGHBOURS`] if they are not listed.
+    /// Their number, which is more than [`MAX_NEIGHBOURS`] if they are not listed.
     count: u16,
-    /// A bit for each that goes first.
+    /// A bit for each neighbour that goes first.
     earlier: u16,
 }
 
@@ -49,7 +49,7 @@ impl Neighbours {
 /// The entities near a group of movers.
 pub struct Vicinity {
     nodes: [Node; VICINITY / BRANCHES],
-    /// More than [`VICINITY`] if they did not fit.
+    /// Their number, which is more than [`VICINITY`] if they did not fit.
     count: usize,
 }
 
@@ -61,7 +61,7 @@ impl Vicinity {
 
 pub struct NeighbourFinder<'a> {
     pub stage: &'a Stage<'a>,
-    /// It holds each mover's whole reach.
+    /// The BVH that holds each mover's swept AABB.
     pub bvh: &'a EntityBvh,
 }
 
@@ -80,7 +80,8 @@ impl NeighbourFinder<'_> {
         });
     }
 
-    /// The mover must be one of those for whom the vicinity was gathered.
+    /// Lists the neighbours of a mover, which must be one of those for whom the vicinity was
+    /// gathered.
     pub fn list(&self, sight: &Sight, vicinity: &Vicinity, found: &mut Neighbours) {
         let me = sight.me;
         let (swept_aabb, rank) = (self.bvh.bounds_of(me), self.stage.rank(me));

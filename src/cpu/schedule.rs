@@ -1,6 +1,6 @@
 //! Runs requests on many threads, with the results of their serial order.
 //!
-//! A mover may go once all with an earlier turn, that it can meet within its reach, have landed.
+//! A mover may go once all with a lower rank, that it can meet within its swept AABB, have landed.
 //! Each thread takes a compact patch of the crowd and moves all in it who can go. The few who wait
 //! on another patch go in the next round.
 
@@ -24,7 +24,7 @@ use crate::shapes::aabb::Aabb;
 /// Movers in a patch.
 const PATCH: usize = 512;
 
-/// This many movers or fewer simply go in turn.
+/// This many movers or fewer simply go one by one.
 const FEW: usize = 32;
 
 #[derive(Clone, Copy, Default)]
@@ -36,13 +36,14 @@ pub struct Job {
 #[derive(Clone, Copy)]
 pub struct Batch<'a, 'e, O> {
     pub stage: Stage<'a>,
-    /// It holds each mover's whole reach.
+    /// The BVH that holds each mover's swept AABB.
     pub bvh: &'a EntityBvh,
     pub requests: &'a [O],
     /// Each job has this many rows, for its outcome and its contacts.
     pub stride: usize,
     pub events: &'a Collector<'e, EventRecord>,
-    /// How much of the reaches is guessed, and the movers that left theirs, with their footprints.
+    /// How much of the swept AABBs is guessed, and the movers that left theirs, with their
+    /// footprints.
     pub optimism: u32,
     pub strays: &'a Collector<'e, (u32, Aabb)>,
 }
@@ -83,7 +84,7 @@ impl<O: Operation> Batch<'_, '_, O> {
         }
     }
 
-    /// Adds what each mover's line senses to its outcome. `bvh` must be the sensors' tree.
+    /// Adds what each mover's line senses to its outcome. `bvh` must be the sensors' BVH.
     pub fn sense(&self, workers: &Workers, jobs: &mut [Job], rows: &mut [ContactRecord]) {
         let sense_patch = |patch: &mut [Job], rows: &mut [ContactRecord]| {
             for (job, own_rows) in patch.iter().zip(rows.chunks_mut(self.stride)) {
@@ -142,7 +143,7 @@ impl<O: Operation> Batch<'_, '_, O> {
     fn run_job(&self, job: &mut Job, rows: &mut [ContactRecord], state: &mut MoveState) {
         let (stage, neighbours) = (self.stage, Neighbours::within(rows));
         let sight = self.sight(job);
-        // A mover that is likely to stray must also see who stops it beyond its reach.
+        // A mover that is likely to stray must also see who stops it beyond its swept AABB.
         let may_stray =
             self.optimism == NO_LONG_WAY && self.request(job).is_long(&stage.record(sight.me).obb);
         let neighbours = neighbours.listed().filter(|_| !may_stray);

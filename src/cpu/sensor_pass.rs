@@ -1,4 +1,4 @@
-//! The sensors as a request saw them, looked at once its whole batch has landed.
+//! The sensor pass: once a whole batch has landed, it finds the sensors as each request saw them.
 
 use super::culling::SummaryCuller;
 use super::entity_bvh::EntityBvh;
@@ -14,7 +14,7 @@ use crate::shapes::obb::obb_bounds;
 
 pub struct SensorPass<'a> {
     pub stage: Stage<'a>,
-    /// The sensors' tree.
+    /// The sensors' BVH.
     pub bvh: &'a EntityBvh,
     pub sight: Sight,
 }
@@ -41,7 +41,8 @@ impl Sensors for SensorPass<'_> {
     }
 }
 
-/// Holds a sensor both before and after its turn. Nobody sees the last turn's result.
+/// An AABB that holds a sensor both before and after its own move. Nobody sees where the highest
+/// rank lands.
 pub fn bounds_during_batch(stage: &Stage, entity: u32) -> Aabb {
     let record = stage.record(entity);
     if record.traits & SENSOR == 0 {

@@ -47,7 +47,7 @@ impl<'a> Stage<'a> {
         Actor { record: self.record(entity), target, rules: &self.scene.rules }
     }
 
-    /// `None` if the entity has no request.
+    /// The swept AABB of an entity's request, or `None` if it has none.
     #[inline]
     pub fn swept_aabb<O: Operation>(
         &self,
@@ -59,8 +59,8 @@ impl<'a> Stage<'a> {
         Some(request.swept_aabb(&self.scene.geometry.pool, self.actor(entity), optimism))
     }
 
-    /// The position and the status with which an entity has landed, if it did before `rank`. One that
-    /// does not wait for the asker may have landed out of turn.
+    /// The position and the status with which an entity has landed, if it did before `rank`. One
+    /// that does not wait for the asker may have landed out of order.
     #[inline]
     fn landed_before(&self, entity: u32, rank: u32) -> Option<(Float3, u32)> {
         let landing = self.landings.get(entity as usize)?;
@@ -68,7 +68,7 @@ impl<'a> Stage<'a> {
         Some((position, landing.status()))
     }
 
-    /// An entity's position and hull, as a mover with this turn sees them.
+    /// An entity's position and hull, as a mover with this rank sees them.
     #[inline]
     pub fn placed(&self, entity: u32, rank: u32) -> (Float3, &'a Obb) {
         let record = self.record(entity);

@@ -1,4 +1,4 @@
-//! Traverses a tree, testing the eight children of a node at once.
+//! Traverses a BVH, testing the eight children of a node at once.
 
 use std::hint::select_unpredictable;
 
@@ -10,7 +10,7 @@ use super::culling::Culler;
 use crate::records::{BRANCHES, LEAF, MAX_BVH_DEPTH, Node};
 use crate::shapes::aabb::{Aabb, Path};
 
-/// Visits the leaves that meet `bounds` and pass the sieve, until a visit returns `false`.
+/// Visits the leaves that meet `bounds` and pass the culler, until a visit returns `false`.
 #[inline]
 pub fn traverse_bounds(
     level: Level,
@@ -21,8 +21,8 @@ pub fn traverse_bounds(
     dispatch!(level, simd => traverse_bounds_with(simd, nodes, (bounds, culler), visit));
 }
 
-/// Visits the leaves that `path` enters by `limit` and that pass the sieve, nearer ones first. Each
-/// visit returns the limit from then on; so does the traversal.
+/// Visits the leaves that `path` enters by `limit` and that pass the culler, nearer ones first.
+/// Each visit returns the limit from then on; so does the traversal.
 #[inline]
 pub fn traverse_path(
     level: Level,
@@ -156,7 +156,8 @@ fn take_lane(lanes: &mut u32) -> usize {
 /// A path as it meets one pair of a node's rows.
 #[derive(Clone, Copy)]
 struct Slab<S: Simd> {
-    /// The row that it comes to first, and its own side that leads. Then the same for leaving.
+    /// The row that the path comes to first, and its own side that leads. Then the same for
+    /// leaving.
     near: (usize, f32x8<S>),
     far: (usize, f32x8<S>),
     inv_dir: f32x8<S>,

@@ -21,21 +21,21 @@ pub struct View<'a> {
     pub stage: Stage<'a>,
     pub bvh: &'a EntityBvh,
     pub sight: Sight,
-    /// Movers with a lower turn are seen as they landed.
+    /// Movers with a lower rank are seen as they landed.
     pub rank: u32,
-    /// All entities within its reach that the mover can meet, if they are known.
+    /// All entities within its swept AABB that the mover can meet, if they are known.
     pub neighbours: Option<&'a [u32]>,
 }
 
 impl<'a> View<'a> {
-    /// For a request that moves nothing.
+    /// The view of a request that moves nothing.
     #[inline]
     pub fn still(stage: Stage<'a>, bvh: &'a EntityBvh, sight: Sight) -> Self {
         Self { stage, bvh, sight, rank: 0, neighbours: None }
     }
 }
 
-/// In all of these, each visit returns the limit from then on, and so does the function.
+/// In all of these methods, each visit returns the limit from then on, and so does the function.
 impl View<'_> {
     #[inline]
     fn traverse(

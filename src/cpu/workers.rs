@@ -15,7 +15,7 @@ pub enum Workers {
 }
 
 impl Workers {
-    /// Zero means all cores.
+    /// Starts this many threads. Zero means all cores.
     pub fn new(threads: usize) -> Result<Self, ThreadPoolBuildError> {
         Ok(match threads {
             0 => Self::Global,

@@ -9,7 +9,7 @@ use super::level::Level;
 use super::scene::{UpAxis, free_spots, load};
 use crate::{Backend, Settings, World};
 
-/// A metre is 32 units. The others are for models that were shrunk.
+/// The scales to try. A metre is 32 units, and the others are for models that were shrunk.
 const SCALES: [f32; 3] = [32.0, 1024.0, 32_768.0];
 
 pub fn no_room(path: &Path, level: &Level, up: UpAxis, scale: f32) -> String {

@@ -11,7 +11,7 @@ pub struct Camera {
     right: Vec3,
     down: Vec3,
     pub forward: Vec3,
-    /// In samples.
+    /// The picture's size in samples.
     pub size: [usize; 2],
     sample_width: f32,
     /// The level lies within this distance of the centre.

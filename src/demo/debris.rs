@@ -13,7 +13,7 @@ pub const CAPSULE_RADIUS: f32 = 14.0;
 pub const CAPSULE_HALF_LENGTH: f32 = 18.0;
 pub const CRATE_HALF_SIZES: Vec3 = vec3(24.0, 20.0, 16.0);
 
-/// How far each would reach into level ground.
+/// How far each piece would reach into level ground.
 const SINKING: f32 = 1.0;
 
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ impl Piece {
     }
 }
 
-/// Their hull has 20 faces.
+/// Points whose convex hull has 20 faces.
 pub fn rock_points() -> [Vec3; 12] {
     let mut random = Rng::with_seed(7);
     std::array::from_fn(|number| {
@@ -58,8 +58,8 @@ pub fn add_rock(world: &mut World) -> Result<Shape, Error> {
     Ok(Shape::Convex(world.add_convex(&Convex::from_points(rock_points())?)?))
 }
 
-/// One on the ground in place of each actor, where many reach a neighbour. Half of them lie flat,
-/// and half are turned any way.
+/// One piece on the ground in place of each actor, where many reach a neighbour. Half of them lie
+/// flat, and half are turned any way.
 pub fn pieces(actors: &[Actor]) -> Vec<Piece> {
     let (mut random, rock) = (Rng::with_seed(6), rock_points());
     let piece = |actor: &Actor| {

@@ -32,7 +32,7 @@ pub struct Fixture {
     /// The middle of its top.
     pub top: Vec3,
     is_rising: bool,
-    /// Steps until it turns round.
+    /// Steps until the fixture turns round.
     wait: u32,
 }
 
@@ -87,12 +87,12 @@ impl Fixture {
 
 pub struct Fixtures {
     pub all: Vec<Fixture>,
-    /// In rising order.
+    /// The fixtures' entities, in rising order.
     ids: Vec<EntityId>,
 }
 
 impl Fixtures {
-    /// The world must have no entities yet.
+    /// Adds the fixtures to a world that has no entities yet.
     pub fn install(world: &mut World, all: Vec<Fixture>) -> Result<Self, Error> {
         let cube = world.add_mesh(&cube()?)?;
         Self::new(all, |fixture| world.add(fixture.entity(cube)))
@@ -115,7 +115,7 @@ impl Fixtures {
         }
     }
 
-    /// Returns a drive for each that moves.
+    /// Returns a drive for each fixture that moves.
     pub fn advance(&mut self) -> Vec<Drive> {
         let advance = |(fixture, &id): (&mut Fixture, &EntityId)| {
             let was_moving = fixture.is_moving();
@@ -125,7 +125,7 @@ impl Fixtures {
         self.all.iter_mut().zip(&self.ids).filter_map(advance).collect()
     }
 
-    /// One that would have crushed someone sinks again.
+    /// A fixture that would have crushed someone sinks again.
     pub fn note_drive(&mut self, result: &DriveResult) {
         if let (Some(_), Ok(place)) = (result.blocked_by(), self.ids.binary_search(&result.entity))
         {

@@ -17,7 +17,7 @@ pub enum Material {
 
 pub struct Level {
     pub mesh: Mesh,
-    /// One for each triangle, or none for a level from a file.
+    /// A material for each triangle, or none for a level from a file.
     pub materials: Vec<Material>,
     pub fixtures: Vec<Fixture>,
     /// The middle and the width of what a picture shows, if that is not all of it.
@@ -39,7 +39,7 @@ impl Level {
             && contact.triangle.is_some_and(|index| self.front(index).dot(contact.normal) < 0.0)
     }
 
-    /// In linear light, at a point of a triangle.
+    /// The colour at a point of a triangle, in linear light.
     pub fn colour(&self, triangle: u32, point: Vec3) -> Vec3 {
         match self.materials.get(triangle as usize) {
             Some(Material::Grass) => {

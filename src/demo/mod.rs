@@ -21,7 +21,7 @@ pub use scene::DemoScene;
 use crate::Trace;
 use crate::records::WORLD_LIMIT;
 
-/// Of the narrow hull, which all actors have.
+/// The radius of the narrow hull, which all actors have.
 pub const RADIUS: f32 = 16.0;
 
 /// The nearest point that the engine accepts.

@@ -29,7 +29,7 @@ impl DemoScene {
         self.level.is_some()
     }
 
-    /// The town grows with the number of actors.
+    /// Loads or builds the level. The town grows with the number of actors.
     pub fn level(&self, actors: usize) -> anyhow::Result<Level> {
         Ok(match &self.level {
             Some(path) => load(path, self.up, self.scale)?,

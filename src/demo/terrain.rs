@@ -10,19 +10,19 @@ pub const CELL: f32 = 64.0;
 const LEAST_CELLS: usize = 256;
 const SPACING: f32 = 48.0;
 
-/// Of a narrow hull's centre, which then starts 2 above the ground.
+/// The height of a narrow hull's centre, which then starts 2 above the ground.
 pub const START_HEIGHT: f32 = 18.0;
 
 /// Rolling ground, large enough for a crowd that starts in a square in its middle.
 pub struct Terrain {
-    /// By row along y, then along x.
+    /// The heights, by row along y, then along x.
     pub heights: Vec<Vec<f32>>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Actor {
     pub start: Vec3,
-    /// The same at every step.
+    /// The displacement, which is the same at every step.
     pub displacement: Vec3,
 }
 
@@ -41,7 +41,7 @@ impl Terrain {
         Self { heights: (0..=cells).map(row).collect() }
     }
 
-    /// Along each side.
+    /// The cells along each side of the terrain for this crowd.
     pub fn cells_for(actors: usize) -> usize {
         LEAST_CELLS.max((width_of(actors) / CELL) as usize + 16)
     }
@@ -52,7 +52,7 @@ impl Terrain {
         Mesh::from_triangles(ground.triangles().iter().copied())
     }
 
-    /// On a grid, just above the ground.
+    /// Actors on a grid, just above the ground.
     pub fn crowd(&self, actors: usize) -> Vec<Actor> {
         let across = (width_of(actors) / SPACING) as usize;
         let corner: f32 = ((self.heights.len() - 1) as f32 * CELL - width_of(actors)) / 2.0;
@@ -72,7 +72,7 @@ fn height(at: Vec2) -> f32 {
     48.0 * (at.x / 400.0).sin() * (at.y / 300.0).cos()
 }
 
-/// Each goes 1.5 along a heading of its own, and 2 down.
+/// Actors, each of whom goes 1.5 along a heading of its own, and 2 down.
 pub fn crowd_from(starts: impl IntoIterator<Item = Vec3>) -> Vec<Actor> {
     let mut random = Rng::with_seed(1);
     let actor = |start: Vec3| {

@@ -13,8 +13,8 @@ const PLOT: f32 = 1280.0;
 const CELLS_PER_PLOT: usize = 20;
 const ACTORS_PER_PLOT: f64 = 280.0;
 
-/// With more along a side, the triangles outgrow a GPU's default buffer. So the town gets crowded
-/// first.
+/// With more plots along a side, the triangles outgrow a GPU's default buffer. So the town gets
+/// crowded first.
 const PLOTS_IN_A_BUFFER: usize = 40;
 const MOST_ACTORS_PER_PLOT: f64 = 640.0;
 

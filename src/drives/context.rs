@@ -46,24 +46,24 @@ pub trait DriveWorld {
 #[derive(Clone, Copy, Default)]
 pub struct Participant {
     pub entity: u32,
-    /// Where it was when the substep began.
+    /// Where the entity was when the substep began.
     pub before: Placement,
-    /// Where it rides, or was last struck.
+    /// Where the entity rides, or was last struck.
     pub contact: ContactRecord,
     pub flags: u32,
     /// How often in the substep it has pushed others, and has failed to give way.
     pub pushes: u32,
     pub holds: u32,
     pub has_turned: bool,
-    /// The last request that sent it an event.
+    /// The last request that sent the entity an event.
     notified_by: u32,
 }
 
-/// Keeps its memory from batch to batch.
+/// The participants of a batch. The lists keep their memory for the next.
 #[derive(Default)]
 pub struct Participants {
     pub all: Vec<Participant>,
-    /// Each entity's place among them. One that is left from another batch fails to point back.
+    /// Each entity's place in `all`. A place that is left from another batch fails to point back.
     places: Vec<u32>,
     /// The entities of the present substep.
     pub aboard: Vec<u32>,
@@ -86,7 +86,7 @@ impl Participants {
         self.find(entity).map_or(0, |participant| participant.flags)
     }
 
-    /// The entity must have been taken aboard in this batch.
+    /// The record of an entity that was taken aboard in this batch.
     pub fn of(&mut self, entity: u32) -> &mut Participant {
         &mut self.all[self.places[entity as usize] as usize]
     }
@@ -98,7 +98,7 @@ impl Participants {
         }
     }
 
-    /// The next wave and entity. That still counts as [`QUEUED`].
+    /// The next wave and entity. The entity still counts as [`QUEUED`].
     pub fn dequeue(&mut self) -> Option<(u32, u32)> {
         self.queue.pop().map(|Reverse(next)| next)
     }

@@ -1,5 +1,5 @@
-//! A whole drive, in substeps. One that would crush an actor is taken back and halved.
-//! Twin: `shaders/drives/drive.wgsl`.
+//! A whole drive, in substeps. A substep that would crush an actor is taken back and halved. Twin:
+//! `shaders/drives/drive.wgsl`.
 
 use super::context::{DriveContext, DriveWorld, QUEUED, RIDES, radius_about};
 use super::route::{WHOLE_WAY, longest_stride, placement_along, route_length, route_of, share_of};
@@ -20,7 +20,7 @@ const MAX_PUSHES: u32 = 16;
 const CLOSE: f32 = power_of_two(-12);
 
 impl<T: DriveWorld> DriveContext<'_, T> {
-    /// The contact is with the actor that ended the drive, if the outcome counts one.
+    /// Makes a drive. The contact is with the actor that ended it, if the outcome counts one.
     pub fn drive(&mut self, request: &DriveRecord) -> (Outcome, ContactRecord) {
         let driven = request.entity;
         let stance = *self.world.stance(driven);

@@ -43,7 +43,7 @@ impl<T: DriveWorld> DriveContext<'_, T> {
         }
     }
 
-    /// Its entity is [`NONE`] unless the actor stands on one.
+    /// What an actor stands on. The footing's entity is [`NONE`] unless that is an entity.
     fn seat_of(&self, actor: u32) -> Footing {
         let record = self.world.record(actor);
         let hull = ellipsoid_in(&record.obb);
@@ -71,7 +71,7 @@ impl<T: DriveWorld> DriveContext<'_, T> {
         self.sweep_actor(rider, Scope::Bystanders, way) && has_panned
     }
 
-    /// It pans about its hull's centre, which therefore crosses nothing.
+    /// A rider pans about its hull's centre, which therefore crosses nothing.
     fn try_pan(&mut self, rider: u32, before: &Placement, pan: f32) -> bool {
         let angles = Float3 { x: flush(within_ten_turns(before.angles.x + pan)), ..before.angles };
         let pose = pose_at(&before.obb, self.world.stance(rider), angles, self.up);
@@ -93,7 +93,7 @@ impl<T: DriveWorld> DriveContext<'_, T> {
         let arm = flush3((before.position - seat.point) + before.obb.offset);
         let swung = turned(before, now, arm);
         let way = way_of(&from, &to, flush3(seat.point - from.position));
-        // Seating it anew follows a tilt, and keeps rounding from adding up.
+        // Seating the rider anew follows a tilt, and keeps rounding from adding up.
         let normal = turned(&from, &to, -seat.normal);
         let thickness = match seat.triangle {
             NONE => obb_thickness(&now.obb, normal),

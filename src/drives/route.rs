@@ -1,4 +1,5 @@
-//! The straight line and the shortest turn between two poses. Twin: `shaders/drives/route.wgsl`.
+//! The straight line and the shortest rotation between two poses. Twin:
+//! `shaders/drives/route.wgsl`.
 
 use crate::math::{
     Float3, angles_from_axes, arc_tangent, axes_from_angles, cross3, dot3, flush, flush3, length3,
@@ -11,17 +12,17 @@ use crate::shapes::obb::{axes_of, to_local, to_world};
 /// A route is counted in whole units, so that its substeps add up exactly.
 pub const WHOLE_WAY: u32 = 1 << 23;
 
-/// Degrees. Within a substep, arcs are taken for their chords.
+/// The most degrees in one substep. Within a substep, arcs are taken for their chords.
 const MAX_SUBSTEP_TURN: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub struct Route {
     pub start: Placement,
     pub end: Placement,
-    /// The turn, in degrees about a unit vector.
+    /// The rotation, in degrees about a unit vector.
     pub axis: Float3,
     pub angle: f32,
-    /// Its tilt and roll stay as they are.
+    /// The entity's tilt and roll stay as they are.
     pub is_level: bool,
 }
 
@@ -128,7 +129,7 @@ pub fn turned(from: &Placement, to: &Placement, v: Float3) -> Float3 {
     }
 }
 
-/// The displacement of a point that is fixed to it. `arm` leads there from its old origin.
+/// The displacement of a point that is fixed to an entity. `arm` leads there from its old origin.
 #[inline]
 pub fn way_of(from: &Placement, to: &Placement, arm: Float3) -> Float3 {
     (to.position - from.position) + (turned(from, to, arm) - arm)

@@ -29,7 +29,7 @@ pub fn is_actor(record: &EntityRecord) -> bool {
 pub struct Scoped<'a, W> {
     pub world: W,
     pub scope: Scope,
-    /// The drive's, in which `me` is the driven entity.
+    /// The drive's sight, in which `me` is the driven entity.
     pub sight: Sight,
     pub participants: &'a Participants,
 }

@@ -17,10 +17,10 @@ use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
 use crate::shapes::obb::{axes_of, obb_ulp, turned_obb};
 use crate::shapes::separation::TOUCHING;
 
-/// Float steps. An actor that is this near to where it must go stays where it is.
+/// An actor within this many ULPs of where it must go stays where it is.
 const NEAR_ENOUGH: f32 = TOUCHING;
 
-/// Float steps. A shallower overlap is undone, or a slow drive would creep through an actor.
+/// An overlap of fewer ULPs than this is undone, or a slow drive would creep through an actor.
 const OLD_OVERLAP: f32 = 4.0 * TOUCHING;
 
 /// How often an actor tries to give way to one pusher.
@@ -37,7 +37,7 @@ const MAX_HOLDS: u32 = 3;
 struct Outset {
     position: Float3,
     overlaps: Overlaps,
-    /// If not, the pusher has turned so that the actor has no room there.
+    /// Whether the actor has room there. If not, the pusher has turned into its place.
     fits: bool,
 }
 
@@ -158,7 +158,7 @@ impl<T: DriveWorld> DriveContext<'_, T> {
     }
 }
 
-/// Like a push out of an overlap, it deepens no other.
+/// Settings for a sweep that, like depenetration, deepens no other overlap.
 fn sweep_slide(wish: Float3, overlaps: &Overlaps) -> SlideSettings {
     let mut slide = slide_along(wish, MAX_COLLISIONS, overlaps);
     slide.allowance.only_buried = true;

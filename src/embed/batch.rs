@@ -76,7 +76,7 @@ pub struct Batch<R> {
     request: PhantomData<R>,
 }
 
-/// What it takes to read the results of one recording.
+/// What is needed to read the results of one recording.
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
     pub count: usize,
@@ -100,7 +100,7 @@ impl<R: Request> Batch<R> {
         &self.events
     }
 
-    /// The bytes in use in those three, for this many requests.
+    /// The bytes in use in the three buffers, for this many requests.
     pub(super) fn sizes(&self, count: usize) -> [u64; 3] {
         sizes(count, self.contact_room, self.capacity.events)
     }

@@ -43,7 +43,8 @@ impl Engine {
         orientation: impl Into<Orientation>,
     ) -> Result<(), Error> {
         self.world.set(id, self.world.entity(id)?.position(position).orientation(orientation))?;
-        // The world cannot know whether the device has it elsewhere, so it is always a new place.
+        // The world cannot know whether the device has the entity elsewhere, so it is always a new
+        // place.
         self.world.scene.entities.records[id.index as usize].traits &= !MEMORY;
         self.note(id, false, FULL_DETOUR / self.pose_count() as f32);
         Ok(())

@@ -23,7 +23,7 @@ use crate::{ContactQuery, ContactResult, Error, Manifold, Subject, World};
 pub struct ContactBatch {
     engine: Identity,
     lists: ContactLists,
-    /// Those of the entities at the last recording.
+    /// The generations of the entities at the last recording.
     generations: Arc<[u32]>,
 }
 

@@ -63,13 +63,13 @@ pub const POSE_SIZE: u64 = size_of::<crate::records::PoseRecord>() as u64;
 /// changes that it carried go with the next recording. Batches that were recorded between it and
 /// its dropping are skipped if they need those changes.
 pub struct Engine {
-    /// On the CPU back end.
+    /// The CPU's copy of the scene, as a world on the CPU back end.
     world: World,
     device: Device,
     worker: Worker,
     pool: Pool,
     identity: Identity,
-    /// Those of the entities, until one is added or removed.
+    /// The entities' generations, shared with recordings until an entity is added or removed.
     generations: Option<Arc<[u32]>>,
     /// How many times the poses were asked for, and the last of those that the world knows.
     readings: u64,
@@ -194,7 +194,7 @@ impl Engine {
     /// A number that changes whenever [`Engine::poses`] is another buffer, so that you know when to
     /// bind it again. Only the first recording after [`Engine::add`] can change it.
     pub fn poses_edition(&self) -> u64 {
-        // It is replaced only to grow.
+        // The buffer is replaced only to grow.
         self.poses().size()
     }
 

@@ -15,7 +15,7 @@ pub struct OnCpu {
     pub buffers: Buffers,
     /// Why `Backend::Auto` has not taken the device.
     pub fallback: Option<String>,
-    /// Holds all entities whose poses have yet to be sent.
+    /// A range that holds all entities whose poses have yet to be sent.
     changed: Option<Range<usize>>,
     under_way: Vec<Receipt>,
 }

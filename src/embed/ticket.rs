@@ -77,7 +77,7 @@ impl<T> std::fmt::Debug for Ticket<T> {
 pub struct Pool(Arc<Mutex<Vec<Buffer>>>);
 
 impl Pool {
-    /// `open` is shown the starts of these buffers, one after another.
+    /// Records a copy of the starts of these buffers, which `open` is shown one after another.
     pub fn read<T>(
         &self,
         device: &Device,

@@ -14,7 +14,7 @@ pub struct Found {
     pub adapter: wgpu::Adapter,
 }
 
-/// NVIDIA's cores traverse a whole tree by themselves. Many others leave that to the shader.
+/// NVIDIA's cores traverse a whole BVH by themselves. Many others leave that to the shader.
 pub fn has_ray_tracing_cores(info: &AdapterInfo, description: &Adapter) -> bool {
     description.has_ray_queries && info.vendor == NVIDIA
 }
@@ -25,7 +25,8 @@ pub fn adapters() -> Vec<Adapter> {
 
 pub fn ranked() -> Vec<Found> {
     let mut descriptor = InstanceDescriptor::new_without_display_handle();
-    // That check costs a dispatch for each round, whose size our own kernel keeps in range.
+    // wgpu's check of indirect calls costs a dispatch for each round, whose size our own kernel
+    // keeps in range.
     descriptor.flags.remove(InstanceFlags::VALIDATION_INDIRECT_CALL);
     let instance = Instance::new(descriptor.with_env());
     let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();

@@ -41,7 +41,7 @@ pub struct Counters {
     strays: usize,
 }
 
-/// How an attempt at a batch comes by its reaches. The default is certain.
+/// How an attempt at a batch comes by its swept AABBs. The default is certain.
 #[derive(Clone, Copy, Default)]
 pub struct Guess {
     optimism: u32,
@@ -53,13 +53,14 @@ impl Batches {
         Ok(Self { replica: Replica::new(device, scene)?, rounds: MAX_ROUNDS, profiler: None })
     }
 
-    /// Returns the one before.
+    /// Returns the profiler that it replaces.
     pub fn set_profiler(&mut self, new: Option<Profiler>) -> Option<Profiler> {
         self.replica.kernels.stamps = new.as_ref().and_then(|new| new.stamps.clone());
         std::mem::replace(&mut self.profiler, new)
     }
 
-    /// After a failure: what the device holds may be half of an upload or of a batch.
+    /// Starts afresh after a failure, since what the device holds may be half of an upload or of a
+    /// batch.
     pub fn forget_scene(&mut self, device: &Device) {
         self.replica.distrust();
         self.replica.buffers.renew(device);
@@ -194,7 +195,7 @@ impl Batches {
         self.rounds.max(movers.ilog2() as usize + SPARE_ROUNDS).min(movers + 1)
     }
 
-    /// The next batch is likely to be much like this one.
+    /// Notes the rounds that were used, since the next batch is likely to be much like this one.
     fn learn_rounds(&mut self, queue: &QueueHead, planned: usize) {
         let used = queue.lengths.iter().take_while(|&&length| length > 0).count();
         let wanted = if used == planned { 2 * used } else { used + SPARE_ROUNDS };

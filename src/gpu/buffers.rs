@@ -24,7 +24,7 @@ pub const SLOT_SIZE: usize = 12;
 /// The counts before the first record of a list of events or manifolds.
 pub const LIST_HEAD: usize = size_of::<ListHead>();
 
-/// What one dispatch is told. There are only a few hundred different ones.
+/// What one dispatch is told. There are only a few hundred different sets.
 pub type Parameters = [u32; 4];
 
 /// The alignment of a uniform's offset.
@@ -40,19 +40,19 @@ pub struct Batch {
     pub request_count: u32,
     pub entity_count: u32,
     pub entity_root: u32,
-    /// Of the entities' tree. All other nodes are full.
+    /// The children of the root of the entities' BVH. All its other nodes are full.
     pub root_children: u32,
     pub event_capacity: u32,
     pub structure_count: u32,
-    /// The edition of the scene that a recorded batch needs. Zero for any other.
+    /// The version of the scene that a recorded batch needs. Zero for any other.
     pub version: u32,
-    /// The edition that an upkeep makes of it.
+    /// The version that a sync makes of it.
     pub next_version: u32,
-    /// The node at which the summaries of the entities' tree begin.
+    /// The node at which the summaries of the entities' BVH begin.
     pub summary_root: u32,
-    /// How much is guessed of the movers' reaches.
+    /// How much is guessed of the movers' swept AABBs.
     pub optimism: u32,
-    /// Not zero in another attempt, whose reaches are those that the last one left.
+    /// Not zero in another attempt, whose swept AABBs are those that the last one left.
     pub keeps_aabbs: u32,
     /// The most entities that a batch of drives can come near.
     pub participant_capacity: u32,
@@ -90,7 +90,7 @@ pub enum Binding {
     /// Never bound, so the acceleration structure has its number. Results are copied here to be
     /// read.
     Readback,
-    // From here to the ledger, they are those of `shaders/embed/buffers.wgsl`.
+    // From here to `HeldVersion`, the buffers are those of `shaders/embed/buffers.wgsl`.
     HostRequests,
     Results,
     ListedContacts,
@@ -98,13 +98,13 @@ pub enum Binding {
     Poses,
     Tallies,
     HeldVersion,
-    /// That of `shaders/drives/participants.wgsl`.
+    /// The scratch space of `shaders/drives/participants.wgsl`.
     Participants,
 }
 
 const BUFFER_COUNT: usize = Binding::Participants as usize + 1;
 
-/// Holds one of any record, since an empty buffer cannot be bound.
+/// A size that holds one of any record, since an empty buffer cannot be bound.
 pub const LEAST_SIZE: u64 = 512;
 
 pub struct Buffers {
@@ -114,7 +114,8 @@ pub struct Buffers {
     pub version: u64,
     /// The offset of all parameters that were ever used.
     offsets: HashMap<Parameters, u32>,
-    /// With this, what is written waits for [`Self::flush`], and not for the next submission.
+    /// If there is staging, what is written waits for [`Self::flush`], and not for the next
+    /// submission.
     pub staging: Option<Staging>,
     pub bytes_written: u64,
     pub bytes_read: u64,
@@ -278,13 +279,13 @@ pub fn copy_starts<'a>(
     })
 }
 
-/// A buffer to be a guest, or to be read back.
+/// A buffer to override one of the engine's, or to be read back.
 pub fn create_apart(device: &Device, binding: Binding, size: u64) -> Result<Buffer, String> {
     check_size(device, binding, size)?;
     device.guarded(|| Ok(create(device, binding as usize, size.max(LEAST_SIZE))))
 }
 
-/// Returns the limit.
+/// Refuses a size over the device's limit, and otherwise returns that limit.
 fn check_size(device: &Device, binding: Binding, size: u64) -> Result<u64, String> {
     let (limit, name) = (size_limit(device, binding), &device.adapter.name);
     if size > limit {

@@ -94,7 +94,7 @@ impl Shader {
         Ok(unsafe { device.device.create_shader_module_passthrough(descriptor) })
     }
 
-    /// Those that the entry point uses, in rising order.
+    /// The bindings that the entry point uses, in rising order.
     fn bindings(&self, entry_point: &str) -> Result<Vec<BindGroupLayoutEntry>, String> {
         let index = (self.module.entry_points.iter())
             .position(|entry| entry.name == entry_point)
@@ -135,7 +135,7 @@ pub struct Kernel {
     pipeline: ComputePipeline,
     layout: BindGroupLayout,
     bindings: Vec<BindGroupLayoutEntry>,
-    /// With the edition of the buffers that it was made of.
+    /// The bind group, with the version of the buffers that it was made of.
     bind_group: Option<(u64, BindGroup)>,
 }
 
@@ -151,7 +151,7 @@ impl Kernel {
     ) {
         let offset: &[u32] = if self.uses(Binding::Parameters) { &[offset] } else { &[] };
         pass.set_pipeline(&self.pipeline);
-        // Such a group is not kept, since it would keep the host's buffers alive.
+        // A group with overrides is not kept, since it would keep the host's buffers alive.
         if overrides.iter().any(|(binding, _)| self.uses(*binding)) {
             return pass.set_bind_group(0, &self.bind(device, buffers, overrides), offset);
         }
@@ -163,7 +163,7 @@ impl Kernel {
         self.bind_group = Some((buffers.version, group));
     }
 
-    /// Runs it by itself, and reads this many bytes of answers.
+    /// Runs the kernel by itself, and reads this many bytes of answers.
     pub fn run(
         &mut self,
         device: &Device,

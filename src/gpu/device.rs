@@ -25,12 +25,12 @@ pub struct Device {
     pub queue: Queue,
     pub adapter: Adapter,
     pub dialect: Dialect,
-    /// The cheapest that it allows, until the self-test knows better.
+    /// The cheapest exactness that the device allows, until the self-test knows better.
     pub exactness: Exactness,
     pub patience: Duration,
     /// Rewrites the source of each program.
     pub instrument: fn(String) -> String,
-    /// Why it can no longer be used.
+    /// Why the device can no longer be used.
     loss: Arc<OnceLock<String>>,
 }
 
@@ -117,7 +117,7 @@ impl Device {
         Ok(value)
     }
 
-    /// For all submitted work.
+    /// Waits for all submitted work.
     pub fn wait(&self) -> Result<(), String> {
         let wait = PollType::Wait { submission_index: None, timeout: Some(self.patience) };
         if let Err(PollError::Timeout) = self.device.poll(wait) {

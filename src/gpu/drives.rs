@@ -16,14 +16,14 @@ use crate::operation::RequestKind;
 use crate::records::{ContactRecord, DriveRecord, NONE, Placement};
 use crate::scene::Scene;
 
-/// The size of what comes before the berths, and of each.
+/// The size of what comes before the participants, and of each.
 pub const SCRATCH_HEAD: usize = 32;
 pub const PARTICIPANT_SIZE: usize = 304;
 
-/// Drives are seldom near each other. Each further lap has twice as many rounds.
+/// Drives are seldom near each other. Each further submission has twice as many rounds.
 const FIRST_ROUNDS: usize = 3;
 
-/// How a berth begins.
+/// The first fields of a participant's record.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct ParticipantHead {
@@ -34,7 +34,7 @@ struct ParticipantHead {
     arrival: Placement,
 }
 
-/// A berth for each entity, as far as one buffer holds them.
+/// The participants that there is room for: one for each entity, as far as one buffer holds them.
 pub fn participant_capacity(device: &Device, scene: &Scene) -> usize {
     let most =
         (size_limit(device, Binding::Participants) - SCRATCH_HEAD as u64) / PARTICIPANT_SIZE as u64;

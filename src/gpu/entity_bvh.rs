@@ -1,4 +1,4 @@
-//! Keeps the entities on the device up to date, and plans the passes over their tree.
+//! Keeps the entities on the device up to date, and plans the passes over their BVH.
 
 use std::ops::Range;
 
@@ -19,9 +19,10 @@ const MAX_SINGLE_WRITES: usize = 256;
 #[derive(Default)]
 pub struct EntityBvh {
     pub changes: Changes,
-    /// A power of two, for the sort. Zero while the device holds nothing valid.
+    /// The number of slots, which is a power of two for the sort. Zero while the device holds
+    /// nothing valid.
     slot_count: usize,
-    /// The same nodes hold the sensors' tree once a batch has landed.
+    /// The nodes of the BVH. The same ones hold the sensors' BVH once a batch has landed.
     pub node_count: usize,
     /// The nodes after those, which hold two summaries each.
     pub summary_nodes: usize,

@@ -138,7 +138,7 @@ fn append_fence(
 #[derive(Default)]
 struct Moved {
     copies: Vec<Handle<Expression>>,
-    /// What its users now read: the end of its fence, or else the copy.
+    /// What each expression's users now read: the end of its fence, or else the copy.
     values: Vec<Handle<Expression>>,
 }
 
@@ -149,7 +149,8 @@ impl Moved {
         }
     }
 
-    /// Knows only what the shaders need. Anything else is refused until someone has vetted it.
+    /// Points an expression at the moved operands. It knows only what the shaders need. Anything
+    /// else is refused until someone has vetted it.
     fn relink_expression(&self, expression: &mut Expression) -> Result<(), String> {
         match expression {
             Expression::Literal(_)

@@ -10,7 +10,7 @@ use crate::scene::geometry::Geometry;
 
 #[derive(Default)]
 pub struct GeometryCopy {
-    /// That of the geometry that the device holds, if it holds any.
+    /// The version of the geometry that the device holds, if it holds any.
     version: Option<u64>,
 }
 
@@ -19,7 +19,7 @@ impl GeometryCopy {
         self.version != Some(geometry.version)
     }
 
-    /// Leaves room for `more_nodes` after those of the meshes.
+    /// Sends what has changed, and leaves room for `more_nodes` after those of the meshes.
     pub fn upload(
         &mut self,
         device: &Device,

@@ -15,7 +15,7 @@ use super::shaders::Program;
 #[derive(Clone, Copy)]
 pub enum Groups {
     Count(usize),
-    /// As many as an earlier kernel wrote for this round.
+    /// As many workgroups as an earlier kernel wrote for this round.
     OfRound(usize),
 }
 
@@ -57,14 +57,14 @@ impl Plan {
 
 #[derive(Default)]
 pub struct Kernels {
-    /// For the start and the end of each pass.
+    /// Timestamps for the start and the end of each pass.
     pub stamps: Option<QuerySet>,
     shaders: HashMap<Program, Shader>,
     compiled: HashMap<(Program, &'static str), Kernel>,
 }
 
 impl Kernels {
-    /// After an error the encoder has none of the plan.
+    /// Records the plan as one compute pass. After an error the encoder has none of the plan.
     pub fn record(
         &mut self,
         device: &Device,

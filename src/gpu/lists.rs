@@ -1,5 +1,5 @@
-//! Gets the events or the manifolds of a submission off the device. If they did not fit, it has
-//! moved nobody.
+//! Gets the events or the manifolds of a submission off the device. If they did not fit, the
+//! submission has moved nobody.
 
 use std::marker::PhantomData;
 
@@ -14,9 +14,9 @@ pub const EVENTS: List<EventRecord> = List::new(Binding::Events);
 
 pub enum Collection {
     Collected,
-    /// The buffer is now large enough for them.
+    /// The buffer is now large enough for the records.
     RunAgain,
-    /// No buffer holds more than this many.
+    /// No buffer holds more than this many records.
     TooMany(usize),
 }
 

@@ -51,7 +51,7 @@ use profiler::Profiler;
 
 pub struct Gpu {
     pub device: Device,
-    /// Queries only borrow the world, so they take turns.
+    /// The batches' state. Queries only borrow the world, so they wait for each other here.
     batches: Mutex<Batches>,
 }
 

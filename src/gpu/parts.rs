@@ -1,6 +1,6 @@
 //! Splits a batch that is too large for one submission, or has too many events for one buffer.
 //!
-//! Movers are split by their turns, and each part is applied before the next begins. That is the
+//! Movers are split by their ranks, and each part is applied before the next begins. That is the
 //! batch's serial order, so the results are the same.
 
 use std::ops::Range;
@@ -13,7 +13,8 @@ use crate::motion::mover::rank_of;
 use crate::operation::Operation;
 use crate::records::EventRecord;
 
-/// Requests in one submission. These are meant to stay well within a watchdog's two seconds.
+/// The most requests in one submission. These are meant to stay well within a watchdog's two
+/// seconds.
 const MOST_ON_A_CARD: usize = 1 << 20;
 const MOST_ELSEWHERE: usize = 1 << 17;
 
@@ -55,10 +56,10 @@ pub fn in_parts(
     Ok(())
 }
 
-/// A batch in the order of its turns.
+/// A batch in the order of its ranks.
 pub struct ByRank<O> {
     pub requests: Vec<O>,
-    /// Where each was in the batch.
+    /// Where each request was in the batch.
     numbers: Vec<u32>,
 }
 

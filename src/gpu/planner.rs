@@ -25,7 +25,7 @@ impl<'a> Planner<'a> {
         self.bvh.plan_refit(&mut self.plan, self.work.count, self.entity_count);
     }
 
-    /// All of a batch of queries.
+    /// Plans a whole batch of queries.
     pub fn queries(&mut self) {
         self.update_bvh();
         let Workload { program, has_plain_queries, has_shape_queries, .. } = self.work;

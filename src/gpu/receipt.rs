@@ -12,7 +12,7 @@ pub enum Fate {
     Dropped,
 }
 
-/// One that is never attached to an encoder counts as dropped.
+/// A receipt that is never attached to an encoder counts as dropped.
 #[derive(Default)]
 pub struct Receipt(Arc<AtomicBool>);
 

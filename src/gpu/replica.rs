@@ -39,7 +39,7 @@ impl Replica {
         (self.bvh, self.geometry, self.rays) = Default::default();
     }
 
-    /// The entities' tree is refitted for each batch, so it can go wherever the meshes' nodes end.
+    /// The entities' BVH is refitted for each batch, so it can go wherever the meshes' nodes end.
     pub fn upload_geometry(&mut self, device: &Device, scene: &Scene) -> Result<(), String> {
         let spare = self.bvh.node_count + self.bvh.summary_nodes;
         self.geometry.upload(device, &mut self.buffers, &scene.geometry, spare)

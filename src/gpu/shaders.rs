@@ -126,7 +126,7 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    /// The oldest that has these, so that any driver with the features takes it.
+    /// The oldest SPIR-V version with these features, so that any driver that has them takes it.
     pub fn spirv_version(self) -> (u8, u8) {
         match self {
             Self { casts_rays: true, .. } => (1, 4),
@@ -145,7 +145,8 @@ pub enum Needs {
     Polygons,
     /// Also a mover's trail, for push events.
     Trails,
-    /// For traces: also the shapes of bodies, and the kernels that sweep them and find their contacts.
+    /// For queries: also the shapes of bodies, and the kernels that sweep them and find their
+    /// contacts.
     Shapes,
 }
 
@@ -155,12 +156,12 @@ pub struct Program {
     pub kind: RequestKind,
     pub contact_room: usize,
     pub needs: Needs,
-    /// It also has the kernels that read and write a host's records.
+    /// The module also has the kernels that read and write a host's records.
     pub is_embedded: bool,
 }
 
 impl Program {
-    /// The kernels that are the same for all operations are taken from this one too.
+    /// The kernels that are the same for all operations are taken from this program too.
     pub const TRACES: Self = Self::new(RequestKind::Trace, CORNER as usize, Needs::Polygons);
 
     pub const BODIES: Self = Self { needs: Needs::Shapes, ..Self::TRACES };
@@ -172,7 +173,7 @@ impl Program {
         Self { kind, contact_room, needs, is_embedded: false }
     }
 
-    /// Its embedding kernels, which are the same for all needs of movers.
+    /// The program with the embedding kernels, which are the same for all needs of movers.
     pub const fn embedded(self) -> Self {
         let needs =
             if matches!(self.needs, Needs::Shapes) { Needs::Shapes } else { Needs::Polygons };

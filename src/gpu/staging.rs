@@ -11,7 +11,7 @@ use super::device::Device;
 
 const USUAL_SIZE: u64 = 1 << 18;
 
-/// One chunk fills while the other drains.
+/// The chunks that are always kept: one fills while the other drains.
 const USUAL_CHUNKS: usize = 2;
 
 /// Any other chunk is freed after this many flushes without use.
@@ -33,7 +33,7 @@ struct Delivery {
 }
 
 pub struct Staging {
-    /// The smallest first, so that a small write keeps no large one alive.
+    /// The chunks, smallest first, so that a small write keeps no large one alive.
     chunks: Vec<Chunk>,
     deliveries: Vec<Delivery>,
 }
@@ -74,7 +74,7 @@ impl Staging {
             encoder.copy_buffer_to_buffer(&from.0, from.1, &to.0, to.1, size);
             leases.push(lease);
         }
-        // An encoder that is dropped drops these too.
+        // An encoder that is dropped drops these leases too.
         encoder.on_submitted_work_done(move || drop(leases));
 
         let mut place: usize = 0;

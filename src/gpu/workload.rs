@@ -68,7 +68,7 @@ impl Workload {
         work
     }
 
-    /// The same for a part of the batch.
+    /// The workload of a part of the batch.
     pub fn part(self, count: usize) -> Self {
         Self { count, ..self }
     }

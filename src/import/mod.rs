@@ -89,7 +89,7 @@ fn about<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T, String>) -> Resul
     })
 }
 
-/// At least one.
+/// The frames of a file, of which there is at least one.
 fn frames(path: &Path, conversion: Conversion, poses: Poses) -> Result<Vec<Mesh>, String> {
     let mut triangles = Triangles::new(conversion)?;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();

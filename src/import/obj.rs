@@ -113,7 +113,7 @@ impl Model {
         check_count(self.indices.len() - 2 * self.faces.len())
     }
 
-    /// From a corner such as `7/2/3`, or `-1` for the latest vertex.
+    /// The vertex of a corner such as `7/2/3`, or `-1` for the latest vertex.
     fn index(&self, corner: &str) -> Result<u32, String> {
         let count = self.vertices.len();
         let index: i64 = match corner.split('/').next().unwrap_or_default().parse::<i64>() {

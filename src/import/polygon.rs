@@ -8,12 +8,12 @@ use super::triangles::Triangles;
 /// Clipping ears takes quadratic time at worst.
 const MAX_CONCAVE_CORNERS: usize = 10_000;
 
-/// Of the square of a face's width. Rounded corners may cross by this much.
+/// A share of the square of a face's width. Rounded corners may cross by this much.
 const AREA_TOLERANCE: f64 = 1e-5;
 
 const REMEDY: &str = "export the model with its faces triangulated";
 
-/// `corners` has at least three.
+/// Adds the triangles of a face with at least three corners.
 pub fn add(corners: &[DVec3], triangles: &mut Triangles) -> Result<(), String> {
     let whole: DVec3 = fan(corners, 0).map(area).sum();
     let covers = |hub: usize| {

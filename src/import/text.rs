@@ -14,7 +14,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     Ok(text)
 }
 
-/// With their numbers, whichever system ended them.
+/// The lines with their numbers, whichever system ended them.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines().flat_map(|line| line.split('\r')))
 }
@@ -58,7 +58,7 @@ fn no_number(word: &str) -> String {
     }
 }
 
-/// Short enough for a message.
+/// A word in quotes, cut short enough for a message.
 pub fn quoted(word: &str) -> String {
     format!("{:?}", format!("{word:.40}"))
 }

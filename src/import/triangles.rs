@@ -36,7 +36,7 @@ impl Triangles {
         Ok(())
     }
 
-    /// Leaves none, so that the next frame can be added.
+    /// Takes all triangles, so that the next frame can be added.
     pub fn take_mesh(&mut self) -> Result<Mesh, String> {
         if self.corners.is_empty() {
             return Err("it holds no triangles; points and lines cannot be hit".to_owned());

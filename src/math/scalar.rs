@@ -1,4 +1,5 @@
-//! Scalar arithmetic. Twin: `shaders/math/scalar.wgsl`.
+//! Scalar arithmetic: ULPs, flushing to zero, and stand-ins for zero and infinity. Twin:
+//! `shaders/math/scalar.wgsl`.
 
 /// Inputs and results below this count as zero, which keeps denormals out of their products.
 pub const TINY: f32 = power_of_two(-40);
@@ -24,7 +25,7 @@ pub fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
-/// Turns tiny values and negative zero, on which drivers disagree, into zero.
+/// Flush to zero (FTZ): turns tiny values and negative zero, on which drivers disagree, into zero.
 #[inline]
 pub fn flush(x: f32) -> f32 {
     if x.abs() < TINY { 0.0 } else { x }
@@ -36,7 +37,8 @@ pub fn whole_number(count: u32) -> f32 {
     count as f32
 }
 
-/// The distance between neighbouring floats around `max_norm`, the unit of every tolerance.
+/// The unit in the last place (ULP) at this size, which is the distance between neighbouring floats
+/// and the unit of every tolerance.
 #[inline]
 pub fn ulp_of(max_norm: f32) -> f32 {
     f32::from_bits(max(max_norm, TINY).to_bits() & 0x7f80_0000) * f32::EPSILON

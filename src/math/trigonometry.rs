@@ -1,4 +1,4 @@
-//! Angles in degrees. Twin: `shaders/math/trigonometry.wgsl`.
+//! Sine, cosine and arc tangent, in degrees. Twin: `shaders/math/trigonometry.wgsl`.
 //!
 //! The platform's functions differ between systems, so these are our own. They are Taylor series,
 //! over ranges in which the terms left out are below the last bit.

@@ -140,7 +140,8 @@ pub fn normalize3(v: Float3) -> Float3 {
     if size < NEGLIGIBLE {
         return Float3::ZERO;
     }
-    // A power of two brings it near one without rounding, so that its square stays in range.
+    // A power of two brings the vector near one without rounding, so that its square stays in
+    // range.
     let scaled = flush3(v * f32::from_bits(0x7f00_0000 - (size.to_bits() & 0x7f80_0000)));
     scaled * (1.0 / length3(scaled))
 }
@@ -161,7 +162,7 @@ pub fn largest(v: Float3) -> f32 {
     max(max(v.x, v.y), v.z)
 }
 
-/// The largest coordinate, whatever its sign.
+/// The max norm, or Chebyshev length: the largest coordinate, whatever its sign.
 #[inline]
 pub fn max_norm(v: Float3) -> f32 {
     largest(v.abs())

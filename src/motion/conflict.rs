@@ -1,4 +1,5 @@
-//! What keeps a hull from taking a new pose. Twin: `shaders/motion/conflict.wgsl`.
+//! The overlap test of a rotation: what keeps a hull from taking a new pose. Twin:
+//! `shaders/motion/conflict.wgsl`.
 
 use super::obstacle::{
     Search, Solid, Surroundings, comes_first, search_around, separation_from, solid_of, solid_ulp,
@@ -13,7 +14,8 @@ use crate::shapes::ellipsoid::{Ellipsoid, normal_to_round};
 use crate::shapes::obb::{obb_thickness, obb_ulp};
 use crate::shapes::separation::{PARALLEL, Separation, TOUCHING};
 
-/// Float steps. Less than a move's graze, since the moves that follow round too.
+/// The ULPs by which a new pose may sink in. That is less than a move's graze, since the moves that
+/// follow round too.
 const TURNING_GRAZE: f32 = 2.0;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -86,8 +88,7 @@ pub fn find_conflict(
 }
 
 /// A graze, or as much as the hull is already sunk into the surface that the obstacle is part of.
-/// Both at once would let it sink by a graze at every turn. `own_ulp` is the float step of its
-/// size.
+/// Both at once would let it sink by a graze at every rotation. `own_ulp` is the ULP of its size.
 fn tolerated_depth(
     allowance: &AllowedPenetration,
     solid: Solid,

@@ -34,15 +34,16 @@ const YIELD: f32 = 0.5;
 #[derive(Clone, Copy, Debug)]
 pub struct Depenetration {
     stage: u32,
-    /// How far it may still push, as a share of the ellipsoid's radius in the push's direction.
+    /// How far the mover may still push, as a share of the ellipsoid's radius in the push's
+    /// direction.
     share: f32,
     /// The AABB that all pushes keep the origin in.
     room: Aabb,
     up: Float3,
     gliding: bool,
-    /// Only a higher pressure than this makes it yield.
+    /// Only a higher pressure than this makes the mover yield.
     resistance: u32,
-    /// What it keeps for its neighbours to feel, as the bits of [`PRESSURE`].
+    /// The pressure that the mover keeps for its neighbours to feel, as the bits of [`PRESSURE`].
     pub pressure: u32,
 
     /// The present push, which ends once it has come `distance` along `goal`.
@@ -51,11 +52,11 @@ pub struct Depenetration {
     distance: f32,
     /// The length of a push by the whole radius.
     radius: f32,
-    /// It leaves more than rounding could have made, so another may follow.
+    /// The push leaves a deeper overlap than rounding could have made, so another may follow.
     pub is_deep: bool,
 }
 
-/// For the next stride of a walk, which only undoes rounding.
+/// Starts over for the next stride of a walk, which only undoes rounding.
 #[inline]
 pub fn renew_depenetration(depenetration: &mut Depenetration, room: Aabb) {
     (depenetration.stage, depenetration.room, depenetration.gliding, depenetration.resistance) =

@@ -1,4 +1,4 @@
-//! Which things a request sees, and how. Twin: `shaders/motion/filter.wgsl`.
+//! Collision filtering: which things a request sees, and how. Twin: `shaders/motion/filter.wgsl`.
 
 use crate::records::{
     BODY, EntityRecord, FilterRecord, GROUP_SHIFT, IGNORE_LEVEL, KINDS, NONE, PASSABLE, POLYGON,
@@ -13,7 +13,7 @@ const IS_RAY: u32 = 1 << 30;
 pub struct Sight {
     pub me: u32,
     pub you: u32,
-    /// The request's, [`PASSABLE`] if nothing blocks it, and `IS_RAY`.
+    /// The request's mode, [`PASSABLE`] if nothing blocks it, and `IS_RAY`.
     pub mode: u32,
     pub groups: u32,
     pub push: f32,
@@ -63,13 +63,14 @@ pub fn is_pushed(sight: &Sight, entity: u32, traits: u32, push: f32) -> bool {
     is_seen(sight, entity, traits) && traits & PUSH_EVENT != 0 && push < sight.push
 }
 
-/// Whether the entity's place can matter to the mover, which must then wait for its turn.
+/// Whether the entity's place can matter to the mover, which must then wait for it.
 #[inline]
 pub fn can_meet(sight: &Sight, entity: u32, traits: u32, push: f32) -> bool {
     entity_blocks(sight, entity, traits, push) | is_pushed(sight, entity, traits, push)
 }
 
-/// This goes before [`is_met_as_polygons`]. A ray prefers a mesh, which is the finer of the two.
+/// Whether an entity is met by its shape. This goes before [`is_met_as_polygons`]. A ray prefers a
+/// mesh, which is the finer of the two.
 #[inline]
 pub fn is_met_as_shape(sight: &Sight, traits: u32, mesh: u32) -> bool {
     traits & BODY != 0

@@ -1,4 +1,4 @@
-//! What a walker stands on. Twin: `shaders/motion/footing.wgsl`.
+//! Ground detection: what a walker stands on. Twin: `shaders/motion/footing.wgsl`.
 
 use super::glide::is_under;
 use super::obstacle::{
@@ -24,7 +24,7 @@ const CREASE_TOLERANCE: f32 = power_of_two(-10);
 
 // How well something that touches the hull from below holds it. The best is taken.
 pub const NO_GRIP: u32 = 0;
-/// It is more than a step above the feet, or is the steep side of a box.
+/// What touches the hull is more than a step above the feet, or is the steep side of a box.
 pub const SUPPORT: u32 = 1;
 /// A steep face, or the edge of one, within a step of the feet. It may be the nose of a step.
 pub const STEEP: u32 = 2;
@@ -163,7 +163,7 @@ fn touch_of(
     Touch { obstacle, point, normal, face: triangle.normal, is_edge: !apart.on_face, ulp }
 }
 
-/// `face` points up.
+/// How well a touch holds the hull. `face` is its surface's normal, and points up.
 #[inline]
 fn grip_of(touch: &Touch, face: Float3, feeler: &Feeler) -> u32 {
     let (lift, flatness) = (dot3(touch.normal, feeler.up), dot3(face, feeler.up));

@@ -1,4 +1,5 @@
-//! Sweeping, stopping and gliding on. Twin: `shaders/motion/glide.wgsl`.
+//! Collide and slide: a hull is swept, stops at its time of impact, and glides on along the
+//! contact. Twin: `shaders/motion/glide.wgsl`.
 
 use super::ground::{along_ground, gully_floor, holding_normal, wall_on_ground};
 use super::move_state::{MoveState, add_waypoint, drop_idle_contact, known_plane};
@@ -24,7 +25,7 @@ use crate::shapes::separation::TOUCHING;
 pub const MAX_LEGS: usize = 24;
 
 /// Rounding leaves ridges between the blocks of a slanted plane. A glide that one of them deflects
-/// rises this many float steps and then resumes its course, instead of flying off.
+/// rises this many ULPs and then resumes its heading, instead of flying off.
 const HOP: f32 = 8.0;
 
 /// The floor of a gully differs by less than this, whichever of its banks is met first.
@@ -33,7 +34,7 @@ const SAME_GROUND: f32 = power_of_two(-16);
 // The bits of `SlideSettings::manner`.
 /// After the first contact the height no longer changes.
 pub const LEVEL: u32 = 1 << 0;
-/// It ends at the first contact that is not steep, or once steep ones hold it.
+/// The glide ends at the first contact that is not steep, or once steep ones hold it.
 pub const SLIDES: u32 = 1 << 1;
 /// A new, steep contact with a polygon halts the glide, if it may be a step or a crease.
 pub const HALT_AT_LEDGE: u32 = 1 << 2;
@@ -53,9 +54,9 @@ pub struct Plane {
 #[derive(Clone, Copy, Debug)]
 pub struct SlideSettings {
     pub wish: Float3,
-    /// The collision that ends it. One makes it a plain sweep.
+    /// The collision that ends the glide. One makes it a plain sweep.
     pub max_collisions: u32,
-    /// The journey's contacts from here on count as its own.
+    /// The move's contacts from this index on count as the glide's own.
     pub first_contact: usize,
     pub allowance: AllowedPenetration,
     /// The centre is so near a polygon that even the rounding of a position must be swept.
@@ -78,7 +79,7 @@ pub struct SlideSettings {
     pub step_reach: f32,
 }
 
-/// A course with no controls.
+/// Settings for a plain glide, with no controls.
 #[inline]
 pub fn slide_along(wish: Float3, max_collisions: u32, overlaps: &Overlaps) -> SlideSettings {
     SlideSettings {
@@ -163,7 +164,8 @@ pub fn glide(
 
         left = flush3(left * (1.0 - share * impact.time));
         if max_norm(travel) > TOUCHING * impact.ulp {
-            // Those still touched are met again at once, which also covers a floor of many tiles.
+            // Planes that are still touched are met again at once, which also covers a floor of
+            // many tiles.
             (planes.added, bank) = (0, Float3::ZERO);
             if dot3(heading, slide.up) > 0.0 {
                 ground = slide.up;
@@ -235,7 +237,7 @@ pub fn glide(
     Halt::default()
 }
 
-/// Allows for the rounding of two contacts.
+/// Whether a height is within the limit, allowing for the rounding of two contacts.
 #[inline]
 pub fn is_under(height: f32, limit: f32, ulp: f32) -> bool {
     height - limit <= 2.0 * TOUCHING * ulp

@@ -1,4 +1,5 @@
-//! How a glide keeps to the ground. Twin: `shaders/motion/ground.wgsl`.
+//! Ground following: how a glide keeps its pace on slopes, along walls and in gullies. Twin:
+//! `shaders/motion/ground.wgsl`.
 //!
 //! A walker's displacement is horizontal, and is raised or lowered into the plane of the ground.
 //! Unlike the nearest vector in that plane, this keeps its pace and its heading.

@@ -1,4 +1,5 @@
-//! Where a mover is, where it has been and what it has met. Twin: `shaders/motion/move_state.wgsl`.
+//! The state of a move: where the mover is, where it has been and what it has met. Twin:
+//! `shaders/motion/move_state.wgsl`.
 
 use arrayvec::ArrayVec;
 
@@ -10,7 +11,7 @@ use crate::shapes::separation::{PARALLEL, TOUCHING};
 /// A walk has the contacts of two moves, and its ground.
 pub const MAX_CONTACTS: usize = 2 * MAX_COLLISIONS as usize + 1;
 
-/// No operation turns more often.
+/// No operation changes its direction more often than this.
 pub const TRAIL_LENGTH: usize = 160;
 
 /// A parallel surface is the same plane if the way to it rose by less than this, in radians.
@@ -20,10 +21,11 @@ const SAME_PLANE: f32 = power_of_two(-7);
 pub struct MoveState {
     pub position: Float3,
     pub contacts: ArrayVec<ContactRecord, MAX_CONTACTS>,
-    /// The points at which it started and turned.
+    /// The points at which the mover started and turned.
     pub trail: ArrayVec<Float3, TRAIL_LENGTH>,
     pub at_boundary: bool,
-    /// The AABB of all places that its origin was swept to, even by a glide that it took back.
+    /// The AABB of all places that the mover's origin was swept to, even by a glide that it took
+    /// back.
     pub visited: Aabb,
 }
 
@@ -41,7 +43,7 @@ pub fn add_waypoint(state: &mut MoveState) {
     state.trail.push(state.position);
 }
 
-/// A point of a journey to which it can go back.
+/// A point of a move to which it can go back.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mark {
     pub position: Float3,
@@ -68,7 +70,7 @@ pub fn go_back(state: &mut MoveState, mark: &Mark) {
     (state.position, state.at_boundary) = (mark.position, mark.at_boundary);
 }
 
-/// Stays where it is, but forgets what it met on the way from the mark.
+/// Leaves the mover where it is, but forgets what it met on the way from the mark.
 #[inline]
 pub fn forget_since(state: &mut MoveState, mark: &Mark) {
     go_back(state, &Mark { position: state.position, ..*mark });

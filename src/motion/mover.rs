@@ -1,4 +1,5 @@
-//! A whole move: out of any overlap first, then on its way. Twin: `shaders/motion/mover.wgsl`.
+//! A whole move: depenetration first, and then collide and slide. Twin:
+//! `shaders/motion/mover.wgsl`.
 
 use super::depenetration::{begin_depenetration, end_push, must_push, push_slide};
 use super::glide::{LEVEL, SlideSettings, glide, slide_along};
@@ -15,7 +16,8 @@ use crate::shapes::aabb::{Aabb, bounds_around};
 use crate::shapes::ellipsoid::ellipsoid_in;
 use crate::shapes::obb::to_world;
 
-/// An entity's place in the serial order of a batch. Every step is invertible, so it is unique.
+/// An entity's rank, which is its place in the serial order of a batch and the API's `turn`. Every
+/// step of this hash is invertible, so the rank is unique.
 #[inline]
 pub fn rank_of(entity: u32, seed: u32) -> u32 {
     let mut hash = entity.wrapping_add(seed.wrapping_mul(0x9e37_79b9));
@@ -29,7 +31,7 @@ pub fn wish_of(obb: &Obb, relative: Float3, absolute: Float3) -> Float3 {
     flush3(to_world(obb, relative) + absolute)
 }
 
-/// Bounds that hold the entity throughout the move.
+/// The swept AABB, which holds the entity throughout the move.
 #[inline]
 pub fn move_aabb(
     pool: &[Triangle],

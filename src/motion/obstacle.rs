@@ -1,4 +1,5 @@
-//! What can be in the way, and how a rule asks for it. Twin: `shaders/motion/obstacle.wgsl`.
+//! Obstacles, and the broad-phase searches by which a rule asks for them. Twin:
+//! `shaders/motion/obstacle.wgsl`.
 
 use crate::math::{Float3, length3};
 use crate::records::{EntityRecord, LevelField, NONE, Obb, Triangle};
@@ -16,9 +17,9 @@ pub const BOX_FACE: u32 = 1 << 31;
 /// An entity's box or shape, or a triangle of the level, of an entity's mesh or of its box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Obstacle {
-    /// [`NONE`] for the level.
+    /// The entity, or [`NONE`] for the level.
     pub entity: u32,
-    /// [`NONE`] for a box or a shape.
+    /// The triangle, or [`NONE`] for a box or a shape.
     pub triangle: u32,
 }
 
@@ -40,13 +41,13 @@ pub struct Search {
     pub polygons: Path,
     /// The path among boxes.
     pub boxes: Path,
-    /// Where both lead. Zero asks only for what meets their starts.
+    /// The displacement of both paths. Zero asks only for what meets their starts.
     pub delta: Float3,
-    /// That of the hull's ellipsoid, or one for a line.
+    /// The aspect ratio of the hull's ellipsoid, or one for a line.
     pub aspect: f32,
     /// Polygons further than this from the middle of their path are not wanted. The shader has none.
     pub radius: f32,
-    /// If not, only entities that are met as boxes are wanted.
+    /// Without this, only entities that are met as boxes are wanted.
     pub wants_polygons: bool,
 }
 
@@ -86,7 +87,7 @@ pub trait Surroundings {
     /// which is time 1 at first. Each visit returns the limit from then on.
     fn search(&self, search: &Search, visit: impl FnMut(Obstacle) -> f32);
 
-    /// The same for the parts of one entity, whether it blocks or not.
+    /// [`Self::search`] for the parts of one entity, whether it blocks or not.
     fn search_entity(&self, entity: u32, search: &Search, visit: impl FnMut(Obstacle) -> f32);
 
     /// Visits at least every entity within `bounds` that the mover would push.

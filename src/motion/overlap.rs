@@ -1,5 +1,5 @@
-//! A look around before moving: what overlaps, and what is near enough to matter.
-//! Twin: `shaders/motion/overlap.wgsl`.
+//! Gathers a move's candidates once, and finds the deepest overlaps at its start. Twin:
+//! `shaders/motion/overlap.wgsl`.
 
 use arrayvec::ArrayVec;
 
@@ -58,28 +58,28 @@ pub struct Overlaps {
 pub const NO_OVERLAPS: Overlaps =
     Overlaps { polygon: NO_OVERLAP, boxes: NO_OVERLAP, pressure: 0, presser: NO_OVERLAP };
 
-/// The obstacles that a move can reach, gathered once for all its legs.
+/// The candidates: obstacles that a move can reach, gathered once for all its legs.
 #[derive(Default)]
 pub struct Shortlist<'a> {
     entries: ArrayVec<Entry<'a>, SHORTLIST_LENGTH>,
-    /// The triangles of the entries that have no solid, in order.
+    /// Triangles for the entries that have no solid, in order.
     unstored: ArrayVec<Triangle, SHORTLIST_LENGTH>,
     pub position: Float3,
-    /// No float step of the hull within the surveyed space is larger.
+    /// No ULP of the hull within the space that was searched is larger.
     ulp: f32,
-    /// The capsule in which the origin meets only these: its middle, relative to `position`, half of
-    /// its axis, and its radius.
+    /// The capsule in which the origin meets only these candidates: its middle, relative to
+    /// `position`, half of its axis, and its radius.
     middle: Float3,
     half_axis: Float3,
     radius: f32,
-    /// If not, each leg searches for itself.
+    /// The list has all candidates. If not, each leg searches for itself.
     pub complete: bool,
 }
 
 struct Entry<'a> {
     obstacle: Obstacle,
     solid: Option<Solid<'a>>,
-    /// The place of its triangle, if it has no solid.
+    /// The place of the entry's triangle, if it has no solid.
     unstored: u8,
     bounds: Aabb,
     /// A sweep from the shortlist's position would then start from `apart`.
@@ -89,7 +89,7 @@ struct Entry<'a> {
 }
 
 impl Shortlist<'_> {
-    /// Whether it has all that the hull can touch on its way from `origin` along `delta`.
+    /// Whether the list has all that the hull can touch on its way from `origin` along `delta`.
     #[inline]
     pub fn covers(&self, origin: Float3, delta: Float3) -> bool {
         let holds = |offset: Float3| {
@@ -274,7 +274,7 @@ fn keep_presser(
     }
 }
 
-/// Touching earns no slack, or a mover could sink by a tolerance at every move.
+/// Touching earns no allowance, or a mover could sink by a tolerance at every move.
 #[inline]
 pub fn allowed_penetration(overlaps: &Overlaps) -> AllowedPenetration {
     let Overlaps { polygon, boxes, .. } = overlaps;

@@ -1,12 +1,13 @@
-//! How deep a path may go without being stopped. Twin: `shaders/motion/penetration.wgsl`.
+//! Allowed penetration: how deep a path may go into an obstacle without being stopped. Twin:
+//! `shaders/motion/penetration.wgsl`.
 
 use crate::math::{Float3, dot3, max, min};
 use crate::shapes::separation::{PARALLEL, Separation};
 
-/// A path that dips no more than this many float steps into an obstacle passes it.
+/// A path that dips no more than this many ULPs into an obstacle passes it.
 pub const GRAZE: f32 = 2.75;
 
-/// The hull's centre keeps this many float steps from a polygon, however deep the overlap.
+/// The hull's centre keeps this many ULPs from a polygon, however deep the overlap.
 pub const CORE: f32 = 8.0;
 
 /// The deepest overlap that the hull is already in. Seams up to that depth are no obstacle.
@@ -47,7 +48,7 @@ pub fn allowed_depth(allowance: &AllowedPenetration, apart: &Separation, ulp: f3
     GRAZE * ulp + sunk_depth(allowance, apart, ulp)
 }
 
-/// The part of that which comes from the overlap that the hull is in.
+/// The part of [`allowed_depth`] that comes from the overlap that the hull is in.
 #[inline]
 pub fn sunk_depth(allowance: &AllowedPenetration, apart: &Separation, ulp: f32) -> f32 {
     let share: f32 = if allowance.only_buried && !is_buried(allowance, apart, ulp) {

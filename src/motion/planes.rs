@@ -1,4 +1,5 @@
-//! The planes a mover touches, and the way along them. Twin: `shaders/motion/planes.wgsl`.
+//! The plane solver: clips a displacement against the contact planes that a mover touches. Twin:
+//! `shaders/motion/planes.wgsl`.
 
 use super::sweep::TANGENT;
 use crate::math::{Float3, TINY, cross_units, dot3, max_norm};
@@ -10,7 +11,7 @@ const MAX_PLANES: usize = 8;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Planes {
     normals: [Float3; MAX_PLANES],
-    /// How many were added. Past [`MAX_PLANES`], each replaces the oldest.
+    /// How many planes were added. Past [`MAX_PLANES`], each replaces the oldest.
     pub added: usize,
 }
 

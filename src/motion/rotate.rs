@@ -22,7 +22,7 @@ use crate::shapes::ellipsoid::ellipsoid_in;
 use crate::shapes::entity_aabb::roaming_bounds;
 use crate::shapes::obb::{axes_of, half_sizes, turned_obb};
 
-/// Moves away from obstacles, after which a rotation gives up.
+/// The most moves away from obstacles, after which a rotation gives up.
 const MAX_MOVES: u32 = 4;
 
 /// A sum of angles that passes this loses its whole turns, or a fan would spin away its precision.
@@ -62,8 +62,8 @@ pub fn within_ten_turns(degrees: f32) -> f32 {
     degrees - nearest_whole(degrees * 0.0027777778) * 360.0
 }
 
-/// How far making room may take the entity. No move needs to be longer than the way of any point
-/// of the hull between the poses, so a small turn has a small reach.
+/// How far making room may take the entity. No move needs to be longer than the way of any point of
+/// the hull between the poses, so a small rotation has a small swept AABB.
 fn stray_limit(before: &Obb, after: &Obb, position: Float3) -> f32 {
     let (old, new) = (axes_of(before), axes_of(after));
     let ways = float3(length3(new[0] - old[0]), length3(new[1] - old[1]), length3(new[2] - old[2]));
@@ -72,7 +72,7 @@ fn stray_limit(before: &Obb, after: &Obb, position: Float3) -> f32 {
     max(min(4.0 * (longest + rounding), 1.98 * before.span - rounding), 0.0)
 }
 
-/// Bounds that hold the entity throughout the rotation, in either pose.
+/// The swept AABB, which holds the entity throughout the rotation, in either pose.
 pub fn rotation_aabb(
     pool: &[Triangle],
     entity: &EntityRecord,
@@ -91,8 +91,8 @@ pub fn rotation_aabb(
     )
 }
 
-/// The journey's contact is what was in the way at first, and its trail is only the place where it
-/// ends, since no other was taken in the new pose.
+/// Runs a rotation. The state's contact is what was in the way at first, and its trail is only the
+/// place where it ends, since no other was taken in the new pose.
 pub fn run_rotation(
     world: &impl Surroundings,
     entity: &EntityRecord,
@@ -121,7 +121,7 @@ pub fn run_rotation(
                 break;
             }
         }
-        // Most turns are free, so only now is it worth asking what the old pose is sunk into.
+        // Most rotations are free, so only now is it worth asking what the old pose is sunk into.
         if !has_gathered {
             overlaps = gather_candidates(
                 world,

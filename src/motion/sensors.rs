@@ -1,7 +1,7 @@
-//! What a line reports without being stopped: passable entities and triggers.
-//! Twin: `shaders/motion/sensors.wgsl`.
+//! Sensors, which a line reports without being stopped: passable entities and triggers. Twin:
+//! `shaders/motion/sensors.wgsl`.
 //!
-//! Neither changes a path, so they are looked for after a batch, in a tree of their own. That keeps
+//! Neither changes a path, so they are looked for after a batch, in a BVH of their own. That keeps
 //! a wide trigger range from making movers wait for each other.
 
 use super::filter::{Sight, is_excluded, is_seen};
@@ -20,7 +20,7 @@ use crate::shapes::obb::{half_sizes, obb_bounds, to_local};
 /// Further than any point of the range is from any hull.
 const ENDLESS: f32 = 16.0 * WORLD_LIMIT;
 
-/// The sensors as one request sees them: after the moves with an earlier turn, before the others.
+/// The sensors as one request sees them: after the moves with a lower rank, before the others.
 pub trait Sensors {
     /// Visits at least every sensor whose [`sensor_bounds`] the path enters, with its place. Each
     /// visit returns the index from which passable entities are no longer wanted as content.
@@ -41,11 +41,11 @@ pub struct Passable {
     /// [`IN_PASSABLE`], [`ON_PASSABLE`] or zero.
     pub status: u32,
     pub entity: u32,
-    /// Negative if the line starts in it.
+    /// When the line enters the entity; negative if it starts inside.
     time: f32,
 }
 
-/// Holds a sensor whose hull stays within `hull` while its origin goes to `landing`.
+/// An AABB that holds a sensor whose hull stays within `hull` while its origin goes to `landing`.
 pub fn sensor_bounds(entity: &EntityRecord, hull: &Aabb, landing: Float3) -> Aabb {
     let mut bounds = NO_BOUNDS;
     if entity.traits & PASSABLE != 0 {

@@ -1,4 +1,4 @@
-//! A walker's way along the ground. Twin: `shaders/motion/stride.wgsl`.
+//! Strides: a walker's way along the ground, and up stairs. Twin: `shaders/motion/stride.wgsl`.
 //!
 //! A stride advances in the plane of the ground. If it halts at a step, the hull is lifted until its
 //! feet are level with the tread, and advances again. So it never rises over anything that it may

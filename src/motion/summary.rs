@@ -1,5 +1,5 @@
-//! What lies under a node of an entities' BVH, so that a search skips whole subtrees that its filter
-//! ignores. Twin: `shaders/motion/summary.wgsl`.
+//! Summaries of what lies under a node of an entities' BVH, so that a search skips whole subtrees
+//! that its filter ignores. Twin: `shaders/motion/summary.wgsl`.
 //!
 //! Without this, a heap of entities that ignore each other would cost the square of its size.
 
@@ -16,7 +16,7 @@ const AS_PUSHABLE: u32 = 4;
 const AS_CONTENT: u32 = 8;
 const AS_TRIGGER: u32 = 12;
 
-/// Some entities, taken together.
+/// The roles, groups and pushes of some entities, taken together.
 #[derive(Clone, Copy, Debug)]
 pub struct Summary {
     roles: u32,
@@ -34,9 +34,9 @@ pub const NOBODY: Summary =
 pub struct Interest {
     roles: u32,
     groups: u32,
-    /// Solid entities with a lower push do not block it.
+    /// Solid entities with a lower push do not block the search.
     push: f32,
-    /// Only passable entities with a lower index can still change its content.
+    /// Only passable entities with a lower index can still change the request's content.
     pub content_before: u32,
 }
 

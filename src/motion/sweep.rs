@@ -1,8 +1,9 @@
-//! A hull moving along a line. Twin: `shaders/motion/sweep.wgsl`.
+//! The time of impact (TOI) of a hull that moves along a line, by conservative advancement. Twin:
+//! `shaders/motion/sweep.wgsl`.
 //!
-//! The hull advances to the obstacle's separating plane again and again. That is Newton's method
-//! on a convex function: it takes one step for a face and a few for an edge, and never overshoots.
-//! All tolerances are counted in float steps.
+//! The hull advances to the obstacle's separating plane again and again. That is Newton's method on
+//! a convex function: it takes one step for a face and a few for an edge, and never overshoots. All
+//! tolerances are counted in ULPs.
 
 use std::ops::RangeInclusive;
 
@@ -31,8 +32,8 @@ pub const TANGENT: f32 = power_of_two(-21);
 /// A face approached at a greater angle, in radians, is hit without a look at what follows.
 const HEAD_ON: f32 = power_of_two(-6);
 
-/// A tip with a radius of under this many float steps gets that look unless it rests on the face,
-/// since it would catch on the rim of a block's side that it merely grazes.
+/// A tip with a radius of under this many ULPs gets that look unless it rests on the face, since it
+/// would catch on the rim of a block's side that it merely grazes.
 const SHARP: f32 = 64.0;
 
 /// A graze needs about one advance for each bit of a float. After these the hull stops short.
@@ -44,7 +45,7 @@ pub struct Leg {
     /// Where the entity's origin starts.
     pub origin: Float3,
     pub delta: Float3,
-    /// The float step of the hull's own coordinates.
+    /// The ULP of the hull's own coordinates.
     pub ulp: f32,
     pub allowance: AllowedPenetration,
     /// A trace goes right up to a surface, and reports an overlap at its start as a hit.
@@ -64,10 +65,10 @@ pub fn traced_leg(obb: &Obb, origin: Float3, delta: Float3) -> Leg {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Impact {
-    /// The share of the leg that is free; [`HUGE`] if all of it is.
+    /// The time of impact, as the share of the leg that is free; [`HUGE`] if all of it is.
     pub time: f32,
-    /// When it counts as hit. For an edge that is once the hull has sunk in, so that at a seam the
-    /// face beside it comes first.
+    /// When the obstacle counts as hit. For an edge that is once the hull has sunk in, so that at a
+    /// seam the face beside it comes first.
     pub decided: f32,
     pub obstacle: Obstacle,
     pub normal: Float3,
@@ -118,7 +119,8 @@ pub fn keep_earliest(
 ) -> f32 {
     let Candidate { obstacle, solid, .. } = *candidate;
     let (path, limit): (&Path, f32) = (path_among(search, solid), min(earliest.decided, 1.0));
-    // The same time, without waiting for a division. A mover's candidates nearly always meet it.
+    // This gives the same entry time without waiting for a division. A mover's candidates nearly
+    // always meet it.
     let has_entered = !leg.is_trace && bounds_meet(&path.start, &candidate.bounds);
     let entry: f32 = if has_entered { 0.0 } else { entry_time(path, &candidate.bounds) };
     let ulp = max(leg.ulp, candidate.ulp);

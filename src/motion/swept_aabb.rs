@@ -1,8 +1,8 @@
 //! The swept AABBs by which a batch finds who must wait for whom. Twin: `shaders/motion/swept_aabb.wgsl`.
 //!
-//! A reach that holds whatever a mover meets is often far larger than its real path: few are pushed
+//! An AABB that holds whatever a mover meets is often far larger than its real path: few are pushed
 //! out of anything, and most long moves end at the floor or at a neighbour. So a back end may start
-//! with a guess. If anyone *strays* from its reach, it widens that reach and runs the batch again.
+//! with a guess. If anyone *strays* from its AABB, the back end widens it and runs the batch again.
 
 use super::overlap::glide_radius;
 use crate::math::{Float3, flatten, largest, max_norm, min};
@@ -18,7 +18,7 @@ pub const NO_DEEP_PUSH: u32 = 1;
 /// Nor does a long move get far.
 pub const NO_LONG_WAY: u32 = 2;
 
-/// The share of its radius that covers the pushes of a mover in no deep overlap.
+/// The share of a hull's radius that covers the pushes of a mover in no deep overlap.
 const LIKELY_PUSH_OUT: f32 = 0.125;
 
 #[inline]
@@ -42,15 +42,15 @@ pub fn likely_wish(obb: &Obb, wish: Float3, up: Float3, optimism: u32) -> Float3
     (wish - level) + level * (obb.span / max_norm(level))
 }
 
-/// Holds the entity, and all that it can touch, while its origin is in `room`, which is relative to
-/// its start.
+/// An AABB that holds the entity, and all that it can touch, while its origin is in `room`, which
+/// is relative to its start.
 #[inline]
 pub fn swept_aabb_over(pool: &[Triangle], entity: &EntityRecord, room: &Aabb) -> Aabb {
     padded_bounds(pool, entity, room, 3.0)
 }
 
-/// Holds all that mattered to a mover whose origin stayed in `visited`. That is within the
-/// [`swept_aabb_over`] of any room that holds `visited`.
+/// An AABB that holds all that mattered to a mover whose origin stayed in `visited`. That is within
+/// the [`swept_aabb_over`] of any room that holds `visited`.
 #[inline]
 pub fn footprint(pool: &[Triangle], entity: &EntityRecord, visited: &Aabb) -> Aabb {
     let room = Aabb { low: visited.low - entity.position, high: visited.high - entity.position };
@@ -72,7 +72,7 @@ pub fn has_strayed(swept_aabb: &Aabb, footprint: &Aabb) -> bool {
     largest((swept_aabb.low - footprint.low).max(footprint.high - swept_aabb.high)) > 0.0
 }
 
-/// The reach for the next attempt, in which others may have made room for a longer way.
+/// The swept AABB for the next attempt, in which others may have made room for a longer way.
 #[inline]
 pub fn widened(swept_aabb: &Aabb, footprint: &Aabb) -> Aabb {
     let all = bounds_union(swept_aabb, footprint);

@@ -1,4 +1,5 @@
-//! How a stride or a fall ends: on the ground, or in the air. Twin: `shaders/motion/touchdown.wgsl`.
+//! Ground snapping: how a stride or a fall ends, on the ground or in the air. Twin:
+//! `shaders/motion/touchdown.wgsl`.
 //!
 //! A stride that ends on the ground has either gained on its wish or not moved at all. That is why
 //! no walker shakes under a constant request.
@@ -57,14 +58,14 @@ pub fn end_snap(
     }
 }
 
-/// The snap has not ended on the ground.
+/// Goes on after a snap that has not ended on the ground.
 pub fn slip(walker: &mut Walker, settings: &WalkSettings, state: &mut MoveState) {
     if state.contacts.len() == walker.drop_start.contacts {
         lose_ground(walker, settings, state);
     } else if walker.lifted > 0.0 && rise_so_far(walker, settings, state) > 0.0 {
         redo_without_steps(walker, settings, state);
     } else {
-        // However low its steps, it must slide far enough to learn whether it is held.
+        // However low its steps, the walker must slide far enough to learn whether it is held.
         begin_slide(walker, settings, state, SNAP_SLIDE, 0.25 * settings.half_width);
     }
 }
@@ -98,7 +99,7 @@ pub fn end_snap_slide(
     footing: &Footing,
 ) {
     let ground = slide_footing(halt, footing);
-    // It would slide back in the air, only to walk up to the same place again.
+    // The walker would slide back in the air, only to walk up to the same place again.
     let slid = flatten(state.position - walker.drop_start.position, settings.up);
     let wish = stride_wish(walker, settings);
     let is_repelled =
@@ -174,7 +175,7 @@ fn has_mounted_box(
         && rise_so_far(walker, settings, state) > 0.0
 }
 
-/// The stride has ended on `ground`.
+/// Goes on after a stride that has ended on `ground`.
 #[inline]
 pub fn arrive(
     walker: &mut Walker,
@@ -264,7 +265,7 @@ pub fn end_fall(
     }
 }
 
-/// The fall has not ended on the ground.
+/// Goes on after a fall that has not ended on the ground.
 pub fn slide_on(walker: &mut Walker, settings: &WalkSettings, state: &mut MoveState) {
     if state.contacts.len() == walker.drop_start.contacts {
         walker.stage = DONE;

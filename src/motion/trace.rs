@@ -1,4 +1,4 @@
-//! The nearest hit along a line, for a ray or a hull. Twin: `shaders/motion/trace.wgsl`.
+//! Ray casts and hull casts: the nearest hit along a line. Twin: `shaders/motion/trace.wgsl`.
 
 use super::obstacle::{NO_OBSTACLE, Search, Solid, Surroundings, comes_first, solid_of};
 use super::sweep::{contact_at, contact_with, search_for_impact, traced_leg};

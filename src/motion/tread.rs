@@ -1,4 +1,4 @@
-//! Tells a step from a wall. Twin: `shaders/motion/tread.wgsl`.
+//! Stair stepping: the probes that tell a step from a wall. Twin: `shaders/motion/tread.wgsl`.
 //!
 //! A steep contact belongs to a step if there is a *tread* beyond it: a place, no higher than a
 //! step, where the hull rests on something walkable. The probe tries a few places, each further
@@ -65,8 +65,8 @@ pub fn probe_across(
     forget_since(state, &start);
     let flank = support_point(hull, normalize3(direction * settings.grade - settings.up));
     let ahead = dot3((contact.point - state.position) - (hull.obb.offset + flank), direction);
-    // It stays within the hull's width of its start. The walk's room would allow more, but then the
-    // verdict on a place would depend on the request.
+    // The probe stays within the hull's width of its start. The walk's room would allow more, but
+    // then the verdict on a place would depend on the request.
     let gone = flatten(state.position - start.position, settings.up).abs();
     let width = flatten(hull.extent, settings.up) + settings.up;
     let free =

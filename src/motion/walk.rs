@@ -1,4 +1,5 @@
-//! A whole walk: out of any overlap, then stage by stage. Twin: `shaders/motion/walk.wgsl`.
+//! The character controller: a whole walk, from depenetration through all its stages. Twin:
+//! `shaders/motion/walk.wgsl`.
 
 use super::depenetration::{
     begin_depenetration, end_push, must_push, push_slide, renew_depenetration,
@@ -32,7 +33,7 @@ use crate::records::{
 use crate::shapes::aabb::Aabb;
 use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
 
-/// Bounds that hold the entity throughout the walk and all its probes.
+/// The swept AABB, which holds the entity throughout the walk and all its probes.
 pub fn walk_aabb(
     pool: &[Triangle],
     entity: &EntityRecord,

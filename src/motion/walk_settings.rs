@@ -1,4 +1,5 @@
-//! The measures that hold throughout one walk. Twin: `shaders/motion/walk_settings.wgsl`.
+//! The settings of one walk, worked out from its request and its hull. Twin:
+//! `shaders/motion/walk_settings.wgsl`.
 
 use super::ground::MAX_GRADE;
 use super::mover::wish_of;
@@ -8,7 +9,8 @@ use crate::records::{CORNER, Rules, WalkRecord};
 use crate::shapes::aabb::Aabb;
 use crate::shapes::ellipsoid::Ellipsoid;
 
-/// A faster walk takes strides that are longer than half its hull's width.
+/// The most strides in a walk. A faster one takes strides that are longer than half its hull's
+/// width.
 const MAX_STRIDES: u32 = 16;
 
 /// The units in a full stride. One whose outcome is in doubt is halved, down to one unit.
@@ -59,7 +61,7 @@ pub fn walk_settings(hull: &Ellipsoid, request: &WalkRecord, rules: &Rules) -> W
         fall: request.fall,
         step_height: if request.step_height < 0.0 { usual_step } else { request.step_height },
         min_z: max(request.min_z, UPRIGHT),
-        // With fewer it could not walk along a wall on a slope.
+        // With fewer collisions a walker could not walk along a wall on a slope.
         max_collisions: rules.max_collisions.max(CORNER),
         grade: min((1.0 - cosine * cosine).sqrt() / cosine, MAX_GRADE),
         half_width,

@@ -19,17 +19,17 @@ use crate::shapes::aabb::Aabb;
 // The stages. The first two have no glide, and gather candidates.
 pub const START: u32 = 0;
 pub const NEXT_STRIDE: u32 = 1;
-/// Down to remembered ground that has sunk.
+/// A glide down to remembered ground that has sunk.
 pub const SINK: u32 = 2;
-/// Along the ground.
+/// A glide along the ground.
 pub const ADVANCE: u32 = 3;
-/// Up to the level of a step.
+/// A sweep up to the level of a step.
 pub const LIFT: u32 = 4;
-/// Down to the ground, after an advance.
+/// A sweep down to the ground, after an advance.
 pub const SNAP: u32 = 5;
-/// Off what a snap ended on, if that is no ground.
+/// A slide off what a snap ended on, if that is no ground.
 pub const SNAP_SLIDE: u32 = 6;
-/// Through the air, by the walker's own forces and then by gravity.
+/// Glides through the air, by the walker's own forces and then by gravity.
 pub const FLY: u32 = 7;
 pub const FALL: u32 = 8;
 pub const FALL_SLIDE: u32 = 9;
@@ -48,15 +48,15 @@ const INSISTENCE: f32 = 256.0;
 /// A search for somewhere to stand beyond a contact.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Probe {
-    /// The stage after which it began.
+    /// The stage after which the probe began.
     pub cause: u32,
     pub start: Mark,
-    /// The height of the contact that it began at, and of the highest since.
+    /// The height of the contact that the probe began at, and of the highest since.
     pub first_height: f32,
     pub top: f32,
-    /// No tread may be higher.
+    /// The height that no tread may exceed.
     pub limit: f32,
-    /// The contact that it is trying to get over, and the horizontal way there.
+    /// The contact that the probe is trying to get over, and the horizontal way there.
     pub contact: Plane,
     pub direction: Float3,
     pub tries: u32,
@@ -72,9 +72,9 @@ pub struct Walker {
     pub stage: u32,
     /// The displacement of the stage's glide.
     pub wish: Float3,
-    /// The AABB that its origin stays in.
+    /// The AABB that the walker's origin stays in.
     pub room: Aabb,
-    /// What it stood on when the stride began, or stands on at the end.
+    /// What the walker stood on when the stride began, or stands on at the end.
     pub ground: Footing,
     /// The units of the walk that are left, this stride's included.
     pub units_left: u32,
@@ -90,7 +90,8 @@ pub struct Walker {
     pub base: f32,
     /// How far the stride has been lifted for steps.
     pub lifted: f32,
-    /// Not in a stride that is made again because a step led to no ground.
+    /// Whether steps are climbed. They are not in a stride that is made again because a step led to
+    /// no ground.
     pub may_step: bool,
     /// Where the advance halted, and whether that proved to be at a wall.
     pub halt: Halt,

@@ -1,4 +1,5 @@
-//! Convex shapes and the contacts of bodies. Twin: `shaders/records/bodies.wgsl`.
+//! The records of convex shapes, and of the contacts of bodies. Twin:
+//! `shaders/records/bodies.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -48,7 +49,7 @@ pub struct ManifoldRecord {
     pub normal: Float3,
     pub point_count: u32,
     pub a: u32,
-    /// [`NONE`](super::NONE) for the level.
+    /// The other entity, or [`NONE`](super::NONE) for the level.
     pub b: u32,
     /// Counts the manifolds of one pair.
     pub rank: u32,

@@ -1,4 +1,4 @@
-//! Entities. Twin: `shaders/records/entity.wgsl`.
+//! The records of entities: their traits, hulls and poses. Twin: `shaders/records/entity.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -11,10 +11,10 @@ pub const MAP: u32 = 1 << 2;
 pub const TERRAIN: u32 = 1 << 3;
 pub const KINDS: u32 = MODEL | SPRITE | MAP | TERRAIN;
 pub const PASSABLE: u32 = 1 << 4;
-/// Movers meet it as polygons, by its kind or by its flag.
+/// Movers meet the entity as polygons, by its kind or by its flag.
 pub const POLYGON: u32 = 1 << 5;
 
-// The events that it receives. These bits are also the kinds of events.
+// The events that the entity receives. These bits are also the kinds of events.
 pub const BLOCK_EVENT: u32 = 1 << 8;
 pub const ENTITY_EVENT: u32 = 1 << 9;
 pub const IMPACT_EVENT: u32 = 1 << 10;
@@ -24,29 +24,30 @@ pub const TRIGGER_EVENT: u32 = 1 << 12;
 pub const FRICTION_EVENT: u32 = 1 << 13;
 
 // Its shape, if it is a body, with the three words that describe it.
-/// The radius.
+/// A sphere's word is its radius.
 pub const SPHERE: u32 = 1 << 14;
-/// The radius, and half the length of its axis along y and along z.
+/// A capsule's words are its radius, and half the length of its axis along y and along z.
 pub const CAPSULE: u32 = 1 << 15;
-/// The half sizes.
+/// A box's words are its half sizes.
 pub const CUBOID: u32 = 1 << 16;
-/// Its place in the pool, and the two halves of its key.
+/// A convex hull's words are its place in the pool, and the two halves of its key.
 pub const CONVEX: u32 = 1 << 17;
 pub const BODY: u32 = SPHERE | CAPSULE | CUBOID | CONVEX;
 
 // What its last move or walk has left for the next. An outcome's status has these bits too.
-/// Its walk ended on the ground, or in the air. Neither is set once it has been put elsewhere.
+/// The entity's walk ended on the ground, or in the air. Neither is set once it has been put
+/// elsewhere.
 pub const WAS_GROUNDED: u32 = 1 << 18;
 pub const WAS_AIRBORNE: u32 = 1 << 19;
-/// A count, which tells how near it is to a mover that cannot leave an overlap.
+/// A count, which tells how near the entity is to a mover that cannot leave an overlap.
 pub const PRESSURE: u32 = 127 * PRESSURE_UNIT;
 pub const PRESSURE_UNIT: u32 = 1 << 20;
 pub const MEMORY: u32 = WAS_GROUNDED | WAS_AIRBORNE | PRESSURE;
 
-/// Makes it a *sensor*: something that a line reports without being stopped.
+/// Either bit makes the entity a *sensor*: something that a line reports without being stopped.
 pub const SENSOR: u32 = PASSABLE | TRIGGER_EVENT;
 
-/// The bits from here up are its group.
+/// The bits from here up are the entity's group.
 pub const GROUP_SHIFT: u32 = 27;
 
 /// One axis of a box, in world space.
@@ -57,13 +58,13 @@ pub struct Axis {
     pub half: f32,
 }
 
-/// A turned hull, relative to its entity's origin.
+/// An oriented bounding box (OBB): a turned hull, relative to its entity's origin.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct Obb {
     /// From the origin to the centre.
     pub offset: Float3,
-    /// No point is further than this from the origin.
+    /// No point of the hull is further than this from the origin.
     pub span: f32,
     /// Half the size along the world's axes.
     pub extent: Float3,
@@ -87,7 +88,7 @@ pub struct EntityRecord {
     pub shape: [u32; 2],
 }
 
-/// What only a turn needs to know of an entity.
+/// What only a rotation needs to know of an entity.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct Stance {

@@ -1,4 +1,4 @@
-//! Triangles, meshes and trees. Twin: `shaders/records/geometry.wgsl`.
+//! The records of triangles, meshes and BVH nodes. Twin: `shaders/records/geometry.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -10,10 +10,10 @@ pub const NONE: u32 = u32::MAX;
 /// Coordinates lie within plus and minus this.
 pub const WORLD_LIMIT: f32 = 1_000_000.0;
 
-/// Children of a tree's node.
+/// Children of a BVH's node.
 pub const BRANCHES: usize = 8;
 
-/// No tree is deeper, so a traversal's stack has a fixed size.
+/// No BVH is deeper, so a traversal's stack has a fixed size.
 pub const MAX_BVH_DEPTH: usize = 16;
 
 /// Marks a child that is a triangle, a patch of terrain or an entity, not a node.
@@ -23,23 +23,25 @@ pub const LEAF: u32 = 1 << 31;
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct Triangle {
     pub a: Float3,
-    /// The float step of the largest coordinate.
+    /// The ULP of the largest coordinate.
     pub ulp: f32,
     pub b: Float3,
     pub _after_b: u32,
     pub c: Float3,
     pub _after_c: u32,
-    /// Stored because `f32` cannot find it for a sliver. Zero if the corners are in line.
+    /// The unit normal, stored because `f32` cannot find it for a sliver. Zero if the corners are
+    /// in line.
     pub normal: Float3,
     pub _after_normal: u32,
 }
 
-/// Takes a triangle's place in the pool. The mesh's triangles or heights follow it.
+/// A mesh's header, which takes a triangle's place in the pool. The mesh's triangles or heights
+/// follow it.
 #[repr(C, align(64))]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct MeshHeader {
     pub low: Float3,
-    /// The root of its tree, from which the tree counts its nodes.
+    /// The root of the mesh's BVH, from which the BVH counts its nodes.
     pub first_node: u32,
     pub high: Float3,
     /// Cells in a row of a height field. Zero for a mesh of triangles.
@@ -65,7 +67,7 @@ pub struct Node {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct LevelField {
-    /// The place of its header, or [`NONE`] if it is no obstacle.
+    /// The place of the field's header, or [`NONE`] if it is no obstacle.
     pub mesh: u32,
     pub first_triangle: u32,
     pub triangle_count: u32,

@@ -60,7 +60,7 @@ pub struct ResultRecord {
 pub struct ListHead {
     pub count: u32,
     pub needed: u32,
-    /// Zero for events.
+    /// Whether a query for contacts ran to its end. Zero for events.
     pub verdict: u32,
     pub _after_verdict: u32,
 }

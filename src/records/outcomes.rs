@@ -1,4 +1,5 @@
-//! What a batch answers. Twin: `shaders/records/outcomes.wgsl`.
+//! The records of what a batch answers: outcomes, contacts and events. Twin:
+//! `shaders/records/outcomes.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -12,9 +13,9 @@ pub const CORNER: u32 = 3;
 
 // The bits of an outcome's `status`.
 pub const CONTACT_COUNT: u32 = 0xff;
-/// It stopped at the edge of the coordinate range.
+/// The mover stopped at the edge of the coordinate range.
 pub const AT_BOUNDARY: u32 = 1 << 8;
-/// It was computed to the end. Memory that was never written lacks this.
+/// The outcome was computed to the end. Memory that was never written lacks this.
 pub const FINISHED: u32 = 1 << 9;
 pub const IN_PASSABLE: u32 = 1 << 10;
 pub const ON_PASSABLE: u32 = 1 << 11;
@@ -27,10 +28,10 @@ pub const TURNED: u32 = 1 << 13;
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 pub struct ContactRecord {
     pub point: Float3,
-    /// [`NONE`](super::NONE) for the level.
+    /// The entity that was met, or [`NONE`](super::NONE) for the level.
     pub entity: u32,
     pub normal: Float3,
-    /// [`NONE`](super::NONE) for a box.
+    /// The triangle that was met, or [`NONE`](super::NONE) for a box.
     pub triangle: u32,
 }
 
@@ -62,8 +63,8 @@ pub struct TraceOutcome {
 pub struct EventRecord {
     pub point: Float3,
     pub receiver: u32,
-    /// Zero for a trigger, which has no point either.
+    /// The contact normal. It is zero for a trigger, which has no point either.
     pub normal: Float3,
-    /// The request that caused it.
+    /// The request that caused the event.
     pub request: u32,
 }

@@ -1,4 +1,5 @@
-//! What a batch asks for. Twin: `shaders/records/requests.wgsl`.
+//! The records of what a batch asks for: requests, their filters, and the rules for all. Twin:
+//! `shaders/records/requests.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -83,7 +84,7 @@ pub struct WalkRecord {
     pub filtering: FilterRecord,
     pub min_z: f32,
     pub fall: f32,
-    /// Or [`TAKES_USUAL_STEP`].
+    /// The highest step, or [`TAKES_USUAL_STEP`].
     pub step_height: f32,
     pub _after_step_height: [u32; 3],
 }

@@ -1,4 +1,4 @@
-//! Eight-way trees of bounds. The root is node 0.
+//! Eight-way bounding volume hierarchies (BVHs) of AABBs. The root is node 0.
 
 use std::ops::Range;
 
@@ -30,7 +30,7 @@ impl Node {
         self.children.iter().enumerate().filter_map(leaf)
     }
 
-    /// Each with its bounds.
+    /// The children that are leaves, each with its AABB.
     #[cfg(feature = "gpu")]
     pub fn leaves(&self) -> impl Iterator<Item = (u32, Aabb)> {
         self.leaf_lanes().map(|(lane, leaf)| (leaf, self.child_bounds(lane)))
@@ -55,8 +55,8 @@ impl Node {
     }
 }
 
-/// The layout of a full tree over a row of slots. Its shape never changes, so either processor
-/// can refit it after every step, and put the items in a better order now and then.
+/// The layout of a full BVH over a row of slots. Its shape never changes, so either processor can
+/// refit it after every step, and put the items in a better order now and then.
 #[derive(Clone, Debug)]
 pub struct Tiers {
     /// The nodes of each tier, from those over the slots up to the root.

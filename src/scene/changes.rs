@@ -7,7 +7,7 @@ use crate::records::EntityRecord;
 /// Once this share of the entities has changed, going through all of them is cheaper.
 pub const WHOLESALE: usize = 8;
 
-/// What sorting the entities' tree costs, in visits to a node for each entity.
+/// What sorting the entities' BVH costs, in visits to a node for each entity.
 const SORT_COST: f32 = 16.0;
 
 #[derive(Clone, Debug, Default)]
@@ -16,7 +16,7 @@ pub struct Changes {
     everything: bool,
     /// Nodes that a query now visits in vain, since entities have strayed from their neighbours.
     detour: f32,
-    /// Such visits since the last sort.
+    /// The visits that were made in vain since the last sort.
     wasted: f32,
 }
 

@@ -11,7 +11,7 @@ use crate::math::{Float3, HUGE, dot3, float3, flush, flush3, max};
 use crate::records::{EDGE_ROWS, FACE_ROWS, FIRST_VERTEX_ROW, Node, Row, Triangle};
 use crate::shapes::aabb::Aabb;
 
-/// By its lower and its higher vertex: the way into each of its faces.
+/// The edges, each by its lower and its higher vertex: the way into each of its faces.
 type Edges = BTreeMap<[u32; 2], [Float3; 2]>;
 
 impl Prepared {

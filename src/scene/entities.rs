@@ -26,7 +26,7 @@ pub struct Census {
     pub bodies: usize,
     pub contact_receivers: usize,
     push_receivers: usize,
-    /// Among all that have received push events since none did.
+    /// The lowest push among all that have received push events since none did.
     lowest_push: f32,
 }
 

@@ -22,7 +22,7 @@ pub struct Geometry {
     pub nodes: Vec<Node>,
     pub level: Span,
     pub field: LevelField,
-    /// By the edition that added them.
+    /// The meshes, by the version that added them.
     pub meshes: BTreeMap<u64, Span>,
     /// Counts additions and removals.
     pub version: u64,
@@ -50,7 +50,7 @@ impl Geometry {
         }
     }
 
-    /// Returns its key among the meshes, or `None` if no gap is large enough.
+    /// Stores a mesh and returns its key, or `None` if no gap is large enough.
     pub fn insert(&mut self, mesh: &Prepared) -> Option<u64> {
         let slots = self.slot_allocator.allocate_range(mesh.slots.len()).ok()?;
         let Ok(nodes) = self.node_allocator.allocate_range(mesh.nodes.len()) else {

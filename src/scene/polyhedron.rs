@@ -12,13 +12,13 @@ use parry3d_f64::transformation::try_convex_hull;
 use crate::math::{Float3, max, max_norm, ulp_of};
 use crate::motion::mover::rank_of;
 
-/// Float steps by which the corners of one face may miss its plane, as rounded input does.
+/// The ULPs by which the corners of one face may miss its plane, as rounded input does.
 const COPLANAR: f64 = 32.0;
 
-/// Points that are no further than this many times that from one plane have no volume.
+/// Points that are no further than this many times [`COPLANAR`] from one plane have no volume.
 const FLAT: f64 = 16.0;
 
-/// Tries at a hull. A second is very rarely needed.
+/// The most tries at a hull. A second is very rarely needed.
 const JOGGLES: u32 = 8;
 
 pub enum Flaw {
@@ -69,7 +69,7 @@ impl Polyhedron {
     }
 }
 
-/// Each point once.
+/// The points in order, each once.
 fn sorted(points: impl Iterator<Item = DVec3>) -> Vec<DVec3> {
     let mut points: Vec<DVec3> = points.collect();
     points.sort_unstable_by(|a, b| {
@@ -92,9 +92,9 @@ fn thickness_of(points: &[DVec3]) -> f64 {
 }
 
 struct Hull {
-    /// The points that are its vertices.
+    /// The points that are the hull's vertices.
     extremes: Vec<DVec3>,
-    /// Of joggled points, anticlockwise from outside, and the largest first.
+    /// Triangles of joggled points, anticlockwise from outside, and the largest first.
     triangles: Vec<[DVec3; 3]>,
 }
 

@@ -1,4 +1,4 @@
-//! Turns triangles and heights into records, with a tree over them.
+//! Turns triangles and heights into records, with a BVH over them.
 
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// The triangles in the `passable` ranges are left out of the tree. Ray queries may propose any
+    /// The triangles in the `passable` ranges are left out of the BVH. Ray queries may propose any
     /// triangle, so these also become a point that no path reaches.
     pub fn level(mut triangles: Vec<Triangle>, passable: &[Range<usize>]) -> Self {
         let far = Float3::splat(HUGE);

@@ -1,4 +1,4 @@
-//! Builds a tree from the top down, by the surface area heuristic.
+//! Builds a BVH from the top down, by the surface area heuristic (SAH).
 //!
 //! Its depth and its building time are bounded for any input. Builders that merge neighbours take
 //! quadratic time on a heap of equal triangles, which exported levels do contain.
@@ -27,7 +27,7 @@ impl<'a> Group<'a> {
     }
 }
 
-/// A tree over leaves, each given by its bounds and its number.
+/// A BVH over leaves, each given by its bounds and its number.
 pub fn build_sah_bvh(leaves: impl Iterator<Item = Item>) -> Vec<Node> {
     let mut items: Vec<Item> = leaves.collect();
     let mut nodes: Vec<Node> = Vec::new();
@@ -145,7 +145,7 @@ impl Bin {
     }
 }
 
-/// Its cost, and the first bin of its right part.
+/// The cheapest split's cost, and the first bin of its right part.
 fn cheapest_cut(bins: &[Bin; BINS]) -> (f32, usize) {
     let mut costs: [f32; BINS] = [0.0; BINS];
     let [mut left, mut right] = [EMPTY; 2];

@@ -1,13 +1,14 @@
-//! Axis-aligned bounds, still and moving. Twin: `shaders/shapes/aabb.wgsl`.
+//! Axis-aligned bounding boxes (AABBs), and the slab test for one that moves. Twin:
+//! `shaders/shapes/aabb.wgsl`.
 //!
-//! Exact tests start with [`entry_time`] on their own bounds, and trees prune by the same formula.
+//! Exact tests start with [`entry_time`] on their own bounds, and BVHs prune by the same formula.
 //! Rounding is monotonic, so a node is never entered later than anything in it, and no result
-//! depends on the tree.
+//! depends on the BVH.
 
 use crate::math::{Float3, HUGE, TINY, largest, max, max_norm, smallest, ulp_of};
 use crate::records::Triangle;
 
-/// Float steps added around bounds, so that rounding never hides a contact.
+/// The ULPs added around an AABB, so that rounding never hides a contact.
 pub const PADDING: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -16,16 +17,16 @@ pub struct Aabb {
     pub high: Float3,
 }
 
-/// Inside out, so that nothing meets it.
+/// An AABB that is inside out, so that nothing meets it.
 pub const NO_BOUNDS: Aabb = Aabb { low: Float3::splat(HUGE), high: Float3::splat(-HUGE) };
 
 pub const EVERYWHERE: Aabb = Aabb { low: Float3::splat(-HUGE), high: Float3::splat(HUGE) };
 
-/// Bounds that move along a line, from time 0 to time 1.
+/// An AABB that moves along a line, from time 0 to time 1.
 #[derive(Clone, Copy, Debug)]
 pub struct Path {
     pub start: Aabb,
-    /// Time per distance on each axis.
+    /// The inverse direction: time per distance on each axis.
     pub inv_dir: Float3,
 }
 
@@ -64,7 +65,7 @@ pub fn inverse_direction(delta: Float3) -> Float3 {
     delta.map(|distance| if distance.abs() < TINY { HUGE } else { 1.0 / distance })
 }
 
-/// Bounds that stay where they are.
+/// The path of an AABB that stays where it is.
 #[inline]
 pub fn standing(start: Aabb) -> Path {
     Path { start, inv_dir: Float3::splat(HUGE) }

@@ -1,4 +1,4 @@
-//! The size of a body's shape. Twin: `shaders/shapes/body.wgsl`.
+//! The size and the AABB of a body's shape. Twin: `shaders/shapes/body.wgsl`.
 
 use super::aabb::{Aabb, PADDING, bounds_around};
 use super::obb::{extent_in_world, to_world};
@@ -12,9 +12,9 @@ pub struct Girth {
     pub offset: Float3,
     /// Half the size along the world's axes.
     pub extent: Float3,
-    /// Half the size along its own.
+    /// Half the size along the shape's own axes.
     pub half: Float3,
-    /// No coordinate of it, from the origin, is larger.
+    /// No coordinate of the shape, from the origin, is larger.
     pub span: f32,
 }
 
@@ -50,7 +50,7 @@ pub fn girth_of(pool: &[Triangle], entity: &EntityRecord) -> Girth {
     }
 }
 
-/// The float step that limits what is known of a shape's surface.
+/// The ULP that limits what is known of a shape's surface.
 #[inline]
 pub fn girth_ulp(girth: &Girth, position: Float3) -> f32 {
     ulp_of(max(max_norm(position), 2.0 * girth.span))

@@ -1,4 +1,4 @@
-//! Two oriented boxes, by separating axes. Twin: `shaders/shapes/box_box.wgsl`.
+//! The separating axis test (SAT) of two oriented boxes. Twin: `shaders/shapes/box_box.wgsl`.
 
 use super::obb::obb_thickness;
 use super::separation::{FACE_MARGIN, PARALLEL, Separation, TOUCHING};

@@ -1,4 +1,4 @@
-//! Where two boxes touch. Twin: `shaders/shapes/box_contact.wgsl`.
+//! The contact point of two oriented boxes. Twin: `shaders/shapes/box_contact.wgsl`.
 
 use super::aabb::inverse_direction;
 use super::obb::{face_signs, half_sizes, to_local, to_world};
@@ -28,7 +28,7 @@ pub fn box_contact(hull: &Obb, obstacle: &Obb, apart: Float3, normal: Float3, sl
     onto_surface(obstacle, middle, normal)
 }
 
-/// The nearest point of the box. One inside goes to the face that looks most along `normal`.
+/// The nearest point of the box. A point inside goes to the face that looks most along `normal`.
 fn onto_surface(obb: &Obb, point: Float3, normal: Float3) -> Float3 {
     let half = half_sizes(obb);
     let local = to_local(obb, point).max(-half).min(half);

@@ -51,7 +51,8 @@ pub fn point_from_round(hull: &Ellipsoid, point: Float3) -> Float3 {
     to_world(hull.obb, point * half_sizes(hull.obb)) * (1.0 / hull.radius)
 }
 
-/// The result is as long as the ellipsoid is thick along the unit vector `normal`.
+/// Takes a normal to round space. The result is as long as the ellipsoid is thick along the unit
+/// vector `normal`.
 #[inline]
 pub fn normal_to_round(hull: &Ellipsoid, normal: Float3) -> Float3 {
     if hull.is_sphere {

@@ -1,4 +1,5 @@
-//! All of an entity that can be met: its hull, mesh and shape. Twin: `shaders/shapes/entity_aabb.wgsl`.
+//! The AABB of all of an entity that can be met: its hull, mesh and shape. Twin:
+//! `shaders/shapes/entity_aabb.wgsl`.
 
 use super::aabb::{Aabb, NO_BOUNDS, bounds_around, bounds_union};
 use super::body::body_bounds;
@@ -19,8 +20,8 @@ pub fn entity_aabb(pool: &[Triangle], entity: &EntityRecord) -> Aabb {
     with_mesh(pool, entity, &entity.obb, hull, Float3::ZERO, Float3::ZERO)
 }
 
-/// Holds the entity, turned as `obb`, while it is within `spread` of `shift`. The spread must leave
-/// room for the hull's padding.
+/// An AABB that holds the entity, turned as `obb`, while it is within `spread` of `shift`. The
+/// spread must leave room for the hull's padding.
 #[inline]
 pub fn roaming_bounds(
     pool: &[Triangle],

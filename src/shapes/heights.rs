@@ -1,6 +1,6 @@
-//! A height field in its own space. Twin: `shaders/shapes/heights.wgsl`.
+//! The triangles of a height field, in its own space. Twin: `shaders/shapes/heights.wgsl`.
 //!
-//! The leaves of its tree are square patches of cells. Cells are numbered row by row, and each has
+//! The leaves of its BVH are square patches of cells. Cells are numbered row by row, and each has
 //! two triangles, which are made when they are asked for.
 
 use super::aabb::Aabb;
@@ -53,7 +53,7 @@ pub fn cell_bounds(pool: &[Triangle], mesh: u32, column: u32, row: u32) -> Aabb 
     Aabb { low: low.min(high), high: low.max(high) }
 }
 
-/// Its normal has any length, and it has no step.
+/// A triangle of the field. Its normal has any length, and it has no ULP.
 #[inline]
 pub fn height_triangle(pool: &[Triangle], mesh: u32, index: u32) -> Triangle {
     let &MeshHeader { columns, up, .. } = mesh_header(pool, mesh);

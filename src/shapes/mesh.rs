@@ -1,4 +1,4 @@
-//! A mesh where an entity has put it. Twin: `shaders/shapes/mesh.wgsl`.
+//! A mesh instance: a mesh where an entity has put it. Twin: `shaders/shapes/mesh.wgsl`.
 //!
 //! A search goes into the mesh's own space, so that moving the entity rebuilds nothing. What it
 //! finds comes back to world space, and meets the same exact tests as the level.
@@ -11,7 +11,7 @@ use crate::records::{Axis, LevelField, MeshHeader, Obb, Triangle};
 
 #[derive(Clone, Copy)]
 pub struct PlacedMesh<'a> {
-    /// The place of its header in the pool.
+    /// The place of the mesh's header in the pool.
     pub mesh: u32,
     pub scale: Float3,
     pub position: Float3,
@@ -49,7 +49,8 @@ fn mesh_span(header: &MeshHeader, scale: Float3) -> f32 {
     length3(flush3(header.low.abs().max(header.high.abs()) * scale))
 }
 
-/// Holds the mesh's triangles, with their padding, while it is within `spread` of `shift`.
+/// An AABB that holds the mesh's triangles, with their padding, while it is within `spread` of
+/// `shift`.
 pub fn mesh_bounds(
     header: &MeshHeader,
     placed: &PlacedMesh,

@@ -1,4 +1,5 @@
-//! One oriented box. Twin: `shaders/shapes/obb.wgsl`.
+//! An oriented bounding box (OBB): its extents, its AABB and its triangles. Twin:
+//! `shaders/shapes/obb.wgsl`.
 
 use super::aabb::{Aabb, PADDING, bounds_around};
 use crate::math::{Axes, Float3, dot3, float3, flush3, largest, max, max_norm, smallest, ulp_of};
@@ -9,7 +10,8 @@ pub const BOX_TRIANGLES: u32 = 12;
 
 pub const MIN_RADIUS: f32 = 1e-6;
 
-/// 100:1, and a little for the rounding of radii that were meant to be just that.
+/// The greatest ratio of a hull's radii: 100:1, and a little for the rounding of radii that were
+/// meant to be just that.
 const MAX_ASPECT: f32 = 100.01;
 
 #[inline]
@@ -72,13 +74,13 @@ pub fn obb_thickness(obb: &Obb, direction: Float3) -> f32 {
     dot3(to_local(obb, direction).abs(), half_sizes(obb))
 }
 
-/// The float step that limits what is known of a hull's surface.
+/// The ULP that limits what is known of a hull's surface.
 #[inline]
 pub fn obb_ulp(obb: &Obb, position: Float3) -> f32 {
     ulp_of(max(max_norm(position), 2.0 * obb.span))
 }
 
-/// Padded twice, to hold the padded bounds of the box's triangles as well.
+/// The box's AABB. It is padded twice, to hold the padded bounds of the box's triangles as well.
 #[inline]
 pub fn obb_bounds(obb: &Obb, position: Float3) -> Aabb {
     bounds_around(position + obb.offset, obb.extent, 2.0 * PADDING * obb_ulp(obb, position))

@@ -1,4 +1,4 @@
-//! A ray against a body's shape. Twin: `shaders/shapes/ray_body.wgsl`.
+//! A ray cast against a body's shape. Twin: `shaders/shapes/ray_body.wgsl`.
 //!
 //! The tests run in the body's own space, from where the ray enters its bounds, so a distant start
 //! costs no precision but that of the start itself.

@@ -1,4 +1,4 @@
-//! A line and a triangle, watertight. Twin: `shaders/shapes/ray_triangle.wgsl`.
+//! The watertight intersection of a line and a triangle. Twin: `shaders/shapes/ray_triangle.wgsl`.
 //!
 //! Corners are sheared so that the line is the z axis (Woop, Benthin and Wald, 2013). Triangles
 //! that share an edge then compute the same number for it, and one of them always takes the line.
@@ -21,7 +21,7 @@ pub struct Ray {
     shear: Float3,
 }
 
-/// `delta` must not be zero.
+/// Prepares a ray for many triangles. `delta` must not be zero.
 #[inline]
 pub fn ray_along(start: Float3, delta: Float3) -> Ray {
     let longest = max_norm(delta);
@@ -66,7 +66,8 @@ fn sheared(ray: &Ray, point: &Float3) -> Float3 {
     float3(flush(p.x - ray.shear.x * p.z), flush(p.y - ray.shear.y * p.z), ray.shear.z * p.z)
 }
 
-/// Reads it from where it lies, since no branch on the axis could be predicted.
+/// Rolls the axes of a vector. It reads the parts from memory, since no branch on the axis could be
+/// predicted.
 #[inline]
 fn with_axis_last(v: &Float3, axis: u32) -> Float3 {
     let parts: &[f32; 3] = bytemuck::cast_ref(v);

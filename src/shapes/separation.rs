@@ -1,12 +1,13 @@
-//! How two convex shapes stand to each other. Twin: `shaders/shapes/separation.wgsl`.
+//! The separating plane of two convex shapes, and their distance from each other. Twin:
+//! `shaders/shapes/separation.wgsl`.
 
 use crate::math::{Float3, power_of_two};
 
-/// An overlap of up to this many float steps is only touching.
+/// An overlap of up to this many ULPs is only touching.
 pub const TOUCHING: f32 = 4.0;
 
-/// An edge at most this many float steps further than the plane of the obstacle's face counts as
-/// that face. Its own normal would be rounding noise, and would tilt a flat floor at every seam.
+/// An edge at most this many ULPs further than the plane of the obstacle's face counts as that
+/// face. Its own normal would be rounding noise, and would tilt a flat floor at every seam.
 pub const FACE_MARGIN: f32 = 1.0;
 
 /// Unit normals whose dot product exceeds this (under half a degree apart) are one direction.
@@ -17,7 +18,7 @@ pub const PARALLEL: f32 = 1.0 - power_of_two(-15);
 pub struct Separation {
     /// Points from the obstacle toward the hull.
     pub normal: Float3,
-    /// Negative in an overlap.
+    /// The hull's distance from the plane, which is negative in an overlap.
     pub gap: f32,
     /// From the ellipsoid's centre to the triangle's nearest point. Zero for boxes.
     pub nearest: Float3,

@@ -4,8 +4,8 @@ use crate::Error;
 use crate::backend::{Adapter, Exactness};
 
 impl Adapter {
-    /// Opens it and runs the test that a world runs before it trusts an adapter, with that of the
-    /// ray queries if it has them.
+    /// Opens the adapter and runs the test that a world runs before it trusts an adapter, with that
+    /// of the ray queries if it has them.
     ///
     /// # Errors
     /// If it cannot be opened, or gives a wrong answer.

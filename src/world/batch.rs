@@ -25,7 +25,7 @@ pub trait Request: Copy + Sync {
     type Record: Pod + Send;
     type Result: Clone + Send;
 
-    /// If so, a flat hull is a fault.
+    /// Whether the request sweeps the hull. If so, a flat hull is a fault.
     const SWEEPS_HULL: bool = true;
 
     fn subject(number: usize) -> Subject;
@@ -78,7 +78,7 @@ impl Report<'_> {
         Content::new(self.outcome.status, self.outcome.passable, &self.scene.entities)
     }
 
-    /// Reuses the memory of `spare`.
+    /// The request's events, in the memory of `spare`.
     #[inline]
     pub fn events(&self, mut spare: Vec<Event>) -> Vec<Event> {
         spare.clear();
@@ -105,7 +105,7 @@ impl Report<'_> {
 pub struct Scratch {
     /// The records of the batch, whatever their type.
     words: Vec<u32>,
-    /// Each entity's place among them.
+    /// Each entity's place among the records.
     request_of: Vec<u32>,
     pub answers: Answers,
 }

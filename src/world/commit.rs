@@ -9,18 +9,18 @@ use crate::operation::Operation;
 use crate::records::{EntityRecord, MEMORY, Stance, TURNED};
 use crate::scene::changes::{WHOLESALE, detour_of};
 
-/// The same rows of each.
+/// The same rows of each table of entities.
 pub type Tables<'a> = (&'a mut [EntityRecord], &'a mut [Stance], &'a mut [Description]);
 
 pub struct Commit<'a, O> {
     pub requests: &'a [O],
-    /// For each entity. Those of other batches are still there.
+    /// Each entity's request. Entries from other batches are still there.
     pub request_of: &'a [u32],
     pub answers: &'a Answers,
     pub up: Float3,
 }
 
-/// Each of these returns the detour that it causes.
+/// Each of these methods returns the detour that it causes.
 impl<O: Operation> Commit<'_, O> {
     pub fn apply(&self, workers: &Workers, mut tables: Tables) -> f32 {
         if self.requests.len() > self.request_of.len() / WHOLESALE {

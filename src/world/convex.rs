@@ -54,8 +54,7 @@ impl Convex {
         Self::from_points(mesh.triangles().iter().flatten().copied())
     }
 
-    /// Its surface, anticlockwise from outside. Draw this, or make it the mesh of a body so that
-    /// rays hit the shape and not the box around it.
+    /// Its surface, anticlockwise from outside. Use it to draw the hull.
     pub fn to_mesh(&self) -> Mesh {
         let Polyhedron { vertices, faces } = &self.0;
         let corner = |vertex: u32| vertices[vertex as usize].as_vec3();

@@ -6,13 +6,13 @@ use super::{Entity, Events, Hull, Kind, MeshId, Orientation, Shape};
 use crate::math::Float3;
 use crate::records::{EntityRecord, GROUP_SHIFT, PASSABLE};
 
-/// Half the size of an [`Entity`].
+/// An entity's description, in half the size of an [`Entity`].
 #[derive(Clone, Copy)]
 pub struct Description {
     pub mesh: Option<MeshId>,
     hull: Hull,
     facing: [f32; 4],
-    /// If not, `facing` starts with the angles.
+    /// Whether `facing` is a quaternion. If not, it starts with the angles.
     is_quaternion: bool,
     kind: Kind,
     polygon: bool,

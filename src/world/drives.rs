@@ -13,7 +13,8 @@ use crate::records::{
 use crate::scene::changes::detour_of;
 use crate::{Error, Fault, Subject};
 
-/// A request to take an entity to a pose, along the straight line and the shortest turn.
+/// A kinematic move: a request to take an entity to a pose, along the straight line and the
+/// shortest turn.
 ///
 /// Actors that stand on it are carried and pan with it. Actors in its way are pushed, and push
 /// others. Where one cannot give way, the drive ends. The level, terrain and map entities hold the
@@ -73,8 +74,8 @@ impl Drive {
 pub struct DriveResult {
     /// The entity that was driven.
     pub entity: EntityId,
-    /// Unique in a batch. Making its drives one at a time, lowest turn first, gives the same
-    /// results.
+    /// The drive's rank, which is unique in a batch. Making its drives one at a time, lowest turn
+    /// first, gives the same results.
     pub turn: u32,
     /// Where the drive ended. Unless it was blocked, this is the position asked for, bit for bit.
     pub position: Vec3,

@@ -39,8 +39,8 @@ pub struct Engines {
     pub gpu: Choice<Gpu>,
     /// Batches of at least this size go to the GPU.
     pub gpu_from: usize,
-    /// For [`Backend::Auto`], which leaves the GPU for good at its first failure, and keeps the
-    /// reason.
+    /// Why [`Backend::Auto`] has left the GPU, which it does for good at the first failure. Other
+    /// back ends have `None`.
     failure: Option<OnceLock<String>>,
 }
 
@@ -94,7 +94,7 @@ impl Engines {
         Ok(())
     }
 
-    /// Adds them in any order.
+    /// Adds all manifolds to `found`, in any order.
     pub fn find_contacts(
         &self,
         scene: &Scene,
@@ -147,7 +147,8 @@ impl Engines {
         }
     }
 
-    /// After a batch of this size. A GPU already has the poses that it worked out itself.
+    /// Notes who moved in a batch of this size. A GPU already has the poses that it worked out
+    /// itself.
     pub fn note_moved(
         &mut self,
         scene: &Scene,

@@ -14,7 +14,7 @@ use crate::scene::entities::{hull_centre, turned_hull};
 use crate::shapes::aabb::Aabb;
 use crate::{Error, Fault, Subject};
 
-/// From any point of the coordinate range, this reaches any other.
+/// From any point of the coordinate range, a trigger of this range reaches any other.
 const MAX_TRIGGER_RANGE: f32 = 4.0 * WORLD_LIMIT;
 
 impl World {

@@ -22,13 +22,13 @@ impl EntityId {
         self.index as usize
     }
 
-    /// The one that had this index when these were the generations.
+    /// The handle of the entity that had this index when `generations` were those of the table.
     #[inline]
     pub(crate) fn among(index: u32, generations: &[u32]) -> Option<Self> {
         Some(Self { index, generation: *generations.get(index as usize)? })
     }
 
-    /// The present tenant of a slot, or `None` for [`NONE`].
+    /// The handle of the entity that has this index now, or `None` for [`NONE`].
     #[inline]
     pub(super) fn of(index: u32, entities: &Entities) -> Option<Self> {
         (index != NONE).then(|| Self { index, generation: entities.generation(index) })
@@ -91,12 +91,12 @@ pub struct Entity {
     pub scale: Vec3,
     /// Movers meet its polygons, even if it is a model or a sprite.
     pub polygon: bool,
-    /// It never blocks and is never blocked. Traces and moves report it as
+    /// Makes it a sensor, which never blocks and is never blocked. Traces and moves report it as
     /// [`Content`](super::Content).
     pub passable: bool,
-    /// A rank, which may be any finite number. It does not block a mover with a higher push. At
+    /// A priority, which may be any finite number. It does not block a mover with a higher push. At
     /// [`Entity::HIGHEST_PUSH`] it blocks all, but its own moves go through every entity of a lower
-    /// rank.
+    /// push.
     pub push: f32,
     /// From 0 to 31, for [`Filter::ignore_groups`](super::Filter::ignore_groups).
     pub group: u8,

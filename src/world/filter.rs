@@ -7,8 +7,8 @@ use crate::records::{
     USE_POLYGON,
 };
 
-/// Chooses what a request meets. What it ignores neither blocks nor gets events.
-/// The entity that makes the request is always ignored.
+/// A query filter, which chooses what a request meets. What it ignores neither blocks nor gets
+/// events. The entity that makes the request is always ignored.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Filter {
     you: Option<EntityId>,

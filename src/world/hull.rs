@@ -7,8 +7,8 @@ use crate::Fault;
 use crate::math::Float3;
 use crate::shapes::aabb::Aabb;
 
-/// A box around an entity's origin that turns with it. Other entities meet the box; polygons meet
-/// the ellipsoid inscribed in it.
+/// A collider for movers: an oriented box (OBB) around an entity's origin that turns with it. Other
+/// entities meet the box; polygons meet the ellipsoid inscribed in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Hull {
@@ -20,7 +20,7 @@ pub enum Hull {
     /// Any box, in the world's unit, with corners within ±1,000,000.
     ///
     /// To be moved or swept it needs radii of at least 0.000001 and within 100:1. A radius under 64
-    /// float steps of its coordinates carries no guarantee: that is 0.004 around 1,000, and 4 near
+    /// ULPs of its coordinates carries no guarantee: that is 0.004 around 1,000, and 4 near
     /// 1,000,000. A large hull costs in step with the triangles that it covers.
     Custom {
         /// The lowest corner, along the entity's own axes.

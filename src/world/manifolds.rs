@@ -62,7 +62,7 @@ pub struct ManifoldPoint {
     pub id: u32,
 }
 
-/// Where a body meets something else in one direction. A pair may have several.
+/// A contact manifold: where a body meets something else in one direction. A pair may have several.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Manifold {
@@ -144,7 +144,7 @@ impl World {
         Ok(())
     }
 
-    /// In their fixed order.
+    /// All manifolds, in their fixed order.
     pub(crate) fn manifold_records(
         &self,
         query: ContactQuery,

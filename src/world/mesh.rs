@@ -19,12 +19,12 @@ use crate::{Error, Fault, Subject};
 /// A list of triangles. They block from both sides, and hits name them by their place in the list.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
-    /// All but those of the field.
+    /// All triangles but those of the height field.
     triangles: Vec<[Vec3; 3]>,
-    /// Those of them that are no obstacle, in order.
+    /// The ranges of them that are no obstacle, in order.
     passable: Vec<Range<usize>>,
     field: Option<Field>,
-    /// A mesh with a field as one without, once that was needed.
+    /// The same mesh with its height field spelled out as triangles, once that was needed.
     spelled_out: OnceLock<Arc<Mesh>>,
 }
 
@@ -33,7 +33,7 @@ pub struct Mesh {
 struct Field {
     heights: Arc<Heights>,
     up: Up,
-    /// How many triangles come before it.
+    /// How many triangles come before the field.
     first: usize,
     is_passable: bool,
 }
@@ -167,7 +167,7 @@ impl Mesh {
         Prepared::mesh(plain.records(), &plain.passable, &plain.bounds())
     }
 
-    /// Those of an empty mesh are its origin.
+    /// The mesh's AABB. That of an empty mesh is its origin.
     pub(super) fn bounds(&self) -> Aabb {
         if self.triangles().is_empty() {
             return Aabb { low: Float3::ZERO, high: Float3::ZERO };

@@ -29,7 +29,7 @@ pub enum Handle {
     Convex(ConvexId),
 }
 
-/// What an entity has of each kind.
+/// The mesh and the convex hull that an entity has.
 pub type Handles = [Option<Handle>; 2];
 
 impl Handle {
@@ -41,7 +41,7 @@ impl Handle {
         [mesh.map(Self::Mesh), convex.map(Self::Convex)]
     }
 
-    /// Among the geometry's meshes.
+    /// The handle's key among the geometry's meshes.
     fn key(self) -> u64 {
         let (Self::Mesh(MeshId(key)) | Self::Convex(ConvexId(key))) = self;
         key.get()
@@ -49,7 +49,7 @@ impl Handle {
 }
 
 pub struct StoredMesh {
-    /// The place of its header in the pool.
+    /// The place of the mesh's header in the pool.
     pub header: u32,
     /// The bounds of each frame. Only the first has its triangles kept.
     pub frames: Vec<Aabb>,
@@ -74,7 +74,7 @@ impl Meshes {
         self.stored.insert(handle, StoredMesh { header, frames, users: 0 });
     }
 
-    /// An entity gives up some for others.
+    /// Notes that an entity has given up some handles for others.
     pub fn change_user(&mut self, old: Handles, new: Handles) {
         if old == new {
             return;
@@ -90,7 +90,7 @@ impl Meshes {
 }
 
 impl World {
-    /// Stores a mesh, for any number of entities to share. Its tree is built once, here.
+    /// Stores a mesh, for any number of entities to share. Its BVH is built once, here.
     ///
     /// # Errors
     /// If the level and the meshes would have over 50 million triangles.

@@ -8,7 +8,7 @@ use crate::math::{flush, length3};
 use crate::records::{AT_BOUNDARY, GLIDE, KEEP_HEIGHT, MoveRecord, Outcome};
 use crate::{Error, Fault, Subject};
 
-/// A request to move an entity.
+/// A request to move an entity by a swept test, which is continuous collision detection.
 ///
 /// The displacement is the sum of a relative and an absolute part, each in the world's unit and
 /// within ±10¹². No length tunnels, but a long move must wait for all in its batch that it could
@@ -50,8 +50,9 @@ impl Move {
         Self { absolute: vector(by), ..self }
     }
 
-    /// Leaves any overlap first, and glides along what it meets until the collision that
-    /// [`Settings::max_collisions`](super::Settings::max_collisions) names.
+    /// Collide and slide: leaves any overlap first (depenetration), and glides along what it meets
+    /// until the collision that [`Settings::max_collisions`](super::Settings::max_collisions)
+    /// names.
     #[must_use]
     pub fn glide(self) -> Self {
         Self { mode: self.mode | GLIDE, ..self }
@@ -91,8 +92,8 @@ impl Move {
 pub struct MoveResult {
     /// The entity that moved.
     pub entity: EntityId,
-    /// Unique in a batch. Making its moves one at a time, lowest turn first, gives the same
-    /// results.
+    /// The move's rank, which is unique in a batch. Making its moves one at a time, lowest turn
+    /// first, gives the same results.
     pub turn: u32,
     /// Where the entity is now.
     pub position: Vec3,

@@ -39,7 +39,7 @@ impl Orientation {
         })
     }
 
-    /// Its angles and its axes, if it is valid.
+    /// The angles and the axes, if the orientation is valid.
     pub(super) fn resolve(self, up: Float3) -> Result<(Float3, Axes), Fault> {
         let angles = self.angles(up)?;
         Ok(match self {

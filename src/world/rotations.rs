@@ -1,4 +1,4 @@
-//! Rotations: turns that nothing is in the way of.
+//! Rotations, which take a new pose if nothing is in its way.
 
 use glam::Vec3;
 
@@ -62,8 +62,8 @@ impl Rotate {
 pub struct RotateResult {
     /// The entity that was to turn.
     pub entity: EntityId,
-    /// Unique in a batch. Making its rotations one at a time, lowest turn first, gives the same
-    /// results.
+    /// The rotation's rank, which is unique in a batch. Making its rotations one at a time, lowest
+    /// turn first, gives the same results.
     pub turn: u32,
     /// Whether it took the new pose. If so, its orientation is now given by `angles`.
     pub turned: bool,

@@ -31,9 +31,10 @@ pub struct Settings {
     pub narrow: [Vec3; 2],
     /// The same for [`Hull::Fat`](crate::Hull::Fat): by default 32 sideways, 16 down and 32 up.
     pub fat: [Vec3; 2],
-    /// How far one gliding move may push a hull out of overlaps, as a share of its radius in the
-    /// direction of the push: 0.1 to 4, by default 1. With less, a lift or a door that is set by more
-    /// than this at each step gets into an actor. With more, leaving an overlap looks like a jump.
+    /// The limit of depenetration: how far one gliding move may push a hull out of overlaps, as a
+    /// share of its radius in the direction of the push: 0.1 to 4, by default 1. With less, a lift
+    /// or a door that is set by more than this at each step gets into an actor. With more, leaving
+    /// an overlap looks like a jump.
     pub push_out: f32,
     /// The collision that ends a gliding move: 1 to 8, by default 3. With less, a mover cannot
     /// glide along a wall while it is on a floor. More lets a fast one follow a curved wall

@@ -11,7 +11,8 @@ use crate::records::{
 };
 use crate::{Error, Fault, Subject};
 
-/// A request for the nearest hit between two points, each within ±1,000,000.
+/// A ray cast or a shape cast: a request for the nearest hit between two points, each within
+/// ±1,000,000.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trace {
     from: Vec3,
@@ -22,7 +23,8 @@ pub struct Trace {
 }
 
 impl Trace {
-    /// A line, against polygons: the level's, and each entity's mesh or the faces of its box.
+    /// A line, against the level's polygons and each entity's mesh. An entity without one is hit on
+    /// its shape, or else on the faces of its box.
     pub fn ray(from: impl Into<[f32; 3]>, to: impl Into<[f32; 3]>) -> Self {
         Self {
             from: vector(from),
@@ -68,7 +70,8 @@ impl Trace {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// How far along the line the trace got, in the world's unit.
+    /// How far along the line the trace got, in the world's unit. Divided by the line's length, it
+    /// is the time of impact.
     pub distance: f32,
     /// How deep the hull overlaps at its start, in which case `distance` is zero. Otherwise zero.
     pub depth: f32,

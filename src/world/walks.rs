@@ -9,7 +9,8 @@ use crate::limits::MAX_DISPLACEMENT;
 use crate::records::{AT_BOUNDARY, GROUNDED, Outcome, TAKES_USUAL_STEP, WORLD_LIMIT, WalkRecord};
 use crate::{Error, Fault, Subject};
 
-/// A request to move an entity as a character: by its own forces first, and then by gravity.
+/// A request to move an entity as a kinematic character controller does: by its own forces first,
+/// and then by gravity.
 ///
 /// The walker climbs steps, keeps to the ground on its way down stairs and slopes, stands still on
 /// a slope that it can walk on and slides off a steeper one. It never steps onto an entity that it
@@ -62,9 +63,9 @@ impl Walk {
         Self { fall, ..self }
     }
 
-    /// The highest step that it climbs or is drawn down, in the world's unit, from 0 to 1,000,000.
-    /// It counts from the hull's lowest point. With too little, stairs are walls. With too much, it
-    /// walks up onto tables and fences.
+    /// The step offset: the highest step that it climbs or is drawn down, in the world's unit, from
+    /// 0 to 1,000,000. It counts from the hull's lowest point. With too little, stairs are walls.
+    /// With too much, it walks up onto tables and fences.
     ///
     /// The default is 0.75 × √(smallest radius × half the height): 12 for the narrow hull, and 0.36 m
     /// for a person of radius 0.25 m who is 1.8 m tall.
@@ -73,9 +74,9 @@ impl Walk {
         Self { step_height: Some(step_height), ..self }
     }
 
-    /// The cosine of the steepest slope that it walks on, from −1 to 1. The default, 0.7, allows 45
-    /// degrees. At 0 or less all but an upright wall is ground, and at 1 it slides off all that is
-    /// not exactly level. An edge counts as its flattest face.
+    /// The slope limit: the cosine of the steepest slope that it walks on, from −1 to 1. The
+    /// default, 0.7, allows 45 degrees. At 0 or less all but an upright wall is ground, and at 1 it
+    /// slides off all that is not exactly level. An edge counts as its flattest face.
     #[must_use]
     pub fn min_up(self, min_up: f32) -> Self {
         Self { min_up, ..self }
@@ -106,8 +107,8 @@ pub struct Ground {
 pub struct WalkResult {
     /// The entity that walked.
     pub entity: EntityId,
-    /// Unique in a batch. Making its walks one at a time, lowest turn first, gives the same
-    /// results.
+    /// The walk's rank, which is unique in a batch. Making its walks one at a time, lowest turn
+    /// first, gives the same results.
     pub turn: u32,
     /// Where the entity is now.
     pub position: Vec3,

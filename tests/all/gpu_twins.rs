@@ -283,7 +283,8 @@ static INPUTS: LazyLock<Vec<Input>> = LazyLock::new(|| {
         .collect()
 });
 
-/// Counts the inputs whose outputs differ. Both sides are tidied, as every result of the engine is.
+/// Counts the inputs whose outputs differ. Both sides are flushed to zero, as every result of the
+/// engine is.
 fn differences((_, body, twin): Twin, is_exact: bool) -> usize {
     let probes = include_str!("probes.wgsl");
     let source = format!(

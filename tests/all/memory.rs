@@ -63,7 +63,7 @@ fn a_steady_step_allocates_nothing() {
     let traces: Vec<_> =
         ids.iter().map(|&id| Trace::obb(id, heading(id), Vec3::X * 99.0)).collect();
     let (mut moved, mut walked, mut turned, mut traced) = Default::default();
-    // Long enough for the tree to be sorted several times.
+    // Long enough for the BVH to be sorted several times.
     let counts = [2, 100].map(|steps| {
         for _ in 0..steps {
             world.move_batch_into(&moves, &mut moved).unwrap();

@@ -1,4 +1,4 @@
-//! `rt` takes its candidates from ray queries where it can, and from the trees where it cannot.
+//! `rt` takes its candidates from ray queries where it can, and from the BVHs where it cannot.
 
 use hullcast::glam::{Vec3, vec3};
 use hullcast::internals::{TestHooks, erase_gpu_bvhs, world_with_hooks};

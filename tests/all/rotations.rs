@@ -223,7 +223,7 @@ fn a_sunk_hull_turns_unless_that_sinks_it_deeper() {
 }
 
 fn small_turns_do_not_add_up_to_sinking() {
-    // Out here each of these turns deepens the overlap by less than a float step.
+    // Out here each of these turns deepens the overlap by less than a ULP.
     let (min, max) = ([699_000.0, -99.0, -99.0], [701_000.0, 99.0, 0.0]);
     let (mut on_polygons, mut on_a_box) =
         (cpu_world(&Mesh::cuboid(min, max).unwrap()), cpu_world(&Mesh::new()));

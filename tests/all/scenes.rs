@@ -163,7 +163,7 @@ impl Dice {
         Quat::from_vec4(self.in_cube().extend(self.between(-1.0, 1.0))).normalize()
     }
 
-    /// The float step at the site.
+    /// The ULP at the site.
     pub fn step(&self) -> f32 {
         let largest = self.site.centre.abs().max_element() + ROOM * self.site.unit;
         largest.next_up() - largest

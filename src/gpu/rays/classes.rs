@@ -1,6 +1,6 @@
 //! The radii by which boxes are grown, chosen by what the batches ask for.
 //!
-//! No choice can change a result: a search that fits no class takes the tree.
+//! No choice can change a result: a search that fits no class takes the BVH.
 
 use crate::math::{largest, length3};
 use crate::operation::{Operation, RequestKind};
@@ -10,7 +10,7 @@ use crate::scene::Scene;
 use crate::shapes::body::girth_of;
 use crate::shapes::obb::half_sizes;
 
-/// Each costs a structure over all triangles.
+/// Each class costs a structure over all triangles.
 const MAX_CLASSES: usize = 4;
 
 /// A class gives way to a new one after this many batches without use.
@@ -65,7 +65,7 @@ impl Classes {
     }
 }
 
-/// To a power of two, or one and a half times that.
+/// Rounds a radius up to a power of two, or to one and a half times that.
 fn rounded_up(radius: f32) -> f32 {
     f32::from_bits(radius.to_bits().next_multiple_of(1 << 22))
 }
@@ -81,7 +81,7 @@ pub fn body_radii(scene: &Scene, margin: f32) -> impl Iterator<Item = f32> {
         .map(move |body| body_radius(scene, body, margin))
 }
 
-/// However it turns.
+/// A radius that holds the body however it turns.
 fn body_radius(scene: &Scene, body: &EntityRecord, margin: f32) -> f32 {
     SWEEP_GROWTH * (length3(girth_of(&scene.geometry.pool, body).half) + margin)
 }
@@ -90,7 +90,7 @@ pub fn mover_radii<O: Operation>(scene: &Scene, requests: &[O]) -> impl Iterator
     sample_of(requests).map(|request| MOVER_GROWTH * radius_of(scene, request.entity()))
 }
 
-/// For a batch whose requests the CPU never sees.
+/// The radii to expect of a batch whose requests the CPU never sees.
 pub fn likely_radii(scene: &Scene, kind: RequestKind) -> impl Iterator<Item = f32> {
     let actors = sample_of(&scene.entities.records)
         .filter(|entity| entity.traits & (MODEL | PASSABLE) == MODEL)

@@ -21,7 +21,7 @@ use crate::scene::geometry::{Geometry, Span};
 use classes::Classes;
 use structure::{Structure, StructureRecord, build_top};
 
-/// Meshes beyond this many are searched by their trees.
+/// Meshes beyond this many are searched by their BVHs.
 const MAX_MESHES: usize = 4096;
 
 /// A search's bounds are wider along the axes of a mesh that is turned.
@@ -33,9 +33,9 @@ type Key = (u64, u32);
 #[derive(Default)]
 pub struct Rays {
     classes: Classes,
-    /// Each with its cell.
+    /// The structures, each with its cell.
     built: BTreeMap<Key, (u32, Structure)>,
-    /// That of the geometry that they were built for.
+    /// The version of the geometry that the structures were built for.
     version: Option<u64>,
 }
 
@@ -114,7 +114,8 @@ impl Rays {
     }
 }
 
-/// For each mesh, by its header. A hull is largest in the space of the entity that shrinks it most.
+/// The least scale of each mesh, by its header. A hull is largest in the space of the entity that
+/// shrinks it most.
 fn least_scales(entities: &[EntityRecord]) -> HashMap<u32, Float3> {
     let mut scales: HashMap<u32, Float3> = HashMap::new();
     for entity in entities.iter().filter(|entity| entity.mesh != NONE && entity.traits != 0) {

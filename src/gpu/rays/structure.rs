@@ -1,8 +1,9 @@
-//! An acceleration structure over the leaves of one tree, grown for one class of hulls.
-//! Counterpart: `shaders/search/leaves_by_ray.wgsl`.
+//! An acceleration structure over the leaves of one BVH, grown for one class of hulls. Counterpart:
+//! `shaders/search/leaves_by_ray.wgsl`.
 //!
-//! Each is scaled into a cube of its own, its *cell*. So one top-level structure holds them all, a
-//! ray that stays in a cell meets only that mesh, and moving an entity changes nothing here.
+//! Each structure is scaled into a cube of its own, its *cell*. So one top-level structure holds
+//! them all, a ray that stays in a cell meets only that mesh, and moving an entity changes nothing
+//! here.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec3};
@@ -36,7 +37,7 @@ pub type Corners = [[f32; 3]; 2];
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct StructureRecord {
-    /// The bounds of the tree.
+    /// The bounds of the BVH.
     pub low: Float3,
     pub root: u32,
     pub high: Float3,
@@ -54,7 +55,7 @@ pub struct Structure {
 }
 
 impl Structure {
-    /// `None` if the tree has no leaves, or too many for the device.
+    /// Builds the structure. `None` if the BVH has no leaves, or too many for the device.
     pub fn build(
         device: &Device,
         encoder: &mut CommandEncoder,

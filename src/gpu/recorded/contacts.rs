@@ -23,7 +23,7 @@ const LISTING: Program = Program::BODIES.embedded();
 pub struct ContactLists {
     pub manifolds: Buffer,
     pub events: Buffer,
-    /// By which the manifolds are sorted.
+    /// The keys by which the manifolds are sorted.
     pub keys: Buffer,
     pub manifold_capacity: usize,
     pub event_capacity: usize,

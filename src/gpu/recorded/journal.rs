@@ -1,7 +1,7 @@
 //! Remembers what was sent to the device until it has arrived, since a host may drop an encoder.
 //!
-//! Each upkeep makes a new *edition* of the scene out of the one before. The device notes which it
-//! holds, and skips every upkeep and batch that was recorded for another.
+//! Each sync makes a new *version* of the scene out of the one before. The device notes which it
+//! holds, and skips every sync and batch that was recorded for another.
 
 use std::collections::VecDeque;
 
@@ -15,13 +15,13 @@ pub struct Version(u64);
 impl Version {
     const UNSENT: Self = Self(u64::MAX);
 
-    /// As the device knows it, which is never zero.
+    /// The version as the device knows it, which is never zero.
     pub fn stamp(self) -> u32 {
         self.0 as u32 | 1 << 31
     }
 }
 
-/// The CPU has changed an entity.
+/// Says that the CPU has changed an entity.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Note {
     pub entity: u32,
@@ -34,9 +34,9 @@ pub type Tables = [Buffer; 2];
 pub struct Entry {
     pub follows: Version,
     pub makes: Version,
-    /// One for each entity.
+    /// One note for each entity that changed.
     pub notes: Vec<Note>,
-    /// Those that hold the edition that it follows.
+    /// The tables that hold the version which this entry follows.
     pub tables: Tables,
     receipt: Receipt,
 }
@@ -48,9 +48,9 @@ pub struct Journal {
     /// After a loss, the tables that hold the entities. The present ones may be newer, and empty.
     intact: Option<Tables>,
     version: Version,
-    /// Includes those that were lost, so that none is made twice.
+    /// The versions made so far. This includes lost ones, so that none is made twice.
     versions: u64,
-    /// For each entity, the edition in which the CPU last set its pose.
+    /// For each entity, the version in which the CPU last set its pose.
     placed: Vec<Version>,
 }
 
@@ -76,7 +76,7 @@ impl Journal {
         self.unsent.push(note);
     }
 
-    /// Goes back to before the first upkeep that was dropped, and returns whether there was one.
+    /// Goes back to before the first sync that was dropped, and returns whether there was one.
     pub fn take_back_losses(&mut self) -> bool {
         while self.under_way.front_mut().map(Entry::fate) == Some(Fate::Done) {
             self.under_way.pop_front();
@@ -115,7 +115,7 @@ impl Journal {
 }
 
 impl Entry {
-    /// The encoder now holds all of this upkeep.
+    /// Notes that the encoder now holds all of this sync.
     pub fn entrust(&self, encoder: &CommandEncoder) {
         self.receipt.attach(encoder);
     }

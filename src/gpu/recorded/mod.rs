@@ -25,8 +25,8 @@ use crate::scene::Scene;
 pub use contacts::{ContactLists, keys_size};
 pub use journal::{Journal, Note, Version};
 
-/// What a batch of all entities is taken to add to the disorder of their tree. With it, one in
-/// about nine such batches sorts.
+/// What a batch of all entities is taken to add to the disorder of their BVH. With it, one in about
+/// nine such batches sorts.
 const USUAL_DETOUR: f32 = 0.4;
 
 /// A batch's requests, in the layout that hosts know.

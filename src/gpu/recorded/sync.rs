@@ -14,7 +14,7 @@ use crate::gpu::shaders::Program;
 use crate::records::{EntityRecord, PoseRecord, Stance};
 use crate::scene::Scene;
 
-/// Keeps the buffer for them small beside a large crowd.
+/// Keeps the buffer of patches small beside a large crowd.
 const PATCHES_AT_A_TIME: usize = 1 << 16;
 
 const SYNC: Program = Program::TRACES.embedded();

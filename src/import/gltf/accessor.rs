@@ -98,7 +98,7 @@ impl<'a, const N: usize> Elements<'a, N> {
 
 /// The elements that a sparse accessor replaces.
 struct Patch<'a, const N: usize> {
-    /// Rising.
+    /// The indices of those elements, in rising order.
     places: Vec<u32>,
     values: Elements<'a, N>,
 }
@@ -135,7 +135,7 @@ pub struct Accessor<'a, const N: usize> {
     pub count: usize,
     component: Component,
     is_normalized: bool,
-    /// Without them, what is not patched is zero.
+    /// The accessor's own elements. Without them, what is not patched is zero.
     elements: Option<Elements<'a, N>>,
     patch: Option<Patch<'a, N>>,
 }

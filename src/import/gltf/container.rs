@@ -23,7 +23,8 @@ const READABLE_EXTENSIONS: [&str; 4] = [
 const HARMLESS_TOPICS: [&str; 7] =
     ["_material", "_texture", "_light", "_animation_", "_audio", "_xmp", "_techniques_"];
 
-/// Nodes, meshes, accessors and the like. Each takes far more room in memory than `{}` in a file.
+/// The most nodes, meshes, accessors and the like. Each takes far more room in memory than `{}` in
+/// a file.
 const MAX_OBJECTS: usize = 16_000_000;
 
 const HEADER_SIZE: usize = 12;
@@ -45,7 +46,7 @@ pub fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), String> {
 fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
     let cut_short = || "it is cut short; copy or export it again".to_owned();
     check_version(&word_at(bytes, 4).ok_or_else(cut_short)?.to_string())?;
-    // Each has its length and its kind before it.
+    // Each chunk has its length and its kind before it.
     let chunk =
         |start: usize| -> Option<&[u8]> { bytes.get(start + 8..)?.get(..word_at(bytes, start)?) };
     let json = chunk(HEADER_SIZE).ok_or_else(cut_short)?;

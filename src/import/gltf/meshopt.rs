@@ -7,7 +7,7 @@ use optimesh::vertexfilter::{decode_filter_exp, decode_filter_quat};
 
 use super::schema::{Codec, Filter, Meshopt};
 
-/// That of vertices which are all the same.
+/// The compression ratio of vertices which are all the same.
 const BEST_RATIO: usize = 1024;
 
 pub fn unpack(packed: &Meshopt, source: &[u8]) -> Result<Vec<u8>, String> {

@@ -108,7 +108,7 @@ fn parts<'a>(storage: &'a Storage, hierarchy: &'a Hierarchy) -> Result<Vec<Part<
             parts.push(Part::open(storage, hierarchy, node, shape).map_err(within("node", node))?);
         }
     }
-    // One without copies would cost time in each frame, and count for nothing.
+    // A part without copies would cost time in each frame, and count for nothing.
     parts.retain(|part| part.copy_count() > 0);
     Ok(parts)
 }
@@ -139,14 +139,14 @@ impl<'a> Part<'a> {
         self.copies.as_deref().map_or(1, Copies::count)
     }
 
-    /// Its triangles in all frames. In a blend they count once for each morph target.
+    /// The part's triangles in all frames. In a blend they count once for each morph target.
     fn work(&self, targets: usize) -> usize {
         let posed = self.shape.targets.min(targets);
         let passes = posed + (1 + targets - posed) * self.blend.len().max(1);
         self.shape.triangles.saturating_mul(self.copy_count()).saturating_mul(passes)
     }
 
-    /// It stays as it was saved if it lacks the target.
+    /// The part stays as it was saved if it lacks the target.
     fn add(&self, target: Option<usize>, triangles: &mut Triangles) -> Result<(), String> {
         let blend: &[(usize, f64)] = match target {
             Some(target) if target < self.shape.targets => &[(target, 1.0)],

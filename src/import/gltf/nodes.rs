@@ -9,7 +9,7 @@ use super::storage::Storage;
 const REMEDY: &str = "but nodes must form a tree; export the model again";
 
 pub struct Hierarchy {
-    /// Of each node, in the file's space.
+    /// The transform of each node, in the file's space.
     pub placements: Vec<DAffine3>,
     /// The nodes of the default scene, depth first.
     pub shown: Vec<usize>,
@@ -87,7 +87,8 @@ fn composed(
     rotation: Option<[f64; 4]>,
     scale: Option<[f64; 3]>,
 ) -> DAffine3 {
-    // A rounded quaternion would also stretch. One of no length turns nothing, as in renderers.
+    // A rounded quaternion would also stretch. A quaternion of no length turns nothing, as in
+    // renderers.
     let unit = |parts: [f64; 4]| DVec4::from(parts).try_normalize().map(DQuat::from_vec4);
     DAffine3::from_scale_rotation_translation(
         scale.map_or(DVec3::ONE, DVec3::from),
@@ -118,7 +119,7 @@ impl<'a> Copies<'a> {
         counts.into_iter().flatten().max().unwrap_or(1)
     }
 
-    /// Within its node.
+    /// The transform of a copy within its node.
     pub fn placement(&self, copy: usize) -> Result<DAffine3, String> {
         Ok(composed(
             get(&self.translations, copy)?,

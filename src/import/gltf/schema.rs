@@ -144,7 +144,7 @@ pub struct SparsePart {
     pub buffer_view: usize,
     #[serde(default)]
     pub byte_offset: usize,
-    /// Only the indices have their own.
+    /// Only the indices have a component type of their own.
     #[serde(default)]
     pub component_type: u32,
 }
@@ -196,7 +196,7 @@ pub enum Filter {
     None,
     Exponential,
     Quaternion,
-    /// For normals and colours.
+    /// A filter for normals or colours.
     #[serde(other)]
     Other,
 }

@@ -39,7 +39,7 @@ impl<'a> Storage<'a> {
         }
     }
 
-    /// Its bytes, and its stride if it has one.
+    /// A view's bytes, and its stride if it has one.
     pub fn view(&self, index: usize) -> Result<(&[u8], Option<usize>), String> {
         let view = find("buffer view", &self.document.buffer_views, index)?;
         let bytes = match &view.extensions.meshopt {

@@ -64,7 +64,7 @@ pub struct Surface<'a> {
 }
 
 impl<'a> Surface<'a> {
-    /// Nothing, if it has no triangles.
+    /// Opens a primitive, or returns `None` if it has no triangles.
     pub fn open(storage: &'a Storage, primitive: &Primitive) -> Result<Option<Self>, String> {
         let topology = match primitive.mode {
             Some(0..=3) => return Ok(None),
@@ -140,7 +140,7 @@ impl<'a> Surface<'a> {
         Ok(skinned.unwrap_or_else(|| pose.placement.transform_point3(point)))
     }
 
-    /// Nothing, if no joint has weight.
+    /// Where its joints put a vertex, or `None` if no joint has weight.
     fn skinned(
         &self,
         vertex: usize,

@@ -75,7 +75,7 @@ impl Pair {
         shape.distance_to_point(pose, point, true)
     }
 
-    /// A round shape comes within a float step of a plane over this much of it.
+    /// A round shape comes within a ULP of a plane over this much of it.
     fn slop(&self, unit: f64) -> f64 {
         0.1 * unit + (30.0 * unit * self.epsilon).sqrt()
     }

@@ -67,7 +67,7 @@ fn threads_and_the_shape_of_the_tree_change_nothing() {
         let mut settings = Settings::on(Backend::Cpu);
         settings.threads = threads;
         let mut world = World::with_settings(&room, settings).unwrap();
-        // Each gets its place only after the tree was built for another.
+        // Each gets its place only after the BVH was built for another.
         let elsewhere = |body: &Body| Body { position: dice.point(ROOM), ..body.clone() };
         let moved: Vec<_> = bodies.iter().map(elsewhere).collect();
         let ids: Vec<_> = moved.iter().map(|body| body.add_to(&mut world)).collect();

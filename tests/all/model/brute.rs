@@ -1,4 +1,4 @@
-//! A world with no trees and no masks: every search visits everything, last first, and filters are
+//! A world with no BVHs and no masks: every search visits everything, last first, and filters are
 //! read from the entities as the user described them.
 
 use std::collections::HashMap;

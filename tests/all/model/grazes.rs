@@ -1,4 +1,4 @@
-//! The CPU's sieve hides no triangle, even from a trace that only just touches it.
+//! The CPU's plane culling hides no triangle, even from a trace that only just touches it.
 
 use std::collections::HashMap;
 

@@ -13,7 +13,7 @@ const PANEL: (u32, u32) = (480, 340);
 const LINE_HEIGHT: u32 = 20;
 const FONT: (&str, u32) = ("sans-serif", 17);
 
-/// These are told apart with any kind of colour vision.
+/// Colours that are told apart with any kind of colour vision.
 const COLOURS: [RGBColor; 6] = [
     RGBColor(0, 114, 178),
     RGBColor(86, 180, 233),
@@ -51,7 +51,8 @@ pub fn svg(findings: &Findings) -> Result<String> {
     Ok(text)
 }
 
-/// Drivers choose their own names. plotters escapes markup, but XML has no way to write these.
+/// Drivers choose their own names. plotters escapes markup, but XML has no way to write control
+/// characters.
 fn printable(text: &str) -> String {
     text.replace(
         |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'),
@@ -90,7 +91,7 @@ fn draw_panel(findings: &Findings, task: Task, panel: &Area) -> Result<()> {
     Ok(())
 }
 
-/// From one power of ten to another.
+/// The range of an axis, from one power of ten to another.
 fn decades(numbers: &[f64]) -> Range<f64> {
     let low = numbers.iter().copied().reduce(f64::min).unwrap_or(1.0).log10().floor();
     let high = numbers.iter().copied().fold(1.0, f64::max).log10().ceil().max(low + 1.0);

@@ -22,7 +22,7 @@ impl Contender {
     }
 }
 
-/// Short enough for a column.
+/// A name that is short enough for a column.
 impl Display for Contender {
     fn fmt(&self, out: &mut Formatter<'_>) -> std::fmt::Result {
         let Settings { backend, adapter, threads, .. } = &self.settings;

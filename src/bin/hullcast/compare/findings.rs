@@ -9,7 +9,7 @@ use super::track::Task;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub struct Row {
-    /// That of its contender.
+    /// The place of its contender among all.
     pub place: usize,
     pub task: Task,
     pub size: usize,
@@ -27,7 +27,7 @@ pub struct Findings {
     pub contenders: Vec<Contender>,
     pub tasks: Vec<Task>,
     pub sizes: Vec<usize>,
-    /// By contender, and then by size.
+    /// The measurements, by contender, and then by size.
     pub rows: Vec<Row>,
     /// The contenders that could not go on, and why.
     pub failures: Vec<(usize, String)>,
@@ -108,7 +108,7 @@ impl Findings {
         verdicts
     }
 
-    /// It is faster than the CPU at this size, and at all larger ones that it ran.
+    /// The size from which a contender is faster than the CPU, at all sizes that it ran.
     pub fn wins_from(&self, place: usize, task: Task) -> Option<usize> {
         let won = self.of(place, task).rev().take_while(|row| self.beats_the_cpu(row));
         won.last().map(|row| row.size)

@@ -9,7 +9,7 @@ use hullcast::{Backend, Error, Mesh, Settings, World};
 use crate::tell;
 
 pub enum Ground {
-    /// It grows with the crowd.
+    /// Generated terrain, which grows with the crowd.
     Terrain,
     File {
         mesh: Mesh,

@@ -27,7 +27,8 @@ use track::{Task, Track};
 
 const SIZES: [usize; 5] = [100, 1000, 10_000, 100_000, 1_000_000];
 
-/// With the default sizes. The rest of a minute is for compiling shaders, which cannot be foreseen.
+/// The time for all contenders, with the default sizes. The rest of a minute is for compiling
+/// shaders, which cannot be foreseen.
 const TIME_FOR_ALL: Duration = Duration::from_secs(45);
 
 #[derive(Args)]
@@ -73,7 +74,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     }
 }
 
-/// In rising order.
+/// The given values or else the defaults, in rising order.
 fn chosen<T: Copy + Ord>(given: &[T], default: &[T]) -> Vec<T> {
     let mut all = if given.is_empty() { default } else { given }.to_vec();
     all.sort_unstable();
@@ -93,7 +94,7 @@ fn measure(
     progress.enable_steady_tick(Duration::from_millis(250));
     for place in 0..count {
         progress.set_position((place * findings.sizes.len()) as u64);
-        // The first sets the sizes for all, so it may take more than its share.
+        // The first contender sets the sizes for all, so it may take more than its share.
         let shares: u32 = (if place == 0 { count.min(3) } else { count - place }) as u32;
         let now = Instant::now();
         let own_deadline = deadline.map(|all| now + all.saturating_duration_since(now) / shares);

@@ -8,21 +8,21 @@ use super::checksum::{Checked, checksum};
 
 const WARM_UPS: usize = 2;
 
-/// For each of these, one more run is taken apart.
+/// For this many timed runs, one more is profiled.
 const RUNS_PER_PROFILE: usize = 5;
 
 #[derive(Clone, Copy, Default)]
 pub struct Timing {
     pub runs: usize,
     pub median: Duration,
-    /// Between the quartiles, as a share of the median.
+    /// The spread of the times between the quartiles, as a share of the median.
     pub spread: f64,
-    /// The one whose kernels took the median time.
+    /// The profile whose kernels took the median time.
     pub profile: Option<GpuProfile>,
     pub checksum: u64,
 }
 
-/// Short ones vary more.
+/// How often to run a batch. Small ones run more often, since their times vary more.
 fn runs_of(size: usize) -> usize {
     (50_000 / size).clamp(RUNS_PER_PROFILE, 25)
 }

@@ -17,11 +17,11 @@ type Centre = GeomWithData<[f32; 3], f32>;
 /// Numbers of actors.
 #[derive(Serialize)]
 pub struct Faults {
-    /// Deeper in a polygon than touching, at the end.
+    /// Actors that end deeper in a polygon than touching.
     pub inside_level: usize,
-    /// Went through a polygon at some time.
+    /// Actors that went through a polygon at some time.
     pub through_level: usize,
-    /// Deeper in another actor than touching, at the end.
+    /// Actors that end deeper in another than touching.
     pub overlapping: usize,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Audit<'a> {
                 let apart = Vec3::from(*other.geom()).as_dvec3() - actor.position.as_dvec3();
                 cube_gap(apart, [actor.pan, other.data]) < -touching(&[actor.position])
             };
-            // It finds itself too.
+            // The actor finds itself too.
             near.filter(is_deep).count() > 1
         };
         Faults {
@@ -104,7 +104,7 @@ fn envelope(from: Vec3, to: Vec3, margin: f32) -> AABB<[f32; 3]> {
     AABB::from_corners((from.min(to) - margin).into(), (from.max(to) + margin).into())
 }
 
-/// The depth that still counts as touching: four float steps of the largest coordinate or hull.
+/// The depth that still counts as touching: four ULPs of the largest coordinate or hull.
 fn touching(points: &[Vec3]) -> f64 {
     let largest = points.iter().map(|at| at.abs().max_element()).fold(2.0 * RADIUS, f32::max);
     4.0 * f64::from(largest.next_up() - largest)
@@ -167,7 +167,7 @@ mod tests {
         });
         let mut audit = Audit::new(&level, &actors);
         (actors[4].position.z, actors[7].pan) = (15.99, 45.0);
-        // This one comes back, so only the check after each step can see it.
+        // This actor comes back, so only the check after each step can see it.
         for height in [-20.0, 16.0] {
             actors[5].position.z = height;
             audit.follow(&actors);

@@ -26,9 +26,9 @@ const COATS: [Vec3; 5] = [
 
 #[derive(Clone, Copy)]
 struct Sample {
-    /// Linear light.
+    /// The colour, in linear light.
     colour: Vec3,
-    /// Beyond the camera's centre.
+    /// The depth beyond the camera's centre.
     depth: f32,
 }
 

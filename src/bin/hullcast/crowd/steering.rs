@@ -68,7 +68,8 @@ impl Actor {
         Vec2::new(w * w - z * z, 2.0 * w * z)
     }
 
-    /// Turns toward its heading. A neighbour's box may refuse that, and then it tries again.
+    /// Turns the actor toward its heading. A neighbour's box may refuse that, and then it tries
+    /// again.
     pub fn next_rotation(&self) -> Rotate {
         let facing = self.facing();
         let sine = facing.perp_dot(self.heading);

@@ -58,7 +58,7 @@ impl Tracks {
         self.0.iter().filter(|track| track.has_climbed).count()
     }
 
-    /// How many, alone in the level, get less than halfway back to where they came from.
+    /// How many actors, alone in the level, get less than halfway back to where they came from.
     pub fn stuck(&self, level: &Mesh) -> Result<usize, Error> {
         let mut world = World::with_settings(level, Settings::on(Backend::Cpu))?;
         let id = world.add(Entity::at(Vec3::ZERO))?;

@@ -10,12 +10,12 @@ use hullcast::{Heights, Mesh, MeshId, Up, World, import};
 use super::scene::Geometry;
 
 enum Surface {
-    /// At least one.
+    /// An animated mesh, with at least one frame.
     Frames(Vec<Mesh>),
     Heights(Heights),
 }
 
-/// Of a file's frames.
+/// Which of a file's frames are wanted.
 #[derive(Clone, Copy)]
 enum Wanted {
     FirstFrame,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 pub const MAX_FILE_SIZE: u64 = 1 << 30;
 
-/// Of results that wait for the last step.
+/// The most bytes of results that wait for the last step.
 pub const MAX_HELD_BYTES: u64 = 4 << 30;
 
 /// Reads a list, but stops at the most entities that a world holds, since `{}` takes far more room in memory than in a file.

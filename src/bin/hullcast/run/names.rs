@@ -10,7 +10,7 @@ use super::spelling;
 #[derive(Default)]
 pub struct Names {
     ids: HashMap<String, EntityId>,
-    /// By index. A scene adds all its entities first, so no index is used twice.
+    /// The names by entity index. A scene adds all its entities first, so no index is used twice.
     names: Vec<String>,
 }
 

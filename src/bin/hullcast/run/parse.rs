@@ -62,7 +62,7 @@ fn explain(error: serde_path_to_error::Error<serde_json::Error>) -> anyhow::Erro
     let message = error.inner().to_string();
     let cause = match message.strip_suffix(&place).unwrap_or(&message) {
         "recursion limit exceeded" => return anyhow!("nesting passes the limit of 127{place}"),
-        // Within a document, only a list of fixed length has these.
+        // Within a document, only a list of fixed length has trailing characters.
         "trailing characters" => "the list must end after three (decimals take a point)".to_owned(),
         cause @ ("expected value" | "key must be a string") => {
             format!("{cause} (JSON has no comments, NaN or single quotes)")

@@ -45,7 +45,7 @@ pub enum Preset {
     YUpMetres,
 }
 
-/// Exactly one of `file`, `triangles`, `box`, `heights` and `frames`.
+/// A piece of geometry, with exactly one of `file`, `triangles`, `box`, `heights` and `frames`.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "geometry")]
 pub struct Geometry {
@@ -57,7 +57,7 @@ pub struct Geometry {
     pub cuboid: Option<Corners>,
     pub heights: Option<Vec<Vec<f32>>>,
     pub cell: Option<f32>,
-    /// That of white in a PNG file.
+    /// The height of white in a PNG file.
     pub height: Option<f32>,
     #[serde(default, deserialize_with = "some_list")]
     pub frames: Option<Vec<Geometry>>,
@@ -97,7 +97,7 @@ pub struct EntityEntry {
     pub trigger_range: f32,
 }
 
-/// Exactly one of these.
+/// A body's shape, with exactly one of these keys.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a shape")]
 pub struct ShapeEntry {
@@ -133,7 +133,7 @@ pub enum Flag {
     Passable,
 }
 
-/// Exactly one operation.
+/// A step, with exactly one operation.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a step")]
 pub struct Step {

@@ -56,7 +56,7 @@ impl Runner {
         self.run_batch("walk", walk, walk_of, World::walk_batch_into, repeats)?;
         self.run_batch("drive", drive, drive_of, World::drive_batch_into, repeats)?;
         self.run_batch("contacts", contacts, query_of, contacts_into, repeats)?;
-        // Doing these again would change nothing.
+        // Repeating these edits would change nothing.
         each("set", set, |request| self.set(request))?;
         each("remove", remove, |request| {
             Ok(self.world.remove(self.names.remove(&request.entity)?)?)
