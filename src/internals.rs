@@ -3,7 +3,7 @@
 
 pub use fearless_simd::Level as SimdLevel;
 
-pub use crate::bodies::{contacts, shape_sweep};
+pub use crate::bodies::*;
 pub use crate::math::*;
 pub use crate::motion::*;
 pub use crate::operation::{Actor, Operation, RequestKind};

@@ -1,5 +1,5 @@
-// Clips two cores against each other along a contact normal, which gives a manifold's points. Twin:
-// `src/bodies/clip.rs`.
+// Clips two cores against each other along a contact normal, which gives a manifold's points.
+// Twin: `src/bodies/clip.rs`.
 
 const SHEER: f32 = 0x1p-6f;
 const WITNESS_ID: u32 = 1u << 29u;

@@ -1,5 +1,8 @@
-// The narrow phase of one body: all that it touches, as contact manifolds. Twin:
-// `src/bodies/contacts.rs`.
+// The narrow phase of one body: all that it touches, as contact manifolds.
+// Twin: `src/bodies/contacts.rs`.
+//
+// Requires: begin_body_search, bvh_along, next_in_full_bvh, next_obstacle, own_sight, push_of
+// Requires: record_of, span_of, traits_of
 
 // With more touches than this, each pass over them searches and measures all again.
 const KEPT_TOUCHES: u32 = 24u;
@@ -35,30 +38,30 @@ fn takes_part(filtering: FilterRecord, entity: u32, traits: u32) -> bool {
 }
 
 fn is_partner(sight: Sight, entity: u32) -> bool {
-    let traits = entities[entity].traits;
+    let traits = traits_of(entity);
     if (traits & BODY) == 0u {
-        return is_met_as_polygons(sight, traits) && entities[entity].push >= entities[sight.me].push;
+        return is_met_as_polygons(sight, traits) && push_of(entity) >= push_of(sight.me);
     }
-    let span = entities[sight.me].obb.span;
-    return select((span < entities[entity].obb.span), (sight.me < entity), span == entities[entity].obb.span);
+    let span = span_of(sight.me);
+    return select((span < span_of(entity)), (sight.me < entity), span == span_of(entity));
 }
 
 fn find_contacts(margin: f32) {
-    let sight = view.sight;
-    let own = entities[sight.me];
+    let sight = own_sight();
+    let own = record_of(sight.me);
     let girth = girth_of(own);
     let prober = Prober(sight.me, own.position, body_core(own, vec3f(0.0)), smallest(girth.half), margin);
     touches.path = standing(girth_bounds(girth, own.position, margin));
     touches.own_ulp = girth_ulp(girth, own.position);
     touches.entity = NONE;
-    var partners = traversal_of(batch.entity_root, touches.path);
+    var partners = bvh_along(touches.path);
     loop {
         touches.next = NONE;
         find_manifolds(prober);
         var entity = NONE;
         loop {
             entity = next_in_full_bvh(&partners, 0.0, obstacle_interest(sight, false));
-            if entity == NONE || (entity_blocks(sight, entity, entities[entity].traits, entities[entity].push) && is_partner(sight, entity)) {
+            if entity == NONE || (entity_blocks(sight, entity, traits_of(entity), push_of(entity)) && is_partner(sight, entity)) {
                 break;
             }
         }
@@ -75,13 +78,8 @@ fn begin_touches() {
     if touches.count != NONE {
         return;
     }
-    // A body is met alone, as if from a list with no other neighbours.
-    let is_body = touches.entity != NONE && (entities[touches.entity].traits & BODY) != 0u;
-    view.neighbour_count = select(NONE, 0u, is_body);
-    begin_search(shape_search(touches.path, vec3f(0.0)));
-    if is_body {
-        parts = Parts(touches.entity, THE_BOX, 0u, 0u, false);
-    }
+    let is_body = touches.entity != NONE && (traits_of(touches.entity) & BODY) != 0u;
+    begin_body_search(shape_search(touches.path, vec3f(0.0)), select(NONE, touches.entity, is_body));
 }
 
 // The next touch of this pass. Its obstacle is NO_OBSTACLE once there are no more.
@@ -98,7 +96,7 @@ fn next_touch(prober: Prober) -> BodyTouch {
             break;
         }
         let other = touch.obstacle.entity;
-        if other != touches.entity && other != NONE && (touch.obstacle.triangle == NONE || !is_partner(view.sight, other)) {
+        if other != touches.entity && other != NONE && (touch.obstacle.triangle == NONE || !is_partner(own_sight(), other)) {
             continue;
         }
         let found = find_core(touch.obstacle);

@@ -1,4 +1,6 @@
 // All convex shapes in one form: an inner shape and a convex radius. Twin: `src/bodies/core.rs`.
+//
+// Requires: pool_row, pool_word, record_of, traits_of
 
 const TRIANGLE: u32 = 0u;
 
@@ -26,7 +28,7 @@ fn row_vector(core: Core, row: u32) -> vec3f {
 }
 
 fn row_word(core: Core, row: u32) -> u32 {
-    return pool[4u * core.slot + row].w;
+    return pool_word(core.slot, row);
 }
 
 // An index into the array would move it out of the registers.
@@ -65,8 +67,8 @@ fn body_core(entity: EntityRecord, position: vec3f) -> Core {
 }
 
 fn find_core(obstacle: Obstacle) -> Found {
-    if obstacle.triangle == NONE && (entities[obstacle.entity].traits & BODY) != 0u {
-        let body = entities[obstacle.entity];
+    if obstacle.triangle == NONE && (traits_of(obstacle.entity) & BODY) != 0u {
+        let body = record_of(obstacle.entity);
         let girth = girth_of(body);
         return Found(body_core(body, body.position), girth_bounds(girth, body.position, 0.0), girth_ulp(girth, body.position));
     }

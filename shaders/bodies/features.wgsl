@@ -1,5 +1,5 @@
-// The features of a core, which are its vertices, faces and edges, and its support function. Twin:
-// `src/bodies/features.rs`.
+// The features of a core, which are its vertices, faces and edges, and its support function.
+// Twin: `src/bodies/features.rs`.
 
 struct HalfSpace {
     normal: vec3f,

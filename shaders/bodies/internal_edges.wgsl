@@ -1,5 +1,5 @@
-// Internal-edge correction, which prevents ghost collisions at the seams between triangles. Twin:
-// `src/bodies/internal_edges.rs`.
+// Internal-edge correction, which prevents ghost collisions at the seams between triangles.
+// Twin: `src/bodies/internal_edges.rs`.
 
 const DEEPER: f32 = 16.0;
 

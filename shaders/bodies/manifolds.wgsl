@@ -1,5 +1,7 @@
 // Groups what a body touches of one entity, or of the level, into manifolds.
 // Twin: `src/bodies/manifolds.rs`.
+//
+// Requires: add_manifold
 
 const ALIKE: f32 = 1.0 - 0x1p-10f;
 const FINE_ROUNDS: u32 = 8u;

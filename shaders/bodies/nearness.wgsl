@@ -1,5 +1,5 @@
-// The separating axis test (SAT) of two cores: their distance, or their penetration depth. Twin:
-// `src/bodies/nearness.rs`.
+// The separating axis test (SAT) of two cores: their distance, or their penetration depth.
+// Twin: `src/bodies/nearness.rs`.
 
 const OBSTACLE_FACE: u32 = 0u;
 const HULL_FACE: u32 = 1u;

@@ -1,5 +1,7 @@
-// Shape casts: the time of impact of a body's shape that moves along a line. Twin:
-// `src/bodies/shape_sweep.rs`.
+// Shape casts: the time of impact of a body's shape that moves along a line.
+// Twin: `src/bodies/shape_sweep.rs`.
+//
+// Requires: begin_search, next_obstacle, record_of
 
 const SUNK: f32 = TOUCHING + 2.0 * FACE_MARGIN;
 
@@ -14,7 +16,7 @@ const NO_STRIKE: Strike = Strike(NO_IMPACT, Nearness(vec3f(0.0), 0.0, vec3f(0.0)
 fn trace_shape(request: TraceRecord) -> TraceOutcome {
     let start = request.start;
     let delta = flush3(request.end - start);
-    let own = entities[request.me];
+    let own = record_of(request.me);
     let hull = body_core(own, vec3f(0.0));
     let girth = girth_of(own);
     let path = Path(girth_bounds(girth, start, 0.0), inverse_direction(delta));

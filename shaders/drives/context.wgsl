@@ -66,7 +66,7 @@ fn gather(entity: u32) -> u32 {
     let before = scratch.participants[participant_of(entity)].before;
     let then = aabb_at(entity, before);
     let swept = padded(bounds_union(then, entity_aabb(entities[entity])), LEEWAY * radius_about(before.position, then));
-    var near = traversal_of(batch.entity_root, standing(with_drift(swept)));
+    var near = bvh_along(standing(with_drift(swept)));
     var found = NONE;
     claim(swept);
     while !context.is_void {

@@ -1,5 +1,7 @@
-// A whole drive, in substeps. A substep that would crush an actor is taken back and halved. Twin:
-// `src/drives/drive.rs`.
+// A whole drive, in substeps. A substep that would crush an actor is taken back and halved.
+// Twin: `src/drives/drive.rs`.
+//
+// Requires: has_patience
 
 const MAX_ATTEMPTS: u32 = 192u;
 const MAX_PUSHES: u32 = 16u;

@@ -1,5 +1,5 @@
-// Scalar arithmetic: ULPs, flushing to zero, and stand-ins for zero and infinity. Twin:
-// `src/math/scalar.rs`.
+// Scalar arithmetic: ULPs, flushing to zero, and stand-ins for zero and infinity.
+// Twin: `src/math/scalar.rs`.
 //
 // Write plain `+`, `-` and `*` in any shader: `src/gpu/compile.rs` keeps drivers from fusing or
 // reordering them. It rejects every inexact operation, except in functions whose names start with

@@ -1,5 +1,7 @@
-// The overlap test of a rotation: what keeps a hull from taking a new pose. Twin:
-// `src/motion/conflict.rs`.
+// The overlap test of a rotation: what keeps a hull from taking a new pose.
+// Twin: `src/motion/conflict.rs`.
+//
+// Requires: begin_search, next_obstacle
 
 const TURNING_GRAZE: f32 = 2.0;
 

@@ -1,5 +1,7 @@
 // Depenetration: the pushes out of overlaps that come before a move or a walk.
 // Twin: `src/motion/depenetration.rs`.
+//
+// Requires: obb_of, position_of
 
 const LEAVE_BOX: u32 = CORNER;
 const NO_WAY_LEFT: u32 = LEAVE_BOX + 5u;

@@ -1,4 +1,6 @@
 // Collision filtering: which things a request sees, and how. Twin: `src/motion/filter.rs`.
+//
+// Requires: push_of, traits_of
 
 const IS_RAY: u32 = 1u << 30u;
 
@@ -11,14 +13,14 @@ struct Sight {
 }
 
 fn mover_sight(filtering: FilterRecord, me: u32) -> Sight {
-    let mode = filtering.mode | (entities[me].traits & PASSABLE);
-    return Sight(me, filtering.you, mode, filtering.groups, entities[me].push);
+    let mode = filtering.mode | (traits_of(me) & PASSABLE);
+    return Sight(me, filtering.you, mode, filtering.groups, push_of(me));
 }
 
 fn tracer_sight(filtering: FilterRecord, me: u32) -> Sight {
     var push = -0x1.fffffep127f;
     if me != NONE {
-        push = entities[me].push;
+        push = push_of(me);
     }
     let ray = select(0u, IS_RAY, (filtering.mode & SWEEP_HULL) == 0u);
     return Sight(me, filtering.you, filtering.mode | ray, filtering.groups, push);

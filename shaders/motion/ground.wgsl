@@ -1,5 +1,5 @@
-// Ground following: how a glide keeps its pace on slopes, along walls and in gullies. Twin:
-// `src/motion/ground.rs`.
+// Ground following: how a glide keeps its pace on slopes, along walls and in gullies.
+// Twin: `src/motion/ground.rs`.
 
 const MAX_GRADE: f32 = 2.0;
 const ONE_SURFACE: f32 = 0.99;

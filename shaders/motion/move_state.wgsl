@@ -1,5 +1,5 @@
-// The state of a move: where the mover is, where it has been and what it has met. Twin:
-// `src/motion/move_state.rs`.
+// The state of a move: where the mover is, where it has been and what it has met.
+// Twin: `src/motion/move_state.rs`.
 //
 // A thread makes one move. `MAX_CONTACTS` and `KEEPS_TRAIL` are set for each program.
 

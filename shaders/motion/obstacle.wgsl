@@ -1,7 +1,7 @@
-// Obstacles, and the broad-phase searches by which a rule asks for them. Twin:
-// `src/motion/obstacle.rs`.
+// Obstacles, and the broad-phase searches by which a rule asks for them.
+// Twin: `src/motion/obstacle.rs`.
 //
-// The Rust twin's `Surroundings` is `search/view.wgsl`.
+// Requires: level_field, mesh_of, obb_of, pool_triangle, position_of, scale_of
 
 const BOX_FACE: u32 = 1u << 31u;
 
@@ -48,13 +48,14 @@ struct Solid {
 
 fn solid_of(obstacle: Obstacle) -> Solid {
     var solid = Solid();
-    let in_field = obstacle.triangle - batch.field.first_triangle;
-    let is_before = !MEETS_POLYGONS || obstacle.triangle < batch.field.first_triangle;
-    if obstacle.entity == NONE && (is_before || in_field >= batch.field.triangle_count) {
-        solid.triangle = pool_triangle(obstacle.triangle - select(batch.field.triangle_count, 0u, is_before));
+    let field = level_field();
+    let in_field = obstacle.triangle - field.first_triangle;
+    let is_before = !MEETS_POLYGONS || obstacle.triangle < field.first_triangle;
+    if obstacle.entity == NONE && (is_before || in_field >= field.triangle_count) {
+        solid.triangle = pool_triangle(obstacle.triangle - select(field.triangle_count, 0u, is_before));
         return solid;
     }
-    var placed = placed_field(batch.field);
+    var placed = placed_field(field);
     if !MEETS_POLYGONS || obstacle.entity != NONE {
         solid.position = position_of(obstacle.entity);
         solid.obb = obb_of(obstacle.entity);
@@ -75,7 +76,7 @@ fn entity_triangle(placed: PlacedMesh, triangle: u32) -> Triangle {
 }
 
 fn placed_mesh(entity: u32, position: vec3f, obb: Obb) -> PlacedMesh {
-    return PlacedMesh(entities[entity].mesh, entities[entity].scale, position, obb);
+    return PlacedMesh(mesh_of(entity), scale_of(entity), position, obb);
 }
 
 fn path_among(search: Search, solid: Solid) -> Path {

@@ -1,5 +1,7 @@
-// Gathers a move's candidates once, and finds the deepest overlaps at its start. Twin:
-// `src/motion/overlap.rs`.
+// Gathers a move's candidates once, and finds the deepest overlaps at its start.
+// Twin: `src/motion/overlap.rs`.
+//
+// Requires: begin_search, next_obstacle, pressure_of
 
 const SHORTLIST_LENGTH: u32 = 32u;
 const SHORT_MOVE: f32 = 2.0;
@@ -50,11 +52,11 @@ var<private> shortlist: Shortlist;
 
 fn begin_candidates(search: Search, origin: vec3f, delta: vec3f) {
     let offset = origin - shortlist.position;
-    shortlist.is_in_use = shortlist.complete && shortlist_holds(offset) && shortlist_holds(offset + delta);
+    shortlist.is_in_use = shortlist.complete && covers(offset) && covers(offset + delta);
     begin_search(search);
 }
 
-fn shortlist_holds(offset: vec3f) -> bool {
+fn covers(offset: vec3f) -> bool {
     let beyond = flush3(max(abs(offset - shortlist.middle) - shortlist.half_axis, vec3f(0.0)));
     return dot3(beyond, beyond) <= shortlist.radius * shortlist.radius;
 }

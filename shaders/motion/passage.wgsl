@@ -1,4 +1,7 @@
 // Finds the entities that a mover went through, for their push events. Twin: `src/motion/passage.rs`.
+//
+// Requires: add_event, begin_entities, begin_parts, next_entity, next_part, own_sight, push_of
+// Requires: traits_of
 
 fn find_passages(obb: Obb, request: u32) {
     let hull = ellipsoid_in(obb);
@@ -12,7 +15,7 @@ fn find_passages(obb: Obb, request: u32) {
         if entity == NONE {
             break;
         }
-        if !is_pushed(view.sight, entity, entities[entity].traits, entities[entity].push) {
+        if !is_pushed(own_sight(), entity, traits_of(entity), push_of(entity)) {
             continue;
         }
         for (var end = 1u; end < state.waypoints; end++) {

@@ -1,5 +1,5 @@
-// Allowed penetration: how deep a path may go into an obstacle without being stopped. Twin:
-// `src/motion/penetration.rs`.
+// Allowed penetration: how deep a path may go into an obstacle without being stopped.
+// Twin: `src/motion/penetration.rs`.
 
 const GRAZE: f32 = 2.75;
 const CORE: f32 = 8.0;

@@ -1,5 +1,5 @@
-// The plane solver: clips a displacement against the contact planes that a mover touches. Twin:
-// `src/motion/planes.rs`.
+// The plane solver: clips a displacement against the contact planes that a mover touches.
+// Twin: `src/motion/planes.rs`.
 
 const MAX_PLANES: u32 = 8u;
 

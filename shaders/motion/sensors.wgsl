@@ -1,5 +1,7 @@
-// Sensors, which a line reports without being stopped: passable entities and triggers. Twin:
-// `src/motion/sensors.rs`.
+// Sensors, which a line reports without being stopped: passable entities and triggers.
+// Twin: `src/motion/sensors.rs`.
+//
+// Requires: add_event, bvh_along, next_in_full_bvh, obb_of, position_of, traits_of, trigger_range_of
 
 const ENDLESS: f32 = 16.0 * WORLD_LIMIT;
 
@@ -43,7 +45,7 @@ fn sense(sight: Sight, line: Line, up: vec3f, request: u32) -> Passable {
     let thin = line_path(line.start, line.delta, 0.0);
     let wide = line_path(line.start, line.delta, select(0.0, line.range, activates));
     var first = Passable(0u, 0u, HUGE);
-    var sensors = sensors_along(wide);
+    var sensors = bvh_along(wide);
     var interest = sensor_interest(sight);
     loop {
         interest.content_before = select(NONE, first.entity, first.status == IN_PASSABLE);
@@ -51,8 +53,8 @@ fn sense(sight: Sight, line: Line, up: vec3f, request: u32) -> Passable {
         if entity == NONE {
             break;
         }
-        let traits = entities[entity].traits;
-        let range = entities[entity].trigger_range;
+        let traits = traits_of(entity);
+        let range = trigger_range_of(entity);
         let position = position_of(entity);
         let obb = obb_of(entity);
         if is_content(sight, entity, traits) && entry_time(thin, content_bounds(traits, obb_bounds(obb, position))) <= 1.0 {

@@ -1,5 +1,7 @@
-// The time of impact (TOI) of a hull that moves along a line, by conservative advancement. Twin:
-// `src/motion/sweep.rs`.
+// The time of impact (TOI) of a hull that moves along a line, by conservative advancement.
+// Twin: `src/motion/sweep.rs`.
+//
+// Requires: obb_of, position_of
 
 const SKIN: f32 = 2.0;
 const TANGENT: f32 = 0x1p-21f;

@@ -1,5 +1,5 @@
-// Ground snapping: how a stride or a fall ends, on the ground or in the air. Twin:
-// `src/motion/touchdown.rs`.
+// Ground snapping: how a stride or a fall ends, on the ground or in the air.
+// Twin: `src/motion/touchdown.rs`.
 
 const LEAST_GAIN: f32 = 0x1p-8f;
 

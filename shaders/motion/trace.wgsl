@@ -1,4 +1,6 @@
 // Ray casts and hull casts: the nearest hit along a line. Twin: `src/motion/trace.rs`.
+//
+// Requires: begin_search, hull_of, next_obstacle, record_of
 
 fn run_trace(request: TraceRecord) -> TraceOutcome {
     let delta = flush3(request.end - request.start);
@@ -40,7 +42,7 @@ fn trace_ray(start: vec3f, delta: vec3f, meets_shapes: bool) -> TraceOutcome {
                 crossing = Crossing(max(time, entry_time(path, triangle_bounds(triangle))), triangle.normal);
             }
         } else if meets_shapes {
-            crossing = ray_body(entities[obstacle.entity], path, start, delta);
+            crossing = ray_body(record_of(obstacle.entity), path, start, delta);
         }
         if crossing.at <= 1.0 && (crossing.at < earliest || (crossing.at == earliest && comes_first(obstacle, nearest))) {
             earliest = crossing.at;
@@ -61,7 +63,7 @@ fn trace_ray(start: vec3f, delta: vec3f, meets_shapes: bool) -> TraceOutcome {
 }
 
 fn trace_hull(request: TraceRecord, delta: vec3f) -> TraceOutcome {
-    let obb = entities[request.me].obb;
+    let obb = hull_of(request.me);
     let hull = ellipsoid_in(obb);
     let leg = traced_leg(obb, request.start, delta);
     let search = leg_search(hull, leg);

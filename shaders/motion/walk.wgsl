@@ -1,5 +1,5 @@
-// The character controller: a whole walk, from depenetration through all its stages. Twin:
-// `src/motion/walk.rs`.
+// The character controller: a whole walk, from depenetration through all its stages.
+// Twin: `src/motion/walk.rs`.
 
 fn walk_aabb(entity: EntityRecord, request: WalkRecord, rules: Rules, optimism: u32) -> Aabb {
     let hull = ellipsoid_in(entity.obb);

@@ -1,5 +1,5 @@
-// The settings of one walk, worked out from its request and its hull. Twin:
-// `src/motion/walk_settings.rs`.
+// The settings of one walk, worked out from its request and its hull.
+// Twin: `src/motion/walk_settings.rs`.
 
 const MAX_STRIDES: u32 = 16u;
 const STRIDE_UNITS: u32 = 8u;

@@ -1,5 +1,7 @@
 // Runs a batch of queries, a thread for each. The operation supplies `query_sight` and
 // `answer_query`. Counterparts: `src/query.rs` and `src/cpu/queries.rs`.
+//
+// Requires: answer_query, query_sight
 
 // Requests that use a body's shape run in a program of their own, so that no ray pays registers
 // for them.

@@ -1,5 +1,7 @@
 // Runs a batch of moves, walks or rotations in the rounds of `order.wgsl`. A file in `operations`
 // supplies `swept_aabb_of`, `goes_far`, `travel` and `keep_rotation`. Counterpart: `src/operation.rs`.
+//
+// Requires: ROTATES, aimed_hull, goes_far, keep_rotation, swept_aabb_of, travel
 
 // These limits bound the last round's time. Movers that are still left wait for the next submission.
 const MAX_LEFTOVERS: u32 = 1024u;

@@ -1,8 +1,6 @@
 // Sorts the slots along a Morton curve, by a bitonic network. That order affects speed alone.
 // There is a power of two of them, and at least one block. The keys of manifolds are merged here too.
 
-const BLOCK: u32 = 2u * LIGHT;
-
 // Cells along the crowd's longest side: enough that one far outlier does not blur the rest.
 const CELLS: f32 = 0x1p20f;
 

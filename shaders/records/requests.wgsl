@@ -1,5 +1,5 @@
-// The records of what a batch asks for: requests, their filters, and the rules for all. Twin:
-// `src/records/requests.rs`.
+// The records of what a batch asks for: requests, their filters, and the rules for all.
+// Twin: `src/records/requests.rs`.
 
 const IGNORE_LEVEL: u32 = 1u << 5u;
 const IGNORE_CONTENT: u32 = 1u << 6u;

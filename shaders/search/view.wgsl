@@ -1,5 +1,7 @@
 // The entities as one request sees them on the GPU. Counterparts: `src/cpu/view.rs` and
 // `src/cpu/sensor_pass.rs`.
+//
+// Requires: ROTATES, aimed_hull, is_in_scope, with_drift
 
 struct View {
     sight: Sight,
@@ -32,6 +34,10 @@ fn seen_landing(entity: u32) -> vec4u {
     }
     let landing = landing_of(entity);
     return select(vec4u(0u), landing, all(landing != vec4u(0u)));
+}
+
+fn own_sight() -> Sight {
+    return view.sight;
 }
 
 fn position_of(entity: u32) -> vec3f {
@@ -75,7 +81,8 @@ fn next_entity(limit: f32) -> u32 {
     return movers[view.sight.me].neighbours[searching.neighbours_visited - 1u];
 }
 
-fn sensors_along(path: Path) -> Traversal {
+// Begins a traversal of the entities' BVH, or in the sensor pass of the sensors'.
+fn bvh_along(path: Path) -> Traversal {
     return traversal_of(batch.entity_root, path);
 }
 
@@ -83,6 +90,15 @@ fn begin_search(search: Search) {
     searching.parked_search[0] = search;
     begin_entities(Path(bounds_union(search.boxes.start, search.polygons.start), search.boxes.inv_dir));
     begin_level(search.polygons, search.wants_polygons && level_blocks(view.sight));
+}
+
+// `begin_search`, but a `body` other than NONE is met alone, as if from a list with no other neighbours.
+fn begin_body_search(search: Search, body: u32) {
+    view.neighbour_count = select(0u, NONE, body == NONE);
+    begin_search(search);
+    if body != NONE {
+        parts = Parts(body, THE_BOX, 0u, 0u, false);
+    }
 }
 
 // Returns, in any order, at least every obstacle that blocks and can be touched by `limit`, and then

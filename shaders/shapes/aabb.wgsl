@@ -1,5 +1,5 @@
-// Axis-aligned bounding boxes (AABBs), and the slab test for one that moves. Twin:
-// `src/shapes/aabb.rs`.
+// Axis-aligned bounding boxes (AABBs), and the slab test for one that moves.
+// Twin: `src/shapes/aabb.rs`.
 
 const PADDING: f32 = 8.0;
 

@@ -1,4 +1,6 @@
 // The size and the AABB of a body's shape. Twin: `src/shapes/body.rs`.
+//
+// Requires: pool_row
 
 struct Girth {
     offset: vec3f,

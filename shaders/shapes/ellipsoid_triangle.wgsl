@@ -1,5 +1,5 @@
-// The distance of an ellipsoid from a triangle, and their separating plane. Twin:
-// `src/shapes/ellipsoid_triangle.rs`.
+// The distance of an ellipsoid from a triangle, and their separating plane.
+// Twin: `src/shapes/ellipsoid_triangle.rs`.
 
 const NEAR_FACE: f32 = 0.9375;
 

@@ -1,5 +1,7 @@
-// The AABB of all of an entity that can be met: its hull, mesh and shape. Twin:
-// `src/shapes/entity_aabb.rs`.
+// The AABB of all of an entity that can be met: its hull, mesh and shape.
+// Twin: `src/shapes/entity_aabb.rs`.
+//
+// Requires: mesh_header
 
 fn entity_aabb(entity: EntityRecord) -> Aabb {
     var hull = obb_bounds(entity.obb, entity.position);

@@ -1,4 +1,6 @@
 // The triangles of a height field, in its own space. Twin: `src/shapes/heights.rs`.
+//
+// Requires: mesh_header, pool_height
 
 const PATCH_SIDE: u32 = 4u;
 

@@ -1,4 +1,6 @@
 // A mesh instance: a mesh where an entity has put it. Twin: `src/shapes/mesh.rs`.
+//
+// Requires: mesh_header, pool_triangle
 
 struct PlacedMesh {
     mesh: u32,

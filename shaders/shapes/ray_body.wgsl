@@ -1,4 +1,6 @@
 // A ray cast against a body's shape. Twin: `src/shapes/ray_body.rs`.
+//
+// Requires: pool_row, pool_word
 
 struct Crossing {
     at: f32,
@@ -55,16 +57,16 @@ fn cross_capsule(sizes: vec3f, origin: vec3f, way: vec3f, side: f32) -> Crossing
 
 fn cross_polyhedron(body: EntityRecord, origin: vec3f, way: vec3f) -> array<Crossing, 2> {
     let is_convex = (body.traits & CONVEX) != 0u;
-    let rows = 4u * select(0u, body.shape.x, is_convex);
+    let slot = select(0u, body.shape.x, is_convex);
     var near = Crossing(-HUGE, vec3f(0.0));
     var far = NO_CROSSING;
-    for (var face = 0u; face < select(6u, pool[rows + 2u].w, is_convex); face++) {
+    for (var face = 0u; face < select(6u, pool_word(slot, 2u), is_convex); face++) {
         var normal = face_signs(face / 2u, select(1.0, -1.0, (face & 1u) == 0u), 0.0, 0.0);
         var offset: f32;
         if is_convex {
-            let row = FIRST_VERTEX_ROW + pool[rows + 1u].w + FACE_ROWS * face;
-            normal = pool_row(body.shape.x, row).xyz;
-            offset = pool_row(body.shape.x, row + 1u).x;
+            let row = FIRST_VERTEX_ROW + pool_word(slot, 1u) + FACE_ROWS * face;
+            normal = pool_row(slot, row).xyz;
+            offset = pool_row(slot, row + 1u).x;
         } else {
             offset = dot3(abs(normal), shape_sizes(body));
         }

@@ -1,5 +1,5 @@
-// The separating plane of two convex shapes, and their distance from each other. Twin:
-// `src/shapes/separation.rs`.
+// The separating plane of two convex shapes, and their distance from each other.
+// Twin: `src/shapes/separation.rs`.
 
 const TOUCHING: f32 = 4.0;
 const FACE_MARGIN: f32 = 1.0;

@@ -1,5 +1,5 @@
-//! The narrow phase of one body: all that it touches, as contact manifolds. Twin:
-//! `shaders/bodies/contacts.wgsl`.
+//! The narrow phase of one body: all that it touches, as contact manifolds.
+//! Twin: `shaders/bodies/contacts.wgsl`.
 
 use super::core::{body_core, core_from, find_core};
 use super::manifolds::{BodyTouch, Prober, find_manifolds};

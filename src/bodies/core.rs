@@ -1,5 +1,5 @@
-//! All convex shapes in one form: an inner shape and a convex radius. Twin:
-//! `shaders/bodies/core.wgsl`.
+//! All convex shapes in one form: an inner shape and a convex radius.
+//! Twin: `shaders/bodies/core.wgsl`.
 //!
 //! A shape is a *core* and a radius around it. The core is a point, a segment, a triangle, a box or
 //! a polyhedron. Its coordinates count from the body that asks, so they are small and precise.

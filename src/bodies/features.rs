@@ -1,5 +1,5 @@
-//! The features of a core, which are its vertices, faces and edges, and its support function. Twin:
-//! `shaders/bodies/features.wgsl`.
+//! The features of a core, which are its vertices, faces and edges, and its support function.
+//! Twin: `shaders/bodies/features.wgsl`.
 //!
 //! A box's vertex has a bit for each axis on which it is positive. Its faces go by axis, the
 //! negative one first, and so do its edges, four to an axis.

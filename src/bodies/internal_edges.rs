@@ -1,5 +1,5 @@
-//! Internal-edge correction, which prevents ghost collisions at the seams between triangles. Twin:
-//! `shaders/bodies/internal_edges.wgsl`.
+//! Internal-edge correction, which prevents ghost collisions at the seams between triangles.
+//! Twin: `shaders/bodies/internal_edges.wgsl`.
 //!
 //! Taken alone, a triangle pushes a sunk shape off its edge. That normal is a *ghost* if another
 //! triangle goes through the same point and rises in front of the contact's plane. The test needs

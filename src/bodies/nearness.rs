@@ -1,5 +1,5 @@
-//! The separating axis test (SAT) of two cores: their distance, or their penetration depth. Twin:
-//! `shaders/bodies/nearness.wgsl`.
+//! The separating axis test (SAT) of two cores: their distance, or their penetration depth.
+//! Twin: `shaders/bodies/nearness.wgsl`.
 //!
 //! Either is the widest gap along any axis. That axis is a face's normal, is square to an edge of
 //! each, or, if the cores are apart, leads from an edge to a vertex. Every axis is measured against

@@ -1,5 +1,5 @@
-//! Manifold reduction: keeps four of any number of contact points. Twin:
-//! `shaders/bodies/outline.wgsl`.
+//! Manifold reduction: keeps four of any number of contact points.
+//! Twin: `shaders/bodies/outline.wgsl`.
 //!
 //! Triangles come in the order of a BVH, on which no result may depend. So an outline keeps only
 //! what wins a comparison: the outermost point in each of eight directions, and the deepest.

@@ -1,5 +1,5 @@
-//! Shape casts: the time of impact of a body's shape that moves along a line. Twin:
-//! `shaders/bodies/shape_sweep.wgsl`.
+//! Shape casts: the time of impact of a body's shape that moves along a line.
+//! Twin: `shaders/bodies/shape_sweep.wgsl`.
 //!
 //! The shape goes by conservative advancement, as a hull does. It has hit only once it would sink
 //! in, so that it slides over the seams of a floor that it rests on.
@@ -27,10 +27,10 @@ const SUNK: f32 = TOUCHING + 2.0 * FACE_MARGIN;
 
 /// An impact has its time from the touch, and is decided only if the shape then sinks in.
 #[derive(Clone, Copy)]
-struct Strike {
-    impact: Impact,
+pub struct Strike {
+    pub impact: Impact,
     /// How the cores stand at the touch, which was measured at this time.
-    nearness: Nearness,
+    pub nearness: Nearness,
     measured: f32,
 }
 
@@ -98,7 +98,7 @@ fn is_cause(landing: &Strike, first: &Strike, delta: Float3) -> bool {
     lead > 0.0 && -dot3(landing.nearness.normal, delta) * lead <= DEEPER * SUNK * first.impact.ulp
 }
 
-fn sweep_core(
+pub fn sweep_core(
     hull: &Core,
     obstacle: &Core,
     delta: Float3,

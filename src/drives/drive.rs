@@ -1,5 +1,5 @@
-//! A whole drive, in substeps. A substep that would crush an actor is taken back and halved. Twin:
-//! `shaders/drives/drive.wgsl`.
+//! A whole drive, in substeps. A substep that would crush an actor is taken back and halved.
+//! Twin: `shaders/drives/drive.wgsl`.
 
 use super::context::{DriveContext, DriveWorld, QUEUED, RIDES, radius_about};
 use super::route::{WHOLE_WAY, longest_stride, placement_along, route_length, route_of, share_of};

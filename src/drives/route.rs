@@ -1,5 +1,5 @@
-//! The straight line and the shortest rotation between two poses. Twin:
-//! `shaders/drives/route.wgsl`.
+//! The straight line and the shortest rotation between two poses.
+//! Twin: `shaders/drives/route.wgsl`.
 
 use crate::math::{
     Float3, angles_from_axes, arc_tangent, axes_from_angles, cross3, dot3, flush, flush3, length3,

@@ -1,4 +1,4 @@
-//! The device's buffers. Counterpart: `shaders/passes/buffers.wgsl`.
+//! The device's buffers. Counterpart: `shaders/scene/buffers.wgsl`.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -13,6 +13,9 @@ use crate::records::{LevelField, ListHead, Rules};
 /// Threads in a workgroup: few for the kernels that sweep, which need many registers.
 pub const HEAVY: usize = 64;
 pub const LIGHT: usize = 256;
+
+/// The slots that one workgroup sorts.
+pub const BLOCK: usize = 2 * LIGHT;
 
 /// Rounds in one submission, the last included.
 pub const MAX_ROUNDS: usize = 64;

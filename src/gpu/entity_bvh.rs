@@ -2,16 +2,15 @@
 
 use std::ops::Range;
 
-use super::buffers::{Binding, Buffers, LIGHT, MAX_ROUNDS, MOVER_SIZE, QueueHead, SLOT_SIZE};
+use super::buffers::{
+    BLOCK, Binding, Buffers, LIGHT, MAX_ROUNDS, MOVER_SIZE, QueueHead, SLOT_SIZE,
+};
 use super::device::Device;
 use super::kernels::{Groups, Plan};
 use crate::records::{BRANCHES, EntityRecord, Stance};
 use crate::scene::bvh::Tiers;
 use crate::scene::changes::Changes;
 use crate::scene::entities::Entities;
-
-/// The slots that one workgroup sorts.
-const BLOCK: usize = 2 * LIGHT;
 
 /// More changes than this are sent as one span, since each write has a fixed cost.
 const MAX_SINGLE_WRITES: usize = 256;

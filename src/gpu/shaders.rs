@@ -1,10 +1,10 @@
 //! The shaders' text. WGSL has no imports, so files are joined into one module for each
-//! operation.
+//! operation, and `tests/all/layers.rs` checks what each file uses.
 
 use naga::Module;
 use naga::front::wgsl::parse_str;
 
-use super::buffers::{HEAVY, LIGHT, MAX_ROUNDS};
+use super::buffers::{BLOCK, HEAVY, LIGHT, MAX_ROUNDS};
 use crate::limits::{LARGE_ANGLE, MAX_DISPLACEMENT};
 use crate::operation::RequestKind;
 use crate::records::{CORNER, ContactRecord, MAX_COLLISIONS, TraceOutcome};
@@ -68,11 +68,12 @@ const COMMON: &str = join_shaders![
     "motion/tread",
     "motion/walk",
     "motion/walker",
+    "scene/buffers",
+    "scene/entities",
+    "scene/pool",
     "search/parts",
-    "search/pool",
     "search/traversal",
     "search/view",
-    "passes/buffers",
     "passes/fit",
     "passes/order",
     "passes/sort",
@@ -88,6 +89,7 @@ const BODIES: &str = join_shaders![
     "bodies/nearness",
     "bodies/outline",
     "bodies/shape_sweep",
+    "scene/manifolds",
     "operations/contacts",
 ];
 
@@ -237,6 +239,7 @@ impl Program {
             ("MAX_CONTACTS", contact_room),
             ("HEAVY", HEAVY),
             ("LIGHT", LIGHT),
+            ("BLOCK", BLOCK),
             ("MAX_ROUNDS", MAX_ROUNDS),
         ]
         .map(|(name, value)| format!("const {name}: u32 = {value}u;\n"));

@@ -1,5 +1,5 @@
-//! Scalar arithmetic: ULPs, flushing to zero, and stand-ins for zero and infinity. Twin:
-//! `shaders/math/scalar.wgsl`.
+//! Scalar arithmetic: ULPs, flushing to zero, and stand-ins for zero and infinity.
+//! Twin: `shaders/math/scalar.wgsl`.
 
 /// Inputs and results below this count as zero, which keeps denormals out of their products.
 pub const TINY: f32 = power_of_two(-40);

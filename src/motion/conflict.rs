@@ -1,5 +1,5 @@
-//! The overlap test of a rotation: what keeps a hull from taking a new pose. Twin:
-//! `shaders/motion/conflict.wgsl`.
+//! The overlap test of a rotation: what keeps a hull from taking a new pose.
+//! Twin: `shaders/motion/conflict.wgsl`.
 
 use super::obstacle::{
     Search, Solid, Surroundings, comes_first, search_around, separation_from, solid_of, solid_ulp,

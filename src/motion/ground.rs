@@ -1,5 +1,5 @@
-//! Ground following: how a glide keeps its pace on slopes, along walls and in gullies. Twin:
-//! `shaders/motion/ground.wgsl`.
+//! Ground following: how a glide keeps its pace on slopes, along walls and in gullies.
+//! Twin: `shaders/motion/ground.wgsl`.
 //!
 //! A walker's displacement is horizontal, and is raised or lowered into the plane of the ground.
 //! Unlike the nearest vector in that plane, this keeps its pace and its heading.

@@ -1,5 +1,5 @@
-//! The state of a move: where the mover is, where it has been and what it has met. Twin:
-//! `shaders/motion/move_state.wgsl`.
+//! The state of a move: where the mover is, where it has been and what it has met.
+//! Twin: `shaders/motion/move_state.wgsl`.
 
 use arrayvec::ArrayVec;
 

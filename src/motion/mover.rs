@@ -1,5 +1,5 @@
-//! A whole move: depenetration first, and then collide and slide. Twin:
-//! `shaders/motion/mover.wgsl`.
+//! A whole move: depenetration first, and then collide and slide.
+//! Twin: `shaders/motion/mover.wgsl`.
 
 use super::depenetration::{begin_depenetration, end_push, must_push, push_slide};
 use super::glide::{LEVEL, SlideSettings, glide, slide_along};

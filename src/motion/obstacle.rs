@@ -1,5 +1,5 @@
-//! Obstacles, and the broad-phase searches by which a rule asks for them. Twin:
-//! `shaders/motion/obstacle.wgsl`.
+//! Obstacles, and the broad-phase searches by which a rule asks for them.
+//! Twin: `shaders/motion/obstacle.wgsl`.
 
 use crate::math::{Float3, length3};
 use crate::records::{EntityRecord, LevelField, NONE, Obb, Triangle};

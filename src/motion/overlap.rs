@@ -1,5 +1,5 @@
-//! Gathers a move's candidates once, and finds the deepest overlaps at its start. Twin:
-//! `shaders/motion/overlap.wgsl`.
+//! Gathers a move's candidates once, and finds the deepest overlaps at its start.
+//! Twin: `shaders/motion/overlap.wgsl`.
 
 use arrayvec::ArrayVec;
 

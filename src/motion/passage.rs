@@ -1,5 +1,5 @@
-//! Finds the entities that a mover went through, for their push events. Twin:
-//! `shaders/motion/passage.wgsl`.
+//! Finds the entities that a mover went through, for their push events.
+//! Twin: `shaders/motion/passage.wgsl`.
 
 use super::obstacle::Surroundings;
 use super::sweep::{NO_IMPACT, contact_at, leg_search, sweep_each, traced_leg};

@@ -1,5 +1,5 @@
-//! Allowed penetration: how deep a path may go into an obstacle without being stopped. Twin:
-//! `shaders/motion/penetration.wgsl`.
+//! Allowed penetration: how deep a path may go into an obstacle without being stopped.
+//! Twin: `shaders/motion/penetration.wgsl`.
 
 use crate::math::{Float3, dot3, max, min};
 use crate::shapes::separation::{PARALLEL, Separation};

@@ -1,5 +1,5 @@
-//! The plane solver: clips a displacement against the contact planes that a mover touches. Twin:
-//! `shaders/motion/planes.wgsl`.
+//! The plane solver: clips a displacement against the contact planes that a mover touches.
+//! Twin: `shaders/motion/planes.wgsl`.
 
 use super::sweep::TANGENT;
 use crate::math::{Float3, TINY, cross_units, dot3, max_norm};

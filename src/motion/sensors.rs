@@ -1,5 +1,5 @@
-//! Sensors, which a line reports without being stopped: passable entities and triggers. Twin:
-//! `shaders/motion/sensors.wgsl`.
+//! Sensors, which a line reports without being stopped: passable entities and triggers.
+//! Twin: `shaders/motion/sensors.wgsl`.
 //!
 //! Neither changes a path, so they are looked for after a batch, in a BVH of their own. That keeps
 //! a wide trigger range from making movers wait for each other.

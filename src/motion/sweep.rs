@@ -1,5 +1,5 @@
-//! The time of impact (TOI) of a hull that moves along a line, by conservative advancement. Twin:
-//! `shaders/motion/sweep.wgsl`.
+//! The time of impact (TOI) of a hull that moves along a line, by conservative advancement.
+//! Twin: `shaders/motion/sweep.wgsl`.
 //!
 //! The hull advances to the obstacle's separating plane again and again. That is Newton's method on
 //! a convex function: it takes one step for a face and a few for an edge, and never overshoots. All

@@ -1,5 +1,5 @@
-//! Ground snapping: how a stride or a fall ends, on the ground or in the air. Twin:
-//! `shaders/motion/touchdown.wgsl`.
+//! Ground snapping: how a stride or a fall ends, on the ground or in the air.
+//! Twin: `shaders/motion/touchdown.wgsl`.
 //!
 //! A stride that ends on the ground has either gained on its wish or not moved at all. That is why
 //! no walker shakes under a constant request.

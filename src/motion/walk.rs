@@ -1,5 +1,5 @@
-//! The character controller: a whole walk, from depenetration through all its stages. Twin:
-//! `shaders/motion/walk.wgsl`.
+//! The character controller: a whole walk, from depenetration through all its stages.
+//! Twin: `shaders/motion/walk.wgsl`.
 
 use super::depenetration::{
     begin_depenetration, end_push, must_push, push_slide, renew_depenetration,

@@ -1,5 +1,5 @@
-//! The settings of one walk, worked out from its request and its hull. Twin:
-//! `shaders/motion/walk_settings.wgsl`.
+//! The settings of one walk, worked out from its request and its hull.
+//! Twin: `shaders/motion/walk_settings.wgsl`.
 
 use super::ground::MAX_GRADE;
 use super::mover::wish_of;

@@ -1,5 +1,5 @@
-//! The records of convex shapes, and of the contacts of bodies. Twin:
-//! `shaders/records/bodies.wgsl`.
+//! The records of convex shapes, and of the contacts of bodies.
+//! Twin: `shaders/records/bodies.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -1,5 +1,5 @@
-//! What a host reads. These layouts are public, so they never change. Twin:
-//! `shaders/embed/hullcast.wgsl`, which explains each field.
+//! What a host reads. These layouts are public, so they never change.
+//! Twin: `shaders/embed/hullcast.wgsl`, which explains each field.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -1,5 +1,5 @@
-//! The records of what a batch answers: outcomes, contacts and events. Twin:
-//! `shaders/records/outcomes.wgsl`.
+//! The records of what a batch answers: outcomes, contacts and events.
+//! Twin: `shaders/records/outcomes.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -1,5 +1,5 @@
-//! The records of what a batch asks for: requests, their filters, and the rules for all. Twin:
-//! `shaders/records/requests.wgsl`.
+//! The records of what a batch asks for: requests, their filters, and the rules for all.
+//! Twin: `shaders/records/requests.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -1,5 +1,5 @@
-//! Axis-aligned bounding boxes (AABBs), and the slab test for one that moves. Twin:
-//! `shaders/shapes/aabb.wgsl`.
+//! Axis-aligned bounding boxes (AABBs), and the slab test for one that moves.
+//! Twin: `shaders/shapes/aabb.wgsl`.
 //!
 //! Exact tests start with [`entry_time`] on their own bounds, and BVHs prune by the same formula.
 //! Rounding is monotonic, so a node is never entered later than anything in it, and no result

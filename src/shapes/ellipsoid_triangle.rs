@@ -1,5 +1,5 @@
-//! The distance of an ellipsoid from a triangle, and their separating plane. Twin:
-//! `shaders/shapes/ellipsoid_triangle.wgsl`.
+//! The distance of an ellipsoid from a triangle, and their separating plane.
+//! Twin: `shaders/shapes/ellipsoid_triangle.wgsl`.
 
 use super::ellipsoid::{
     Ellipsoid, normal_from_round, normal_to_round, point_from_round, point_to_round,

@@ -1,5 +1,5 @@
-//! The AABB of all of an entity that can be met: its hull, mesh and shape. Twin:
-//! `shaders/shapes/entity_aabb.wgsl`.
+//! The AABB of all of an entity that can be met: its hull, mesh and shape.
+//! Twin: `shaders/shapes/entity_aabb.wgsl`.
 
 use super::aabb::{Aabb, NO_BOUNDS, bounds_around, bounds_union};
 use super::body::body_bounds;

@@ -1,5 +1,5 @@
-//! An oriented bounding box (OBB): its extents, its AABB and its triangles. Twin:
-//! `shaders/shapes/obb.wgsl`.
+//! An oriented bounding box (OBB): its extents, its AABB and its triangles.
+//! Twin: `shaders/shapes/obb.wgsl`.
 
 use super::aabb::{Aabb, PADDING, bounds_around};
 use crate::math::{Axes, Float3, dot3, float3, flush3, largest, max, max_norm, smallest, ulp_of};

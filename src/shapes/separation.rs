@@ -1,5 +1,5 @@
-//! The separating plane of two convex shapes, and their distance from each other. Twin:
-//! `shaders/shapes/separation.wgsl`.
+//! The separating plane of two convex shapes, and their distance from each other.
+//! Twin: `shaders/shapes/separation.wgsl`.
 
 use crate::math::{Float3, power_of_two};
 

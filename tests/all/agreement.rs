@@ -5,6 +5,7 @@ use hullcast::internals::set_least_gpu_batch;
 use hullcast::{Backend, Entity, EntityId, Error, Mesh, Move, Trace, World};
 use libtest_mimic::Trial;
 
+use crate::loop_cap::Skips;
 use crate::scenes::{
     Dice, HOME, ROOM, SITES, assert_same_bits, cpu_world, floor, mapped, populate, world_on,
 };
@@ -140,11 +141,13 @@ fn extreme_input_agrees(backend: Backend) {
     let mut both = Both::new(backend, &dice.extreme_level());
     let shards = mapped(&dice.extreme_level(), |at| at * 1e-3);
     let [mesh, _] = [&mut both.gpu, &mut both.cpu].map(|world| world.add_mesh(&shards).unwrap());
+    let mut skips = Skips::at_most(999);
     for _ in 0..40 {
         let ids = both.add(&[(); 20].map(|()| dice.extreme_entity(mesh)));
         for _ in 0..2 {
             let mut batches = dice.extreme_batches(&ids);
-            assert_same_bits(&batches.run(&mut both.gpu), &batches.run(&mut both.cpu));
+            let got = batches.run(&mut both.gpu, &mut skips);
+            assert_same_bits(&got, &batches.run(&mut both.cpu, &mut Skips::at_most(0)));
         }
         both.change(|world| ids.iter().try_for_each(|&id| world.remove(id)));
     }
@@ -167,12 +170,9 @@ fn a_sweep_over_200_000_triangles_agrees_or_is_an_error(backend: Backend) {
     let start = Entity::at(Vec3::Z * 17.0);
     let ids = both.add(&[start, Entity::at(Vec3::Z * 500.0)]);
     let [heavy, light] = [0, 1].map(|index| Move::new(ids[index]).absolute(Vec3::Z * -5.0).glide());
-    match both.gpu.move_batch(&[heavy, light]) {
-        Ok(results) => assert_same_bits(&results, &both.cpu.move_batch(&[heavy, light]).unwrap()),
-        Err(error) => {
-            assert!(error.to_string().contains("the driver ended a shader early"), "{error}");
-            assert_eq!(both.gpu.entity(ids[0]), Ok(start));
-        }
+    match Skips::at_most(1).unless_cut_short(both.gpu.move_batch(&[heavy, light])) {
+        Some(results) => assert_same_bits(&results, &both.cpu.move_batch(&[heavy, light]).unwrap()),
+        None => assert_eq!(both.gpu.entity(ids[0]), Ok(start)),
     }
     both.moves(&[light]);
 }

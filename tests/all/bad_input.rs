@@ -6,6 +6,7 @@ use hullcast::{
     World,
 };
 
+use crate::loop_cap::Skips;
 use crate::scenes::{Dice, HOME, cpu_world, floor, mapped, populate};
 
 tests![
@@ -239,7 +240,7 @@ fn extreme_but_valid_input_gives_finite_results() {
         let mesh = world.add_mesh(&mapped(&dice.extreme_level(), |at| at * 1e-3)).unwrap();
         let ids = populate(&mut world, &[(); 30].map(|()| dice.extreme_entity(mesh)));
         for _ in 0..10 {
-            let text = dice.extreme_batches(&ids).run(&mut world).concat();
+            let text = dice.extreme_batches(&ids).run(&mut world, &mut Skips::at_most(0)).concat();
             assert!(!text.contains("NaN") && !text.contains("inf"), "{text}");
         }
     }

@@ -5,7 +5,8 @@ use hullcast::{
     Entity, EntityId, Events, Filter, Hull, Kind, Mesh, MeshId, Move, Rotate, Trace, Walk, World,
 };
 
-use crate::scenes::{Dice, unless_cut_short};
+use crate::loop_cap::Skips;
+use crate::scenes::Dice;
 
 #[derive(Default)]
 pub struct Batches {
@@ -17,13 +18,13 @@ pub struct Batches {
 
 impl Batches {
     /// Returns every result as text. The walks are left out, now and later, if they are cut short.
-    pub fn run(&mut self, world: &mut World) -> Vec<String> {
+    pub fn run(&mut self, world: &mut World, skips: &mut Skips) -> Vec<String> {
         fn texts<T: std::fmt::Debug>(results: Vec<T>) -> Vec<String> {
             results.iter().map(|result| format!("{result:?}")).collect()
         }
         let traced = texts(world.trace_batch(&self.traces).unwrap());
         let moved = texts(world.move_batch(&self.moves).unwrap());
-        let walked = unless_cut_short(world.walk_batch(&self.walks), world).unwrap_or_default();
+        let walked = skips.unless_cut_short(world.walk_batch(&self.walks)).unwrap_or_default();
         self.walks.truncate(walked.len());
         [traced, moved, texts(walked), texts(world.rotate_batch(&self.rotations).unwrap())].concat()
     }

@@ -32,9 +32,11 @@ mod guarantees;
 mod hulls;
 mod import;
 mod large;
+mod layers;
 mod level_fields;
 mod lines;
 mod long_moves;
+mod loop_cap;
 mod memory;
 mod meshes;
 mod model;
@@ -49,7 +51,9 @@ mod scene_files;
 mod scene_files_as_typed;
 mod scenes;
 mod shaders;
+mod sources;
 mod translation;
+mod twins;
 mod validation;
 mod version_1;
 mod walks;
@@ -59,8 +63,11 @@ use std::process::Command;
 use libtest_mimic::{Arguments, Trial};
 
 fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
-    Trial::test(name.trim_start_matches("all::"), || {
+    let n = name.to_owned(); //TIME
+    Trial::test(name.trim_start_matches("all::"), move || {
+        let t = std::time::Instant::now(); //TIME
         test();
+        eprintln!("TIME {:.1} {n}", t.elapsed().as_secs_f32()); //TIME
         validation::verdict()
     })
 }
@@ -96,6 +103,7 @@ fn main() {
         hulls::tests,
         import::tests,
         large::tests,
+        layers::tests,
         level_fields::tests,
         lines::tests,
         long_moves::tests,
@@ -112,6 +120,7 @@ fn main() {
         scene_files_as_typed::tests,
         shaders::tests,
         translation::tests,
+        twins::tests,
         validation::tests,
         version_1::tests,
         walks::tests,

@@ -4,10 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use fastrand::Rng;
 use hullcast::glam::{Quat, Vec3, vec3};
-use hullcast::{
-    Adapter, Backend, Entity, EntityId, Error, Heights, Hull, Mesh, Move, Settings, Trace, Up,
-    World,
-};
+use hullcast::{Backend, Entity, EntityId, Heights, Hull, Mesh, Move, Settings, Trace, Up, World};
 
 use crate::reference::Shape;
 
@@ -105,22 +102,6 @@ pub fn assert_same_bits<T: std::fmt::Debug>(got: &[T], want: &[T]) {
     assert_eq!(got.len(), want.len());
     for (index, (got, want)) in got.iter().zip(want).enumerate() {
         assert_eq!(format!("{got:?}"), format!("{want:?}"), "result {index}");
-    }
-}
-
-/// An old lavapipe ends a thread's loops after 65,535 iterations.
-pub fn cuts_loops(adapter: Option<Adapter>) -> bool {
-    adapter.is_some_and(|it| it.name.contains("llvmpipe") && !it.has_ray_queries)
-}
-
-/// `None` if such a driver has ended the batch's loops. A long walk of a thin hull needs more, and so
-/// does a heap of large convex hulls. Any other driver must finish.
-#[track_caller]
-pub fn unless_cut_short<T>(outcome: Result<T, Error>, world: &World) -> Option<T> {
-    let cuts_loops = cuts_loops(world.backend_for(usize::MAX).adapter);
-    match outcome {
-        Err(error) if cuts_loops && error.to_string().contains("ended a shader early") => None,
-        outcome => Some(outcome.unwrap()),
     }
 }
 

@@ -53,11 +53,13 @@ fn every_kernel_is_valid_spirv() {
                 let shader = Shader::new(&source, exactness).unwrap();
                 let is_own = |entry: &String| {
                     if name.ends_with("Embedded") {
-                        return !["move_queued", "enlist", "commit", "sweep_all", "collide_all"]
+                        return !["move_queued", "enlist", "commit", "query_all", "collide_all"]
                             .contains(&entry.as_str())
                             && !shared.contains(entry);
                     }
-                    name == "Trace-Polygons" || entry == "sense_all" || !shared.contains(entry)
+                    name == "Trace-Polygons"
+                        || ["sense_all", "query_all"].contains(&entry.as_str())
+                        || !shared.contains(entry)
                 };
                 for entry in entry_points(&shader).into_iter().filter(is_own) {
                     let words = shader.spirv(&entry, dialect.spirv_version()).unwrap();

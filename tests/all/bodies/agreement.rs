@@ -7,9 +7,7 @@ use hullcast::{
 };
 
 use super::draws::{Body, Model};
-use crate::scenes::{
-    Dice, HOME, ROOM, SITES, assert_same_bits, cpu_world, ground, unless_cut_short, world_on,
-};
+use crate::scenes::{Dice, HOME, ROOM, SITES, assert_same_bits, cpu_world, ground, world_on};
 
 tests![heaps_agree_on_the_gpu, heaps_agree_with_rt, a_small_gpu_finds_them_in_parts];
 
@@ -24,10 +22,9 @@ fn heaps_agree_with_rt() {
 #[track_caller]
 fn assert_same_contacts([got, want]: &[World; 2], query: ContactQuery) -> usize {
     let want = want.contacts(query).unwrap();
-    if let Some(got) = unless_cut_short(got.contacts(query), got) {
-        assert_same_bits(&got.manifolds, &want.manifolds);
-        assert_same_bits(&got.events, &want.events);
-    }
+    let got = got.contacts(query).unwrap();
+    assert_same_bits(&got.manifolds, &want.manifolds);
+    assert_same_bits(&got.events, &want.events);
     want.manifolds.len()
 }
 
@@ -79,7 +76,8 @@ fn heaps_agree(backend: Backend) {
             world.add(door.orientation(turn).group(1)).unwrap();
             actors.iter().for_each(|&actor| _ = world.add(actor).unwrap());
         }
-        for body in dice.bodies(0.5 * ROOM, 400) {
+        for mut body in dice.bodies(0.5 * ROOM, 400) {
+            body.suit_the_driver();
             let id = worlds.each_mut().map(|world| body.add_to(world))[0];
             let from = if dice.one_in(2) { body.position } else { dice.point(ROOM) };
             let trace = Trace::shape(id, from, from + dice.displacement(1.0, 2000.0));
@@ -93,9 +91,8 @@ fn heaps_agree(backend: Backend) {
     let count = assert_same_contacts(&worlds, ContactQuery::new());
     assert!(count > 1500, "{count}");
     assert_same_contacts(&worlds, ContactQuery::new().margin(0.3).filter(filter));
-    if let Some(got) = unless_cut_short(worlds[0].trace_batch(&traces), &worlds[0]) {
-        assert_same_bits(&got, &worlds[1].trace_batch(&traces).unwrap());
-    }
+    let [got, want] = worlds.each_ref().map(|world| world.trace_batch(&traces).unwrap());
+    assert_same_bits(&got, &want);
 
     // Poses that the GPU worked out itself, and changes from the CPU.
     let falls: Vec<_> =

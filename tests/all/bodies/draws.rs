@@ -5,6 +5,7 @@ use hullcast::{ContactQuery, Convex, Entity, EntityId, Events, Manifold, Shape, 
 use parry3d_f64::math::{Pose, Rotation, Vector};
 use parry3d_f64::shape::SharedShape;
 
+use crate::loop_cap::caps_loops;
 use crate::scenes::Dice;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +40,15 @@ pub fn manifolds(world: &World, margin: f32) -> Vec<Manifold> {
 }
 
 impl Body {
+    /// A heap of large convex hulls needs more iterations than a driver with a cap on loops allows.
+    pub fn suit_the_driver(&mut self) {
+        if let Model::Points(points) = &mut self.model
+            && caps_loops()
+        {
+            points.drain(..points.len().saturating_sub(9));
+        }
+    }
+
     pub fn entity(&self, store: impl FnOnce(&Convex) -> hullcast::ConvexId) -> Entity {
         let shape = match &self.model {
             Model::Plain(shape) => *shape,

@@ -9,10 +9,8 @@ use hullcast::{
 };
 
 use crate::embedding::host::Host;
-use crate::scenes::{
-    Dice, HOME, assert_same_bits, cpu_world, cuts_loops, populate, unless_cut_short, with_floor,
-    world_on,
-};
+use crate::loop_cap::Skips;
+use crate::scenes::{Dice, HOME, assert_same_bits, cpu_world, populate, with_floor, world_on};
 
 tests![
     a_batch_equals_its_drives_in_turn,
@@ -155,14 +153,14 @@ fn agrees(backend: Backend) {
     let mut harbour = Harbour::new();
     let ((mut want, ids), (mut got, _)) =
         (harbour.world(Backend::Cpu), Harbour::new().world(backend));
-    let mut log = Vec::new();
+    let (mut log, mut skips) = (Vec::new(), Skips::at_most(999));
     for step in 0..40 {
         for world in [&mut got, &mut want] {
             world.set_seed(step);
             world.walk_batch(&falls(&ids)).unwrap();
         }
         let drives = harbour.drives(&ids, step);
-        if let Some(results) = unless_cut_short(got.drive_batch(&drives), &got) {
+        if let Some(results) = skips.unless_cut_short(got.drive_batch(&drives)) {
             assert_same_bits(&results, &want.drive_batch(&drives).unwrap());
             log.extend(results);
         }
@@ -189,7 +187,7 @@ fn encoder_agrees(host: &Host, backend: Backend) {
     let mut walked = engine.batch::<Walk>(Capacity::new(ids.len())).unwrap();
     // With one round, drives that are near each other are left over.
     let mut batches = [1, 8].map(|rounds| engine.batch(Capacity::new(99).rounds(rounds)).unwrap());
-    let mut log = Vec::new();
+    let (mut log, mut skips) = (Vec::new(), Skips::at_most(999));
     for step in 0..24 {
         let (drives, driven) =
             (harbour.drives(&ids, step), &mut batches[usize::from(step % 3 > 0)]);
@@ -202,9 +200,8 @@ fn encoder_agrees(host: &Host, backend: Backend) {
         want.walk_batch(&falls(&ids)).unwrap();
         let each = host.results(&engine, driven).each;
         // Such a batch is taken back whole, which the later steps confirm.
-        if cuts_loops(engine.backend().adapter)
-            && each.iter().all(|result| *result == Err(Refusal::Unfinished))
-        {
+        if each.iter().all(|result| *result == Err(Refusal::Unfinished)) {
+            skips.count_one();
             continue;
         }
         let got: Vec<_> = each.into_iter().map(Result::unwrap).collect();

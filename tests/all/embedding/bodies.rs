@@ -4,7 +4,6 @@ use hullcast::embed::{Capacity, ContactBatch, ContactResults, Engine, Refusal, R
 use hullcast::{Backend, ContactQuery, Entity, Events, Move, Settings, Trace};
 
 use super::host::{Host, take};
-use crate::bodies::draws::Model;
 use crate::scenes::{Dice, HOME, ROOM, assert_same_bits, cpu_world};
 
 tests![a_default_gpu_lists_the_contacts_of_a_world, so_does_rt, so_does_the_cpu_beside_a_gpu];
@@ -54,10 +53,7 @@ fn lists_contacts(host: &Host, backend: Backend) {
     let (mut moves, mut traces) = (Vec::new(), Vec::new());
     for mut body in dice.bodies(ROOM, 700) {
         body.position *= 0.6;
-        // In this heap, larger hulls need more iterations than an old lavapipe allows.
-        if let Model::Points(points) = &mut body.model {
-            points.drain(..points.len().saturating_sub(9));
-        }
+        body.suit_the_driver();
         let mut entity = body.entity(|convex| {
             world.add_convex(convex).unwrap();
             engine.add_convex(convex).unwrap()

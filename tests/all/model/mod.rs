@@ -12,7 +12,8 @@ use std::fmt::Debug;
 use hullcast::internals::{Operation, Request, TestHooks, set_least_gpu_batch, world_with_hooks};
 use hullcast::{Backend, EntityId, Error, MeshId, Settings, Up, World};
 
-use crate::scenes::{Dice, HOME, SITES, assert_same_bits, at_each_site, unless_cut_short};
+use crate::loop_cap::Skips;
+use crate::scenes::{Dice, HOME, SITES, assert_same_bits, at_each_site};
 use brute::Choices;
 use draws::Draws;
 use serial::Model;
@@ -92,6 +93,7 @@ struct Game {
     meshes: Vec<MeshId>,
     /// All results so far.
     log: String,
+    skips: Skips,
 }
 
 impl Game {
@@ -109,7 +111,14 @@ impl Game {
             solid: HashMap::from([(None, solid)]),
         };
         let world = world_with_hooks(&level, settings, &hooks).unwrap();
-        Self { world, model, draws, meshes: Vec::new(), log: String::new() }
+        Self {
+            world,
+            model,
+            draws,
+            meshes: Vec::new(),
+            log: String::new(),
+            skips: Skips::at_most(999),
+        }
     }
 
     /// Returns all results as text.
@@ -211,7 +220,7 @@ impl Game {
         let movers = &ids[..ids.len() / random.choice([1, 1, 2, 12]).unwrap()];
         let drawn: Vec<_> = movers.iter().map(|&id| draw(&mut self.draws, id, ids)).collect();
         let requests: Vec<_> = drawn.iter().map(|drawn| drawn.0).collect();
-        let Some(got) = unless_cut_short(run(&mut self.world, &requests), &self.world) else {
+        let Some(got) = self.skips.unless_cut_short(run(&mut self.world, &requests)) else {
             return;
         };
         assert_same_bits(&got, &self.model.batch(&drawn));

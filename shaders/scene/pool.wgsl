@@ -4,6 +4,14 @@ fn pool_row(slot: u32, row: u32) -> vec4f {
     return bitcast<vec4f>(pool[4u * slot + row]);
 }
 
+fn pool_word(slot: u32, row: u32) -> u32 {
+    return pool[4u * slot + row].w;
+}
+
+fn level_field() -> LevelField {
+    return batch.field;
+}
+
 fn pool_triangle(slot: u32) -> Triangle {
     let first = pool_row(slot, 0u);
     return Triangle(first.xyz, first.w, pool_row(slot, 1u).xyz, pool_row(slot, 2u).xyz, pool_row(slot, 3u).xyz);
