@@ -72,7 +72,17 @@ fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
     })
 }
 
+/// Most of a run on lavapipe would go to LLVM's optimizer. Mesa's own, which is what reorders float
+/// operations, still runs. `GALLIVM_PERF=` keeps both.
+fn spare_llvm() {
+    if std::env::var_os("GALLIVM_PERF").is_none() {
+        // SAFETY: This runs first in `main`, when there is no other thread to read the environment.
+        unsafe { std::env::set_var("GALLIVM_PERF", "nopt") };
+    }
+}
+
 fn main() {
+    spare_llvm();
     validation::listen();
     let adapter = hullcast::adapters().into_iter().next();
     let needs = [

@@ -92,7 +92,7 @@ fn names_in_wgsl(&Item { file, name, .. }: &Item) -> Vec<String> {
     let hosted = format!("HULLCAST_{}", bare.unwrap_or(name));
     match file.layer() {
         _ if file.path.ends_with("hosted.rs") => vec![hosted],
-        "records" => vec![name.to_owned(), hosted],
+        "records" if !file.path.ends_with("outcomes.rs") => vec![name.to_owned(), hosted],
         _ => vec![name.to_owned()],
     }
 }
@@ -146,10 +146,11 @@ fn compare_numbers(rust: &[Source]) -> Result<usize, String> {
         for item in items.iter().filter(|item| !listed.contains(item.name)) {
             let Some((kind, value)) = item.number else { continue };
             let (kind, value) = (kind.replace("usize", "u32"), translated(value));
-            let is_declared = |name: &String| module.contains(&format!("const {name}:"));
-            for name in names_in_wgsl(item).into_iter().filter(is_declared) {
-                module += &format!("const_assert {name} == {kind}({value});\n");
-                compared.insert(item.name);
+            for name in names_in_wgsl(item) {
+                if module.contains(&format!("const {name}:")) {
+                    module += &format!("const_assert {name} == {kind}({value});\n");
+                    compared.insert(item.name);
+                }
             }
         }
         parse(&module)?;
