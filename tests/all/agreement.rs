@@ -141,7 +141,7 @@ fn extreme_input_agrees(backend: Backend) {
     let mut both = Both::new(backend, &dice.extreme_level());
     let shards = mapped(&dice.extreme_level(), |at| at * 1e-3);
     let [mesh, _] = [&mut both.gpu, &mut both.cpu].map(|world| world.add_mesh(&shards).unwrap());
-    let mut skips = Skips::at_most(999);
+    let mut skips = Skips::at_most(3);
     for _ in 0..40 {
         let ids = both.add(&[(); 20].map(|()| dice.extreme_entity(mesh)));
         for _ in 0..2 {

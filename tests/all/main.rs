@@ -63,11 +63,8 @@ use std::process::Command;
 use libtest_mimic::{Arguments, Trial};
 
 fn trial(name: &str, test: impl FnOnce() + Send + 'static) -> Trial {
-    let n = name.to_owned(); //TIME
     Trial::test(name.trim_start_matches("all::"), move || {
-        let t = std::time::Instant::now(); //TIME
         test();
-        eprintln!("TIME {:.1} {n}", t.elapsed().as_secs_f32()); //TIME
         validation::verdict()
     })
 }

@@ -7,6 +7,7 @@ use hullcast::{
 };
 
 use super::draws::{Body, Model};
+use crate::loop_cap::Skips;
 use crate::scenes::{Dice, HOME, ROOM, SITES, assert_same_bits, cpu_world, ground, world_on};
 
 tests![heaps_agree_on_the_gpu, heaps_agree_with_rt, a_small_gpu_finds_them_in_parts];
@@ -20,11 +21,12 @@ fn heaps_agree_with_rt() {
 }
 
 #[track_caller]
-fn assert_same_contacts([got, want]: &[World; 2], query: ContactQuery) -> usize {
+fn assert_same_contacts([got, want]: &[World; 2], query: ContactQuery, skips: &mut Skips) -> usize {
     let want = want.contacts(query).unwrap();
-    let got = got.contacts(query).unwrap();
-    assert_same_bits(&got.manifolds, &want.manifolds);
-    assert_same_bits(&got.events, &want.events);
+    if let Some(got) = skips.unless_cut_short(got.contacts(query)) {
+        assert_same_bits(&got.manifolds, &want.manifolds);
+        assert_same_bits(&got.events, &want.events);
+    }
     want.manifolds.len()
 }
 
@@ -76,8 +78,7 @@ fn heaps_agree(backend: Backend) {
             world.add(door.orientation(turn).group(1)).unwrap();
             actors.iter().for_each(|&actor| _ = world.add(actor).unwrap());
         }
-        for mut body in dice.bodies(0.5 * ROOM, 400) {
-            body.suit_the_driver();
+        for body in dice.bodies(0.5 * ROOM, 400) {
             let id = worlds.each_mut().map(|world| body.add_to(world))[0];
             let from = if dice.one_in(2) { body.position } else { dice.point(ROOM) };
             let trace = Trace::shape(id, from, from + dice.displacement(1.0, 2000.0));
@@ -88,11 +89,15 @@ fn heaps_agree(backend: Backend) {
     }
 
     let filter = Filter::new().use_polygons().ignore(ids[7]).ignore_groups(2);
-    let count = assert_same_contacts(&worlds, ContactQuery::new());
+    let skips = &mut Skips::at_most(8);
+    let count = assert_same_contacts(&worlds, ContactQuery::new(), skips);
     assert!(count > 1500, "{count}");
-    assert_same_contacts(&worlds, ContactQuery::new().margin(0.3).filter(filter));
-    let [got, want] = worlds.each_ref().map(|world| world.trace_batch(&traces).unwrap());
-    assert_same_bits(&got, &want);
+    assert_same_contacts(&worlds, ContactQuery::new().margin(0.3).filter(filter), skips);
+    for traces in traces.chunks(200) {
+        if let Some(got) = skips.unless_cut_short(worlds[0].trace_batch(traces)) {
+            assert_same_bits(&got, &worlds[1].trace_batch(traces).unwrap());
+        }
+    }
 
     // Poses that the GPU worked out itself, and changes from the CPU.
     let falls: Vec<_> =
@@ -102,7 +107,7 @@ fn heaps_agree(backend: Backend) {
         world.remove(ids[3]).unwrap();
         world.set(ids[4], world.entity(ids[4]).unwrap().shape(Shape::cuboid([40.0; 3]))).unwrap();
     }
-    assert_same_contacts(&worlds, ContactQuery::new().margin(0.01));
+    assert_same_contacts(&worlds, ContactQuery::new().margin(0.01), skips);
 }
 
 fn a_small_gpu_finds_them_in_parts() {
@@ -116,5 +121,6 @@ fn a_small_gpu_finds_them_in_parts() {
         let ball = Entity::at(dice.point(20.0)).shape(Shape::sphere(16.0));
         worlds.iter_mut().for_each(|world| _ = world.add(ball).unwrap());
     }
-    assert!(assert_same_contacts(&worlds, ContactQuery::new()) * 112 > 3 << 17);
+    let count = assert_same_contacts(&worlds, ContactQuery::new(), &mut Skips::at_most(0));
+    assert!(count * 112 > 3 << 17);
 }

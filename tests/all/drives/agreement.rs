@@ -153,17 +153,16 @@ fn agrees(backend: Backend) {
     let mut harbour = Harbour::new();
     let ((mut want, ids), (mut got, _)) =
         (harbour.world(Backend::Cpu), Harbour::new().world(backend));
-    let (mut log, mut skips) = (Vec::new(), Skips::at_most(999));
+    let mut log = Vec::new();
     for step in 0..40 {
         for world in [&mut got, &mut want] {
             world.set_seed(step);
             world.walk_batch(&falls(&ids)).unwrap();
         }
         let drives = harbour.drives(&ids, step);
-        if let Some(results) = skips.unless_cut_short(got.drive_batch(&drives)) {
-            assert_same_bits(&results, &want.drive_batch(&drives).unwrap());
-            log.extend(results);
-        }
+        let results = got.drive_batch(&drives).unwrap();
+        assert_same_bits(&results, &want.drive_batch(&drives).unwrap());
+        log.extend(results);
         assert_same_entities(&got, &want, &ids);
     }
     assert_lively(&log);
@@ -187,7 +186,7 @@ fn encoder_agrees(host: &Host, backend: Backend) {
     let mut walked = engine.batch::<Walk>(Capacity::new(ids.len())).unwrap();
     // With one round, drives that are near each other are left over.
     let mut batches = [1, 8].map(|rounds| engine.batch(Capacity::new(99).rounds(rounds)).unwrap());
-    let (mut log, mut skips) = (Vec::new(), Skips::at_most(999));
+    let (mut log, mut skips) = (Vec::new(), Skips::at_most(8));
     for step in 0..24 {
         let (drives, driven) =
             (harbour.drives(&ids, step), &mut batches[usize::from(step % 3 > 0)]);

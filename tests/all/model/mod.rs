@@ -117,7 +117,7 @@ impl Game {
             draws,
             meshes: Vec::new(),
             log: String::new(),
-            skips: Skips::at_most(999),
+            skips: Skips::at_most(1),
         }
     }
 
