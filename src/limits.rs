@@ -1,13 +1,16 @@
 //! The limits on input, for the API, the shaders that check a host's requests, and the command.
 //! The range of coordinates is [`WORLD_LIMIT`](crate::records::WORLD_LIMIT), which the rules use too.
 
+/// The most triangles in a mesh.
 pub const MAX_TRIANGLES: usize = 50_000_000;
 pub const MAX_HEIGHTS: usize = 70_000_000;
 pub const MAX_HEIGHTS_IN_LINE: usize = 1_000_000;
+/// The most entities in a world.
 pub const MAX_ENTITIES: usize = 4_000_000;
 pub const MAX_REQUESTS: usize = MAX_ENTITIES;
 pub const MAX_CONVEX_POINTS: usize = 1_000_000;
 pub const MAX_CONVEX_FACES: usize = 256;
+/// The most threads that the CPU back end takes.
 pub const MAX_THREADS: usize = 1024;
 
 /// Far beyond the coordinate range, since a move may aim past it; its square is still finite.
