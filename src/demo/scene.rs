@@ -22,6 +22,9 @@ pub struct DemoScene {
     /// Multiplies the file's coordinates; an actor is 32 wide.
     #[arg(long, value_name = "S", default_value_t = 1.0, requires = "level")]
     scale: f32,
+    /// Lets a glTF file name files in this folder, and not only in its own.
+    #[arg(long, value_name = "FOLDER", requires = "level")]
+    buffers_within: Option<PathBuf>,
 }
 
 impl DemoScene {
@@ -32,7 +35,7 @@ impl DemoScene {
     /// Loads or builds the level. The town grows with the number of actors.
     pub fn level(&self, actors: usize) -> anyhow::Result<Level> {
         Ok(match &self.level {
-            Some(path) => load(path, self.up, self.scale)?,
+            Some(path) => self.load(path, self.up, self.scale)?,
             None => town::town(actors)?,
         })
     }
@@ -48,15 +51,21 @@ impl DemoScene {
         let spots = free_spots(world, level, wanted, random)?;
         match &self.level {
             Some(path) if spots.is_empty() && wanted > 0 => {
-                bail!("{}: {}", path.display(), advice::no_room(path, level, self.up, self.scale))
+                let reload = |up, scale| self.load(path, up, scale);
+                bail!(
+                    "{}: {}",
+                    path.display(),
+                    advice::no_room(&reload, level, self.up, self.scale)
+                )
             }
             _ => Ok(spots),
         }
     }
-}
 
-pub(super) fn load(path: &Path, up: UpAxis, scale: f32) -> anyhow::Result<Level> {
-    Ok(Level::from_file(import::load(path, up.into(), Up::Z, scale)?)?)
+    fn load(&self, path: &Path, up: UpAxis, scale: f32) -> anyhow::Result<Level> {
+        let wider = self.buffers_within.as_deref();
+        Ok(Level::from_file(import::load_within(wider, path, up.into(), Up::Z, scale)?)?)
+    }
 }
 
 pub(super) fn free_spots(

@@ -15,7 +15,7 @@ mod triangles;
 use std::path::{Path, PathBuf};
 
 use crate::{Heights, Mesh, Up};
-use gltf::Poses;
+use gltf::{Folders, Poses};
 use triangles::{Conversion, Triangles};
 
 /// Why a file gave nothing. Its text names the file, the place in it and the cause.
@@ -36,15 +36,30 @@ pub struct ImportError {
 ///
 /// # Errors
 /// If any of the file's triangles cannot be read, it has none or over 50 million, it is larger than
-/// 4 GiB, `scale` is zero or not finite, or a scaled corner lies outside ±1,000,000.
+/// 4 GiB, `scale` is zero or not finite, or a scaled corner lies outside ±1,000,000. A glTF
+/// file may name only files in its own folder or below; see [`load_within`].
 pub fn load(
     path: impl AsRef<Path>,
     file_up: Up,
     world_up: Up,
     scale: f32,
 ) -> Result<Mesh, ImportError> {
+    load_within(None, path, file_up, world_up, scale)
+}
+
+/// As [`load`], but a glTF file may also name files in the `wider` folder or below it.
+///
+/// # Errors
+/// As for [`load`].
+pub fn load_within(
+    wider: Option<&Path>,
+    path: impl AsRef<Path>,
+    file_up: Up,
+    world_up: Up,
+    scale: f32,
+) -> Result<Mesh, ImportError> {
     let conversion = Conversion { file_up, world_up, scale };
-    about(path.as_ref(), |path| Ok(frames(path, conversion, Poses::AsSaved)?.swap_remove(0)))
+    about(path.as_ref(), |path| Ok(frames(path, wider, conversion, Poses::AsSaved)?.swap_remove(0)))
 }
 
 /// Reads an animated mesh, for [`World::add_frames`](crate::World::add_frames). Frame 0 is what
@@ -59,8 +74,22 @@ pub fn load_frames(
     world_up: Up,
     scale: f32,
 ) -> Result<Vec<Mesh>, ImportError> {
+    load_frames_within(None, path, file_up, world_up, scale)
+}
+
+/// As [`load_frames`], but a glTF file may also name files in the `wider` folder or below it.
+///
+/// # Errors
+/// As for [`load_frames`].
+pub fn load_frames_within(
+    wider: Option<&Path>,
+    path: impl AsRef<Path>,
+    file_up: Up,
+    world_up: Up,
+    scale: f32,
+) -> Result<Vec<Mesh>, ImportError> {
     let conversion = Conversion { file_up, world_up, scale };
-    about(path.as_ref(), |path| frames(path, conversion, Poses::AndEachTarget))
+    about(path.as_ref(), |path| frames(path, wider, conversion, Poses::AndEachTarget))
 }
 
 /// Reads a grey PNG of any depth, such as 8 or 16 bits, as a map seen from above: each pixel is a
@@ -90,15 +119,24 @@ fn about<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T, String>) -> Resul
 }
 
 /// The frames of a file, of which there is at least one.
-fn frames(path: &Path, conversion: Conversion, poses: Poses) -> Result<Vec<Mesh>, String> {
+fn frames(
+    path: &Path,
+    wider: Option<&Path>,
+    conversion: Conversion,
+    poses: Poses,
+) -> Result<Vec<Mesh>, String> {
     let mut triangles = Triangles::new(conversion)?;
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match extension.as_str() {
         "obj" => obj::read(&file::read(path)?, &mut triangles)?,
         "stl" => stl::read(&file::read(path)?, &mut triangles)?,
         "gltf" | "glb" => {
-            let folder = path.parent().unwrap_or(Path::new(""));
-            return gltf::read(&file::read(path)?, folder, poses, &mut triangles);
+            return gltf::read(
+                &file::read(path)?,
+                Folders::new(path, wider),
+                poses,
+                &mut triangles,
+            );
         }
         _ => return Err("the name must end in .obj, .gltf, .glb or .stl".to_owned()),
     }

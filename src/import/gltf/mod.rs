@@ -3,6 +3,7 @@
 
 mod accessor;
 mod container;
+mod folders;
 mod meshopt;
 mod nodes;
 mod schema;
@@ -11,13 +12,13 @@ mod surface;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::path::Path;
 use std::rc::Rc;
 
 use glam::DAffine3;
 
 use super::triangles::{Triangles, check_count};
 use crate::Mesh;
+pub use folders::Folders;
 use nodes::{Copies, Hierarchy};
 use schema::{Instancing, find, within};
 use storage::Storage;
@@ -32,12 +33,12 @@ pub enum Poses {
 
 pub fn read(
     bytes: &[u8],
-    folder: &Path,
+    folders: Folders,
     poses: Poses,
     triangles: &mut Triangles,
 ) -> Result<Vec<Mesh>, String> {
     let (document, blob) = container::open(bytes)?;
-    let storage = Storage::new(&document, blob, folder);
+    let storage = Storage::new(&document, blob, folders);
     let hierarchy = Hierarchy::new(&document)?;
     let parts = parts(&storage, &hierarchy)?;
     let targets: usize = match poses {

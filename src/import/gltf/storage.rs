@@ -3,12 +3,12 @@
 
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
-use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
+use super::folders::Folders;
 use super::meshopt;
 use super::schema::{Document, Meshopt, find, within};
 use crate::import::file;
@@ -21,18 +21,18 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 pub struct Storage<'a> {
     pub document: &'a Document,
     blob: Option<&'a [u8]>,
-    folder: &'a Path,
+    folders: Folders<'a>,
     buffers: Vec<OnceCell<Vec<u8>>>,
     unpacked_views: Vec<OnceCell<Vec<u8>>>,
     spent: Cell<u64>,
 }
 
 impl<'a> Storage<'a> {
-    pub fn new(document: &'a Document, blob: Option<&'a [u8]>, folder: &'a Path) -> Self {
+    pub fn new(document: &'a Document, blob: Option<&'a [u8]>, folders: Folders<'a>) -> Self {
         Self {
             document,
             blob,
-            folder,
+            folders,
             buffers: vec![OnceCell::new(); document.buffers.len()],
             unpacked_views: vec![OnceCell::new(); document.buffer_views.len()],
             spent: Cell::new(0),
@@ -82,22 +82,10 @@ impl<'a> Storage<'a> {
             None if uri.contains("://") => {
                 return Err(format!("{uri:?} is no file name; export the model as one GLB file"));
             }
-            None => {
-                let path = self.path_of(uri);
-                file::read(&path).map_err(|cause| {
-                    format!("{path:?}: {cause}; keep it with the model, or export one GLB file")
-                })?
-            }
+            None => self.folders.read(uri)?,
         };
         self.spend(bytes.len())?;
         Ok(bytes)
-    }
-
-    /// Some exporters escape nothing, or part folders as Windows does.
-    fn path_of(&self, uri: &str) -> PathBuf {
-        let name = percent_decode_str(uri).decode_utf8_lossy();
-        let paths = [&name, uri, &name.replace('\\', "/")].map(|name| self.folder.join(name));
-        paths.iter().find(|path| path.exists()).unwrap_or(&paths[0]).clone()
     }
 }
 

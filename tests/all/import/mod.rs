@@ -3,6 +3,7 @@
 mod any_format;
 mod gltf;
 mod gltf_faults;
+mod gltf_folders;
 pub mod heights;
 pub mod model;
 mod obj;
@@ -22,6 +23,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         any_format::tests,
         gltf::tests,
         gltf_faults::tests,
+        gltf_folders::tests,
         heights::tests,
         obj::tests,
         stl::tests,

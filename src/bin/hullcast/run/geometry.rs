@@ -22,16 +22,24 @@ enum Wanted {
     AllFrames,
 }
 
+#[derive(Clone, Copy)]
+pub struct Folders<'a> {
+    /// The scene file's folder, from which its paths start.
+    pub scene: &'a Path,
+    /// Where a glTF file may have its buffers, besides its own folder.
+    pub buffers: Option<&'a Path>,
+}
+
 pub struct Meshes<'a> {
-    folder: &'a Path,
+    folders: Folders<'a>,
     up: Up,
     /// Entities that name a file alike share its mesh.
     files: HashMap<String, MeshId>,
 }
 
 impl<'a> Meshes<'a> {
-    pub fn new(folder: &'a Path, up: Up) -> Self {
-        Self { folder, up, files: HashMap::new() }
+    pub fn new(folders: Folders<'a>, up: Up) -> Self {
+        Self { folders, up, files: HashMap::new() }
     }
 
     /// Of an animated mesh, the frame that is hit.
@@ -80,16 +88,19 @@ impl<'a> Meshes<'a> {
         let still = |mesh: Mesh| Surface::Frames(vec![mesh]);
         Ok(match (file, triangles, cuboid, heights, frames) {
             (Some(file), None, None, None, None) if is_picture => {
-                Surface::Heights(import::load_heights(self.folder.join(file), cell, height)?)
+                Surface::Heights(import::load_heights(self.folders.scene.join(file), cell, height)?)
             }
             (Some(file), None, None, None, None) => {
-                let (path, scale): (PathBuf, f32) = (self.folder.join(file), scale.unwrap_or(1.0));
-                let file_up: Up = up.unwrap_or_default().into();
+                let (path, scale): (PathBuf, f32) =
+                    (self.folders.scene.join(file), scale.unwrap_or(1.0));
+                let (wider, file_up) = (self.folders.buffers, up.unwrap_or_default().into());
                 match wanted {
-                    Wanted::FirstFrame => still(import::load(path, file_up, self.up, scale)?),
-                    Wanted::AllFrames => {
-                        Surface::Frames(import::load_frames(path, file_up, self.up, scale)?)
+                    Wanted::FirstFrame => {
+                        still(import::load_within(wider, path, file_up, self.up, scale)?)
                     }
+                    Wanted::AllFrames => Surface::Frames(import::load_frames_within(
+                        wider, path, file_up, self.up, scale,
+                    )?),
                 }
             }
             (None, Some(triangles), None, None, None) => {

@@ -19,6 +19,7 @@ use anyhow::Context;
 use clap::Args;
 use hullcast::demo::options::Engine;
 
+use geometry::Folders;
 use output::Output;
 use scene::Scene;
 use steps::Runner;
@@ -27,6 +28,9 @@ use steps::Runner;
 pub struct Arguments {
     /// The scene file, or - for standard input.
     scene: PathBuf,
+    /// Lets a glTF file name files in this folder, and not only in its own.
+    #[arg(long, value_name = "FOLDER")]
+    buffers_within: Option<PathBuf>,
     #[command(flatten)]
     engine: Engine,
 }
@@ -36,15 +40,19 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let is_piped = path == Path::new("-");
     let run_file = || -> anyhow::Result<()> {
         let scene = if is_piped { parse::stream(std::io::stdin())? } else { parse::file(path)? };
-        run_scene(&scene, path.parent().unwrap_or(Path::new("")), &arguments.engine)
+        let folders = Folders {
+            scene: path.parent().unwrap_or(Path::new("")),
+            buffers: arguments.buffers_within.as_deref(),
+        };
+        run_scene(&scene, folders, &arguments.engine)
     };
     run_file().with_context(|| {
         if is_piped { "standard input".to_owned() } else { path.display().to_string() }
     })
 }
 
-fn run_scene(scene: &Scene, folder: &Path, engine: &Engine) -> anyhow::Result<()> {
-    let (world, names) = setup::build(scene, folder, engine)?;
+fn run_scene(scene: &Scene, folders: Folders, engine: &Engine) -> anyhow::Result<()> {
+    let (world, names) = setup::build(scene, folders, engine)?;
     let mut runner = Runner { world, names, output: Output::default() };
     for (number, step) in scene.steps.iter().enumerate() {
         let is_last = number + 1 == scene.steps.len();

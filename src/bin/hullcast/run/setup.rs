@@ -1,22 +1,20 @@
 //! Builds the world of a scene.
 
-use std::path::Path;
-
 use anyhow::{Context, bail};
 use hullcast::demo::options::Engine;
 use hullcast::glam::Vec3;
 use hullcast::{Convex, Entity, Events, Kind, Mesh, MeshId, Settings, Shape, World};
 
-use super::geometry::Meshes;
+use super::geometry::{Folders, Meshes};
 use super::names::Names;
 use super::scene::{
     Corners, EntityEntry, Flag, Geometry, KindName, Preset, Scene, SettingsEntry, ShapeEntry,
 };
 use super::shorthand::HullEntry;
 
-pub fn build(scene: &Scene, folder: &Path, engine: &Engine) -> anyhow::Result<(World, Names)> {
+pub fn build(scene: &Scene, folders: Folders, engine: &Engine) -> anyhow::Result<(World, Names)> {
     let settings = settings_of(&scene.settings);
-    let mut meshes = Meshes::new(folder, settings.up());
+    let mut meshes = Meshes::new(folders, settings.up());
     let mut level: Mesh = Mesh::new();
     for (number, block) in scene.level.iter().enumerate() {
         level.append(&meshes.mesh(block).with_context(|| format!("level[{number}]"))?)?;
