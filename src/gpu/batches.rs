@@ -8,7 +8,7 @@ use wgpu::CommandEncoder;
 
 use super::buffers::{Batch, Binding, Buffers, MAX_ROUNDS, QueueHead};
 use super::device::Device;
-use super::kernels::Plan;
+use super::kernels::{Groups, Plan};
 use super::lists::{Collection, EVENTS};
 use super::parts::{ByRank, in_parts, longest_part};
 use super::planner::Planner;
@@ -82,7 +82,7 @@ impl Batches {
             let mut planner = Planner::new(&mut self.replica.bvh, scene, work.part(part.len()));
             planner.queries();
             let (plan, outcomes) = (planner.plan, &mut outcomes[part]);
-            let counters = self.submit(device, &plan, true, outcomes)?;
+            let counters = self.submit(device, plan, true, outcomes)?;
             self.collect_events(device, outcomes.iter().map(Q::status), counters.events, events)
         })
     }
@@ -178,7 +178,7 @@ impl Batches {
             planner.rounds(rounds);
             planner.commit();
             let plan = planner.plan;
-            let counters = self.submit(device, &plan, is_first, rows)?;
+            let counters = self.submit(device, plan, is_first, rows)?;
             if counters.queue.unfinished >= unfinished {
                 return Err(CUT_SHORT.to_owned());
             }
@@ -249,7 +249,7 @@ impl Batches {
     pub fn submit<T: Pod>(
         &mut self,
         device: &Device,
-        plan: &Plan,
+        mut plan: Plan,
         clears: bool,
         answers: &mut [T],
     ) -> Result<Counters, String> {
@@ -259,7 +259,9 @@ impl Batches {
         if clears {
             encoder.clear_buffer(self.replica.buffers.get(Binding::Answers), 0, Some(size as u64));
         }
-        self.replica.record(device, &[], plan, &mut encoder)?;
+        self.replica.buffers.number_plan(device);
+        plan.add("finish_plan", Groups::Count(1), &[]);
+        self.replica.record(device, &[], &plan, &mut encoder)?;
         if let Some(profiler) = &mut self.profiler {
             profiler.run_kernels(device, encoder, plan.dispatch_count())?;
             encoder = device.device.create_command_encoder(&Default::default());

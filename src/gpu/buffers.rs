@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, BufferBinding, BufferDescriptor, BufferUsages, CommandEncoder, Tlas};
 
 use super::device::Device;
+use super::serials::Serials;
 use super::staging::Staging;
 use crate::records::{LevelField, ListHead, Rules};
 
@@ -103,9 +104,10 @@ pub enum Binding {
     HeldVersion,
     /// The scratch space of `shaders/drives/participants.wgsl`.
     Participants,
+    Serials,
 }
 
-const BUFFER_COUNT: usize = Binding::Participants as usize + 1;
+const BUFFER_COUNT: usize = Binding::Serials as usize + 1;
 
 /// A size that holds one of any record, since an empty buffer cannot be bound.
 pub const LEAST_SIZE: u64 = 512;
@@ -120,6 +122,7 @@ pub struct Buffers {
     /// If there is staging, what is written waits for [`Self::flush`], and not for the next
     /// submission.
     pub staging: Option<Staging>,
+    serials: Serials,
     pub bytes_written: u64,
     pub bytes_read: u64,
 }
@@ -132,6 +135,7 @@ impl Buffers {
             version: 0,
             offsets: HashMap::new(),
             staging: None,
+            serials: Serials::default(),
             bytes_written: 0,
             bytes_read: 0,
         }
@@ -212,6 +216,11 @@ impl Buffers {
         self.write(device, binding, records, 0..records.len())
     }
 
+    /// Makes later readbacks fail unless `finish_plan` has run before them.
+    pub fn number_plan(&mut self, device: &Device) {
+        self.serials.number_plan(device, &self.buffers[Binding::Serials as usize]);
+    }
+
     /// Submits the encoder, and then shows `read` the starts of these buffers, one after another.
     pub fn read_back<T>(
         &mut self,
@@ -220,12 +229,17 @@ impl Buffers {
         starts: &[(Binding, usize)],
         read: impl FnOnce(&[u8]) -> T,
     ) -> Result<T, String> {
-        self.reserve(device, Binding::Readback, starts.iter().map(|&(_, size)| size).sum())?;
+        let size: usize = starts.iter().map(|&(_, size)| size).sum();
+        self.reserve(device, Binding::Readback, size + size_of::<Serials>())?;
+        self.serials.number_readback(device, &self.buffers[Binding::Serials as usize]);
         let readback = self.get(Binding::Readback);
         let source = |&(binding, size): &(Binding, usize)| (self.get(binding), size as u64);
-        let end = copy_starts(&mut encoder, starts.iter().map(source), readback);
+        let sources = starts.iter().chain(&[(Binding::Serials, size_of::<Serials>())]).map(source);
+        let end = copy_starts(&mut encoder, sources, readback);
         device.queue.submit([encoder.finish()]);
-        device.read(readback, end, read).inspect(|_| self.bytes_read += end)
+        let value = device.read(readback, end, |bytes| self.serials.fresh(bytes).map(read))??;
+        self.bytes_read += size as u64;
+        Ok(value)
     }
 
     /// Puts some of `records` in their places in a buffer that has room for them.
@@ -306,6 +320,11 @@ pub fn size_limit(device: &Device, binding: Binding) -> u64 {
         _ => limits.max_buffer_size.min(limits.max_storage_buffer_binding_size),
     };
     limit & !3
+}
+
+/// The most bytes of results in one readback.
+pub fn readback_limit(device: &Device) -> u64 {
+    size_limit(device, Binding::Readback) - size_of::<Serials>() as u64
 }
 
 fn create(device: &Device, number: usize, size: u64) -> Buffer {

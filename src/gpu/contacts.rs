@@ -74,7 +74,7 @@ impl Batches {
             planner.contacts(part.len());
             let plan = planner.plan;
             let mut head = ManifoldListHead::default();
-            self.submit(device, &plan, true, std::slice::from_mut(&mut head))?;
+            self.submit(device, plan, true, std::slice::from_mut(&mut head))?;
             if head.finished as usize != part.len() {
                 return Err(CUT_SHORT.to_owned());
             }

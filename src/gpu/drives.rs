@@ -105,7 +105,7 @@ impl Batches {
             planner.drive_rounds(rounds, rounds);
             planner.close_drives();
             let plan = planner.plan;
-            let counters = self.submit(device, &plan, rounds == FIRST_ROUNDS, rows)?;
+            let counters = self.submit(device, plan, rounds == FIRST_ROUNDS, rows)?;
             let capacity = participant_capacity(device, scene);
             match counters.queue.unfinished {
                 0 => return Ok(counters),

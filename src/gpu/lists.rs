@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use bytemuck::Pod;
 use wgpu::CommandEncoder;
 
-use super::buffers::{Binding, Buffers, LIST_HEAD, size_limit};
+use super::buffers::{Binding, Buffers, LIST_HEAD, readback_limit, size_limit};
 use super::device::Device;
 use crate::records::EventRecord;
 
@@ -46,7 +46,7 @@ impl<T: Pod> List<T> {
         count: usize,
         all: &mut Vec<T>,
     ) -> Result<Collection, String> {
-        let limit = Self::capacity_of(size_limit(device, self.binding));
+        let limit = Self::capacity_of(size_limit(device, self.binding).min(readback_limit(device)));
         if count > limit {
             return Ok(Collection::TooMany(limit));
         }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::buffers::{Binding, HEAVY, QueueHead, size_limit};
+use super::buffers::{Binding, HEAVY, QueueHead, readback_limit, size_limit};
 use super::device::Device;
 use super::lists::Collection;
 use crate::backend::AdapterKind;
@@ -20,9 +20,8 @@ const MOST_ELSEWHERE: usize = 1 << 17;
 
 /// The most requests in a part, if neither a request nor its answer has more than `size` bytes.
 pub fn longest_part(device: &Device, size: usize) -> usize {
-    let counters = (size_of::<QueueHead>() + size_of::<u32>()) as u64;
-    let bytes =
-        size_limit(device, Binding::Answers).min(size_limit(device, Binding::Readback) - counters);
+    let counters = (size_of::<QueueHead>() + size_of::<[u32; 2]>()) as u64;
+    let bytes = size_limit(device, Binding::Answers).min(readback_limit(device) - counters);
     let threads = device.device.limits().max_compute_workgroups_per_dimension as usize * HEAVY;
     let in_time =
         if device.adapter.kind == AdapterKind::Discrete { MOST_ON_A_CARD } else { MOST_ELSEWHERE };

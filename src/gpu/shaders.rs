@@ -76,6 +76,7 @@ const COMMON: &str = join_shaders![
     "search/view",
     "passes/fit",
     "passes/order",
+    "passes/serials",
     "passes/sort",
 ];
 

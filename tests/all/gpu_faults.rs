@@ -16,6 +16,7 @@ tests![
     a_lost_device_is_an_error_that_changes_nothing,
     auto_goes_on_from_where_its_device_was_lost,
     a_device_that_takes_too_long_is_given_up,
+    a_device_that_drops_a_submission_gives_no_old_results,
     a_refused_pipeline_is_an_error_or_a_fallback,
     a_world_that_outgrows_the_buffers_is_an_error_until_it_shrinks,
     small_limits_split_a_batch_without_changing_it,
@@ -132,6 +133,26 @@ fn a_device_that_takes_too_long_is_given_up() {
     );
     assert_fails(pair.step(), "did not finish within");
     device_of(&mut pair.world).unwrap().device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+}
+
+fn a_device_that_drops_a_submission_gives_no_old_results() {
+    // The third plan since a fresh start does not reach its end.
+    let instrument = |text: String| text.replace("= serials.plan;", "= min(serials.plan, 2u);");
+    let hooks = TestHooks { instrument, ..TestHooks::default() };
+    let mut gpu = world_with_hooks(&floor(), Settings::on(Backend::Gpu), &hooks).unwrap();
+    let mut cpu = cpu_world(&floor());
+    let [id, _] =
+        [&mut gpu, &mut cpu].map(|world| world.add(Entity::at([0.0, 0.0, 99.0])).unwrap());
+    let step = [Move::new(id).absolute([1.0, 0.0, 0.0])];
+    for number in 1..=7 {
+        let got = gpu.move_batch(&step);
+        if number % 3 == 0 {
+            assert_fails(got.map(drop).map_err(|error| error.to_string()), "dropped a submission");
+        } else {
+            assert_same_bits(&got.unwrap(), &cpu.move_batch(&step).unwrap());
+        }
+        assert_eq!(gpu.entity(id), cpu.entity(id));
+    }
 }
 
 fn a_refused_pipeline_is_an_error_or_a_fallback() {
