@@ -109,7 +109,8 @@ impl Device {
         let (sender, receiver): (Sender<Mapped>, Receiver<Mapped>) = channel();
         buffer.map_async(MapMode::Read, ..size, move |mapped| drop(sender.send(mapped)));
         self.wait()?;
-        receiver.try_recv().map_err(unreadable)?.map_err(unreadable)?;
+        // If a host polls on another thread, that one may call back, and a moment later.
+        receiver.recv_timeout(self.patience).map_err(unreadable)?.map_err(unreadable)?;
         let view = buffer.get_mapped_range(..size).map_err(unreadable)?;
         let value = read(&view);
         drop(view);

@@ -1,11 +1,15 @@
 //! A device that computes wrongly is not used. Drivers are made wrong by rewriting the self-test.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use hullcast::internals::buffers::{Binding, Buffers};
 use hullcast::internals::{TestHooks, device_of, world_with_hooks};
 use hullcast::{Backend, Exactness, Mesh, Settings};
 
 use crate::scenes::world_on;
 
 tests![
+    a_gpu_that_another_thread_polls_is_still_read,
     the_cheapest_exactness_is_taken_unless_told_otherwise,
     each_kind_of_wrong_answer_is_named_and_refused,
     fences_are_tried_if_no_contraction_fails,
@@ -80,4 +84,25 @@ fn fences_are_tried_if_no_contraction_fails() {
     let hooks = TestHooks { tamper, is_portable: false, ..TestHooks::default() };
     let mut world = world_with_hooks(&Mesh::new(), Settings::on(Backend::Gpu), &hooks).unwrap();
     assert_eq!(device_of(&mut world).unwrap().exactness, Exactness::Fences);
+}
+
+fn a_gpu_that_another_thread_polls_is_still_read() {
+    let gpu = hullcast::internals::open_device(Backend::Gpu, 0, &TestHooks::default()).unwrap();
+    let (mut buffers, is_done) = (Buffers::new(&gpu), AtomicBool::new(false));
+    let mut echo = |number: u32| {
+        buffers.upload(&gpu, Binding::Answers, &[number])?;
+        let encoder = gpu.device.create_command_encoder(&Default::default());
+        buffers.read_back(&gpu, encoder, &[(Binding::Answers, 4)], bytemuck::pod_read_unaligned)
+    };
+    let wrong = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_done.load(Ordering::Relaxed) {
+                gpu.device.poll(wgpu::PollType::Poll).unwrap();
+            }
+        });
+        let wrong = (0..1000).map(|number| (Ok(number), echo(number))).find(|(a, b)| a != b);
+        is_done.store(true, Ordering::Relaxed);
+        wrong
+    });
+    assert_eq!(wrong, None);
 }
