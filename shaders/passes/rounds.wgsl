@@ -26,12 +26,15 @@ fn enlist(@builtin(global_invocation_id) id: vec3u) {
 
 // All rounds share this kernel, since a driver takes long to compile it.
 @compute @workgroup_size(HEAVY)
-fn move_queued(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+fn move_queued(@builtin(global_invocation_id) id: vec3u) {
     let is_last = this_round.is_last != 0u;
     let queued = atomicLoad(&queue.lengths[this_round.index]);
     let length = select(queued, 0u, is_last && queued > MAX_LEFTOVERS);
+    // The last round has one workgroup, and the others a thread for each mover. `num_workgroups` would
+    // be zero here on DirectX 12.
+    let stride = select(length, HEAVY, is_last);
     for (var passes = 1u; passes <= MAX_PASSES; passes++) {
-        for (var place = id.x; place < length; place += groups.x * HEAVY) {
+        for (var place = id.x; place < length; place += stride) {
             let me = queue.entities[place];
             visits = 0u;
             if (!is_last || (!has_landed(me) && !is_worn_out() && is_ready(me))) && try_move(me) && is_last {

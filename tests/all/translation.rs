@@ -14,6 +14,7 @@ use crate::program::scratch_file;
 tests![
     every_kernel_is_valid_spirv,
     every_kernel_translates_to_msl_and_hlsl,
+    no_kernel_asks_for_its_number_of_workgroups,
     each_float_operation_forbids_contraction,
 ];
 
@@ -105,6 +106,13 @@ fn every_kernel_translates_to_msl_and_hlsl() {
         let translated = metal.entry_point_names.iter().filter(|name| name.is_ok()).count()
             + direct.entry_point_names.iter().filter(|name| name.is_ok()).count();
         assert_eq!(translated, 2 * module.entry_points.len(), "{name}");
+    }
+}
+
+/// On DirectX 12 an indirect dispatch has that only if wgpu validates it, which a host may turn off.
+fn no_kernel_asks_for_its_number_of_workgroups() {
+    for (name, source) in DIALECTS.iter().flat_map(|&(_, dialect)| sources(dialect)) {
+        assert!(!source.contains("@builtin(num_workgroups)"), "{name}");
     }
 }
 
