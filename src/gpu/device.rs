@@ -83,6 +83,11 @@ impl Device {
         if self.dialect.casts_rays { Backend::Rt } else { Backend::Gpu }
     }
 
+    /// The most workgroups in one dispatch.
+    pub fn max_groups(&self) -> usize {
+        self.device.limits().max_compute_workgroups_per_dimension as usize
+    }
+
     /// Runs `work`, and returns any error that wgpu would otherwise have panicked with or hidden.
     pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
         self.check_loss()?;

@@ -22,7 +22,7 @@ const MOST_ELSEWHERE: usize = 1 << 17;
 pub fn longest_part(device: &Device, size: usize) -> usize {
     let counters = (size_of::<QueueHead>() + size_of::<[u32; 2]>()) as u64;
     let bytes = size_limit(device, Binding::Answers).min(readback_limit(device) - counters);
-    let threads = device.device.limits().max_compute_workgroups_per_dimension as usize * HEAVY;
+    let threads = device.max_groups() * HEAVY;
     let in_time =
         if device.adapter.kind == AdapterKind::Discrete { MOST_ON_A_CARD } else { MOST_ELSEWHERE };
     in_time.min(threads).min(usize::try_from(bytes / size as u64).unwrap_or(usize::MAX)).max(1)

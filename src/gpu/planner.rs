@@ -6,7 +6,16 @@ use super::entity_bvh::EntityBvh;
 use super::kernels::{Groups, Plan};
 use super::shaders::{Needs, Program};
 use super::workload::Workload;
+use crate::limits::{MAX_ENTITIES, MAX_EVENTS, MAX_MANIFOLDS, MAX_REQUESTS};
 use crate::scene::Scene;
+
+// Every dispatch but that for contacts fits the number of workgroups that all devices allow.
+const _: () = {
+    let groups = wgpu::Limits::defaults().max_compute_workgroups_per_dimension as usize;
+    assert!(MAX_REQUESTS <= groups * HEAVY && MAX_ENTITIES <= groups * HEAVY);
+    assert!(MAX_ENTITIES.next_power_of_two() <= groups * LIGHT);
+    assert!(MAX_MANIFOLDS.next_power_of_two() <= groups * LIGHT && MAX_EVENTS <= groups * LIGHT);
+};
 
 pub struct Planner<'a> {
     pub plan: Plan,
@@ -38,10 +47,12 @@ impl<'a> Planner<'a> {
         self.sensor_pass();
     }
 
-    /// Finds the contacts of the bodies in this many slots.
-    pub fn contacts(&mut self, slots: usize) {
-        let groups = Groups::Count(slots.div_ceil(HEAVY));
-        self.plan.add_from(Program::BODIES, "collide_all", groups, &[]);
+    /// Finds the contacts of the bodies in this many slots, which may need more than one dispatch.
+    pub fn contacts(&mut self, slots: usize, max_groups: usize) {
+        for first in (0..slots).step_by(max_groups * HEAVY) {
+            let groups = Groups::Count((slots - first).div_ceil(HEAVY).min(max_groups));
+            self.plan.add_from(Program::BODIES, "collide_all", groups, &[first]);
+        }
     }
 
     /// The broad phase of movers: their swept AABBs, a BVH over those, and each one's neighbours.

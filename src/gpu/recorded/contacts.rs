@@ -60,7 +60,7 @@ impl Recorder {
         let mut planner = Planner::new(&mut self.replica.bvh, scene, work);
         planner.plan.add_from(LISTING, "admit_query", Groups::Count(1), &[]);
         planner.update_bvh();
-        planner.contacts(slots);
+        planner.contacts(slots, device.max_groups());
         let plan = planner.plan;
         self.replica.record(device, &[], &plan, encoder)?;
 

@@ -1,12 +1,17 @@
 //! Contacts and sweeps of bodies, in a host's encoder and buffers.
 
 use hullcast::embed::{Capacity, ContactBatch, ContactResults, Engine, Refusal, Request};
-use hullcast::{Backend, ContactQuery, Entity, Events, Move, Settings, Trace};
+use hullcast::{Backend, ContactQuery, Entity, Events, Mesh, Move, Settings, Shape, Trace};
 
 use super::host::{Host, take};
 use crate::scenes::{Dice, HOME, ROOM, assert_same_bits, cpu_world};
 
-tests![a_default_gpu_lists_the_contacts_of_a_world, so_does_rt, so_does_the_cpu_beside_a_gpu];
+tests![
+    a_default_gpu_lists_the_contacts_of_a_world,
+    so_does_rt,
+    so_does_the_cpu_beside_a_gpu,
+    a_gpu_splits_contacts_that_outgrow_one_dispatch
+];
 
 /// Sweeps a body, an actor, and a body with both flags, and copies what it reads of the contacts.
 const HOSTS_OWN: &str = "
@@ -32,6 +37,23 @@ fn so_does_rt() {
 
 fn so_does_the_cpu_beside_a_gpu() {
     lists_contacts(&Host::plain(), Backend::Cpu);
+}
+
+/// As it must above 2,097,152 entities with the usual limit.
+fn a_gpu_splits_contacts_that_outgrow_one_dispatch() {
+    let required_limits =
+        wgpu::Limits { max_compute_workgroups_per_dimension: 7, ..Default::default() };
+    let host = Host::open(|_| wgpu::DeviceDescriptor { required_limits, ..Default::default() });
+    let mut engine = host.engine(&Mesh::new(), Settings::on(Backend::Gpu));
+    let mut world = cpu_world(&Mesh::new());
+    for number in 0..1000 {
+        let ball = Entity::at([15.0 * number as f32, 0.0, 0.0]).shape(Shape::sphere(8.0));
+        engine.add(ball).and(world.add(ball)).unwrap();
+    }
+    let want = world.contacts(ContactQuery::new().margin(0.5)).unwrap();
+    assert_eq!(want.manifolds.len(), 999);
+    let mut batch = engine.contact_batch(1000, 0).unwrap();
+    assert_same_bits(&[query(&host, &mut engine, &mut batch).found], &[Ok(want)]);
 }
 
 fn query(host: &Host, engine: &mut Engine, batch: &mut ContactBatch) -> ContactResults {

@@ -33,7 +33,7 @@ impl Host {
         })
     }
 
-    fn open(wish: impl FnOnce(&wgpu::Adapter) -> DeviceDescriptor<'static>) -> Self {
+    pub fn open(wish: impl FnOnce(&wgpu::Adapter) -> DeviceDescriptor<'static>) -> Self {
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle().with_env());
         let options = wgpu::RequestAdapterOptions {
