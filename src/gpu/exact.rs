@@ -7,8 +7,8 @@
 use naga::valid::{Capabilities, FunctionInfo, ModuleInfo, ValidationFlags, Validator};
 use naga::{
     Arena, AtomicFunction, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle,
-    MathFunction, Module, Range, Scalar, ScalarKind, Span, Statement, Type, TypeInner, UniqueArena,
-    VectorSize,
+    MathFunction, Module, Range, Scalar, ScalarKind, Span, Statement, SwizzleComponent, Type,
+    TypeInner, UniqueArena, VectorSize,
 };
 
 /// The uniform that holds the zero.
@@ -64,11 +64,15 @@ fn fence_function(
         let type_of = |of: Handle<Expression>| info[of].ty.inner_with(types);
         let rounds = rounds_once(&expression, old, type_of).map_err(refuse)?;
         let size = type_of(old).vector_size_and_scalar().and_then(|(size, _)| size);
+        let is_packed =
+            size == Some(VectorSize::Tri) && matches!(expression, Expression::AccessIndex { .. });
         moved.relink_expression(&mut expression).map_err(refuse)?;
         let copy = arena.append(expression, span);
         moved.copies.push(copy);
         moved.values.push(if rounds {
             append_fence(&mut arena, types, copy, size, zero)
+        } else if is_packed {
+            arena.append(unpacked(copy), span)
         } else {
             copy
         });
@@ -112,6 +116,12 @@ fn rounds_once<'a>(
     }
 }
 
+/// `vector.xyz`. On Metal a struct's vector of three may be packed into 12 bytes. So then is the sum
+/// of two, which a fence cannot cast to a vector of 16. naga unpacks what it swizzles.
+fn unpacked(vector: Handle<Expression>) -> Expression {
+    Expression::Swizzle { size: VectorSize::Tri, vector, pattern: SwizzleComponent::XYZW }
+}
+
 /// Appends `bitcast<f32>(bitcast<u32>(value) ^ zero)`, for a scalar or a vector.
 fn append_fence(
     arena: &mut Arena<Expression>,
@@ -138,7 +148,7 @@ fn append_fence(
 #[derive(Default)]
 struct Moved {
     copies: Vec<Handle<Expression>>,
-    /// What each expression's users now read: the end of its fence, or else the copy.
+    /// What each expression's users now read: the end of what was added after the copy, or else the copy.
     values: Vec<Handle<Expression>>,
 }
 

@@ -14,6 +14,7 @@ use crate::program::scratch_file;
 tests![
     every_kernel_is_valid_spirv,
     every_kernel_translates_to_msl_and_hlsl,
+    a_fence_casts_no_packed_vector_on_metal,
     no_kernel_asks_for_its_number_of_workgroups,
     each_float_operation_forbids_contraction,
 ];
@@ -107,6 +108,19 @@ fn every_kernel_translates_to_msl_and_hlsl() {
             + direct.entry_point_names.iter().filter(|name| name.is_ok()).count();
         assert_eq!(translated, 2 * module.entry_points.len(), "{name}");
     }
+}
+
+fn a_fence_casts_no_packed_vector_on_metal() {
+    let source = "
+        struct Ball { centre: vec3f, radius: f32 }
+        @group(0) @binding(0) var<uniform> fence: u32;
+        fn gap(a: Ball, b: Ball) -> vec3f { return a.centre - b.centre; }";
+    let Shader { module, info, .. } = Shader::new(source, Exactness::Fences).unwrap();
+    let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+    let (text, _) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+    assert!(text.contains("packed_float3 centre"), "{text}");
+    let cast = "as_type<metal::uint3>(metal::float3(a.centre).xyz - metal::float3(b.centre).xyz)";
+    assert!(text.contains(cast), "{text}");
 }
 
 /// On DirectX 12 an indirect dispatch has that only if wgpu validates it, which a host may turn off.
