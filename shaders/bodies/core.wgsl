@@ -24,7 +24,7 @@ struct Found {
 }
 
 fn row_vector(core: Core, row: u32) -> vec3f {
-    return pool_row(core.slot, row).xyz;
+    return pool_row(core.slot, row);
 }
 
 fn row_word(core: Core, row: u32) -> u32 {

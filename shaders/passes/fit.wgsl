@@ -81,7 +81,7 @@ fn slot_child(slot: u32) -> Child {
     if !moves {
         bounds = obb_bounds(record.obb, record.position);
     }
-    let landing = select(record.position, bitcast<vec3f>(~landing_of(entity).xyz), has_landed(entity));
+    let landing = select(record.position, landed_position(landing_of(entity)), has_landed(entity));
     return Child(LEAF | entity, sensor_bounds(record, bounds, landing));
 }
 

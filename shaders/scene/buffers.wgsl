@@ -99,6 +99,11 @@ fn landing_of(entity: u32) -> vec4u {
     );
 }
 
+// An unwritten word gives zero. Its inverse would be a NaN, which a compiler may take never to happen.
+fn landed_position(landing: vec4u) -> vec3f {
+    return bitcast<vec3f>(select(~landing.xyz, vec3u(0u), landing.xyz == vec3u(0u)));
+}
+
 fn set_landing(entity: u32, landing: vec4u) {
     atomicStore(&movers[entity].landing[0], landing.x);
     atomicStore(&movers[entity].landing[1], landing.y);

@@ -1,7 +1,8 @@
 // Reads the pool, in which each slot of four vectors is a triangle, a mesh's header or 16 heights.
 
-fn pool_row(slot: u32, row: u32) -> vec4f {
-    return bitcast<vec4f>(pool[4u * slot + row]);
+// The fourth word may be an integer, whose bits as a float could be a NaN.
+fn pool_row(slot: u32, row: u32) -> vec3f {
+    return bitcast<vec3f>(pool[4u * slot + row].xyz);
 }
 
 fn pool_word(slot: u32, row: u32) -> u32 {
@@ -13,19 +14,19 @@ fn level_field() -> LevelField {
 }
 
 fn pool_triangle(slot: u32) -> Triangle {
-    let first = pool_row(slot, 0u);
-    return Triangle(first.xyz, first.w, pool_row(slot, 1u).xyz, pool_row(slot, 2u).xyz, pool_row(slot, 3u).xyz);
+    let first = bitcast<vec4f>(pool[4u * slot]);
+    return Triangle(first.xyz, first.w, pool_row(slot, 1u), pool_row(slot, 2u), pool_row(slot, 3u));
 }
 
 fn mesh_header(slot: u32) -> MeshHeader {
     return MeshHeader(
-        pool_row(slot, 0u).xyz,
+        pool_row(slot, 0u),
         pool[4u * slot].w,
-        pool_row(slot, 1u).xyz,
+        pool_row(slot, 1u),
         pool[4u * slot + 1u].w,
-        pool_row(slot, 2u).xyz,
+        pool_row(slot, 2u),
         pool[4u * slot + 2u].w,
-        pool_row(slot, 3u).x,
+        bitcast<f32>(pool[4u * slot + 3u].x),
     );
 }
 

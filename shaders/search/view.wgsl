@@ -42,7 +42,7 @@ fn own_sight() -> Sight {
 
 fn position_of(entity: u32) -> vec3f {
     let landing = seen_landing(entity);
-    return select(bitcast<vec3f>(~landing.xyz), entities[entity].position, landing.w == 0u);
+    return select(landed_position(landing), entities[entity].position, landing.w == 0u);
 }
 
 fn pressure_of(entity: u32) -> u32 {

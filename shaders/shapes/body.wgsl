@@ -9,8 +9,9 @@ struct Girth {
     span: f32,
 }
 
+// A convex hull has none. Its words are a handle, whose bits as a float could be a NaN.
 fn shape_sizes(entity: EntityRecord) -> vec3f {
-    return bitcast<vec3f>(vec3u(entity.shape, entity.obb.shape));
+    return bitcast<vec3f>(select(vec3u(entity.shape, entity.obb.shape), vec3u(0u), (entity.traits & CONVEX) != 0u));
 }
 
 fn girth_of(entity: EntityRecord) -> Girth {
@@ -18,8 +19,8 @@ fn girth_of(entity: EntityRecord) -> Girth {
     var half = shape_sizes(entity);
     var radius = 0.0;
     if (entity.traits & CONVEX) != 0u {
-        let low = pool_row(entity.shape.x, 0u).xyz;
-        let high = pool_row(entity.shape.x, 1u).xyz;
+        let low = pool_row(entity.shape.x, 0u);
+        let high = pool_row(entity.shape.x, 1u);
         centre = (low + high) * 0.5;
         half = (high - low) * 0.5;
     } else if (entity.traits & CUBOID) == 0u {

@@ -65,7 +65,7 @@ fn cross_polyhedron(body: EntityRecord, origin: vec3f, way: vec3f) -> array<Cros
         var offset: f32;
         if is_convex {
             let row = FIRST_VERTEX_ROW + pool_word(slot, 1u) + FACE_ROWS * face;
-            normal = pool_row(slot, row).xyz;
+            normal = pool_row(slot, row);
             offset = pool_row(slot, row + 1u).x;
         } else {
             offset = dot3(abs(normal), shape_sizes(body));

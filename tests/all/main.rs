@@ -25,6 +25,7 @@ mod extremes;
 mod filters;
 mod fuzz;
 mod glide_controls;
+mod gpu_bit_casts;
 mod gpu_faults;
 mod gpu_self_test;
 mod gpu_twins;
@@ -103,6 +104,7 @@ fn main() {
         filters::tests,
         fuzz::tests,
         glide_controls::tests,
+        gpu_bit_casts::tests,
         gpu_faults::tests,
         gpu_self_test::tests,
         gpu_twins::tests,
