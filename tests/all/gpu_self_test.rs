@@ -1,8 +1,9 @@
 //! A device that computes wrongly is not used. Drivers are made wrong by rewriting the self-test.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
-use hullcast::internals::buffers::{Binding, Buffers};
+use hullcast::internals::buffers::{Binding, Buffers, create_apart};
 use hullcast::internals::{TestHooks, device_of, world_with_hooks};
 use hullcast::{Backend, Exactness, Mesh, Settings};
 
@@ -91,7 +92,12 @@ fn a_gpu_that_another_thread_polls_is_still_read() {
     let (mut buffers, is_done) = (Buffers::new(&gpu), AtomicBool::new(false));
     let mut echo = |number: u32| {
         buffers.upload(&gpu, Binding::Answers, &[number])?;
-        let encoder = gpu.device.create_command_encoder(&Default::default());
+        // The host maps a buffer of its own first, and its slow callback holds ours up.
+        let hosts = create_apart(&gpu, Binding::Readback, 1 << 23)?;
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.clear_buffer(&hosts, 0, None);
+        let dawdle = |_| std::thread::sleep(Duration::from_millis(5));
+        encoder.map_buffer_on_submit(&hosts, wgpu::MapMode::Read, .., dawdle);
         buffers.read_back(&gpu, encoder, &[(Binding::Answers, 4)], bytemuck::pod_read_unaligned)
     };
     let wrong = std::thread::scope(|scope| {
@@ -100,7 +106,7 @@ fn a_gpu_that_another_thread_polls_is_still_read() {
                 gpu.device.poll(wgpu::PollType::Poll).unwrap();
             }
         });
-        let wrong = (0..1000).map(|number| (Ok(number), echo(number))).find(|(a, b)| a != b);
+        let wrong = (0..300).map(|number| (Ok(number), echo(number))).find(|(a, b)| a != b);
         is_done.store(true, Ordering::Relaxed);
         wrong
     });
