@@ -31,12 +31,10 @@ impl<'a> Folders<'a> {
         let name = percent_decode_str(uri).decode_utf8_lossy();
         let spellings = [&name, uri, &name.replace('\\', "/")].map(|name| self.own.join(name));
         // Each is judged by its text before the file system hears of it, and then by its links.
-        let inside: Vec<PathBuf> = (spellings.iter())
-            .filter(|path| self.holds(path, as_written))
-            .filter_map(|path| as_written(path))
-            .collect();
+        let inside: Vec<&PathBuf> =
+            spellings.iter().filter(|path| self.holds(path, as_written)).collect();
         match inside.iter().find(|path| path.exists()) {
-            Some(path) if self.holds(path, as_linked) => Ok(path.clone()),
+            Some(&path) if self.holds(path, as_linked) => Ok(path.clone()),
             None if inside.len() == spellings.len() => Ok(inside[0].clone()),
             _ => Err(format!(
                 "{uri:?} leads out of the model's folder{}; if you trust the model, name a folder \
@@ -47,16 +45,17 @@ impl<'a> Folders<'a> {
     }
 
     fn holds(&self, path: &Path, resolve: fn(&Path) -> Option<PathBuf>) -> bool {
+        // The dot stands in for an empty path.
+        let resolve = |path: &Path| resolve(&Path::new(".").join(path));
         let mut folders = std::iter::once(self.own).chain(self.wider).filter_map(resolve);
         resolve(path).is_some_and(|path| folders.any(|folder| path.starts_with(folder)))
     }
 }
 
 fn as_written(path: &Path) -> Option<PathBuf> {
-    // The dot stands in for an empty path.
-    Some(std::path::absolute(Path::new(".").join(path)).ok()?.clean())
+    Some(std::path::absolute(path).ok()?.clean())
 }
 
 fn as_linked(path: &Path) -> Option<PathBuf> {
-    as_written(path)?.canonicalize().ok()
+    path.canonicalize().ok()
 }

@@ -86,7 +86,11 @@ fn links_are_judged_by_where_they_lead() {
     load(&root, "in.bin", None).unwrap();
     // The way to the model may itself go through a link.
     load(&root.join("level/up"), "data.bin", None).unwrap();
-    for uri in ["out.bin", "up/data.bin"] {
+    // After a link, `..` is the parent of its target.
+    std::os::unix::fs::symlink("level", root.join("alias")).unwrap();
+    std::os::unix::fs::symlink("../level", root.join("level 2/alias")).unwrap();
+    load(&root.join("level 2/alias/.."), "parts/data.bin", None).unwrap();
+    for uri in ["out.bin", "up/data.bin", "up/alias/../data.bin"] {
         assert_leads_out(load(&root, uri, None));
         load(&root, uri, Some(&root)).unwrap();
     }
