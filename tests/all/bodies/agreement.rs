@@ -7,7 +7,7 @@ use hullcast::{
 };
 
 use super::draws::{Body, Model};
-use crate::loop_cap::Skips;
+use crate::loop_cap::{Skips, caps_loops};
 use crate::scenes::{Dice, HOME, ROOM, SITES, assert_same_bits, cpu_world, ground, world_on};
 
 tests![heaps_agree_on_the_gpu, heaps_agree_with_rt, a_small_gpu_finds_them_in_parts];
@@ -93,7 +93,8 @@ fn heaps_agree(backend: Backend) {
     let count = assert_same_contacts(&worlds, ContactQuery::new(), skips);
     assert!(count > 1500, "{count}");
     assert_same_contacts(&worlds, ContactQuery::new().margin(0.3).filter(filter), skips);
-    for traces in traces.chunks(200) {
+    // A driver with a cap on loops then loses only the batches with the heaviest sweeps.
+    for traces in traces.chunks(if caps_loops() { 200 } else { traces.len() }) {
         if let Some(got) = skips.unless_cut_short(worlds[0].trace_batch(traces)) {
             assert_same_bits(&got, &worlds[1].trace_batch(traces).unwrap());
         }
