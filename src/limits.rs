@@ -1,7 +1,7 @@
 //! The limits on input, for the API, the shaders that check a host's requests, and the command.
 //! The range of coordinates is [`WORLD_LIMIT`](crate::records::WORLD_LIMIT), which the rules use too.
 
-/// The most triangles in a mesh.
+/// The most triangles in a level and all meshes together.
 pub const MAX_TRIANGLES: usize = 50_000_000;
 pub const MAX_HEIGHTS: usize = 70_000_000;
 pub const MAX_HEIGHTS_IN_LINE: usize = 1_000_000;
