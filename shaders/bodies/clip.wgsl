@@ -18,16 +18,16 @@ struct Patch {
     plane: HalfSpace,
 }
 
-fn frame_along(normal: vec3f) -> Axes {
+fn frame_along(normal: vec3f) -> array<vec3f, 3> {
     let across = square_to(normal);
-    return Axes(across, flush3(cross3(normal, across)), normal);
+    return array(across, flush3(cross3(normal, across)), normal);
 }
 
-fn mirrored(frame: Axes) -> Axes {
-    return Axes(frame[0], frame[1], -frame[2]);
+fn mirrored(frame: array<vec3f, 3>) -> array<vec3f, 3> {
+    return array(frame[0], frame[1], -frame[2]);
 }
 
-fn patch_of(original: Core, frame: Axes) -> Patch {
+fn patch_of(original: Core, frame: array<vec3f, 3>) -> Patch {
     var top = Patch(core_along(original, frame), 0u, 0u, HalfSpace());
     var support = 0u;
     if top.core.kind == CONVEX {
@@ -165,7 +165,7 @@ fn shared_id(ours: u32, theirs: u32, triangle: u32) -> u32 {
     return SHARED_ID | (rank_of(rank_of(ours, theirs), triangle) >> 2u);
 }
 
-fn add_witness(hull: Core, obstacle: Core, nearness: Nearness, frame: Axes, gauge: Gauge) {
+fn add_witness(hull: Core, obstacle: Core, nearness: Nearness, frame: array<vec3f, 3>, gauge: Gauge) {
     if outline_depth() <= -nearness.gap - select(gauge.slop, TOUCHING * gauge.ulp, nearness.source == EDGES) {
         let witness = along_axes(frame, nearness.witness);
         let at = flush3(vec3f(witness.xy, -nearness.gap - (witness.z + obstacle.radius)));

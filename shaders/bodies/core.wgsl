@@ -8,7 +8,7 @@ struct Core {
     kind: u32,
     radius: f32,
     centre: vec3f,
-    axes: Axes,
+    axes: array<vec3f, 3>,
     half: vec3f,
     vertex_count: u32,
     face_count: u32,
@@ -38,7 +38,7 @@ fn axis_of(core: Core, axis: u32) -> vec3f {
 
 fn triangle_core(triangle: Triangle) -> Core {
     let face_count = select(2u, 0u, max_norm(triangle.normal) == 0.0);
-    return Core(TRIANGLE, 0.0, triangle.normal, Axes(triangle.a, triangle.b, triangle.c), vec3f(0.0), 3u, face_count, 3u, 0u);
+    return Core(TRIANGLE, 0.0, triangle.normal, array(triangle.a, triangle.b, triangle.c), vec3f(0.0), 3u, face_count, 3u, 0u);
 }
 
 fn box_core(centre: vec3f, obb: Obb, half: vec3f) -> Core {
@@ -83,24 +83,24 @@ fn find_core(obstacle: Obstacle) -> Found {
 fn core_from(core: Core, origin: vec3f) -> Core {
     var moved = core;
     if core.kind == TRIANGLE {
-        moved.axes = Axes(flush3(core.axes[0] - origin), flush3(core.axes[1] - origin), flush3(core.axes[2] - origin));
+        moved.axes = array(flush3(core.axes[0] - origin), flush3(core.axes[1] - origin), flush3(core.axes[2] - origin));
     } else {
         moved.centre = flush3(core.centre - origin);
     }
     return moved;
 }
 
-fn core_along(core: Core, frame: Axes) -> Core {
+fn core_along(core: Core, frame: array<vec3f, 3>) -> Core {
     var turned = core;
     turned.centre = along_axes(frame, core.centre);
-    turned.axes = Axes(along_axes(frame, core.axes[0]), along_axes(frame, core.axes[1]), along_axes(frame, core.axes[2]));
+    turned.axes = array(along_axes(frame, core.axes[0]), along_axes(frame, core.axes[1]), along_axes(frame, core.axes[2]));
     return turned;
 }
 
-fn along_axes(axes: Axes, v: vec3f) -> vec3f {
+fn along_axes(axes: array<vec3f, 3>, v: vec3f) -> vec3f {
     return flush3(vec3f(dot3(axes[0], v), dot3(axes[1], v), dot3(axes[2], v)));
 }
 
-fn from_axes(axes: Axes, v: vec3f) -> vec3f {
+fn from_axes(axes: array<vec3f, 3>, v: vec3f) -> vec3f {
     return flush3(axes[0] * v.x + axes[1] * v.y + axes[2] * v.z);
 }

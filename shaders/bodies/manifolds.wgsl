@@ -42,7 +42,7 @@ fn find_manifolds(prober: Prober) {
     var correction = NO_CORRECTION;
     var gauge = Gauge();
     var most_depth = 0.0;
-    var frame: Axes;
+    var frame: array<vec3f, 3>;
     var ours: Patch;
     var rank = 0u;
     var has_touched = false;
@@ -144,7 +144,7 @@ fn is_distinct(touch: BodyTouch, rounds: u32) -> bool {
     return nearest < DISTINCT;
 }
 
-fn manifold_of(prober: Prober, obstacle: Obstacle, frame: Axes, corners: Corners) -> ManifoldRecord {
+fn manifold_of(prober: Prober, obstacle: Obstacle, frame: array<vec3f, 3>, corners: Corners) -> ManifoldRecord {
     let is_second = obstacle.triangle == NONE && obstacle.entity < prober.entity;
     var manifold = ManifoldRecord();
     manifold.normal = flush3(select(frame[2], -frame[2], is_second));

@@ -26,8 +26,8 @@ fn to_world(obb: Obb, v: vec3f) -> vec3f {
     return obb.axes[0].direction * v.x + obb.axes[1].direction * v.y + obb.axes[2].direction * v.z;
 }
 
-fn axes_of(obb: Obb) -> Axes {
-    return Axes(obb.axes[0].direction, obb.axes[1].direction, obb.axes[2].direction);
+fn axes_of(obb: Obb) -> array<vec3f, 3> {
+    return array(obb.axes[0].direction, obb.axes[1].direction, obb.axes[2].direction);
 }
 
 fn extent_in_world(obb: Obb, half: vec3f) -> vec3f {
@@ -40,7 +40,7 @@ fn extent_in_local(obb: Obb, extent: vec3f) -> vec3f {
     return vec3f(dot3(abs(axes[0]), extent), dot3(abs(axes[1]), extent), dot3(abs(axes[2]), extent));
 }
 
-fn turned_obb(obb: Obb, centre: vec3f, axes: Axes) -> Obb {
+fn turned_obb(obb: Obb, centre: vec3f, axes: array<vec3f, 3>) -> Obb {
     var turned = obb;
     turned.axes[0].direction = axes[0];
     turned.axes[1].direction = axes[1];

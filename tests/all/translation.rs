@@ -104,6 +104,10 @@ fn every_kernel_translates_to_msl_and_hlsl() {
         let direct = hlsl::Writer::new(&mut text, &options, &Default::default())
             .write(&module, &info, None)
             .unwrap();
+        // naga writes one for each type, and takes an array with an alias for a type of its own.
+        let mut seen = HashSet::new();
+        let mut constructors = text.lines().filter(|line| line.starts_with("typedef"));
+        assert_eq!(constructors.find(|&line| !seen.insert(line)), None, "{name}");
         let translated = metal.entry_point_names.iter().filter(|name| name.is_ok()).count()
             + direct.entry_point_names.iter().filter(|name| name.is_ok()).count();
         assert_eq!(translated, 2 * module.entry_points.len(), "{name}");
