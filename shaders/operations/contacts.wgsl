@@ -1,8 +1,5 @@
 // Finds the contacts of all bodies, a thread for each. Counterpart: `src/gpu/contacts.rs`.
 
-// The requests that earlier dispatches of this query took.
-@group(0) @binding(2) var<uniform> requests_before: u32;
-
 @compute @workgroup_size(HEAVY)
 fn collide_all(@builtin(global_invocation_id) id: vec3u) {
     let query = contact_job.query;

@@ -30,14 +30,17 @@ fn move_queued(@builtin(global_invocation_id) id: vec3u) {
     let is_last = this_round.is_last != 0u;
     let queued = atomicLoad(&queue.lengths[this_round.index]);
     let length = select(queued, 0u, is_last && queued > MAX_LEFTOVERS);
-    // The last round has one workgroup, and the others a thread for each mover. `num_workgroups` would
-    // be zero here on DirectX 12.
-    let stride = select(length, HEAVY, is_last);
     for (var passes = 1u; passes <= MAX_PASSES; passes++) {
-        for (var place = id.x; place < length; place += stride) {
-            let me = queue.entities[place];
+        // A bit for each of this thread's places in the queue whose mover goes now.
+        var going = u32(id.x < length);
+        if is_last {
+            going = ready_leftovers(id.x, length);
+            // Nobody lands until all have looked, so who is left in the end does not depend on timing.
+            storageBarrier();
+        }
+        for (; going != 0u; going &= going - 1u) {
             visits = 0u;
-            if (!is_last || (!has_landed(me) && !is_worn_out() && is_ready(me))) && try_move(me) && is_last {
+            if try_move(queue.entities[id.x + HEAVY * firstTrailingBit(going)]) && is_last {
                 atomicSub(&queue.unfinished, 1u);
                 atomicStore(&last_busy_pass, passes);
             }
@@ -49,6 +52,17 @@ fn move_queued(@builtin(global_invocation_id) id: vec3u) {
             break;
         }
     }
+}
+
+// The last round has one workgroup, whose threads take the places of the queue in turns.
+fn ready_leftovers(thread: u32, length: u32) -> u32 {
+    const_assert MAX_LEFTOVERS <= 32u * HEAVY;
+    var ready = 0u;
+    for (var place = thread; place < length && !is_worn_out(); place += HEAVY) {
+        let me = queue.entities[place];
+        ready |= u32(!has_landed(me) && is_ready(me)) << (place / HEAVY);
+    }
+    return ready;
 }
 
 fn agree_on_last_busy_pass(thread: u32) -> u32 {

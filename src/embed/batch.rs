@@ -9,6 +9,7 @@ use super::listing::Listing;
 use super::{Engine, Identity, Request, Worker};
 use crate::gpu::buffers::{Binding, MAX_ROUNDS, create_apart};
 use crate::gpu::recorded::{HostRequests, Job};
+use crate::gpu::serials::Signature;
 use crate::limits::{MAX_EVENTS, MAX_RECORDED_ROUNDS, MAX_REQUESTS};
 use crate::operation::RequestKind;
 use crate::records::{ContactRecord, ListHead, ListedEvent, ResultRecord};
@@ -70,6 +71,7 @@ pub struct Batch<R> {
     pub(super) capacity: Capacity,
     pub(super) contact_room: usize,
     pub(super) last: Recording,
+    pub(super) signature: Signature,
     results: Buffer,
     contacts: Buffer,
     events: Buffer,
@@ -105,7 +107,12 @@ impl<R: Request> Batch<R> {
         sizes(count, self.contact_room, self.capacity.events)
     }
 
-    fn job<'a>(&'a self, host_requests: HostRequests<'a>, count: usize) -> Job<'a> {
+    fn job<'a>(
+        &'a self,
+        host_requests: HostRequests<'a>,
+        count: usize,
+        signature: &'a Signature,
+    ) -> Job<'a> {
         Job {
             kind: R::KIND,
             host_requests,
@@ -116,6 +123,7 @@ impl<R: Request> Batch<R> {
             results: &self.results,
             contacts: &self.contacts,
             events: &self.events,
+            signature,
         }
     }
 
@@ -145,6 +153,7 @@ impl Engine {
             capacity,
             contact_room,
             last: Recording::default(),
+            signature: Signature::blank(&self.device).map_err(Error::Gpu)?,
             results: create(Binding::Results, results)?,
             contacts: create(Binding::ListedContacts, contacts)?,
             events: create(Binding::ListedEvents, events)?,
@@ -165,16 +174,17 @@ impl Engine {
         requests: &[R],
     ) -> Result<(), Error> {
         batch.check(self, requests.len())?;
+        let signature = batch.signature.next(&mut self.recordings);
         if let Worker::Gpu(_) = self.worker {
             let host_requests = R::host_requests(&mut self.world, requests)?;
             self.record_job(
                 encoder,
-                &batch.job(HostRequests::Bytes(&host_requests), requests.len()),
+                &batch.job(HostRequests::Bytes(&host_requests), requests.len(), &signature),
             )?;
         } else {
-            self.run_on_cpu(encoder, batch, requests)?;
+            self.run_on_cpu(encoder, batch, requests, &signature)?;
         }
-        batch.last = self.recording(requests.len());
+        (batch.last, batch.signature) = (self.recording(requests.len()), signature);
         Ok(())
     }
 
@@ -196,8 +206,9 @@ impl Engine {
         self.check_buffer(&requests, R::SIZE).map_err(about_batch)?;
         let host_requests = BufferBinding::try_from(requests)
             .map_or(HostRequests::Bytes(&[]), HostRequests::Buffer);
-        self.record_job(encoder, &batch.job(host_requests, count))?;
-        batch.last = self.recording(count);
+        let signature = batch.signature.next(&mut self.recordings);
+        self.record_job(encoder, &batch.job(host_requests, count, &signature))?;
+        (batch.last, batch.signature) = (self.recording(count), signature);
         Ok(())
     }
 
@@ -229,6 +240,7 @@ impl Engine {
         encoder: &mut CommandEncoder,
         batch: &Batch<R>,
         requests: &[R],
+        signature: &Signature,
     ) -> Result<(), Error> {
         self.update(encoder)?;
         let mut listing = Listing::new(batch.contact_room);
@@ -244,7 +256,9 @@ impl Engine {
             let [results, contacts] = listing.result_and_contact_bytes();
             let parts =
                 [(&batch.results, results), (&batch.contacts, contacts), (&batch.events, &events)];
-            device.guarded(|| on_cpu.send(device, parts, encoder)).map_err(Error::Gpu)?;
+            device
+                .guarded(|| on_cpu.send(device, parts, signature, encoder))
+                .map_err(Error::Gpu)?;
         }
         self.update(encoder)
     }

@@ -10,6 +10,7 @@ use super::reader::listed_event;
 use super::{Engine, Identity, Refusal, Ticket, Worker};
 use crate::gpu::buffers::{Binding, LIST_HEAD, create_apart};
 use crate::gpu::recorded::{ContactLists, keys_size};
+use crate::gpu::serials::Signature;
 use crate::limits::{MAX_EVENTS, MAX_MANIFOLDS};
 use crate::records::{DONE, ListHead, ListedEvent, ManifoldRecord};
 use crate::world::check;
@@ -23,6 +24,7 @@ use crate::{ContactQuery, ContactResult, Error, Manifold, Subject, World};
 pub struct ContactBatch {
     engine: Identity,
     lists: ContactLists,
+    signature: Signature,
     /// The generations of the entities at the last recording.
     generations: Arc<[u32]>,
 }
@@ -72,7 +74,13 @@ impl Engine {
             manifold_capacity: manifolds,
             event_capacity: events,
         };
-        Ok(ContactBatch { engine: self.identity.clone(), lists, generations: Arc::default() })
+        let signature = Signature::blank(&self.device).map_err(Error::Gpu)?;
+        Ok(ContactBatch {
+            engine: self.identity.clone(),
+            lists,
+            signature,
+            generations: Arc::default(),
+        })
     }
 
     /// Records a query for the contacts that the bodies have when the encoder gets here. The CPU
@@ -88,11 +96,12 @@ impl Engine {
         query: ContactQuery,
     ) -> Result<(), Error> {
         self.identity.check(&batch.engine, Subject::Batch)?;
+        let signature = batch.signature.next(&mut self.recordings);
         let Self { world, device, worker, .. } = self;
         let lists = &batch.lists;
         match worker {
             Worker::Gpu(recorder) => {
-                let job = (query.record(world)?, lists);
+                let job = (query.record(world)?, lists, &signature);
                 device.guarded(|| recorder.record_contacts(device, &world.scene, job, encoder))
             }
             Worker::Cpu(on_cpu) => {
@@ -101,12 +110,12 @@ impl Engine {
                     on_cpu.update(device, &world.scene, encoder)?;
                     let parts: [(&Buffer, &[u8]); 2] =
                         [(&lists.manifolds, &manifolds), (&lists.events, &events)];
-                    on_cpu.send(device, parts, encoder)
+                    on_cpu.send(device, parts, &signature, encoder)
                 })
             }
         }
         .map_err(Error::Gpu)?;
-        batch.generations = self.generations();
+        (batch.generations, batch.signature) = (self.generations(), signature);
         Ok(())
     }
 
@@ -145,7 +154,7 @@ impl Engine {
             })
         };
         let parts = [(manifolds, manifolds_size as u64), (events, events_size as u64)];
-        self.pool.read(&self.device, encoder, &parts, open)
+        self.pool.read(&self.device, encoder, &parts, &batch.signature, open)
     }
 }
 

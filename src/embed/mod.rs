@@ -35,6 +35,7 @@ pub use ticket::Ticket;
 use crate::gpu::buffers::{Binding, Buffers};
 use crate::gpu::device::Device;
 use crate::gpu::recorded::Recorder;
+use crate::gpu::serials::Signature;
 use crate::gpu::{TestHooks, borrow_device};
 use crate::world::engines::choose;
 use crate::{Backend, BackendInfo, Error, Fault, Mesh, Settings, Subject, World};
@@ -74,6 +75,9 @@ pub struct Engine {
     /// How many times the poses were asked for, and the last of those that the world knows.
     readings: u64,
     known_reading: u64,
+    /// The serial number of the last recording, and the signature of the last copy of the poses.
+    recordings: u32,
+    signature: Signature,
 }
 
 enum Worker {
@@ -127,6 +131,8 @@ impl Engine {
             }
         };
         Ok(Self {
+            signature: Signature::blank(&device).map_err(Error::Unavailable)?,
+            recordings: 0,
             world,
             device,
             worker,
@@ -178,6 +184,18 @@ impl Engine {
             Worker::Gpu(recorder) => &recorder.replica.buffers,
             Worker::Cpu(on_cpu) => &on_cpu.buffers,
         }
+    }
+
+    /// Records a new signature for the poses as they are here.
+    fn sign_poses(&mut self, encoder: &mut CommandEncoder) -> Result<(), Error> {
+        self.signature = self.signature.next(&mut self.recordings);
+        let buffers = match &mut self.worker {
+            Worker::Gpu(recorder) => &mut recorder.replica.buffers,
+            Worker::Cpu(on_cpu) => &mut on_cpu.buffers,
+        };
+        self.device.guarded(|| self.signature.write(&self.device, buffers)).map_err(Error::Gpu)?;
+        buffers.flush(encoder);
+        Ok(())
     }
 
     /// An `array<HullcastPose>` by [`EntityId::index`](crate::EntityId::index), for reading as

@@ -7,6 +7,7 @@ use wgpu::{Buffer, CommandEncoder};
 use crate::gpu::buffers::{Binding, Buffers};
 use crate::gpu::device::Device;
 use crate::gpu::receipt::{Fate, Receipt};
+use crate::gpu::serials::Signature;
 use crate::gpu::staging::Staging;
 use crate::records::{EntityRecord, GROUP_SHIFT, KINDS, MEMORY, PoseRecord, Stance};
 use crate::scene::Scene;
@@ -65,11 +66,13 @@ impl OnCpu {
         &mut self,
         device: &Device,
         parts: impl IntoIterator<Item = (&'a Buffer, &'a [u8])>,
+        signature: &Signature,
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
         for (target, bytes) in parts {
             self.buffers.write_to(device, target, 0, bytes)?;
         }
+        signature.write(device, &mut self.buffers)?;
         self.buffers.flush(encoder);
         Ok(())
     }

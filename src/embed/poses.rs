@@ -26,6 +26,7 @@ impl Engine {
     /// As for [`Engine::update`].
     pub fn read_poses(&mut self, encoder: &mut CommandEncoder) -> Result<Ticket<Poses>, Error> {
         self.update(encoder)?;
+        self.sign_poses(encoder)?;
         self.readings += 1;
         let (version, count): (Option<Version>, u32) = match &self.worker {
             Worker::Gpu(recorder) => (Some(recorder.journal.version()), self.pose_count()),
@@ -44,7 +45,7 @@ impl Engine {
             (self.buffers().get(Binding::HeldVersion), size_of::<u32>() as u64),
             (self.poses(), u64::from(count) * POSE_SIZE),
         ];
-        self.pool.read(&self.device, encoder, &parts, open)
+        self.pool.read(&self.device, encoder, &parts, &self.signature, open)
     }
 
     /// Gives [`Engine::world`] these poses, but for the entities that you have added, placed or

@@ -94,6 +94,6 @@ impl Engine {
         };
         let parts =
             [(batch.results(), results), (batch.contacts(), contacts), (batch.events(), events)];
-        self.pool.read(&self.device, encoder, &parts, open)
+        self.pool.read(&self.device, encoder, &parts, &batch.signature, open)
     }
 }

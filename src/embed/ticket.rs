@@ -10,6 +10,7 @@ use wgpu::{Buffer, BufferAsyncError, CommandEncoder, MapMode, PollType};
 use crate::Error;
 use crate::gpu::buffers::{Binding, LEAST_SIZE, copy_starts, create_apart, size_limit};
 use crate::gpu::device::{Device, unreadable};
+use crate::gpu::serials::Signature;
 
 /// Enough for a few tickets in each of a few frames.
 const MOST_SPARE_BUFFERS: usize = 16;
@@ -33,7 +34,8 @@ impl<T> Ticket<T> {
     /// `None` until it has arrived. It never waits.
     ///
     /// # Errors
-    /// If an encoder that it depends on was dropped, it was taken already, or the device is lost.
+    /// If an encoder that it depends on was dropped, by you or by the driver; if it was taken
+    /// already; or if the device is lost.
     pub fn try_take(&mut self) -> Option<Result<T, Error>> {
         match Pin::new(self).poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(outcome) => Some(outcome),
@@ -77,23 +79,28 @@ impl<T> std::fmt::Debug for Ticket<T> {
 pub struct Pool(Arc<Mutex<Vec<Buffer>>>);
 
 impl Pool {
-    /// Records a copy of the starts of these buffers, which `open` is shown one after another.
+    /// Records a copy of the starts of these buffers, which `open` is shown one after another if
+    /// they have this signature.
     pub fn read<T>(
         &self,
         device: &Device,
         encoder: &mut CommandEncoder,
         starts: &[(&Buffer, u64)],
+        signature: &Signature,
         open: impl FnOnce(&[u8]) -> Result<T, Error> + Send + Sync + 'static,
     ) -> Result<Ticket<T>, Error> {
-        let size: u64 = starts.iter().map(|&(_, size)| size).sum();
+        let starts = starts.iter().copied().chain([signature.source()]);
+        let size: u64 = starts.clone().map(|(_, size)| size).sum();
         let buffer = self.take(device, size).map_err(Error::Gpu)?;
-        copy_starts(encoder, starts.iter().copied(), &buffer);
+        copy_starts(encoder, starts, &buffer);
         let (sender, arrival): (Sender<Arrival>, Receiver<Arrival>) = channel();
         let (mapped, pool) = (buffer.clone(), self.clone());
         let deliver = move |outcome: Result<(), BufferAsyncError>| {
             drop(sender.send(outcome.map(|()| Parcel { buffer: mapped, size, pool })));
         };
         encoder.map_buffer_on_submit(&buffer, MapMode::Read, ..size, deliver);
+        let serials = signature.serials();
+        let open = move |bytes: &[u8]| open(serials.fresh(bytes).or(Err(Error::VoidTicket))?);
         Ok(Ticket { device: device.device.clone(), arrival, opener: Some(Box::new(open)) })
     }
 

@@ -80,7 +80,7 @@ impl Batches {
         in_parts(requests.len(), longest, events, |part, events| {
             self.upload(device, scene, &requests[part.clone()], part.len(), Guess::default())?;
             let mut planner = Planner::new(&mut self.replica.bvh, scene, work.part(part.len()));
-            planner.queries();
+            planner.queries(device);
             let (plan, outcomes) = (planner.plan, &mut outcomes[part]);
             let counters = self.submit(device, plan, true, outcomes)?;
             self.collect_events(device, outcomes.iter().map(Q::status), counters.events, events)

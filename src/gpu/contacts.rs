@@ -71,7 +71,7 @@ impl Batches {
             if !std::mem::replace(&mut is_fitted, true) {
                 planner.update_bvh();
             }
-            planner.contacts(part.len(), device.max_groups());
+            planner.contacts(device, part.len());
             let plan = planner.plan;
             let mut head = ManifoldListHead::default();
             self.submit(device, plan, true, std::slice::from_mut(&mut head))?;

@@ -26,7 +26,7 @@ pub mod receipt;
 pub mod recorded;
 mod replica;
 mod self_test;
-mod serials;
+pub mod serials;
 pub mod shaders;
 mod spirv;
 pub mod staging;

@@ -13,7 +13,7 @@ use crate::motion::mover::rank_of;
 use crate::operation::Operation;
 use crate::records::EventRecord;
 
-/// The most requests in one submission. These are meant to stay well within a watchdog's two
+/// The most requests in one submission or dispatch. These are meant to stay well within a watchdog's two
 /// seconds.
 const MOST_ON_A_CARD: usize = 1 << 20;
 const MOST_ELSEWHERE: usize = 1 << 17;
@@ -22,10 +22,14 @@ const MOST_ELSEWHERE: usize = 1 << 17;
 pub fn longest_part(device: &Device, size: usize) -> usize {
     let counters = (size_of::<QueueHead>() + size_of::<[u32; 2]>()) as u64;
     let bytes = size_limit(device, Binding::Answers).min(readback_limit(device) - counters);
-    let threads = device.max_groups() * HEAVY;
+    longest_dispatch(device).min(usize::try_from(bytes / size as u64).unwrap_or(usize::MAX)).max(1)
+}
+
+/// The most threads in one dispatch of a heavy kernel, which make whole workgroups.
+pub fn longest_dispatch(device: &Device) -> usize {
     let in_time =
         if device.adapter.kind == AdapterKind::Discrete { MOST_ON_A_CARD } else { MOST_ELSEWHERE };
-    in_time.min(threads).min(usize::try_from(bytes / size as u64).unwrap_or(usize::MAX)).max(1)
+    in_time.min(device.max_groups() * HEAVY)
 }
 
 /// Calls `run` for parts that cover `0..count` in order. It numbers a part's events from zero.

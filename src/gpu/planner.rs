@@ -2,14 +2,16 @@
 //! engine records the same ones between stages of its own.
 
 use super::buffers::{HEAVY, LIGHT, MAX_ROUNDS};
+use super::device::Device;
 use super::entity_bvh::EntityBvh;
 use super::kernels::{Groups, Plan};
+use super::parts::longest_dispatch;
 use super::shaders::{Needs, Program};
 use super::workload::Workload;
 use crate::limits::{MAX_ENTITIES, MAX_EVENTS, MAX_MANIFOLDS, MAX_REQUESTS};
 use crate::scene::Scene;
 
-// Every dispatch but that for contacts fits the number of workgroups that all devices allow.
+// Every dispatch that is not split fits the number of workgroups that all devices allow.
 const _: () = {
     let groups = wgpu::Limits::defaults().max_compute_workgroups_per_dimension as usize;
     assert!(MAX_REQUESTS <= groups * HEAVY && MAX_ENTITIES <= groups * HEAVY);
@@ -35,24 +37,22 @@ impl<'a> Planner<'a> {
     }
 
     /// Plans a whole batch of queries.
-    pub fn queries(&mut self) {
+    pub fn queries(&mut self, device: &Device) {
         self.update_bvh();
-        let Workload { program, has_plain_queries, has_shape_queries, .. } = self.work;
+        let Workload { program, count, has_plain_queries, has_shape_queries, .. } = self.work;
         if has_plain_queries {
-            self.for_requests(program, "query_all", HEAVY);
+            self.in_short_dispatches(device, program, "query_all", count);
         }
         if has_shape_queries {
-            self.for_requests(Program { needs: Needs::Shapes, ..program }, "query_all", HEAVY);
+            let program = Program { needs: Needs::Shapes, ..program };
+            self.in_short_dispatches(device, program, "query_all", count);
         }
         self.sensor_pass();
     }
 
-    /// Finds the contacts of the bodies in this many slots, which may need more than one dispatch.
-    pub fn contacts(&mut self, slots: usize, max_groups: usize) {
-        for first in (0..slots).step_by(max_groups * HEAVY) {
-            let groups = Groups::Count((slots - first).div_ceil(HEAVY).min(max_groups));
-            self.plan.add_from(Program::BODIES, "collide_all", groups, &[first]);
-        }
+    /// Finds the contacts of the bodies in this many slots.
+    pub fn contacts(&mut self, device: &Device, slots: usize) {
+        self.in_short_dispatches(device, Program::BODIES, "collide_all", slots);
     }
 
     /// The broad phase of movers: their swept AABBs, a BVH over those, and each one's neighbours.
@@ -122,6 +122,22 @@ impl<'a> Planner<'a> {
     /// A kernel with a thread for each request, in workgroups of this size.
     pub fn for_requests(&mut self, program: Program, kernel: &'static str, group: usize) {
         self.plan.add_from(program, kernel, Groups::Count(self.work.count.div_ceil(group)), &[]);
+    }
+
+    /// A recorded batch cannot be split into submissions. Between dispatches, at least, a driver
+    /// can hand the GPU to others, which is what the watchdog of Windows asks of it.
+    fn in_short_dispatches(
+        &mut self,
+        device: &Device,
+        program: Program,
+        kernel: &'static str,
+        threads: usize,
+    ) {
+        let longest = longest_dispatch(device);
+        for first in (0..threads).step_by(longest) {
+            let groups = Groups::Count((threads - first).min(longest).div_ceil(HEAVY));
+            self.plan.add_from(program, kernel, groups, &[first]);
+        }
     }
 
     fn for_drives_and_entities(&mut self, kernel: &'static str) {

@@ -10,6 +10,7 @@ use crate::gpu::entity_bvh::{plan_merges, sortable_count};
 use crate::gpu::kernels::{Groups, Plan};
 use crate::gpu::planner::Planner;
 use crate::gpu::rays::body_radii;
+use crate::gpu::serials::Signature;
 use crate::gpu::shaders::Program;
 use crate::gpu::workload::Workload;
 use crate::operation::RequestKind;
@@ -38,7 +39,7 @@ impl Recorder {
         &mut self,
         device: &Device,
         scene: &Scene,
-        (query, lists): (QueryRecord, &ContactLists),
+        (query, lists, signature): (QueryRecord, &ContactLists, &Signature),
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
         self.update(device, scene, body_radii(scene, query.margin), encoder)?;
@@ -60,7 +61,7 @@ impl Recorder {
         let mut planner = Planner::new(&mut self.replica.bvh, scene, work);
         planner.plan.add_from(LISTING, "admit_query", Groups::Count(1), &[]);
         planner.update_bvh();
-        planner.contacts(slots, device.max_groups());
+        planner.contacts(device, slots);
         let plan = planner.plan;
         self.replica.record(device, &[], &plan, encoder)?;
 
@@ -68,6 +69,7 @@ impl Recorder {
             (Binding::Results, lists.manifolds.as_entire_buffer_binding()),
             (Binding::ListedEvents, lists.events.as_entire_buffer_binding()),
             (Binding::Slots, lists.keys.as_entire_buffer_binding()),
+            signature.begin(device, &mut self.replica.buffers)?,
         ];
         self.replica.record(device, &overrides, &plan_listing(keys), encoder)
     }
@@ -81,5 +83,6 @@ fn plan_listing(keys: usize) -> Plan {
     plan.add_from(LISTING, "list_manifolds", each_key, &[]);
     plan.add_from(LISTING, "sum_friction", Groups::Count(1), &[keys / LIGHT]);
     plan.add_from(LISTING, "list_friction", each_key, &[]);
+    plan.add("finish_plan", Groups::Count(1), &[]);
     plan
 }

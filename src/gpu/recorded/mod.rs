@@ -17,6 +17,7 @@ use super::lists::EVENTS;
 use super::planner::Planner;
 use super::rays::likely_radii;
 use super::replica::Replica;
+use super::serials::Signature;
 use super::shaders::{Needs, Program};
 use super::staging::Staging;
 use super::workload::Workload;
@@ -46,6 +47,7 @@ pub struct Job<'a> {
     pub results: &'a Buffer,
     pub contacts: &'a Buffer,
     pub events: &'a Buffer,
+    pub signature: &'a Signature,
 }
 
 pub struct Recorder {
@@ -76,6 +78,8 @@ impl Recorder {
         self.update(device, scene, likely_radii(scene, job.kind), encoder)?;
         if job.count == 0 {
             encoder.clear_buffer(job.events, 0, Some(LIST_HEAD as u64));
+            job.signature.write(device, &mut self.replica.buffers)?;
+            self.replica.buffers.flush(encoder);
             return Ok(());
         }
         let work = Workload::unseen(scene, job.kind, job.count);
@@ -85,11 +89,12 @@ impl Recorder {
             (Binding::Results, job.results.as_entire_buffer_binding()),
             (Binding::ListedContacts, job.contacts.as_entire_buffer_binding()),
             (Binding::ListedEvents, job.events.as_entire_buffer_binding()),
+            job.signature.begin(device, &mut self.replica.buffers)?,
         ];
         if let HostRequests::Buffer(host_requests) = &job.host_requests {
             overrides.push((Binding::HostRequests, host_requests.clone()));
         }
-        let plan = plan_job(Planner::new(&mut self.replica.bvh, scene, work), scene, job);
+        let plan = plan_job(Planner::new(&mut self.replica.bvh, scene, work), device, scene, job);
         if !job.kind.is_query() {
             let share = job.count as f32 / scene.entities.records.len().max(job.count) as f32;
             self.replica.bvh.changes.note(empty(), 0, USUAL_DETOUR * share);
@@ -143,14 +148,14 @@ impl Recorder {
 }
 
 /// Wraps a batch's own stages in two more: one checks the host's requests, and one lists the results.
-fn plan_job(mut planner: Planner, scene: &Scene, job: &Job) -> Plan {
+fn plan_job(mut planner: Planner, device: &Device, scene: &Scene, job: &Job) -> Plan {
     let (hosted, census) = (planner.work.program.embedded(), &scene.entities.census);
     if !job.kind.is_query() {
         planner.for_requests(hosted, "count_claims", LIGHT);
     }
     planner.for_requests(hosted, "admit", LIGHT);
     if job.kind.is_query() {
-        planner.queries();
+        planner.queries(device);
         planner.for_requests(hosted, "report", LIGHT);
     } else if job.kind == RequestKind::Drive {
         planner.enlist_drives();
@@ -172,6 +177,7 @@ fn plan_job(mut planner: Planner, scene: &Scene, job: &Job) -> Plan {
     {
         plan_events(&mut planner.plan, job, hosted);
     }
+    planner.plan.add("finish_plan", Groups::Count(1), &[]);
     planner.plan
 }
 

@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use hullcast::embed::{Batch, Capacity, Engine, Refusal, Request};
 use hullcast::glam::{Vec3, vec3};
+use hullcast::internals::mover::rank_of;
 use hullcast::internals::{TestHooks, engine_with_hooks};
 use hullcast::{
-    Backend, Entity, EntityId, Error, Events, Filter, Hull, Mesh, Move, Orientation, Rotate,
-    Settings, Trace, Walk,
+    Backend, ContactQuery, Entity, EntityId, Error, Events, Filter, Hull, Mesh, Move, Orientation,
+    Rotate, Settings, Trace, Walk,
 };
 
 use super::host::{Host, take};
@@ -19,6 +20,9 @@ tests![
     a_dropped_encoder_loses_its_batches_and_no_change,
     late_poses_do_not_undo_a_placing,
     too_few_rounds_leave_movers_unfinished_and_in_place,
+    who_stays_unfinished_does_not_depend_on_timing,
+    a_ticket_never_gives_the_results_of_an_earlier_recording,
+    queries_are_cut_into_short_dispatches,
     events_that_do_not_fit_are_counted,
     misuse_is_an_error_that_leaves_the_encoder_good,
     the_host_keeps_its_handlers,
@@ -218,6 +222,68 @@ fn too_few_rounds_leave_movers_unfinished_and_in_place() {
     assert_same_bits(&done, &cpu.move_batch(&made).unwrap());
     host.catch_up(&mut engine);
     assert!(ids.iter().all(|&id| engine.world().entity(id) == cpu.entity(id)));
+}
+
+fn who_stays_unfinished_does_not_depend_on_timing() {
+    let host = Host::generous(Backend::Gpu);
+    let mut engine = host.engine(&floor(), Settings::on(Backend::Gpu));
+    // Each has to wait for the one before it in the row, so one goes in each round or pass.
+    let mut ids = row(&mut engine, 700);
+    ids.sort_by_key(|id| rank_of(id.index() as u32, 0));
+    for (n, &id) in ids.iter().enumerate() {
+        engine.place(id, [0.0, 32.5 * n as f32, 20.0], UNTURNED).unwrap();
+    }
+    let moves: Vec<_> = ids.iter().copied().map(step).collect();
+    let mut batch = engine.batch(Capacity::new(ids.len()).rounds(5)).unwrap();
+    host.run(|encoder| engine.record(encoder, &mut batch, &moves).unwrap());
+    let done: Vec<_> = host.results(&engine, &batch).each.iter().map(Result::is_ok).collect();
+    assert_eq!(done, (0..700).map(|n| n < 4 + 256).collect::<Vec<_>>());
+}
+
+fn a_ticket_never_gives_the_results_of_an_earlier_recording() {
+    let host = Host::plain();
+    // The driver drops the kernels of the third and fourth recording.
+    let instrument = |text: String| text.replace("= serials.plan;", "= min(serials.plan, 2u);");
+    let hooks = TestHooks { instrument, ..TestHooks::default() };
+    let mut engine = engine_with_hooks(Settings::on(Backend::Gpu), &host.device, &hooks).unwrap();
+    let ray = [Trace::ray(Vec3::ZERO, Vec3::X)];
+    let mut batch = engine.batch(Capacity::new(1)).unwrap();
+    let mut contacts = engine.contact_batch(1, 1).unwrap();
+    for want in [None, Some(Error::VoidTicket)] {
+        let (mut traced, mut touched) = host.run(|encoder| {
+            engine.record(encoder, &mut batch, &ray).unwrap();
+            engine.record_contacts(encoder, &mut contacts, ContactQuery::new()).unwrap();
+            let traced = engine.read_results(encoder, &batch).unwrap();
+            (traced, engine.read_contacts(encoder, &contacts).unwrap())
+        });
+        assert_eq!(traced.try_take().unwrap().err(), want);
+        assert_eq!(touched.try_take().unwrap().err(), want);
+    }
+
+    // The host drops the encoder, and reads in the next.
+    for backend in [Backend::Gpu, Backend::Cpu] {
+        let mut engine = host.engine(&floor(), Settings::on(backend));
+        let mut batch = engine.batch(Capacity::new(1)).unwrap();
+        host.run(|encoder| engine.record(encoder, &mut batch, &ray).unwrap());
+        engine.record(&mut host.encoder(), &mut batch, &ray).unwrap();
+        let mut late = host.run(|encoder| engine.read_results(encoder, &batch).unwrap());
+        assert_eq!(late.try_take(), Some(Err(Error::VoidTicket)));
+        host.run(|encoder| engine.record(encoder, &mut batch, &[]).unwrap());
+        assert_eq!(host.results(&engine, &batch).each, []);
+    }
+}
+
+fn queries_are_cut_into_short_dispatches() {
+    let required_limits =
+        wgpu::Limits { max_compute_workgroups_per_dimension: 4, ..Default::default() };
+    let host = Host::open(|_| wgpu::DeviceDescriptor { required_limits, ..Default::default() });
+    let mut engine = host.engine(&floor(), Settings::on(Backend::Gpu));
+    let ray = |n| Trace::ray([0.1 * n as f32, 0.0, 9.0], [0.0, 0.0, -9.0]);
+    let rays: Vec<_> = (0..1000).map(ray).collect();
+    let mut batch = engine.batch(Capacity::new(rays.len())).unwrap();
+    host.run(|encoder| engine.record(encoder, &mut batch, &rays).unwrap());
+    let got: Vec<_> = host.results(&engine, &batch).each.into_iter().flatten().collect();
+    assert_same_bits(&got, &cpu_world(&floor()).trace_batch(&rays).unwrap());
 }
 
 fn events_that_do_not_fit_are_counted() {
