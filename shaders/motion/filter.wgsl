@@ -18,7 +18,9 @@ fn mover_sight(filtering: FilterRecord, me: u32) -> Sight {
 }
 
 fn tracer_sight(filtering: FilterRecord, me: u32) -> Sight {
-    var push = -0x1.fffffep127f;
+    // As a literal, naga would write the lowest float with digits that Tint takes to be out of range.
+    let lowest = 0xff7fffffu;
+    var push = bitcast<f32>(lowest);
     if me != NONE {
         push = push_of(me);
     }

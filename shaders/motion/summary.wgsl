@@ -13,7 +13,7 @@ struct Summary {
     first_passable: u32,
 }
 
-const NOBODY: Summary = Summary(0u, 0u, -0x1.fffffep127f, NONE);
+const NOBODY: Summary = Summary(0u, 0u, -HUGE, NONE);
 
 struct Interest {
     roles: u32,
@@ -49,7 +49,7 @@ fn sensor_interest(sight: Sight) -> Interest {
     let passable = select(MAP | TERRAIN, KINDS, (sight.mode & IGNORE_PASSENTS) == 0u);
     let content = select(0u, passable << AS_CONTENT, (sight.mode & IGNORE_CONTENT) == 0u);
     let triggers = select(KINDS & ~sight.mode, 0u, (sight.mode & ACTIVATE_TRIGGER) == 0u);
-    return Interest(content | (triggers << AS_TRIGGER), ~sight.groups, 0x1.fffffep127f, NONE);
+    return Interest(content | (triggers << AS_TRIGGER), ~sight.groups, sight.push, NONE);
 }
 
 fn may_matter(summary: Summary, interest: Interest) -> bool {

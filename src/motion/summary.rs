@@ -4,7 +4,7 @@
 //! Without this, a heap of entities that ignore each other would cost the square of its size.
 
 use super::filter::Sight;
-use crate::math::{max, min};
+use crate::math::{HUGE, max, min};
 use crate::records::{
     ACTIVATE_TRIGGER, EntityRecord, GROUP_SHIFT, IGNORE_CONTENT, IGNORE_PASSENTS, KINDS, MAP, NONE,
     PASSABLE, PUSH_EVENT, TERRAIN, TRIGGER_EVENT,
@@ -27,7 +27,7 @@ pub struct Summary {
 }
 
 pub const NOBODY: Summary =
-    Summary { roles: 0, groups: 0, highest_push: f32::MIN, first_passable: NONE };
+    Summary { roles: 0, groups: 0, highest_push: -HUGE, first_passable: NONE };
 
 /// What a search is looking for.
 #[derive(Clone, Copy, Debug)]
@@ -83,7 +83,12 @@ pub fn sensor_interest(sight: &Sight) -> Interest {
     let passable = if sight.mode & IGNORE_PASSENTS == 0 { KINDS } else { MAP | TERRAIN };
     let content = if sight.mode & IGNORE_CONTENT == 0 { passable << AS_CONTENT } else { 0 };
     let triggers = if sight.mode & ACTIVATE_TRIGGER == 0 { 0 } else { KINDS & !sight.mode };
-    Interest { roles: content | triggers << AS_TRIGGER, groups: !sight.groups, ..NO_INTEREST }
+    Interest {
+        roles: content | triggers << AS_TRIGGER,
+        groups: !sight.groups,
+        push: sight.push,
+        content_before: NONE,
+    }
 }
 
 /// The shader has no use for this, since each of its threads searches alone.
