@@ -6,9 +6,9 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
-    /// A hardware GPU for large batches if there is one, with its ray-tracing cores if they are
-    /// NVIDIA's, and the CPU otherwise. If the GPU fails, the CPU takes over, from that very batch
-    /// on.
+    /// The CPU, and for large batches a hardware GPU if that proves faster, with its ray-tracing cores
+    /// if they are NVIDIA's. The CPU serves until the GPU is ready, and if that fails, from that very
+    /// batch on.
     #[default]
     Auto,
     /// SIMD on all cores. It needs no GPU and no driver.
@@ -31,6 +31,25 @@ impl std::fmt::Display for Backend {
     }
 }
 
+bitflags::bitflags! {
+    /// Kinds of batches, for [`World::warm_up`](crate::World::warm_up).
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Operations: u32 {
+        /// Batches of [`Trace`](crate::Trace)s.
+        const TRACES = 1 << 0;
+        /// Batches of [`Move`](crate::Move)s.
+        const MOVES = 1 << 1;
+        /// Batches of [`Walk`](crate::Walk)s.
+        const WALKS = 1 << 2;
+        /// Batches of [`Rotate`](crate::Rotate)s.
+        const ROTATIONS = 1 << 3;
+        /// Batches of [`Drive`](crate::Drive)s.
+        const DRIVES = 1 << 4;
+        /// [`ContactQuery`](crate::ContactQuery)s.
+        const CONTACTS = 1 << 5;
+    }
+}
+
 /// Where a batch runs.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -41,7 +60,8 @@ pub struct BackendInfo {
     pub adapter: Option<Adapter>,
     /// The CPU's threads, if the back end uses them, and otherwise zero.
     pub threads: usize,
-    /// Why [`Backend::Auto`] took the CPU: the batch is small, there is no GPU, or it has failed.
+    /// Why [`Backend::Auto`] took the CPU: the batch is small, there is no GPU, or that is not ready,
+    /// is slower or has failed.
     pub fallback: Option<String>,
 }
 

@@ -13,6 +13,7 @@ pub use crate::scene::entities::turned_hull;
 pub use crate::scene::prepared::triangle_record;
 pub use crate::shapes::*;
 pub use crate::world::batch::{Report, Request};
+pub use crate::world::engines::race::{Race, Runner};
 
 #[cfg(feature = "gpu")]
 pub use crate::gpu::{
@@ -51,7 +52,7 @@ pub fn set_simd(world: &mut World, level: SimdLevel) {
 
 /// Keeps smaller batches on the CPU, as `Backend::Auto` does beside a hardware GPU.
 pub fn set_least_gpu_batch(world: &mut World, size: usize) {
-    world.engines.gpu_from = size;
+    world.engines.gpus.least_batch = size;
 }
 
 #[cfg(feature = "gpu")]
@@ -64,15 +65,15 @@ pub fn world_with_hooks(
 }
 
 #[cfg(feature = "gpu")]
-pub fn device_of(world: &mut World) -> Option<&mut Device> {
-    Some(&mut world.engines.gpu.as_mut().ok()?.device)
+pub fn device_of(world: &World) -> Option<&Device> {
+    Some(&world.engines.gpus.current()?.device)
 }
 
 /// Empties the device's BVHs of the level and the meshes, so that only ray queries find polygons.
 #[cfg(feature = "gpu")]
 pub fn erase_gpu_bvhs(world: &mut World) {
     let empty = vec![Node::EMPTY; world.scene.geometry.nodes.len()];
-    if let Ok(gpu) = &mut world.engines.gpu {
+    if let Some(gpu) = world.engines.gpus.current() {
         let nodes = gpu.batches().replica.buffers.get(buffers::Binding::Nodes).clone();
         gpu.device.queue.write_buffer(&nodes, 0, bytemuck::cast_slice(&empty));
     }

@@ -70,7 +70,7 @@ struct BodiesPage;
 #[doc = include_str!("../docs/drives.md")]
 struct DrivesPage;
 
-pub use backend::{Adapter, AdapterKind, Backend, BackendInfo, Exactness, GpuProfile};
+pub use backend::{Adapter, AdapterKind, Backend, BackendInfo, Exactness, GpuProfile, Operations};
 pub use error::{Error, Fault, Subject};
 pub use glam;
 #[cfg(feature = "gpu")]

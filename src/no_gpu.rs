@@ -1,7 +1,7 @@
 //! Stands in for the GPU back end in builds without the `gpu` feature.
 
 use crate::answers::Answers;
-use crate::backend::{Adapter, Backend, Exactness, GpuProfile};
+use crate::backend::{Adapter, Backend, Exactness, GpuProfile, Operations};
 use crate::operation::Operation;
 use crate::query::Query;
 use crate::records::{DriveRecord, EventRecord, ManifoldRecord, QueryRecord};
@@ -10,8 +10,17 @@ use crate::scene::changes::Changes;
 
 const NOT_BUILT: &str = "hullcast was built without its `gpu` feature";
 
-#[derive(Default)]
-pub struct TestHooks {}
+#[derive(Clone, Copy)]
+pub struct TestHooks;
+
+impl TestHooks {
+    pub fn none() -> Self {
+        Self
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum KernelName {}
 
 /// This type has no values, so only [`Gpu::open`] can ever be called.
 pub enum Gpu {}
@@ -24,8 +33,16 @@ pub fn test_adapter(_: &Adapter) -> Result<Exactness, String> {
     Err(NOT_BUILT.to_owned())
 }
 
+pub fn backends_for_auto(_: usize, _: &TestHooks) -> Result<&'static [Backend], String> {
+    Err(NOT_BUILT.to_owned())
+}
+
+pub fn kernels_for(_: &Scene, _: Operations) -> Vec<KernelName> {
+    Vec::new()
+}
+
 impl Gpu {
-    pub fn open(_: &Scene, _: Backend, _: usize, _: &TestHooks) -> Result<Self, String> {
+    pub fn open(_: Backend, _: usize, _: &TestHooks) -> Result<Self, String> {
         Err(NOT_BUILT.to_owned())
     }
 
@@ -33,7 +50,19 @@ impl Gpu {
         match *self {}
     }
 
-    pub fn changes(&mut self) -> &mut Changes {
+    pub fn upload_geometry(&self, _: &Scene) -> Result<(), String> {
+        match *self {}
+    }
+
+    pub fn has_compiled(&self, _: KernelName) -> bool {
+        match *self {}
+    }
+
+    pub fn compile(&self, _: KernelName) -> Result<(), String> {
+        match *self {}
+    }
+
+    pub fn note(&self, _: impl FnOnce(&mut Changes)) {
         match *self {}
     }
 
@@ -64,11 +93,11 @@ impl Gpu {
         match *self {}
     }
 
-    pub fn start_profile(&mut self) {
+    pub fn start_profile(&self) {
         match *self {}
     }
 
-    pub fn end_profile(&mut self) -> Option<GpuProfile> {
+    pub fn end_profile(&self) -> Option<GpuProfile> {
         match *self {}
     }
 

@@ -3,6 +3,7 @@
 
 use bytemuck::Pod;
 
+use crate::backend::Operations;
 use crate::math::Float3;
 use crate::motion::move_state::{MoveState, begin_move};
 use crate::motion::mover::{move_aabb, run_move};
@@ -24,7 +25,6 @@ pub enum RequestKind {
     Move,
     Walk,
     Rotate,
-    #[cfg_attr(not(any(feature = "gpu", feature = "internals")), expect(dead_code))]
     Drive,
 }
 
@@ -33,6 +33,16 @@ impl RequestKind {
     #[cfg(feature = "gpu")]
     pub fn is_query(self) -> bool {
         self == Self::Trace
+    }
+
+    pub fn operation(self) -> Operations {
+        match self {
+            Self::Trace => Operations::TRACES,
+            Self::Move => Operations::MOVES,
+            Self::Walk => Operations::WALKS,
+            Self::Rotate => Operations::ROTATIONS,
+            Self::Drive => Operations::DRIVES,
+        }
     }
 
     /// The most contacts that a move's state holds at a time.

@@ -1,4 +1,4 @@
-// Shows whether a driver computes exactly. Twin: `answers_to` in `src/gpu/self_test.rs`.
+// Shows whether a driver computes exactly. Twin: `answers_to` in `src/gpu/self_test/arithmetic.rs`.
 
 @group(0) @binding(11) var<storage> cases: array<vec4f>;
 @group(0) @binding(12) var<storage, read_write> answers: array<array<f32, 8>>;

@@ -12,6 +12,8 @@ mod placement;
 mod scene;
 pub mod terrain;
 pub mod town;
+#[cfg(feature = "gpu")]
+pub mod trials;
 
 use glam::Vec3;
 

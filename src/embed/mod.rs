@@ -37,7 +37,6 @@ use crate::gpu::device::Device;
 use crate::gpu::recorded::Recorder;
 use crate::gpu::serials::Signature;
 use crate::gpu::{TestHooks, borrow_device};
-use crate::world::engines::choose;
 use crate::{Backend, BackendInfo, Error, Fault, Mesh, Settings, Subject, World};
 use on_cpu::OnCpu;
 use ticket::Pool;
@@ -93,7 +92,7 @@ impl Engine {
     /// An engine with this level. Any device with WebGPU's default limits will do; it is faster and
     /// holds more with [`features`] and [`limits`]. Its error handlers stay yours.
     ///
-    /// This call submits a short self-test, and waits for it. [`Backend::Auto`] takes the device,
+    /// This call compiles and submits a self-test, and waits for it. [`Backend::Auto`] takes the device,
     /// whatever its kind, and the CPU only if that fails. On the CPU the engine fills the same
     /// buffers.
     ///
@@ -105,7 +104,7 @@ impl Engine {
         device: &wgpu::Device,
         queue: &Queue,
     ) -> Result<Self, Error> {
-        Self::with_hooks(level, settings, device, queue, &TestHooks::default())
+        Self::with_hooks(level, settings, device, queue, &TestHooks::none())
     }
 
     pub(crate) fn with_hooks(
@@ -122,7 +121,12 @@ impl Engine {
             let recorder = device.guarded(|| Recorder::new(&device, &world.scene))?;
             Ok((device, Worker::Gpu(Box::new(recorder))))
         };
-        let (device, worker) = match choose(backend, on_gpu)? {
+        let choice: Result<(Device, Worker), Option<String>> = match backend {
+            Backend::Cpu => Err(None),
+            Backend::Auto => on_gpu().map_err(Some),
+            Backend::Gpu | Backend::Rt => Ok(on_gpu().map_err(Error::Unavailable)?),
+        };
+        let (device, worker) = match choice {
             Ok(opened) => opened,
             Err(fallback) => {
                 let device = Device::borrow(device, queue, false, hooks);

@@ -1,5 +1,7 @@
 //! Finds the adapters, and ranks them.
 
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+
 use wgpu::{
     AdapterInfo, Backends, DeviceType, Features, Instance, InstanceDescriptor, InstanceFlags,
     Limits, PowerPreference,
@@ -23,14 +25,23 @@ pub fn adapters() -> Vec<Adapter> {
     ranked().into_iter().map(|found| found.description).collect()
 }
 
+/// The process's one instance, which loads the drivers. NVIDIA's can crash if threads make or destroy
+/// instances and devices at the same time, so this one lives on, and devices are made under its lock.
+pub fn lock_instance() -> MutexGuard<'static, Instance> {
+    static INSTANCE: LazyLock<Mutex<Instance>> = LazyLock::new(|| {
+        let mut descriptor = InstanceDescriptor::new_without_display_handle();
+        // wgpu's check of indirect calls costs a dispatch for each round, whose size our own kernel
+        // keeps in range.
+        descriptor.flags.remove(InstanceFlags::VALIDATION_INDIRECT_CALL);
+        Mutex::new(Instance::new(descriptor.with_env()))
+    });
+    INSTANCE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 pub fn ranked() -> Vec<Found> {
-    let mut descriptor = InstanceDescriptor::new_without_display_handle();
-    // wgpu's check of indirect calls costs a dispatch for each round, whose size our own kernel
-    // keeps in range.
-    descriptor.flags.remove(InstanceFlags::VALIDATION_INDIRECT_CALL);
-    let instance = Instance::new(descriptor.with_env());
+    let adapters = pollster::block_on(lock_instance().enumerate_adapters(Backends::all()));
     let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
-    let mut all: Vec<Found> = pollster::block_on(instance.enumerate_adapters(Backends::all()))
+    let mut all: Vec<Found> = adapters
         .into_iter()
         .map(|adapter| Found {
             description: describe(adapter.get_info(), &adapter.limits(), adapter.features()),

@@ -49,8 +49,8 @@ pub struct Guess {
 }
 
 impl Batches {
-    pub fn new(device: &Device, scene: &Scene) -> Result<Self, String> {
-        Ok(Self { replica: Replica::new(device, scene)?, rounds: MAX_ROUNDS, profiler: None })
+    pub fn new(device: &Device) -> Self {
+        Self { replica: Replica::new(device), rounds: MAX_ROUNDS, profiler: None }
     }
 
     /// Returns the profiler that it replaces.

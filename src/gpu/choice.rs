@@ -1,5 +1,7 @@
 //! Chooses the device for a back end, and whether it casts rays.
 
+use std::sync::{Mutex, PoisonError};
+
 use super::adapters::{Found, describe, has_ray_tracing_cores, ranked};
 use super::device::Device;
 use super::{TestHooks, self_test};
@@ -7,45 +9,53 @@ use crate::backend::{Adapter, AdapterKind, Backend, Exactness};
 
 const SAME_RESULTS: &str = "the gpu back end gives the same results";
 
+/// The devices that worlds share, each with its adapter's place. They stay open, since their
+/// pipelines take long to compile.
+static SHARED: Mutex<Vec<(usize, Device)>> = Mutex::new(Vec::new());
+
 pub fn test_adapter(adapter: &Adapter) -> Result<Exactness, String> {
-    let found = (ranked().into_iter())
-        .find(|found| found.description == *adapter)
+    let place = (ranked().iter())
+        .position(|found| found.description == *adapter)
         .ok_or_else(|| format!("{} is no longer there", adapter.name))?;
     let backend = if adapter.has_ray_queries { Backend::Rt } else { Backend::Gpu };
-    let hooks = TestHooks::default();
-    Ok(first_sound(backend, false, &hooks, |casts_rays| Device::open(&found, casts_rays, &hooks))?
-        .exactness)
+    Ok(open_device(backend, place, &TestHooks::none())?.exactness)
 }
 
-/// The device that a back end runs on, once it has passed its self-test.
-pub fn open_device(backend: Backend, place: usize, hooks: &TestHooks) -> Result<Device, String> {
-    let all = ranked();
-    let best: &Found = all.get(place).ok_or_else(|| match all.len() {
-        0 => {
-            "no graphics adapter was found; a GPU needs a Vulkan, Metal or DirectX 12 driver".into()
-        }
-        count => format!("there is no adapter {place}; the last is number {}", count - 1),
-    })?;
-    let Adapter { name, kind, has_ray_queries, .. } = &best.description;
-    match backend {
-        Backend::Rt if !has_ray_queries => {
-            Err(format!("{name} has no ray queries; {SAME_RESULTS}"))
-        }
-        Backend::Auto if *kind == AdapterKind::Software && !hooks.trusts_software => {
-            Err(format!("the only adapter is a software driver, {name}"))
-        }
-        _ => {
-            let prefers_rays = has_ray_tracing_cores(&best.adapter.get_info(), &best.description)
-                || (*has_ray_queries && hooks.trusts_software);
-            first_sound(backend, prefers_rays, hooks, |casts_rays| {
-                Device::open(best, casts_rays, hooks)
-            })
-        }
+/// The back ends that `Backend::Auto` may take on an adapter, the best first.
+pub fn backends_for_auto(place: usize, hooks: &TestHooks) -> Result<&'static [Backend], String> {
+    let Found { description, adapter } = adapter_at(place)?;
+    if description.kind == AdapterKind::Software && !hooks.trusts_software {
+        return Err(format!("the only adapter is a software driver, {}", description.name));
     }
+    let prefers_rays = has_ray_tracing_cores(&adapter.get_info(), &description)
+        || (description.has_ray_queries && hooks.trusts_software);
+    Ok(if prefers_rays { &[Backend::Rt, Backend::Gpu] } else { &[Backend::Gpu] })
+}
+
+/// The device that `Backend::Gpu` or `Backend::Rt` runs on, once it has passed its self-test.
+pub fn open_device(backend: Backend, place: usize, hooks: &TestHooks) -> Result<Device, String> {
+    let found = adapter_at(place)?;
+    let (adapter, casts_rays) = (&found.description, backend == Backend::Rt);
+    if casts_rays && !adapter.has_ray_queries {
+        return Err(format!("{} has no ray queries; {SAME_RESULTS}", adapter.name));
+    }
+    let open = || self_test::tested(Device::open(&found, casts_rays, hooks)?, hooks);
+    if hooks.is_private {
+        return open();
+    }
+    let mut shared = SHARED.lock().unwrap_or_else(PoisonError::into_inner);
+    shared.retain(|(_, device)| !device.is_lost());
+    let suits = |(known, device): &&(usize, Device)| {
+        (*known, &device.adapter, device.backend()) == (place, adapter, backend)
+    };
+    if let Some((_, device)) = shared.iter().find(suits) {
+        return Ok(device.clone());
+    }
+    open().inspect(|device| shared.push((place, device.clone())))
 }
 
 /// A host's device, once it has passed its self-test. The host has chosen it, so `Backend::Auto`
-/// takes even a software driver.
+/// takes even a software driver. It does without ray queries if those fail their test.
 pub fn borrow_device(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
@@ -53,29 +63,26 @@ pub fn borrow_device(
     hooks: &TestHooks,
 ) -> Result<Device, String> {
     let adapter = describe(device.adapter_info(), &device.limits(), device.features());
-    if backend == Backend::Rt && !adapter.has_ray_queries {
-        return Err(format!("the device was not opened with ray queries; {SAME_RESULTS}"));
-    }
-    let prefers_rays = has_ray_tracing_cores(&device.adapter_info(), &adapter);
-    first_sound(backend, prefers_rays, hooks, |casts_rays| {
-        Ok(Device::borrow(device, queue, casts_rays, hooks))
-    })
-}
-
-/// Opens and tests a device. `Backend::Auto` does without ray queries if those fail their test.
-fn first_sound(
-    backend: Backend,
-    prefers_rays: bool,
-    hooks: &TestHooks,
-    open: impl Fn(bool) -> Result<Device, String>,
-) -> Result<Device, String> {
-    let tested = |casts_rays| {
-        let mut device = open(casts_rays)?;
-        self_test::test_device(&mut device, hooks)?;
-        Ok(device)
-    };
+    let tested =
+        |casts_rays| self_test::tested(Device::borrow(device, queue, casts_rays, hooks), hooks);
     match backend {
-        Backend::Auto if prefers_rays => tested(true).or_else(|_| tested(false)),
+        Backend::Rt if !adapter.has_ray_queries => {
+            Err(format!("the device was not opened with ray queries; {SAME_RESULTS}"))
+        }
+        Backend::Auto if has_ray_tracing_cores(&device.adapter_info(), &adapter) => {
+            tested(true).or_else(|_| tested(false))
+        }
         _ => tested(backend == Backend::Rt),
     }
+}
+
+fn adapter_at(place: usize) -> Result<Found, String> {
+    let all = ranked();
+    let count = all.len();
+    all.into_iter().nth(place).ok_or_else(|| match count {
+        0 => {
+            "no graphics adapter was found; a GPU needs a Vulkan, Metal or DirectX 12 driver".into()
+        }
+        _ => format!("there is no adapter {place}; the last is number {}", count - 1),
+    })
 }

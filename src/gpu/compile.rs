@@ -37,6 +37,11 @@ impl Shader {
     }
 
     pub fn compile(&self, device: &Device, entry_point: &str) -> Result<Kernel, String> {
+        // Checked here, so that a refused pipeline is never kept.
+        device.guarded(|| self.create_kernel(device, entry_point))
+    }
+
+    fn create_kernel(&self, device: &Device, entry_point: &str) -> Result<Kernel, String> {
         let label = Some(entry_point);
         let bindings = self.bindings(entry_point)?;
         let module = match self.exactness {
@@ -54,17 +59,15 @@ impl Shader {
             bind_group_layouts: &[Some(&layout)],
             immediate_size: 0,
         });
-        // Checked here, so that a refused pipeline is never kept.
-        let pipeline: ComputePipeline = device.guarded(|| {
-            Ok(device.device.create_compute_pipeline(&ComputePipelineDescriptor {
+        let pipeline: ComputePipeline =
+            device.device.create_compute_pipeline(&ComputePipelineDescriptor {
                 label,
                 layout: Some(&pipeline_layout),
                 module: &module,
                 entry_point: label,
                 compilation_options: Default::default(),
                 cache: None,
-            }))
-        })?;
+            });
         Ok(Kernel { pipeline, layout, bindings, bind_group: None })
     }
 
@@ -131,6 +134,7 @@ fn layout_entry(binding: u32, space: AddressSpace) -> BindGroupLayoutEntry {
     BindGroupLayoutEntry { binding, visibility: ShaderStages::COMPUTE, ty, count: None }
 }
 
+#[derive(Clone)]
 pub struct Kernel {
     pipeline: ComputePipeline,
     layout: BindGroupLayout,

@@ -10,8 +10,9 @@ use wgpu::{
     MapMode, PollError, PollType, Queue,
 };
 
-use super::adapters::{Found, describe};
+use super::adapters::{Found, describe, lock_instance};
 use super::features;
+use super::pipelines::Pipelines;
 use super::shaders::Dialect;
 use super::test_hooks::TestHooks;
 use crate::backend::{Adapter, AdapterKind, Backend, Exactness};
@@ -20,6 +21,8 @@ use crate::backend::{Adapter, AdapterKind, Backend, Exactness};
 const PATIENCE: Duration = Duration::from_secs(30);
 const SOFTWARE_PATIENCE: Duration = Duration::from_secs(1800);
 
+/// Clones share the device, its pipelines and its loss.
+#[derive(Clone)]
 pub struct Device {
     pub device: wgpu::Device,
     pub queue: Queue,
@@ -30,6 +33,7 @@ pub struct Device {
     pub patience: Duration,
     /// Rewrites the source of each program.
     pub instrument: fn(String) -> String,
+    pub pipelines: Arc<Pipelines>,
     /// Why the device can no longer be used.
     loss: Arc<OnceLock<String>>,
 }
@@ -39,6 +43,7 @@ impl Device {
         let mut descriptor: DeviceDescriptor = request_for(found, casts_rays, hooks);
         (hooks.limit)(&mut descriptor.required_limits);
         let adapter = found.description.clone();
+        let _alone = lock_instance();
         let (device, queue) = pollster::block_on(found.adapter.request_device(&descriptor))
             .map_err(|error| format!("{} could not be opened: {error}", adapter.name))?;
 
@@ -75,6 +80,7 @@ impl Device {
             },
             adapter,
             instrument: hooks.instrument,
+            pipelines: Arc::default(),
             loss: Arc::default(),
         }
     }
@@ -134,6 +140,10 @@ impl Device {
             );
         }
         Ok(())
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.loss.get().is_some()
     }
 
     fn check_loss(&self) -> Result<(), String> {

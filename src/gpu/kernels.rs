@@ -1,4 +1,4 @@
-//! Compiles kernels when they are first used, and records their dispatches.
+//! Records the dispatches of a plan, with each kernel bound to one world's buffers.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -8,8 +8,9 @@ use wgpu::{
 };
 
 use super::buffers::{Binding, Buffers, Overrides, Parameters};
-use super::compile::{Kernel, Shader};
+use super::compile::Kernel;
 use super::device::Device;
+use super::pipelines::KernelName;
 use super::shaders::Program;
 
 #[derive(Clone, Copy)]
@@ -59,8 +60,7 @@ impl Plan {
 pub struct Kernels {
     /// Timestamps for the start and the end of each pass.
     pub stamps: Option<QuerySet>,
-    shaders: HashMap<Program, Shader>,
-    compiled: HashMap<(Program, &'static str), Kernel>,
+    bound: HashMap<KernelName, Kernel>,
 }
 
 impl Kernels {
@@ -109,18 +109,10 @@ impl Kernels {
         program: Program,
         entry_point: &'static str,
     ) -> Result<&mut Kernel, String> {
-        Ok(match self.compiled.entry((program, entry_point)) {
+        let name: KernelName = (program, entry_point);
+        Ok(match self.bound.entry(name) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(place) => {
-                let shader = match self.shaders.entry(program) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(place) => place.insert(Shader::new(
-                        &(device.instrument)(program.source(device.dialect)),
-                        device.exactness,
-                    )?),
-                };
-                place.insert(shader.compile(device, entry_point)?)
-            }
+            Entry::Vacant(place) => place.insert(device.pipelines.find_or_compile(device, name)?),
         })
     }
 }

@@ -19,11 +19,13 @@ mod geometry;
 mod kernels;
 mod lists;
 mod parts;
+mod pipelines;
 mod planner;
 mod profiler;
 pub mod rays;
 pub mod receipt;
 pub mod recorded;
+mod repertoire;
 mod replica;
 mod self_test;
 pub mod serials;
@@ -33,10 +35,12 @@ pub mod staging;
 mod test_hooks;
 mod workload;
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use adapters::adapters;
-pub use choice::{borrow_device, open_device, test_adapter};
+pub use choice::{backends_for_auto, borrow_device, open_device, test_adapter};
+pub use pipelines::KernelName;
+pub use repertoire::kernels_for;
 pub use test_hooks::TestHooks;
 
 use crate::answers::Answers;
@@ -57,23 +61,31 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub fn open(
-        scene: &Scene,
-        backend: Backend,
-        place: usize,
-        hooks: &TestHooks,
-    ) -> Result<Self, String> {
+    pub fn open(backend: Backend, place: usize, hooks: &TestHooks) -> Result<Self, String> {
         let device = open_device(backend, place, hooks)?;
-        let batches = device.guarded(|| Batches::new(&device, scene))?;
+        let batches = device.guarded(|| Ok(Batches::new(&device)))?;
         Ok(Self { device, batches: Mutex::new(batches) })
+    }
+
+    /// Each batch does this too, if it is still to be done.
+    pub fn upload_geometry(&self, scene: &Scene) -> Result<(), String> {
+        self.with_batches(|batches| batches.replica.upload_geometry(&self.device, scene))
+    }
+
+    pub fn has_compiled(&self, kernel: KernelName) -> bool {
+        self.device.pipelines.find(kernel).is_some()
+    }
+
+    pub fn compile(&self, kernel: KernelName) -> Result<(), String> {
+        self.device.pipelines.find_or_compile(&self.device, kernel).map(drop)
     }
 
     pub fn adapter(&self) -> &Adapter {
         &self.device.adapter
     }
 
-    pub fn changes(&mut self) -> &mut Changes {
-        &mut self.batches().replica.bvh.changes
+    pub fn note(&self, note: impl FnOnce(&mut Changes)) {
+        note(&mut self.batches().replica.bvh.changes);
     }
 
     pub fn backend(&self) -> Backend {
@@ -119,24 +131,24 @@ impl Gpu {
         self.with_batches(|batches| batches.drive(&self.device, scene, requests, answers))
     }
 
-    pub fn start_profile(&mut self) {
+    pub fn start_profile(&self) {
         let profiler = Profiler::new(&self.device);
         self.batches().set_profiler(Some(profiler));
     }
 
-    pub fn end_profile(&mut self) -> Option<GpuProfile> {
+    pub fn end_profile(&self) -> Option<GpuProfile> {
         Some(self.batches().set_profiler(None)?.profile)
     }
 
-    pub fn batches(&mut self) -> &mut Batches {
-        self.batches.get_mut().unwrap_or_else(PoisonError::into_inner)
+    pub fn batches(&self) -> MutexGuard<'_, Batches> {
+        self.batches.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn with_batches(
         &self,
         work: impl FnOnce(&mut Batches) -> Result<(), String>,
     ) -> Result<(), String> {
-        let mut batches = self.batches.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut batches = self.batches();
         let result = self.device.guarded(|| work(&mut batches));
         if result.is_err() {
             // If this fails too, so will the next batch.
@@ -146,5 +158,15 @@ impl Gpu {
             });
         }
         result
+    }
+}
+
+impl Drop for Gpu {
+    /// The device lives on, and an upload that waits for a submission would keep its buffers.
+    fn drop(&mut self) {
+        _ = self.device.guarded(|| {
+            self.device.queue.submit([]);
+            self.device.wait()
+        });
     }
 }

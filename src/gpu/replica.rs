@@ -21,17 +21,14 @@ pub struct Replica {
 }
 
 impl Replica {
-    /// Uploads the level.
-    pub fn new(device: &Device, scene: &Scene) -> Result<Self, String> {
-        let mut replica = Self {
+    pub fn new(device: &Device) -> Self {
+        Self {
             buffers: Buffers::new(device),
             bvh: EntityBvh::default(),
             geometry: GeometryCopy::default(),
             rays: Rays::default(),
             kernels: Kernels::default(),
-        };
-        replica.upload_geometry(device, scene)?;
-        Ok(replica)
+        }
     }
 
     /// From now on nothing in the buffers is taken for granted.

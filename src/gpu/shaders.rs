@@ -277,6 +277,10 @@ pub fn arithmetic_test() -> String {
     [MATH, join_shaders!["self_test/arithmetic"]].concat()
 }
 
+pub fn language_test() -> String {
+    [MATH, join_shaders!["self_test/language"]].concat()
+}
+
 pub fn ray_test() -> String {
     [ENABLE_RAYS, MATH, join_shaders!["self_test/rays"]].concat()
 }

@@ -47,8 +47,7 @@ impl Workload {
         work.senses = requests.iter().any(|one| scene.has_sensors_for(one.filtering()));
         if has_push_receivers(scene) && requests.iter().any(pushes) {
             work.program.needs = Needs::Trails;
-        } else if scene.entities.census.polygons == 0
-            && scene.geometry.field.triangle_count == 0
+        } else if !has_polygon_obstacles(scene)
             && requests.iter().all(|one| one.filtering().mode & USE_POLYGON == 0)
         {
             work.program.needs = Needs::Boxes;
@@ -72,6 +71,11 @@ impl Workload {
     pub fn part(self, count: usize) -> Self {
         Self { count, ..self }
     }
+}
+
+/// Whether there are polygons beyond the level's triangles that a request meets without asking.
+pub fn has_polygon_obstacles(scene: &Scene) -> bool {
+    scene.entities.census.polygons > 0 || scene.geometry.field.triangle_count > 0
 }
 
 fn has_push_receivers(scene: &Scene) -> bool {

@@ -241,6 +241,6 @@ impl World {
         let commit = Commit { requests, request_of, answers, up: self.scene.rules.up };
         let tables: Tables = (&mut entities.records, &mut entities.stances, &mut self.descriptions);
         let detour: f32 = commit.apply(&self.engines.cpu.workers, tables);
-        self.engines.note_moved(&self.scene, requests.len(), movers(requests), detour);
+        self.engines.note_moved(&self.scene, movers(requests), detour);
     }
 }

@@ -193,7 +193,7 @@ impl World {
         let arrivals = &self.scratch.answers.arrivals;
         detour *= arrivals.len() as f32 / requests.len().max(1) as f32;
         let moved = arrivals.iter().map(|arrival| arrival.entity);
-        self.engines.note_moved(&self.scene, requests.len(), moved, detour);
+        self.engines.note_moved(&self.scene, moved, detour);
         Ok(())
     }
 

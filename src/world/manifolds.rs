@@ -149,8 +149,8 @@ impl World {
         &self,
         query: ContactQuery,
     ) -> Result<Vec<ManifoldRecord>, Error> {
-        let mut records: Vec<ManifoldRecord> = Vec::new();
-        self.engines.find_contacts(&self.scene, &query.record(self)?, &mut records)?;
+        let mut records: Vec<ManifoldRecord> =
+            self.engines.find_contacts(&self.scene, &query.record(self)?)?;
         records.sort_by_cached_key(|one| (one.a, one.b.wrapping_add(1), one.rank));
         Ok(records)
     }

@@ -55,7 +55,7 @@ pub use traces::{Hit, Trace, TraceResult};
 pub use up::Up;
 pub use walks::{Ground, Walk, WalkResult};
 
-use crate::backend::BackendInfo;
+use crate::backend::{BackendInfo, Operations};
 use crate::gpu::TestHooks;
 use crate::scene::Scene;
 use crate::scene::entities::Entities;
@@ -93,7 +93,7 @@ impl World {
     /// # Errors
     /// If a setting is out of range, or the back end that was asked for by name cannot be had.
     pub fn with_settings(level: &Mesh, settings: Settings) -> Result<Self, Error> {
-        Self::with_hooks(level, settings, &TestHooks::default())
+        Self::with_hooks(level, settings, &TestHooks::none())
     }
 
     pub(crate) fn with_hooks(
@@ -114,9 +114,24 @@ impl World {
         })
     }
 
-    /// Which back end runs a batch of this many requests, and on what.
+    /// Which back end runs a batch of this many requests, and on what. The answer of
+    /// [`Backend::Auto`](crate::Backend::Auto) changes as its GPU gets ready and is timed. It names the
+    /// GPU if that wins for any operation.
     pub fn backend_for(&self, batch_size: usize) -> BackendInfo {
         self.engines.info(batch_size)
+    }
+
+    /// Opens the GPU and compiles the shaders for these operations, and waits for that. Without this,
+    /// a first batch waits for it, or with [`Backend::Auto`](crate::Backend::Auto) the CPU serves
+    /// meanwhile.
+    ///
+    /// Call it after adding the entities, which decide the shaders. It does nothing for batches that
+    /// can only go to the CPU.
+    ///
+    /// # Errors
+    /// If a GPU that was asked for by name fails.
+    pub fn warm_up(&self, operations: Operations) -> Result<(), Error> {
+        self.engines.gpus.warm_up(&self.scene, operations).map_err(Error::Gpu)
     }
 
     /// Shuffles the serial order of later batches. With one seed the same actors always win a race

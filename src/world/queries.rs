@@ -6,6 +6,7 @@ use smallvec::{SmallVec, smallvec};
 use super::events::{events_from, sort_events, take_events};
 use super::{World, check};
 use crate::cpu::workers::LIGHT_TASK;
+use crate::gpu::Gpu;
 use crate::query::Query;
 use crate::records::EventRecord;
 use crate::{Error, Fault, Subject};
@@ -38,7 +39,10 @@ pub trait QueryRequest: Sync {
 impl World {
     pub(super) fn query_one<Q: QueryRequest>(&self, request: Q) -> Result<Q::Result, Error> {
         let mut result = Q::BLANK;
-        self.query_part::<Q, 1>(&[request], 0, std::slice::from_mut(&mut result))?;
+        let (requests, results) =
+            (std::slice::from_ref(&request), std::slice::from_mut(&mut result));
+        let route = self.engines.gpus.route(&self.scene, Q::Record::KIND.operation(), 1);
+        route.follow(|gpu| self.query_part::<Q, 1>(gpu, requests, 0, results))?;
         Ok(result)
     }
 
@@ -50,13 +54,15 @@ impl World {
     ) -> Result<(), Error> {
         check::batch_size(requests.len()).inspect_err(|_| results.clear())?;
         results.resize(requests.len(), Q::BLANK);
-        let run = |first: usize, part: &mut [Q::Result]| {
-            self.query_part::<Q, PART>(&requests[first..][..part.len()], first, part)
+        let run = |gpu: Option<&Gpu>| {
+            let size = if gpu.is_some() { requests.len().max(1) } else { PART };
+            self.engines.cpu.workers.try_for_chunks(results, size, |first, part| {
+                self.query_part::<Q, PART>(gpu, &requests[first..][..part.len()], first, part)
+            })
         };
-        let size =
-            if self.engines.takes_gpu(requests.len()) { requests.len().max(1) } else { PART };
-        let workers = &self.engines.cpu.workers;
-        workers.try_for_chunks(results, size, run).inspect_err(|_| results.clear())
+        let route =
+            self.engines.gpus.route(&self.scene, Q::Record::KIND.operation(), requests.len());
+        route.follow(run).inspect_err(|_| results.clear())
     }
 
     /// Fills `records`. `first` is the number that an error gives to the first request.
@@ -78,6 +84,7 @@ impl World {
     /// Up to `N` requests need no allocation.
     fn query_part<Q: QueryRequest, const N: usize>(
         &self,
+        gpu: Option<&Gpu>,
         requests: &[Q],
         first: usize,
         results: &mut [Q::Result],
@@ -87,7 +94,7 @@ impl World {
 
         let mut outcomes: SmallVec<[_; N]> = smallvec![Zeroable::zeroed(); requests.len()];
         let mut events = Vec::new();
-        self.engines.query(&self.scene, &records, &mut outcomes, &mut events)?;
+        self.engines.query(gpu, &self.scene, &records, &mut outcomes, &mut events)?;
         sort_events(&mut events);
         self.engines.cpu.workers.for_chunks(results, LIGHT_TASK, |start, results| {
             let mut events = events_from(&events, start);

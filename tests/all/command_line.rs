@@ -15,6 +15,8 @@ tests![
     adapters_lists_the_gpu,
     #[cfg(target_os = "linux")]
     without_a_driver_auto_takes_the_cpu,
+    #[cfg(target_os = "linux")]
+    auto_loads_a_gpu_driver_only_for_a_large_crowd,
 ];
 
 /// Changes whenever any bit of any move does. Update it only with a change that is meant to.
@@ -164,7 +166,8 @@ fn adapters_lists_the_gpu() {
 #[cfg(target_os = "linux")]
 fn without_a_driver_auto_takes_the_cpu() {
     let run = |backend| {
-        let mut command = command(&["crowd", "--json", "--actors", "10", "--backend", backend]);
+        let mut command = command(&["crowd", "--json", "--actors", "3000", "--steps", "1"]);
+        command.args(["--threads", "1", "--backend", backend]);
         command
             .env("VK_DRIVER_FILES", "/no/driver.json")
             .env("VK_ICD_FILENAMES", "/no/driver.json");
@@ -175,4 +178,16 @@ fn without_a_driver_auto_takes_the_cpu() {
     assert!(report["fallback"].as_str().unwrap().starts_with("no graphics adapter was found"));
     assert_refused(&run("gpu"), "no graphics adapter was found");
     assert_refused(&run("rt"), "no graphics adapter was found");
+}
+
+#[cfg(target_os = "linux")]
+fn auto_loads_a_gpu_driver_only_for_a_large_crowd() {
+    let asks_the_loader = |actors| {
+        let mut command = command(&["crowd", "--actors", actors, "--steps", "9", "--threads", "1"]);
+        command.env("VK_LOADER_DEBUG", "driver");
+        let output = feed(command, "");
+        assert!(output.status.success(), "{output:?}");
+        String::from_utf8_lossy(&output.stderr).contains("DRIVER")
+    };
+    assert_eq!(["100", "3000"].map(asks_the_loader), [false, true]);
 }

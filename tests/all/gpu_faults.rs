@@ -5,7 +5,8 @@ use std::time::Duration;
 use hullcast::glam::{Vec3, vec3};
 use hullcast::internals::{TestHooks, device_of, set_least_gpu_batch, world_with_hooks};
 use hullcast::{
-    Backend, Entity, EntityId, Error, Events, Filter, Mesh, Move, Settings, Trace, World,
+    Backend, Entity, EntityId, Error, Events, Filter, Mesh, Move, Operations, Settings, Trace,
+    World,
 };
 use wgpu::Limits;
 
@@ -45,6 +46,9 @@ impl Pair {
         let (mut world, mut cpu) = (rigged(backend, &level, limit).unwrap(), cpu_world(&level));
         set_least_gpu_batch(&mut world, 1);
         populate(&mut world, &crowd);
+        if backend == Backend::Auto {
+            world.warm_up(Operations::MOVES | Operations::TRACES).unwrap();
+        }
         Self { ids: populate(&mut cpu, &crowd), world, cpu, dice }
     }
 
@@ -86,6 +90,7 @@ fn assert_fails(outcome: Result<(), String>, cause: &str) {
 
 fn auto_takes_the_device_for_large_batches_only() {
     let world = rigged(Backend::Auto, &floor(), |_| {}).unwrap();
+    world.warm_up(Operations::TRACES).unwrap();
     let [small, large] = [100, 1_000_000].map(|size| world.backend_for(size));
     assert!(small.backend == Backend::Cpu && small.fallback.unwrap().contains("stay on the CPU"));
     assert_eq!(
@@ -98,7 +103,7 @@ fn a_lost_device_is_an_error_that_changes_nothing() {
     let mut pair = Pair::new(Backend::Gpu, 300, |_| {});
     pair.step().unwrap();
     // It goes at some moment of some batch, from another thread.
-    let device = device_of(&mut pair.world).unwrap().device.clone();
+    let device = device_of(&pair.world).unwrap().device.clone();
     let saboteur = std::thread::spawn(move || {
         std::thread::sleep(Duration::from_millis(40));
         device.destroy();
@@ -112,9 +117,9 @@ fn a_lost_device_is_an_error_that_changes_nothing() {
 fn auto_goes_on_from_where_its_device_was_lost() {
     for traces_first in [false, true] {
         let mut pair = Pair::new(Backend::Auto, 300, |_| {});
-        (0..3).for_each(|_| pair.step().unwrap());
+        (0..2).for_each(|_| pair.step().unwrap());
         assert_eq!(pair.world.backend_for(300).backend, Backend::Gpu);
-        device_of(&mut pair.world).unwrap().device.destroy();
+        device_of(&pair.world).unwrap().device.destroy();
         if traces_first {
             pair.trace(100).unwrap();
         }
@@ -125,14 +130,16 @@ fn auto_goes_on_from_where_its_device_was_lost() {
 
 fn a_device_that_takes_too_long_is_given_up() {
     let mut pair = Pair::new(Backend::Gpu, 3000, |_| {});
-    pair.step().unwrap();
-    device_of(&mut pair.world).unwrap().patience = Duration::ZERO;
+    let hooks = TestHooks { patience: |_| Duration::ZERO, ..TestHooks::default() };
+    pair.world =
+        world_with_hooks(&Dice::new(0, HOME).room(), Settings::on(Backend::Gpu), &hooks).unwrap();
+    pair.ids.iter().for_each(|&id| _ = pair.world.add(pair.cpu.entity(id).unwrap()).unwrap());
     assert_fails(
         std::iter::repeat_with(|| pair.step()).find(Result::is_err).unwrap(),
         "did not finish within",
     );
     assert_fails(pair.step(), "did not finish within");
-    device_of(&mut pair.world).unwrap().device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    device_of(&pair.world).unwrap().device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
 }
 
 fn a_device_that_drops_a_submission_gives_no_old_results() {
@@ -156,8 +163,8 @@ fn a_device_that_drops_a_submission_gives_no_old_results() {
 }
 
 fn a_refused_pipeline_is_an_error_or_a_fallback() {
-    let limit: fn(&mut Limits) =
-        |limits| limits.max_dynamic_uniform_buffers_per_pipeline_layout = 0;
+    // The self-test's kernels need fewer.
+    let limit: fn(&mut Limits) = |limits| limits.max_storage_buffers_per_shader_stage = 7;
     let mut named = Pair::new(Backend::Gpu, 50, limit);
     (0..2).for_each(|_| assert_fails(named.step(), "Too many bindings"));
     let mut auto = Pair::new(Backend::Auto, 50, limit);
@@ -174,14 +181,9 @@ fn a_world_that_outgrows_the_buffers_is_an_error_until_it_shrinks() {
     let large = ground(&[[0.0; 50]; 50], 1.0);
     let error = rigged(Backend::Gpu, &large, small_buffers).unwrap_err().to_string();
     assert!(error.contains("Triangles need 307328 bytes"), "{error}");
-    assert!(
-        rigged(Backend::Auto, &large, small_buffers)
-            .unwrap()
-            .backend_for(1 << 20)
-            .fallback
-            .unwrap()
-            .contains("Triangles")
-    );
+    let auto = rigged(Backend::Auto, &large, small_buffers).unwrap();
+    auto.warm_up(Operations::TRACES).unwrap();
+    assert!(auto.backend_for(1 << 20).fallback.unwrap().contains("Triangles"));
 
     let mut pair = Pair::new(Backend::Gpu, 300, small_buffers);
     pair.step().unwrap();

@@ -4,9 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use hullcast::internals::buffers::{Binding, Buffers, create_apart};
-use hullcast::internals::{TestHooks, device_of, world_with_hooks};
-use hullcast::{Backend, Exactness, Mesh, Settings};
+use hullcast::internals::{TestHooks, device_of, engine_with_hooks, world_with_hooks};
+use hullcast::{Backend, Exactness, Mesh, Operations, Settings};
 
+use crate::embedding::host::Host;
 use crate::scenes::world_on;
 
 tests![
@@ -14,8 +15,10 @@ tests![
     the_cheapest_exactness_is_taken_unless_told_otherwise,
     each_kind_of_wrong_answer_is_named_and_refused,
     fences_are_tried_if_no_contraction_fails,
+    a_real_kernel_that_is_wrong_or_refused_fails_it,
 ];
 
+type Instrument = fn(String) -> String;
 pub type Tamper = fn(String, Exactness) -> String;
 
 pub fn rewritten(source: String, right: &str, wrong: &str) -> String {
@@ -33,11 +36,11 @@ fn the_cheapest_exactness_is_taken_unless_told_otherwise() {
     let can_decorate = adapter.api == "vulkan" && !TestHooks::default().is_portable;
     let want = if can_decorate { Exactness::NoContraction } else { Exactness::Fences };
     assert_eq!(adapter.self_test(), Ok(want));
-    assert_eq!(device_of(&mut world_on(Backend::Gpu, &Mesh::new())).unwrap().exactness, want);
+    assert_eq!(device_of(&world_on(Backend::Gpu, &Mesh::new())).unwrap().exactness, want);
 }
 
 fn each_kind_of_wrong_answer_is_named_and_refused() {
-    let drivers: [(Tamper, &str); 8] = [
+    let drivers: [(Tamper, &str); 12] = [
         (
             |text, _| rewritten(text, "a * b - c,", "estimate_fused(a, b, c),"),
             "it fuses a product and a sum",
@@ -61,6 +64,10 @@ fn each_kind_of_wrong_answer_is_named_and_refused() {
             |text, _| rewritten(text, "var<storage> cases", "var<uniform> cases"),
             "failed its self-test",
         ),
+        (|text, _| text.replace("thread == 30u", "false"), "it leaves out workgroups"),
+        (|text, _| text.replace("centre.xy, ball.radius", "centre"), "copies a struct wrongly"),
+        (|text, _| text.replace("- b.centre", "- b.centre.xyy"), "with a packed vector"),
+        (|text, _| text.replace("height % 8u", "height % 4u"), "indexes an array in a struct"),
     ];
     for (tamper, cause) in drivers {
         let open = |backend| {
@@ -72,7 +79,9 @@ fn each_kind_of_wrong_answer_is_named_and_refused() {
         };
         let error = open(Backend::Gpu).expect_err(cause).to_string();
         assert!(error.contains("failed its self-test") && error.contains(cause), "{error}");
-        let info = open(Backend::Auto).unwrap().backend_for(1_000_000);
+        let auto = open(Backend::Auto).unwrap();
+        auto.warm_up(Operations::TRACES).unwrap();
+        let info = auto.backend_for(1_000_000);
         assert!(info.backend == Backend::Cpu && info.fallback.unwrap().contains(cause));
     }
 }
@@ -83,8 +92,28 @@ fn fences_are_tried_if_no_contraction_fails() {
         _ => rewritten(text, "a * b - c,", "estimate_fused(a, b, c),"),
     };
     let hooks = TestHooks { tamper, is_portable: false, ..TestHooks::default() };
-    let mut world = world_with_hooks(&Mesh::new(), Settings::on(Backend::Gpu), &hooks).unwrap();
-    assert_eq!(device_of(&mut world).unwrap().exactness, Exactness::Fences);
+    let world = world_with_hooks(&Mesh::new(), Settings::on(Backend::Gpu), &hooks).unwrap();
+    assert_eq!(device_of(&world).unwrap().exactness, Exactness::Fences);
+}
+
+fn a_real_kernel_that_is_wrong_or_refused_fails_it() {
+    let wrong = |text: String| {
+        text.replace(
+            "return run_trace(request);",
+            "return Answer(ContactRecord(), 0.0, 0.0, FINISHED, 0u);",
+        )
+    };
+    let refused = |text: String| text.replace("fn query_all(", "fn query_none(");
+    let drivers: [(Instrument, &str); 2] =
+        [(wrong, "its traces differ from the CPU's"), (refused, "no kernel `query_all`")];
+    let host = Host::plain();
+    for (instrument, cause) in drivers {
+        let hooks = TestHooks { instrument, ..TestHooks::default() };
+        let error = world_with_hooks(&Mesh::new(), Settings::on(Backend::Gpu), &hooks).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+        let info = engine_with_hooks(Settings::default(), &host.device, &hooks).unwrap().backend();
+        assert!(info.backend == Backend::Cpu && info.fallback.unwrap().contains(cause));
+    }
 }
 
 fn a_gpu_that_another_thread_polls_is_still_read() {

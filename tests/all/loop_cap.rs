@@ -24,7 +24,7 @@ fn count_up() {
 /// Whether the first adapter ends a long loop early, by a trial that shares no kernel with the engine.
 pub fn caps_loops() -> bool {
     static CAPS: LazyLock<bool> = LazyLock::new(|| {
-        let gpu = open_device(Backend::Gpu, 0, &TestHooks::default()).unwrap();
+        let gpu = open_device(Backend::Gpu, 0, &TestHooks::none()).unwrap();
         let shader = Shader::new(COUNTER, gpu.exactness).unwrap();
         let mut kernel = shader.compile(&gpu, "count_up").unwrap();
         kernel.run(&gpu, &mut Buffers::new(&gpu), 1, 4).unwrap() != 100_000_u32.to_ne_bytes()

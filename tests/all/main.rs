@@ -11,6 +11,7 @@ macro_rules! tests {
 }
 
 mod agreement;
+mod auto;
 mod bad_input;
 mod batches;
 mod bodies;
@@ -53,9 +54,11 @@ mod scene_files_as_typed;
 mod scenes;
 mod shaders;
 mod sources;
+mod tint;
 mod translation;
 mod twins;
 mod validation;
+mod verify;
 mod version_1;
 mod walks;
 
@@ -86,11 +89,13 @@ fn main() {
     let needs = [
         ("gpu", adapter.is_some()),
         ("rt", adapter.is_some_and(|adapter| adapter.has_ray_queries)),
+        ("chromium", Command::new("chromium").arg("--version").output().is_ok()),
         ("spirv", Command::new("spirv-val").arg("--version").output().is_ok()),
     ];
     let lacks = |word: &str| std::env::var_os("CI").is_none() && needs.contains(&(word, false));
     let modules = [
         agreement::tests,
+        auto::tests,
         bad_input::tests,
         batches::tests,
         bodies::tests,
@@ -128,9 +133,11 @@ fn main() {
         scene_files::tests,
         scene_files_as_typed::tests,
         shaders::tests,
+        tint::tests,
         translation::tests,
         twins::tests,
         validation::tests,
+        verify::tests,
         version_1::tests,
         walks::tests,
     ];

@@ -118,6 +118,7 @@ fn rt_is_only_taken_if_it_passes_its_self_test() {
     let open = |backend, tamper| {
         let hooks = TestHooks { tamper, trusts_software: true, ..TestHooks::default() };
         world_with_hooks(&Mesh::new(), Settings::on(backend), &hooks)
+            .inspect(|world| world.warm_up(hullcast::Operations::TRACES).unwrap())
             .map(|world| world.backend_for(1 << 20).backend)
     };
     assert_eq!(open(Backend::Auto, TestHooks::default().tamper), Ok(Backend::Rt));

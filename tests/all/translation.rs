@@ -6,7 +6,9 @@ use std::process::Command;
 use hullcast::Exactness;
 use hullcast::internals::RequestKind;
 use hullcast::internals::compile::Shader;
-use hullcast::internals::shaders::{Dialect, Needs, Program, arithmetic_test, ray_test};
+use hullcast::internals::shaders::{
+    Dialect, Needs, Program, arithmetic_test, language_test, ray_test,
+};
 use naga::back::{hlsl, msl};
 
 use crate::program::scratch_file;
@@ -26,7 +28,7 @@ const DIALECTS: [(&str, Dialect); 3] = [
 ];
 
 /// Each with a name.
-fn sources(dialect: Dialect) -> Vec<(String, String)> {
+pub fn sources(dialect: Dialect) -> Vec<(String, String)> {
     let mut programs = vec![Program::TRACES, Program::BODIES, Program::BODIES.embedded()];
     programs.extend([Program::DRIVES, Program::DRIVES.embedded()]);
     for (kind, contact_room) in
@@ -41,7 +43,8 @@ fn sources(dialect: Dialect) -> Vec<(String, String)> {
         (format!("{:?}-{:?}{suffix}", program.kind, program.needs), program.source(dialect))
     };
     let self_test = if dialect.casts_rays { ray_test() } else { arithmetic_test() };
-    programs.into_iter().map(named).chain([("Test".to_owned(), self_test)]).collect()
+    let self_tests = [("Test".to_owned(), self_test), ("Language".to_owned(), language_test())];
+    programs.into_iter().map(named).chain(self_tests).collect()
 }
 
 /// Leaves each kernel in the build's scratch folder, for tools that inspect them.

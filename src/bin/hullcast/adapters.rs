@@ -12,15 +12,16 @@ pub fn run() -> anyhow::Result<()> {
         tell(format_args!("No graphics adapter was found. The cpu back end needs none."));
     }
     let mut out = std::io::stdout().lock();
-    for adapter in &adapters {
-        let Adapter { name, kind, api, driver, .. } = adapter;
-        writeln!(out, "{kind:10}  {api:6}  {name}  ({driver})")?;
-        writeln!(out, "    buffers      up to {} MiB", adapter.max_buffer_size >> 20)?;
-        writeln!(out, "    ray queries  {}", if adapter.has_ray_queries { "yes" } else { "no" })?;
-        match adapter.self_test() {
-            Ok(exactness) => writeln!(out, "    self-test    passed, with {exactness}")?,
-            Err(error) => writeln!(out, "    self-test    {error}")?,
-        }
+    Ok(adapters.iter().try_for_each(|adapter| describe(adapter, &mut out))?)
+}
+
+pub fn describe(adapter: &Adapter, out: &mut impl Write) -> std::io::Result<()> {
+    let Adapter { name, kind, api, driver, .. } = adapter;
+    writeln!(out, "{kind:10}  {api:6}  {name}  ({driver})")?;
+    writeln!(out, "    buffers      up to {} MiB", adapter.max_buffer_size >> 20)?;
+    writeln!(out, "    ray queries  {}", if adapter.has_ray_queries { "yes" } else { "no" })?;
+    match adapter.self_test() {
+        Ok(exactness) => writeln!(out, "    self-test    passed, with {exactness}"),
+        Err(error) => writeln!(out, "    self-test    {error}"),
     }
-    Ok(())
 }

@@ -4,6 +4,8 @@ mod adapters;
 mod compare;
 mod crowd;
 mod run;
+#[cfg(feature = "gpu")]
+mod verify;
 
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
@@ -28,6 +30,9 @@ enum Command {
     Compare(compare::Arguments),
     /// List and test the graphics adapters; `--backend gpu` takes the first.
     Adapters,
+    /// Run every operation on every adapter, and check that the bits are the CPU's.
+    #[cfg(feature = "gpu")]
+    Verify,
 }
 
 fn main() -> ExitCode {
@@ -36,6 +41,8 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run::run(&arguments),
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Adapters => adapters::run(),
+        #[cfg(feature = "gpu")]
+        Command::Verify => verify::run(),
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {

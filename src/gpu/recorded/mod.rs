@@ -57,7 +57,8 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn new(device: &Device, scene: &Scene) -> Result<Self, String> {
-        let (mut replica, journal) = (Replica::new(device, scene)?, Journal::default());
+        let (mut replica, journal) = (Replica::new(device), Journal::default());
+        replica.upload_geometry(device, scene)?;
         replica.buffers.upload(device, Binding::HeldVersion, &[journal.version().stamp()])?;
         replica.buffers.staging = Some(Staging::new(device)?);
         Ok(Self { replica, journal })

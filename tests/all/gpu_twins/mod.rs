@@ -126,7 +126,7 @@ fn differences((_, body, twin): Twin, is_exact: bool) -> usize {
         source = source.replace(&format!("fn {name}("), &format!("fn unused_{name}("));
     }
     source += &format!("{probes}fn probe(input: Input) -> Output {{ {body} }}");
-    let gpu = open_device(Backend::Gpu, 0, &TestHooks::default()).unwrap();
+    let gpu = open_device(Backend::Gpu, 0, &TestHooks::none()).unwrap();
     let shader = if is_exact {
         Shader::new(&source, gpu.exactness).unwrap_or_else(|error| panic!("{error}"))
     } else {

@@ -54,7 +54,7 @@ fn the_cpu_follows_the_model() {
         settings.max_collisions = dice.random.choice([1, 2, 3, 3, 8]).unwrap();
         settings.push_out = dice.random.choice([0.25, 1.5]).unwrap();
         let game =
-            Game::new(Dice::new(dice.random.u64(..), dice.site), settings, TestHooks::default());
+            Game::new(Dice::new(dice.random.u64(..), dice.site), settings, TestHooks::none());
         *log.borrow_mut() += &game.play(150);
     });
     assert_lively(&log.take());
@@ -62,14 +62,13 @@ fn the_cpu_follows_the_model() {
 
 fn the_gpu_follows_the_model() {
     assert_lively(
-        &Game::new(Dice::new(1, HOME), Settings::on(Backend::Gpu), TestHooks::default()).play(600),
+        &Game::new(Dice::new(1, HOME), Settings::on(Backend::Gpu), TestHooks::none()).play(600),
     );
 }
 
 fn rt_follows_the_model() {
     assert_lively(
-        &Game::new(Dice::new(3, SITES[2]), Settings::on(Backend::Rt), TestHooks::default())
-            .play(600),
+        &Game::new(Dice::new(3, SITES[2]), Settings::on(Backend::Rt), TestHooks::none()).play(600),
     );
 }
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 use hullcast::glam::{Quat, Vec3};
 use hullcast::{
     Adapter, AdapterKind, Backend, BackendInfo, Entity, EntityId, Error, Events, Exactness,
-    GpuProfile, Heights, Hull, Kind, Mesh, MeshId, Orientation, Settings, Shape, Trace, Up, World,
-    adapters, lines,
+    GpuProfile, Heights, Hull, Kind, Mesh, MeshId, Operations, Orientation, Settings, Shape, Trace,
+    Up, World, adapters, lines,
 };
 
 use super::{floor, implements, world};
@@ -48,6 +48,10 @@ fn settings_have_their_defaults() {
     assert_eq!((info.backend, info.threads), (Backend::Cpu, 3_usize));
     assert_eq!((info.adapter, info.fallback), (None::<Adapter>, None::<String>));
     assert_eq!(World::new(&floor()).unwrap().backend_for(1).backend, Backend::Cpu);
+
+    let all = Operations::TRACES | Operations::MOVES | Operations::WALKS | Operations::ROTATIONS;
+    assert_eq!(all | Operations::DRIVES | Operations::CONTACTS, Operations::all());
+    assert_eq!(World::new(&floor()).unwrap().warm_up(Operations::WALKS), Ok(()));
 
     let names = [Backend::Auto, Backend::Cpu, Backend::Gpu, Backend::Rt].map(|one| one.to_string());
     assert_eq!(names, ["auto", "cpu", "gpu", "rt"]);
@@ -146,6 +150,7 @@ fn a_gpu_is_described_and_profiled() {
     assert_eq!(World::with_settings(&floor(), Settings::on(Backend::Rt)).is_ok(), has_ray_queries);
 
     let mut world = World::with_settings(&floor(), Settings::on(Backend::Gpu)).unwrap();
+    assert_eq!(world.warm_up(Operations::TRACES), Ok(()));
     assert_eq!(world.backend_for(1).adapter.as_ref(), all.first());
     let (traced, profile): (_, Option<GpuProfile>) =
         world.profile(|world: &mut World| world.trace(Trace::ray(Vec3::Z, Vec3::NEG_Z)));

@@ -2,7 +2,7 @@
 
 mod chart;
 mod checksum;
-mod contender;
+pub mod contender;
 mod findings;
 mod ground;
 mod json;

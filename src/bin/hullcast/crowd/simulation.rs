@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use hullcast::demo::fixtures::Fixtures;
-use hullcast::{Error, Rotate, RotateResult, Walk, WalkResult, World};
+use hullcast::{Error, Operations, Rotate, RotateResult, Walk, WalkResult, World};
 
 use super::steering::{Actor, avoid_ledges};
 
@@ -28,13 +28,14 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// Runs batches that change nothing, so that compiling shaders is not timed.
+    /// Warms up and runs batches that change nothing, so that compiling and uploading are not timed.
     pub fn new(
         mut world: World,
         actors: Vec<Actor>,
         fixtures: Fixtures,
         random: Rng,
     ) -> Result<Self, Error> {
+        world.warm_up(Operations::ROTATIONS | Operations::WALKS)?;
         let rotations: Vec<Rotate> =
             actors.iter().map(|actor| Rotate::by(actor.id, [0.0; 3])).collect();
         let walks: Vec<Walk> = actors.iter().map(|actor| Walk::new(actor.id)).collect();

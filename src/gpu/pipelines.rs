@@ -1,0 +1,52 @@
+//! The kernels that a device has compiled, which all worlds on it share.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError, RwLock};
+
+use super::compile::{Kernel, Shader};
+use super::device::Device;
+use super::shaders::Program;
+
+/// A program, and an entry point of it.
+pub type KernelName = (Program, &'static str);
+
+#[derive(Default)]
+pub struct Pipelines {
+    compiled: RwLock<HashMap<KernelName, Kernel>>,
+    /// The shader that was parsed last. Its lock keeps two threads from compiling one kernel, while
+    /// those that need no new one go on.
+    compiler: Mutex<Option<(Program, Shader)>>,
+}
+
+impl Pipelines {
+    #[cfg(feature = "internals")]
+    pub fn count(&self) -> usize {
+        self.compiled.read().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
+    /// A kernel that is compiled already. It has no bind group yet.
+    pub fn find(&self, name: KernelName) -> Option<Kernel> {
+        self.compiled.read().unwrap_or_else(PoisonError::into_inner).get(&name).cloned()
+    }
+
+    pub fn find_or_compile(&self, device: &Device, name: KernelName) -> Result<Kernel, String> {
+        if let Some(kernel) = self.find(name) {
+            return Ok(kernel);
+        }
+        let mut compiler = self.compiler.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(kernel) = self.find(name) {
+            return Ok(kernel);
+        }
+        let (program, entry_point) = name;
+        let shader = match compiler.take() {
+            Some((parsed, shader)) if parsed == program => shader,
+            _ => {
+                Shader::new(&(device.instrument)(program.source(device.dialect)), device.exactness)?
+            }
+        };
+        let kernel = shader.compile(device, entry_point)?;
+        *compiler = Some((program, shader));
+        self.compiled.write().unwrap_or_else(PoisonError::into_inner).insert(name, kernel.clone());
+        Ok(kernel)
+    }
+}
