@@ -102,18 +102,21 @@ fn every_kernel_translates_to_msl_and_hlsl() {
         let options = msl::Options { lang_version: (2, 1), ..Default::default() };
         let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
 
+        assert!(metal.entry_point_names.iter().all(Result::is_ok), "{name}");
+        assert_eq!(metal.entry_point_names.len(), module.entry_points.len(), "{name}");
+
         let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
         let mut text = String::new();
         let direct = hlsl::Writer::new(&mut text, &options, &Default::default())
             .write(&module, &info, None)
             .unwrap();
+        assert!(direct.entry_point_names.iter().all(Result::is_ok), "{name}");
+        assert_eq!(direct.entry_point_names.len(), module.entry_points.len(), "{name}");
         // naga writes one for each type, and takes an array with an alias for a type of its own.
         let mut seen = HashSet::new();
         let mut constructors = text.lines().filter(|line| line.starts_with("typedef"));
         assert_eq!(constructors.find(|&line| !seen.insert(line)), None, "{name}");
-        let translated = metal.entry_point_names.iter().filter(|name| name.is_ok()).count()
-            + direct.entry_point_names.iter().filter(|name| name.is_ok()).count();
-        assert_eq!(translated, 2 * module.entry_points.len(), "{name}");
+        scratch_file(&format!("{name}.hlsl"), text);
     }
 }
 
