@@ -163,8 +163,12 @@ fn a_device_that_drops_a_submission_gives_no_old_results() {
 }
 
 fn a_refused_pipeline_is_an_error_or_a_fallback() {
-    // The self-test's kernels need fewer.
-    let limit: fn(&mut Limits) = |limits| limits.max_storage_buffers_per_shader_stage = 7;
+    // The self-test's kernels need fewer. wgpu takes the largest of these three.
+    let limit: fn(&mut Limits) = |limits| {
+        limits.max_storage_buffers_per_shader_stage = 7;
+        limits.max_storage_buffers_in_vertex_stage = 7;
+        limits.max_storage_buffers_in_fragment_stage = 7;
+    };
     let mut named = Pair::new(Backend::Gpu, 50, limit);
     (0..2).for_each(|_| assert_fails(named.step(), "Too many bindings"));
     let mut auto = Pair::new(Backend::Auto, 50, limit);

@@ -64,7 +64,7 @@ fn a_gpu_that_is_off_by_one_bit_is_caught_in_that_trial_alone() {
     let fault = difference(&want[0], &got[0]).unwrap();
     assert!(fault.contains("cpu: MoveResult") && fault.contains("gpu: MoveResult"), "{fault}");
     assert_eq!(difference(&want[1], &got[1]), None);
-    assert!(difference(&want[1], &got[1][1..2]).unwrap().contains("from number 0 on"));
+    assert!(difference(&want[1], &got[1][..5]).unwrap().contains("from number 5 on"));
 }
 
 fn every_way_to_use_the_gpu_is_reported() {
