@@ -47,6 +47,10 @@ bitflags::bitflags! {
         const DRIVES = 1 << 4;
         /// [`ContactQuery`](crate::ContactQuery)s.
         const CONTACTS = 1 << 5;
+        /// Batches of [`Scan`](crate::Scan)s.
+        const SCANS = 1 << 6;
+        /// Batches of [`Probe`](crate::Probe)s.
+        const PROBES = 1 << 7;
     }
 }
 

@@ -50,6 +50,10 @@ pub enum Subject {
     Drive(usize),
     /// This trace of a batch.
     Trace(usize),
+    /// This scan of a batch.
+    Scan(usize),
+    /// This probe of a batch.
+    Probe(usize),
     /// A query for the contacts of bodies.
     ContactQuery,
     /// A batch as a whole.
@@ -71,6 +75,8 @@ impl std::fmt::Display for Subject {
             Self::Rotation(index) => write!(out, "rotation {index}"),
             Self::Drive(index) => write!(out, "drive {index}"),
             Self::Trace(index) => write!(out, "trace {index}"),
+            Self::Scan(index) => write!(out, "scan {index}"),
+            Self::Probe(index) => write!(out, "probe {index}"),
             Self::ContactQuery => write!(out, "contact query"),
             Self::Batch => write!(out, "batch"),
             Self::Poses => write!(out, "poses"),
@@ -127,6 +133,9 @@ pub enum Fault {
     /// A quaternion has no length, so it is no rotation.
     #[error("the quaternion is zero")]
     ZeroQuaternion,
+    /// A direction has no length.
+    #[error("the direction is zero")]
+    ZeroDirection,
     /// The entity was removed, or was never in this world.
     #[error("{0} is not in this world; it may have been removed")]
     StaleEntity(EntityId),

@@ -53,6 +53,8 @@ mod query;
 mod records;
 mod scene;
 mod shapes;
+mod survey;
+mod surveys;
 mod world;
 
 #[cfg(not(feature = "gpu"))]
@@ -78,6 +80,7 @@ pub use wgpu;
 pub use world::{
     Contact, ContactQuery, ContactResult, Content, Convex, ConvexId, Drive, DriveResult, Entity,
     EntityId, Event, EventKind, Events, Filter, Ground, Heights, Hit, Hull, Kind, Manifold,
-    ManifoldPoint, Mesh, MeshId, Move, MoveResult, Orientation, Rotate, RotateResult, Settings,
-    Shape, Trace, TraceResult, Up, Walk, WalkResult, World, adapters,
+    ManifoldPoint, Mesh, MeshId, Move, MoveResult, Neighbour, Orientation, Probe, ProbeResult,
+    Rotate, RotateResult, Scan, ScanResult, Settings, Shape, Trace, TraceResult, Up, Walk,
+    WalkResult, World, adapters,
 };

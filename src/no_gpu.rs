@@ -4,9 +4,10 @@ use crate::answers::Answers;
 use crate::backend::{Adapter, Backend, Exactness, GpuProfile, Operations};
 use crate::operation::Operation;
 use crate::query::Query;
-use crate::records::{DriveRecord, EventRecord, ManifoldRecord, QueryRecord};
+use crate::records::{DriveRecord, EventRecord, Finding, ManifoldRecord, QueryRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
+use crate::survey::Survey;
 
 const NOT_BUILT: &str = "hullcast was built without its `gpu` feature";
 
@@ -72,6 +73,15 @@ impl Gpu {
         _: &[Q],
         _: &mut [Q::Outcome],
         _: &mut Vec<EventRecord>,
+    ) -> Result<(), String> {
+        match *self {}
+    }
+
+    pub fn survey(
+        &self,
+        _: &Scene,
+        _: &[impl Survey],
+        _: impl FnMut(usize, &[Finding]),
     ) -> Result<(), String> {
         match *self {}
     }

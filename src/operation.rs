@@ -22,6 +22,8 @@ use crate::shapes::aabb::Aabb;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RequestKind {
     Trace,
+    Scan,
+    Probe,
     Move,
     Walk,
     Rotate,
@@ -29,15 +31,23 @@ pub enum RequestKind {
 }
 
 impl RequestKind {
-    /// Whether such a request is a [`Query`](crate::query::Query), which moves nothing.
+    /// Whether such a request moves nothing.
     #[cfg(feature = "gpu")]
     pub fn is_query(self) -> bool {
-        self == Self::Trace
+        self == Self::Trace || self.is_survey()
+    }
+
+    /// Whether such a request is a [`Survey`](crate::survey::Survey), which answers with a list.
+    #[cfg(feature = "gpu")]
+    pub fn is_survey(self) -> bool {
+        matches!(self, Self::Scan | Self::Probe)
     }
 
     pub fn operation(self) -> Operations {
         match self {
             Self::Trace => Operations::TRACES,
+            Self::Scan => Operations::SCANS,
+            Self::Probe => Operations::PROBES,
             Self::Move => Operations::MOVES,
             Self::Walk => Operations::WALKS,
             Self::Rotate => Operations::ROTATIONS,
@@ -49,7 +59,7 @@ impl RequestKind {
     pub fn contact_room(self, rules: &Rules) -> usize {
         let of_a_glide = rules.max_collisions.max(CORNER) as usize;
         match self {
-            Self::Trace | Self::Rotate => CORNER as usize,
+            Self::Trace | Self::Scan | Self::Probe | Self::Rotate => CORNER as usize,
             Self::Move => of_a_glide,
             Self::Walk => 2 * of_a_glide + 1,
             Self::Drive => MAX_COLLISIONS as usize,

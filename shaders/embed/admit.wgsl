@@ -27,7 +27,7 @@ fn verdict_on(host_request: HostRequest) -> u32 {
     if held_version != batch.version {
         return HULLCAST_SKIPPED;
     }
-    if !(is_present(host_request.entity) || (host_request.entity == NONE && !sweeps(host_request))) || !(is_present(host_request.ignore) || host_request.ignore == NONE) {
+    if !(is_present(host_request.entity) || (host_request.entity == NONE && !needs_entity(host_request))) || !(is_present(host_request.ignore) || host_request.ignore == NONE) {
         return HULLCAST_NO_ENTITY;
     }
     if is_named_twice(host_request.entity) {

@@ -45,7 +45,7 @@ const HULLCAST_IGNORE_CONTENT: u32 = 1u << 6u;
 const HULLCAST_IGNORE_PASSABLE_MODELS: u32 = 1u << 7u;
 const HULLCAST_USE_POLYGONS: u32 = 1u << 8u;
 const HULLCAST_ACTIVATE_TRIGGERS: u32 = 1u << 9u;
-// For traces: as `Trace::obb`, or with HULLCAST_USE_POLYGONS as `Trace::ellipsoid`.
+// For traces and probes: as `Trace::obb`, or with HULLCAST_USE_POLYGONS as `Trace::ellipsoid`.
 const HULLCAST_SWEEP_HULL: u32 = 1u << 10u;
 // For moves and rotations.
 const HULLCAST_GLIDE: u32 = 1u << 11u;
@@ -54,11 +54,19 @@ const HULLCAST_KEEP_HEIGHT: u32 = 1u << 12u;
 // For rotations, at most one of the two.
 const HULLCAST_ABOUT_WORLD: u32 = 1u << 13u;
 const HULLCAST_ABOUT_SELF: u32 = 1u << 14u;
-// For traces, in place of HULLCAST_SWEEP_HULL: as `Trace::shape`.
+// For traces and probes, in place of HULLCAST_SWEEP_HULL: as `Trace::shape`.
 const HULLCAST_SWEEP_SHAPE: u32 = 1u << 15u;
-// For drives: each makes it go to that part of the request.
+// For drives: each makes it go to that part of the request. The second also turns a probe's hull.
 const HULLCAST_TO_POSITION: u32 = 1u << 16u;
 const HULLCAST_TO_ANGLES: u32 = 1u << 17u;
+// For probes, with HULLCAST_SWEEP_HULL: the hull is the request's own.
+const HULLCAST_OWN_HULL: u32 = 1u << 18u;
+// For scans and probes: it starts and ends at its entity's origin.
+const HULLCAST_AT_ENTITY: u32 = 1u << 19u;
+// For probes, in place of a sweep: as `Probe::nearest`.
+const HULLCAST_NEAREST: u32 = 1u << 20u;
+// For scans.
+const HULLCAST_IN_SIGHT: u32 = 1u << 21u;
 
 // In place of a step height: the default of `Walk`.
 const HULLCAST_USUAL_STEP: f32 = -1.0;
@@ -143,6 +151,53 @@ fn hullcast_ray(start: vec3f, end: vec3f) -> HullcastTrace {
     return HullcastTrace(start, HULLCAST_NONE, end, 0u, HULLCAST_NONE, 0u);
 }
 
+// 64 bytes.
+struct HullcastScan {
+    start: vec3f,
+    // The one that scans, if any.
+    entity: u32,
+    toward: vec3f,
+    flags: u32,
+    ignore: u32,
+    ignore_groups: u32,
+    // HULLCAST_NONE for all.
+    at_most: u32,
+    range: f32,
+    // The full angle of the cone about `toward`, up to 360.
+    angle: f32,
+}
+
+// The nearest others around an entity.
+fn hullcast_scan(entity: u32, range: f32, at_most: u32) -> HullcastScan {
+    return HullcastScan(vec3f(0.0), entity, vec3f(0.0), HULLCAST_AT_ENTITY, HULLCAST_NONE, 0u, at_most, range, 360.0);
+}
+
+// 96 bytes.
+struct HullcastProbe {
+    start: vec3f,
+    // The one that probes, if any.
+    entity: u32,
+    // For an overlap, the same as `start`.
+    end: vec3f,
+    flags: u32,
+    ignore: u32,
+    ignore_groups: u32,
+    // HULLCAST_NONE for all.
+    at_most: u32,
+    // For HULLCAST_NEAREST.
+    range: f32,
+    // The corners of HULLCAST_OWN_HULL.
+    low: vec3f,
+    high: vec3f,
+    // For HULLCAST_TO_ANGLES.
+    angles: vec3f,
+}
+
+// All hits of a ray.
+fn hullcast_probe(start: vec3f, end: vec3f) -> HullcastProbe {
+    return HullcastProbe(start, HULLCAST_NONE, end, 0u, HULLCAST_NONE, 0u, HULLCAST_NONE, 0.0, vec3f(0.0), vec3f(0.0), vec3f(0.0));
+}
+
 // Verdicts. All but HULLCAST_DONE are a `Refusal` in Rust, which explains them.
 const HULLCAST_SKIPPED: u32 = 0u;
 const HULLCAST_DONE: u32 = 1u;
@@ -152,6 +207,7 @@ const HULLCAST_OUT_OF_RANGE: u32 = 4u;
 const HULLCAST_FLAT_HULL: u32 = 5u;
 const HULLCAST_UNFINISHED: u32 = 6u;
 const HULLCAST_NO_SHAPE: u32 = 7u;
+const HULLCAST_NO_ROOM: u32 = 8u;
 
 // The flags of a result.
 const HULLCAST_AT_BOUNDARY: u32 = 1u << 0u;
@@ -175,6 +231,7 @@ struct HullcastResult {
     ground_entity: u32,
     ground_triangle: u32,
     // Its part of the batch's contacts. A trace that hits has one, and so has a drive that is blocked.
+    // For a scan or a probe, its part of the batch's findings.
     first_contact: u32,
     contact_count: u32,
     // Its part of the batch's events.
@@ -194,6 +251,13 @@ struct HullcastContact {
     normal: vec3f,
     // HULLCAST_NONE for an entity's box or shape.
     triangle: u32,
+}
+
+// A probe's `Hit`, or a scan's `Neighbour`, whose point is its origin and whose normal is zero. 48 bytes.
+struct HullcastFinding {
+    contact: HullcastContact,
+    distance: f32,
+    depth: f32,
 }
 
 const HULLCAST_BLOCK_EVENT: u32 = 1u << 8u;

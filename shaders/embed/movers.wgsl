@@ -13,6 +13,10 @@ fn is_named_twice(entity: u32) -> bool {
     return atomicLoad(&tallies[entity]) > 1u;
 }
 
+fn needs_entity(host_request: HostRequest) -> bool {
+    return true;
+}
+
 fn sweeps(host_request: HostRequest) -> bool {
     return true;
 }

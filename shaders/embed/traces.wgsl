@@ -9,6 +9,10 @@ fn is_named_twice(entity: u32) -> bool {
     return false;
 }
 
+fn needs_entity(host_request: HostRequest) -> bool {
+    return sweeps(host_request);
+}
+
 fn sweeps(host_request: HostRequest) -> bool {
     return (host_request.flags & OWN_FLAGS) != 0u;
 }

@@ -24,8 +24,15 @@ fn tracer_sight(filtering: FilterRecord, me: u32) -> Sight {
     if me != NONE {
         push = push_of(me);
     }
-    let ray = select(0u, IS_RAY, (filtering.mode & SWEEP_HULL) == 0u);
+    let ray = select(0u, IS_RAY, (filtering.mode & (SWEEP_HULL | NEAREST)) == 0u);
     return Sight(me, filtering.you, filtering.mode | ray, filtering.groups, push);
+}
+
+fn scanner_sight(filtering: FilterRecord, me: u32) -> Sight {
+    var sight = tracer_sight(filtering, NONE);
+    sight.me = me;
+    sight.mode = filtering.mode;
+    return sight;
 }
 
 fn is_excluded(sight: Sight, entity: u32, traits: u32) -> bool {

@@ -45,6 +45,13 @@ fn obstacle_interest(sight: Sight, pushes: bool) -> Interest {
     return Interest(solid | select(0u, kinds << AS_PUSHABLE, pushes), ~sight.groups, sight.push, NONE);
 }
 
+fn scanner_interest(sight: Sight) -> Interest {
+    let kinds = KINDS & ~sight.mode;
+    var interest = obstacle_interest(sight, false);
+    interest.roles = (kinds << AS_SOLID) | select(0u, kinds << AS_CONTENT, (sight.mode & IGNORE_CONTENT) == 0u);
+    return interest;
+}
+
 fn sensor_interest(sight: Sight) -> Interest {
     let passable = select(MAP | TERRAIN, KINDS, (sight.mode & IGNORE_PASSENTS) == 0u);
     let content = select(0u, passable << AS_CONTENT, (sight.mode & IGNORE_CONTENT) == 0u);

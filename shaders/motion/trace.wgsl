@@ -7,7 +7,7 @@ fn run_trace(request: TraceRecord) -> TraceOutcome {
     if (request.filtering.mode & SWEEP_HULL) == 0u {
         return trace_ray(request.start, delta, true);
     }
-    return trace_hull(request, delta);
+    return trace_hull(hull_of(request.me), request.start, delta);
 }
 
 fn traced_delta(request: TraceRecord, outcome: TraceOutcome) -> vec3f {
@@ -62,10 +62,9 @@ fn trace_ray(start: vec3f, delta: vec3f, meets_shapes: bool) -> TraceOutcome {
     return trace_hit(contact_with(nearest, start + delta * earliest, facing), length * earliest, 0.0);
 }
 
-fn trace_hull(request: TraceRecord, delta: vec3f) -> TraceOutcome {
-    let obb = hull_of(request.me);
+fn trace_hull(obb: Obb, start: vec3f, delta: vec3f) -> TraceOutcome {
     let hull = ellipsoid_in(obb);
-    let leg = traced_leg(obb, request.start, delta);
+    let leg = traced_leg(obb, start, delta);
     let search = leg_search(hull, leg);
     begin_search(search);
 

@@ -6,8 +6,12 @@ struct Tier {
     // The nodes of the tier below, or the slots.
     first_child: u32,
     child_count: u32,
-    of_sensors: u32,
+    subject: u32,
 }
+
+// What the BVH is fitted around. Counterpart: `Fit` in `src/gpu/entity_bvh.rs`.
+const FIT_SENSORS: u32 = 1u;
+const FIT_WITH_ORIGINS: u32 = 2u;
 
 @group(0) @binding(2) var<uniform> tier: Tier;
 
@@ -72,9 +76,12 @@ fn slot_child(slot: u32) -> Child {
     let record = entities[entity];
     let moves = movers[entity].request != 0u;
     var bounds = listed_aabb(entity);
-    if tier.of_sensors == 0u {
+    if tier.subject != FIT_SENSORS {
         if !moves {
             bounds = entity_aabb(record);
+        }
+        if tier.subject == FIT_WITH_ORIGINS {
+            bounds = bounds_union(bounds, Aabb(record.position, record.position));
         }
         return Child(LEAF | entity, bounds);
     }

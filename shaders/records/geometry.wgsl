@@ -2,6 +2,7 @@
 
 const NONE: u32 = 0xffffffffu;
 const WORLD_LIMIT: f32 = 1000000.0;
+const MAX_RANGE: f32 = 4.0 * WORLD_LIMIT;
 const BRANCHES: u32 = 8u;
 const MAX_BVH_DEPTH: u32 = 16u;
 const LEAF: u32 = 0x80000000u;

@@ -14,6 +14,10 @@ const ABOUT_SELF: u32 = 1u << 14u;
 const USE_SHAPE: u32 = 1u << 15u;
 const TO_POSITION: u32 = 1u << 16u;
 const TO_ANGLES: u32 = 1u << 17u;
+const OWN_HULL: u32 = 1u << 18u;
+const AT_ENTITY: u32 = 1u << 19u;
+const NEAREST: u32 = 1u << 20u;
+const IN_SIGHT: u32 = 1u << 21u;
 
 struct Rules {
     up: vec3f,

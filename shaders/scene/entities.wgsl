@@ -31,3 +31,11 @@ fn scale_of(entity: u32) -> vec3f {
 fn trigger_range_of(entity: u32) -> f32 {
     return entities[entity].trigger_range;
 }
+
+fn hull_centre_of(entity: u32) -> vec3f {
+    return stances[entity].centre;
+}
+
+fn up_axis() -> vec3f {
+    return batch.rules.up;
+}

@@ -27,6 +27,13 @@ var<private> searching: Searching;
 // The obstacles that were returned since this was last set to zero.
 var<private> visits: u32;
 
+// A probe's searches meet only this entity, or for NONE only the level.
+var<private> focus: u32;
+
+fn focus_on(entity: u32) {
+    focus = entity;
+}
+
 // The entity's landing, or all zero unless it has landed and has a lower rank than this view.
 fn seen_landing(entity: u32) -> vec4u {
     if rank_of(entity, batch.rules.seed) >= view.rank {
@@ -66,6 +73,10 @@ fn begin_entities(path: Path) {
 
 // Returns at least every entity whose bounds are entered by `limit`, and then NONE.
 fn next_entity(limit: f32) -> u32 {
+    if PROBES {
+        searching.neighbours_visited++;
+        return select(NONE, focus, searching.neighbours_visited == 1u);
+    }
     if view.neighbour_count == NONE {
         var bvh = searching.parked_entities[fence];
         bvh.root = batch.entity_root;
@@ -89,7 +100,7 @@ fn bvh_along(path: Path) -> Traversal {
 fn begin_search(search: Search) {
     searching.parked_search[0] = search;
     begin_entities(Path(bounds_union(search.boxes.start, search.polygons.start), search.boxes.inv_dir));
-    begin_level(search.polygons, search.wants_polygons && level_blocks(view.sight));
+    begin_level(search.polygons, search.wants_polygons && level_blocks(view.sight) && (!PROBES || focus == NONE));
 }
 
 // `begin_search`, but a `body` other than NONE is met alone, as if from a list with no other neighbours.

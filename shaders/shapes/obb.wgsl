@@ -50,6 +50,20 @@ fn turned_obb(obb: Obb, centre: vec3f, axes: array<vec3f, 3>) -> Obb {
     return turned;
 }
 
+fn hull_centre(hull: Aabb) -> vec3f {
+    return flush3((hull.low + hull.high) * 0.5);
+}
+
+fn turned_hull(hull: Aabb, axes: array<vec3f, 3>) -> Obb {
+    let half = flush3((hull.high - hull.low) * 0.5);
+    var obb = Obb();
+    obb.span = length3(max(abs(hull.low), abs(hull.high)));
+    obb.axes[0].half = half.x;
+    obb.axes[1].half = half.y;
+    obb.axes[2].half = half.z;
+    return turned_obb(obb, hull_centre(hull), axes);
+}
+
 fn obb_thickness(obb: Obb, direction: vec3f) -> f32 {
     return dot3(abs(to_local(obb, direction)), half_sizes(obb));
 }

@@ -13,6 +13,7 @@ mod queries;
 mod schedule;
 mod sensor_pass;
 mod stage;
+mod surveys;
 mod traversal;
 mod view;
 pub mod workers;
@@ -43,6 +44,8 @@ pub struct Cpu {
     entity_bvh: SharedIndex,
     /// The passable entities and the triggers.
     sensors: SharedIndex,
+    /// All entities by their origins, which need not lie in their hulls. Only scans build this.
+    origins: SharedIndex,
     facets: Facets,
     landings: Vec<Landing>,
     targets: Vec<Pose>,
@@ -58,6 +61,7 @@ impl Cpu {
             workers,
             entity_bvh: SharedIndex::new(),
             sensors: SharedIndex::new(),
+            origins: SharedIndex::new(),
             facets: Facets::of(&scene.geometry),
             landings: Vec::new(),
             targets: Vec::new(),
@@ -70,6 +74,7 @@ impl Cpu {
     /// `traits` are all that the entity had before the change or has after it.
     pub fn note_changed(&mut self, entity: u32, traits: u32, entity_count: usize, detour: f32) {
         self.entity_bvh.get_mut().note_edit(entity, entity_count, detour);
+        self.origins.get_mut().note_edit(entity, entity_count, detour);
         if traits & SENSOR != 0 {
             self.sensors.get_mut().note_edit(entity, entity_count, detour);
         }
@@ -82,11 +87,9 @@ impl Cpu {
         entities: impl ExactSizeIterator<Item = u32> + Clone,
         detour: f32,
     ) {
-        self.entity_bvh.get_mut().changes.note(
-            entities.clone(),
-            scene.entities.records.len(),
-            detour,
-        );
+        for index in [&mut self.entity_bvh, &mut self.origins] {
+            index.get_mut().changes.note(entities.clone(), scene.entities.records.len(), detour);
+        }
         note_moving_sensors(self.sensors.get_mut(), scene, entities, detour);
     }
 

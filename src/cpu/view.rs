@@ -4,7 +4,7 @@ use super::culling::{Culler, NoCuller, PlaneCuller, SummaryCuller};
 use super::entity_bvh::EntityBvh;
 use super::stage::Stage;
 use super::traversal::{traverse_bounds, traverse_path};
-use crate::math::Float3;
+use crate::math::{Float3, min};
 use crate::motion::filter::{
     Sight, entity_blocks, is_met_as_polygons, is_met_as_shape, is_pushed, level_blocks,
 };
@@ -38,19 +38,19 @@ impl<'a> View<'a> {
 /// In all of these methods, each visit returns the limit from then on, and so does the function.
 impl View<'_> {
     #[inline]
-    fn traverse(
+    pub fn traverse(
         &self,
         nodes: &[Node],
         (path, culler): (&Path, &impl Culler),
-        limit: f32,
+        mut limit: f32,
         mut visit: impl FnMut(u32) -> f32,
     ) -> f32 {
         if limit > 0.0 {
             return traverse_path(self.stage.simd, nodes, (path, culler), limit, visit);
         }
         traverse_bounds(self.stage.simd, nodes, (&path.start, culler), |leaf| {
-            visit(leaf);
-            true
+            limit = min(visit(leaf), limit);
+            limit >= 0.0
         });
         limit
     }

@@ -10,9 +10,9 @@ use super::{Engine, Identity, Request, Worker};
 use crate::gpu::buffers::{Binding, MAX_ROUNDS, create_apart};
 use crate::gpu::recorded::{HostRequests, Job};
 use crate::gpu::serials::Signature;
-use crate::limits::{MAX_EVENTS, MAX_RECORDED_ROUNDS, MAX_REQUESTS};
+use crate::limits::{MAX_ENTITIES, MAX_EVENTS, MAX_RECORDED_ROUNDS, MAX_REQUESTS};
 use crate::operation::RequestKind;
-use crate::records::{ContactRecord, ListHead, ListedEvent, ResultRecord};
+use crate::records::{ContactRecord, Finding, ListHead, ListedEvent, ResultRecord};
 use crate::world::check;
 use crate::{Error, Fault, Subject};
 
@@ -33,12 +33,15 @@ pub struct Capacity {
     /// even if nobody is left for it. Very many obstacles can use up 64 at once. Drives that
     /// find too few are made one by one instead.
     pub rounds: usize,
+    /// The longest list of each scan or probe: 1 to 4 million, by default 16, at 96 bytes each. One
+    /// that finds more has [no room](super::Refusal::NoRoom), unless it asks for at most this many.
+    pub findings: usize,
 }
 
 impl Capacity {
     /// Room for this many requests, and as many events.
     pub fn new(requests: usize) -> Self {
-        Self { requests, events: requests, rounds: MAX_ROUNDS }
+        Self { requests, events: requests, rounds: MAX_ROUNDS, findings: 16 }
     }
 
     /// With room for this many [`events`](field@Self::events).
@@ -53,15 +56,21 @@ impl Capacity {
         Self { rounds, ..self }
     }
 
+    /// With room for this many [`findings`](field@Self::findings).
+    #[must_use]
+    pub fn findings(self, findings: usize) -> Self {
+        Self { findings, ..self }
+    }
+
     fn check(&self) -> Result<(), Fault> {
+        check::number("findings", self.findings as f32, 1.0..=MAX_ENTITIES as f32)?;
         check::count("requests", self.requests, MAX_REQUESTS)?;
         check::count("events", self.events, MAX_EVENTS)?;
         check::number("rounds", self.rounds as f32, 1.0..=MAX_RECORDED_ROUNDS as f32).map(drop)
     }
 }
 
-/// The buffers that take the results of [`Move`](crate::Move)s, [`Walk`](crate::Walk)s,
-/// [`Rotate`](crate::Rotate)s, [`Drive`](crate::Drive)s or [`Trace`](crate::Trace)s.
+/// The buffers that take the results of one kind of [`Request`].
 ///
 /// Record into it again and again; its buffers are never replaced. Each can be read as storage, as
 /// vertices or by a copy.
@@ -69,6 +78,7 @@ impl Capacity {
 pub struct Batch<R> {
     pub(super) engine: Identity,
     pub(super) capacity: Capacity,
+    /// The contacts or findings that each result has room for.
     pub(super) contact_room: usize,
     pub(super) last: Recording,
     pub(super) signature: Signature,
@@ -97,6 +107,12 @@ impl<R: Request> Batch<R> {
         &self.contacts
     }
 
+    /// For scans and probes, an `array<HullcastFinding>` in the place of the contacts. Each result
+    /// names its part, which begins at its request's number times [`Capacity::findings`].
+    pub fn findings(&self) -> &Buffer {
+        &self.contacts
+    }
+
     /// A `HullcastEvents`.
     pub fn events(&self) -> &Buffer {
         &self.events
@@ -104,7 +120,7 @@ impl<R: Request> Batch<R> {
 
     /// The bytes in use in the three buffers, for this many requests.
     pub(super) fn sizes(&self, count: usize) -> [u64; 3] {
-        sizes(count, self.contact_room, self.capacity.events)
+        sizes(R::KIND, count, self.contact_room, self.capacity.events)
     }
 
     fn job<'a>(
@@ -120,6 +136,7 @@ impl<R: Request> Batch<R> {
             request_size: R::SIZE as usize,
             rounds: self.capacity.rounds,
             event_capacity: self.capacity.events,
+            finding_room: if R::KIND.is_survey() { self.contact_room } else { 0 },
             results: &self.results,
             contacts: &self.contacts,
             events: &self.events,
@@ -142,9 +159,11 @@ impl Engine {
         capacity.check().map_err(about_batch)?;
         let contact_room: usize = match R::KIND {
             RequestKind::Trace | RequestKind::Rotate | RequestKind::Drive => 1,
+            RequestKind::Scan | RequestKind::Probe => capacity.findings,
             RequestKind::Move | RequestKind::Walk => R::KIND.contact_room(&self.world.scene.rules),
         };
-        let [results, contacts, events] = sizes(capacity.requests, contact_room, capacity.events);
+        let [results, contacts, events] =
+            sizes(R::KIND, capacity.requests, contact_room, capacity.events);
         let create = |binding: Binding, size: u64| {
             create_apart(&self.device, binding, size).map_err(Error::Gpu)
         };
@@ -268,10 +287,11 @@ impl Engine {
     }
 }
 
-fn sizes(requests: usize, contact_room: usize, events: usize) -> [u64; 3] {
+fn sizes(kind: RequestKind, requests: usize, contact_room: usize, events: usize) -> [u64; 3] {
+    let each = if kind.is_survey() { size_of::<Finding>() } else { size_of::<ContactRecord>() };
     [
         requests * size_of::<ResultRecord>(),
-        requests * contact_room * size_of::<ContactRecord>(),
+        requests * contact_room * each,
         size_of::<ListHead>() + events * size_of::<ListedEvent>(),
     ]
     .map(|size| size as u64)

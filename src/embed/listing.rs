@@ -4,8 +4,9 @@ use glam::Vec3;
 
 use crate::math::Float3;
 use crate::records::{
-    BLOCK_EVENT, ContactRecord, DONE, ENTITY_EVENT, FRICTION_EVENT, HAS_ENTERED, IMPACT_EVENT,
-    IS_INSIDE, ListHead, ListedEvent, NONE, PUSH_EVENT, ResultRecord, TRIGGER_EVENT,
+    BLOCK_EVENT, ContactRecord, DONE, ENTITY_EVENT, FRICTION_EVENT, Finding, HAS_ENTERED,
+    IMPACT_EVENT, IS_INSIDE, ListHead, ListedEvent, NO_ROOM, NONE, PUSH_EVENT, ResultRecord,
+    TRIGGER_EVENT,
 };
 use crate::{Contact, Content, EntityId, Event, EventKind};
 
@@ -13,14 +14,21 @@ use crate::{Contact, Content, EntityId, Event, EventKind};
 pub struct Listing {
     pub results: Vec<ResultRecord>,
     contacts: Vec<ContactRecord>,
+    findings: Vec<Finding>,
     events: Vec<ListedEvent>,
-    /// The contacts that each result has room for.
+    /// The contacts or findings that each result has room for.
     contact_room: usize,
 }
 
 impl Listing {
     pub fn new(contact_room: usize) -> Self {
-        Self { results: Vec::new(), contacts: Vec::new(), events: Vec::new(), contact_room }
+        Self {
+            results: Vec::new(),
+            contacts: Vec::new(),
+            findings: Vec::new(),
+            events: Vec::new(),
+            contact_room,
+        }
     }
 
     /// Adds the next request's result, and tells it where its contacts and events are.
@@ -38,6 +46,20 @@ impl Listing {
         self.events.extend(events.iter().map(|event| event_record(event, request)));
     }
 
+    /// Adds the next survey's result.
+    pub fn add_findings(&mut self, me: Option<EntityId>, findings: &[Finding]) {
+        let first = self.findings.len();
+        let mut result =
+            ResultRecord { entity: index_of(me), verdict: NO_ROOM, ..ResultRecord::default() };
+        if findings.len() <= self.contact_room {
+            (result.first_contact, result.contact_count) = (first as u32, findings.len() as u32);
+            result.verdict = DONE;
+            self.findings.extend(findings);
+        }
+        self.findings.resize(first + self.contact_room, Finding::default());
+        self.results.push(result);
+    }
+
     /// Returns the bytes of the events' buffer. If the events do not all fit, none is listed.
     pub fn fit_events(&mut self, capacity: usize) -> Vec<u8> {
         let needed = self.events.len();
@@ -49,7 +71,11 @@ impl Listing {
     }
 
     pub fn result_and_contact_bytes(&self) -> [&[u8]; 2] {
-        [bytemuck::cast_slice(&self.results), bytemuck::cast_slice(&self.contacts)]
+        let listed: &[u8] = match self.findings.is_empty() {
+            true => bytemuck::cast_slice(&self.contacts),
+            false => bytemuck::cast_slice(&self.findings),
+        };
+        [bytemuck::cast_slice(&self.results), listed]
     }
 }
 

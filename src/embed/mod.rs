@@ -17,6 +17,7 @@ mod poses;
 mod reader;
 mod requests;
 mod results;
+mod surveys;
 mod ticket;
 
 use std::iter::empty;

@@ -1,5 +1,6 @@
 //! Turns the records of a batch that was read back into the types of the API.
 
+use bytemuck::Pod;
 use glam::Vec3;
 
 use super::batch::Recording;
@@ -16,7 +17,8 @@ use crate::{Contact, Content, EntityId, Event, EventKind};
 pub struct Reader<'a> {
     pub record: &'a ResultRecord,
     pub recording: &'a Recording,
-    pub contacts: &'a [ContactRecord],
+    /// The batch's contacts or findings.
+    pub listed: &'a [u8],
     pub events: &'a [ListedEvent],
 }
 
@@ -51,8 +53,14 @@ impl Reader<'_> {
     }
 
     pub fn contacts(&self) -> Contacts {
-        let own = part_of(self.contacts, self.record.first_contact, self.record.contact_count);
-        own.iter().map(|one| Contact::new(one, &self.recording.generations)).collect()
+        let contact = |one: &ContactRecord| Contact::new(one, &self.recording.generations);
+        self.own_part().iter().map(contact).collect()
+    }
+
+    /// The result's contacts or findings.
+    pub fn own_part<T: Pod>(&self) -> &[T] {
+        let ResultRecord { first_contact, contact_count, .. } = *self.record;
+        part_of(bytemuck::cast_slice(self.listed), first_contact, contact_count)
     }
 
     pub fn events(&self) -> Vec<Event> {

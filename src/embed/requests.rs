@@ -1,4 +1,4 @@
-//! What sets the five kinds of requests apart in a recorded batch. Counterparts: the files with
+//! What sets the kinds of requests apart in a recorded batch. Counterparts: the files with
 //! their names in `shaders/embed`.
 
 use glam::Vec3;
@@ -12,7 +12,8 @@ use crate::{
     TraceResult, Walk, WalkResult, World,
 };
 
-/// A [`Move`], a [`Walk`], a [`Rotate`], a [`Drive`] or a [`Trace`]. No other type can be one.
+/// A [`Move`], a [`Walk`], a [`Rotate`], a [`Drive`], a [`Trace`], a [`Scan`](crate::Scan) or a
+/// [`Probe`](crate::Probe). No other type can be one.
 #[expect(private_bounds, reason = "it seals the trait, and hides the items of the bound")]
 pub trait Request: Recordable<<Self as Request>::Result> {
     /// What comes of it.

@@ -5,8 +5,8 @@ use wgpu::CommandEncoder;
 use super::reader::Reader;
 use super::{Batch, Engine, Request, Ticket};
 use crate::records::{
-    DONE, FLAT_HULL, ListHead, NAMED_TWICE, NO_ENTITY, NO_SHAPE, OUT_OF_RANGE, ResultRecord,
-    SKIPPED,
+    DONE, FLAT_HULL, ListHead, NAMED_TWICE, NO_ENTITY, NO_ROOM, NO_SHAPE, OUT_OF_RANGE,
+    ResultRecord, SKIPPED,
 };
 use crate::{Error, Subject};
 
@@ -29,6 +29,9 @@ pub enum Refusal {
     /// It sweeps the shape of an entity that has none.
     #[error("its entity has no shape")]
     NoShape,
+    /// A scan or a probe found more than [`Capacity::findings`](field@super::Capacity::findings).
+    #[error("its list is longer than the batch has room for")]
+    NoRoom,
     /// The batch ran out of [rounds](super::Capacity::rounds) before its turn, or the driver cut
     /// its shader short. If that struck only its search for content and triggers, it has moved.
     #[error("it was not finished; the batch may need more rounds")]
@@ -48,6 +51,7 @@ impl Refusal {
             OUT_OF_RANGE => Self::OutOfRange,
             FLAT_HULL => Self::FlatHull,
             NO_SHAPE => Self::NoShape,
+            NO_ROOM => Self::NoRoom,
             _ => Self::Unfinished,
         }
     }
@@ -79,11 +83,10 @@ impl Engine {
         let [results, contacts, events] = batch.sizes(recording.count);
         let open = move |bytes: &[u8]| -> Result<Results<R::Result>, Error> {
             let (results, rest) = bytes.split_at(results as usize);
-            let (contacts, rest) = rest.split_at(contacts as usize);
+            let (listed, rest) = rest.split_at(contacts as usize);
             let (head, events) = ListHead::split(rest);
-            let contacts = bytemuck::cast_slice(contacts);
             let read = |record: &ResultRecord| match record.verdict {
-                DONE => R::read(&Reader { record, recording: &recording, contacts, events })
+                DONE => R::read(&Reader { record, recording: &recording, listed, events })
                     .ok_or(Refusal::NoEntity),
                 verdict => Err(Refusal::of(verdict)),
             };

@@ -15,6 +15,15 @@ use crate::scene::entities::Entities;
 /// More changes than this are sent as one span, since each write has a fixed cost.
 const MAX_SINGLE_WRITES: usize = 256;
 
+/// What the BVH is fitted around. Counterpart: `shaders/passes/fit.wgsl`.
+#[derive(Clone, Copy)]
+pub enum Fit {
+    Entities,
+    Sensors,
+    /// For scans: the entities and their origins, which need not lie in their hulls.
+    WithOrigins,
+}
+
 #[derive(Default)]
 pub struct EntityBvh {
     pub changes: Changes,
@@ -100,12 +109,12 @@ impl EntityBvh {
     }
 
     /// Plans a refit, after a sort if these queries are worth one.
-    pub fn plan_refit(&mut self, plan: &mut Plan, queries: usize, entity_count: usize) {
+    pub fn plan_refit(&mut self, plan: &mut Plan, fit: Fit, queries: usize, entity_count: usize) {
         if self.changes.sort_is_due(queries, entity_count) && !self.is_blank {
             self.plan_sort(plan);
         }
         self.plan_filling(plan);
-        self.plan_fit(plan, false);
+        self.plan_fit(plan, fit);
     }
 
     /// Puts the entities into the slots, if those are new.
@@ -116,7 +125,7 @@ impl EntityBvh {
         }
     }
 
-    pub fn plan_fit(&self, plan: &mut Plan, of_sensors: bool) {
+    pub fn plan_fit(&self, plan: &mut Plan, fit: Fit) {
         let mut children: Range<usize> = 0..self.slot_count;
         let mut kernel = "fit_slots";
         for nodes in Tiers::over(self.slot_count).nodes {
@@ -124,14 +133,14 @@ impl EntityBvh {
             plan.add(
                 kernel,
                 Groups::Count(threads.div_ceil(LIGHT)),
-                &[nodes.start, children.start, children.len(), usize::from(of_sensors)],
+                &[nodes.start, children.start, children.len(), fit as usize],
             );
             (children, kernel) = (nodes, "fit_nodes");
         }
     }
 
     fn plan_sort(&self, plan: &mut Plan) {
-        self.plan_fit(plan, false);
+        self.plan_fit(plan, Fit::Entities);
         plan.add("make_keys", self.each_slot(), &[]);
         plan_merges(plan, self.slot_count);
     }

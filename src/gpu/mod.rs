@@ -32,6 +32,7 @@ pub mod serials;
 pub mod shaders;
 mod spirv;
 pub mod staging;
+mod surveys;
 mod test_hooks;
 mod workload;
 
@@ -47,9 +48,10 @@ use crate::answers::Answers;
 use crate::backend::{Adapter, Backend, GpuProfile};
 use crate::operation::Operation;
 use crate::query::Query;
-use crate::records::{DriveRecord, EventRecord, ManifoldRecord, QueryRecord};
+use crate::records::{DriveRecord, EventRecord, Finding, ManifoldRecord, QueryRecord};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
+use crate::survey::Survey;
 use batches::Batches;
 use device::Device;
 use profiler::Profiler;
@@ -100,6 +102,15 @@ impl Gpu {
         events: &mut Vec<EventRecord>,
     ) -> Result<(), String> {
         self.with_batches(|batches| batches.query(&self.device, scene, requests, outcomes, events))
+    }
+
+    pub fn survey(
+        &self,
+        scene: &Scene,
+        requests: &[impl Survey],
+        read: impl FnMut(usize, &[Finding]),
+    ) -> Result<(), String> {
+        self.with_batches(|batches| batches.survey(&self.device, scene, requests, read))
     }
 
     pub fn find_contacts(

@@ -3,12 +3,13 @@
 
 use super::buffers::{HEAVY, LIGHT, MAX_ROUNDS};
 use super::device::Device;
-use super::entity_bvh::EntityBvh;
+use super::entity_bvh::{EntityBvh, Fit};
 use super::kernels::{Groups, Plan};
 use super::parts::longest_dispatch;
 use super::shaders::{Needs, Program};
 use super::workload::Workload;
 use crate::limits::{MAX_ENTITIES, MAX_EVENTS, MAX_MANIFOLDS, MAX_REQUESTS};
+use crate::operation::RequestKind;
 use crate::scene::Scene;
 
 // Every dispatch that is not split fits the number of workgroups that all devices allow.
@@ -33,7 +34,9 @@ impl<'a> Planner<'a> {
 
     /// Refits the entities' BVH, after a sort if this batch is worth one.
     pub fn update_bvh(&mut self) {
-        self.bvh.plan_refit(&mut self.plan, self.work.count, self.entity_count);
+        let scans = self.work.program.kind == RequestKind::Scan;
+        let fit = if scans { Fit::WithOrigins } else { Fit::Entities };
+        self.bvh.plan_refit(&mut self.plan, fit, self.work.count, self.entity_count);
     }
 
     /// Plans a whole batch of queries.
@@ -65,7 +68,7 @@ impl<'a> Planner<'a> {
     /// Takes the place of [`Self::find_neighbours`] in a batch's later submissions.
     pub fn resume(&mut self) {
         if self.work.senses {
-            self.bvh.plan_fit(&mut self.plan, false);
+            self.bvh.plan_fit(&mut self.plan, Fit::Entities);
         }
     }
 
@@ -93,7 +96,7 @@ impl<'a> Planner<'a> {
     pub fn enlist_drives(&mut self) {
         self.update_bvh();
         self.for_requests(Program::DRIVES, "enlist_drives", LIGHT);
-        self.bvh.plan_fit(&mut self.plan, false);
+        self.bvh.plan_fit(&mut self.plan, Fit::Entities);
     }
 
     /// Rounds in which drives go side by side, and then rounds in which one thread makes the rest.
@@ -121,7 +124,12 @@ impl<'a> Planner<'a> {
 
     /// A kernel with a thread for each request, in workgroups of this size.
     pub fn for_requests(&mut self, program: Program, kernel: &'static str, group: usize) {
-        self.plan.add_from(program, kernel, Groups::Count(self.work.count.div_ceil(group)), &[]);
+        self.plan.add_from(
+            program,
+            kernel,
+            Groups::Count(self.work.count.div_ceil(group)),
+            &[0, self.work.finding_room],
+        );
     }
 
     /// A recorded batch cannot be split into submissions. Between dispatches, at least, a driver
@@ -136,7 +144,7 @@ impl<'a> Planner<'a> {
         let longest = longest_dispatch(device);
         for first in (0..threads).step_by(longest) {
             let groups = Groups::Count((threads - first).min(longest).div_ceil(HEAVY));
-            self.plan.add_from(program, kernel, groups, &[first]);
+            self.plan.add_from(program, kernel, groups, &[first, self.work.finding_room]);
         }
     }
 
@@ -148,7 +156,7 @@ impl<'a> Planner<'a> {
     /// Looks for content and triggers. The sensors' BVH takes the place of the entities'.
     fn sensor_pass(&mut self) {
         if self.work.senses {
-            self.bvh.plan_fit(&mut self.plan, true);
+            self.bvh.plan_fit(&mut self.plan, Fit::Sensors);
             self.for_requests(self.work.program, "sense_all", HEAVY);
         }
     }

@@ -26,11 +26,14 @@ const OF_DRIVES: [&str; 5] =
 /// All that the planner may dispatch for these operations, whatever their requests.
 pub fn kernels_for(scene: &Scene, operations: Operations) -> Vec<KernelName> {
     let mut all: Vec<KernelName> = COMMON.map(|kernel| (Program::TRACES, kernel)).to_vec();
-    if operations.contains(Operations::TRACES) {
-        let work = Workload::unseen(scene, RequestKind::Trace, 0);
-        all.push((work.program, "query_all"));
-        all.extend(work.senses.then_some((work.program, "sense_all")));
-        all.extend(work.has_shape_queries.then_some((Program::BODIES, "query_all")));
+    for kind in [RequestKind::Trace, RequestKind::Scan, RequestKind::Probe] {
+        if operations.contains(kind.operation()) {
+            let work = Workload::unseen(scene, kind, 0);
+            let of_shapes = Program { needs: Needs::Shapes, ..work.program };
+            all.push((work.program, "query_all"));
+            all.extend(work.senses.then_some((work.program, "sense_all")));
+            all.extend(work.has_shape_queries.then_some((of_shapes, "query_all")));
+        }
     }
     if operations.contains(Operations::CONTACTS) {
         all.push((Program::BODIES, "collide_all"));

@@ -5,9 +5,9 @@ use naga::Module;
 use naga::front::wgsl::parse_str;
 
 use super::buffers::{BLOCK, HEAVY, LIGHT, MAX_ROUNDS};
-use crate::limits::{LARGE_ANGLE, MAX_DISPLACEMENT};
+use crate::limits::{LARGE_ANGLE, MAX_DISPLACEMENT, MAX_ENTITIES};
 use crate::operation::RequestKind;
-use crate::records::{CORNER, ContactRecord, MAX_COLLISIONS, TraceOutcome};
+use crate::records::{CORNER, ContactRecord, Finding, MAX_COLLISIONS, TraceOutcome};
 
 macro_rules! join_shaders {
     ($($path:literal),* $(,)?) => {
@@ -21,6 +21,12 @@ macro_rules! query {
     };
 }
 
+macro_rules! survey {
+    ($($path:literal),*) => {
+        join_shaders![$($path,)* "surveys/reach", "scene/findings", "operations/unturned", "passes/surveys"]
+    };
+}
+
 const MATH: &str =
     join_shaders!["math/rotation", "math/scalar", "math/trigonometry", "math/vector"];
 
@@ -30,6 +36,7 @@ const COMMON: &str = join_shaders![
     "records/geometry",
     "records/outcomes",
     "records/requests",
+    "records/surveys",
     "shapes/body",
     "shapes/aabb",
     "shapes/box_box",
@@ -91,7 +98,6 @@ const BODIES: &str = join_shaders![
     "bodies/outline",
     "bodies/shape_sweep",
     "scene/manifolds",
-    "operations/contacts",
 ];
 
 const DRIVES: &str = join_shaders![
@@ -187,9 +193,21 @@ impl Program {
         let Self { kind, needs, is_embedded, .. } = self;
         let own = match kind {
             RequestKind::Trace if needs == Needs::Shapes => {
-                query!["operations/traces", "operations/shape_traces"]
+                query!["operations/traces", "operations/shape_traces", "operations/contacts"]
             }
             RequestKind::Trace => query!["operations/traces", "operations/hull_traces"],
+            RequestKind::Scan => survey!["surveys/scan", "operations/scans"],
+            RequestKind::Probe if needs == Needs::Shapes => {
+                survey!["surveys/probe", "surveys/shape_probes", "operations/probes"]
+            }
+            RequestKind::Probe => {
+                survey![
+                    "surveys/nearest",
+                    "surveys/probe",
+                    "surveys/hull_probes",
+                    "operations/probes"
+                ]
+            }
             RequestKind::Move => {
                 join_shaders!["operations/moves", "operations/unturned", "passes/rounds"]
             }
@@ -209,17 +227,19 @@ impl Program {
             false => join_shaders!["passes/claim_by_thread"],
         };
         let hosted = match kind {
+            RequestKind::Trace if needs == Needs::Shapes => {
+                join_shaders!["embed/traces", "embed/manifolds"]
+            }
             RequestKind::Trace => join_shaders!["embed/traces"],
+            RequestKind::Scan => join_shaders!["embed/scans", "embed/surveys"],
+            RequestKind::Probe => join_shaders!["embed/probes", "embed/surveys"],
             RequestKind::Move => join_shaders!["embed/moves", "embed/movers"],
             RequestKind::Walk => join_shaders!["embed/walks", "embed/movers"],
             RequestKind::Rotate => join_shaders!["embed/rotations", "embed/movers"],
             RequestKind::Drive => join_shaders!["embed/drives", "embed/movers"],
         };
-        let (bodies, manifolds) = match needs {
-            Needs::Shapes => (BODIES, join_shaders!["embed/manifolds"]),
-            _ => ("", ""),
-        };
-        let embedding: &[&str] = if is_embedded { &[EMBEDDED, hosted, manifolds] } else { &[] };
+        let bodies = if needs == Needs::Shapes { BODIES } else { "" };
+        let embedding: &[&str] = if is_embedded { &[EMBEDDED, hosted] } else { &[] };
         [&[enable, &self.constants(), MATH, COMMON, leaves, claim, own, scope, bodies], embedding]
             .concat()
             .concat()
@@ -233,11 +253,13 @@ impl Program {
             ("KEEPS_TRAIL", needs == Needs::Trails),
             ("MEETS_SHAPES", kind.is_query()),
             ("SWEEPS_SHAPES", needs == Needs::Shapes),
+            ("PROBES", kind == RequestKind::Probe),
             ("DRIVES", kind == RequestKind::Drive),
         ]
         .map(|(name, value)| format!("const {name}: bool = {value};\n"));
         let counts = [
             ("MAX_CONTACTS", contact_room),
+            ("MAX_ENTITIES", MAX_ENTITIES),
             ("HEAVY", HEAVY),
             ("LIGHT", LIGHT),
             ("BLOCK", BLOCK),
@@ -249,10 +271,11 @@ impl Program {
         switches.concat() + &counts.concat() + &ranges.concat()
     }
 
-    /// The bytes of one request's answer.
+    /// The bytes of one request's answer, without a survey's findings.
     pub fn answer_size(self) -> usize {
         match self.kind {
             RequestKind::Trace => size_of::<TraceOutcome>(),
+            RequestKind::Scan | RequestKind::Probe => size_of::<Finding>(),
             _ => self.answer_rows() * size_of::<ContactRecord>(),
         }
     }

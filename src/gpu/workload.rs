@@ -3,8 +3,9 @@
 use super::shaders::{Needs, Program};
 use crate::operation::{Operation, RequestKind};
 use crate::query::Query;
-use crate::records::{USE_POLYGON, USE_SHAPE};
+use crate::records::{Finding, USE_POLYGON, USE_SHAPE};
 use crate::scene::Scene;
+use crate::survey::Survey;
 
 #[derive(Clone, Copy)]
 pub struct Workload {
@@ -16,6 +17,8 @@ pub struct Workload {
     /// Some query uses no body's shape, and some query uses one.
     pub has_plain_queries: bool,
     pub has_shape_queries: bool,
+    /// The findings that each survey has room for.
+    pub finding_room: usize,
 }
 
 impl Workload {
@@ -27,6 +30,7 @@ impl Workload {
             senses: false,
             has_plain_queries: kind.is_query(),
             has_shape_queries: false,
+            finding_room: 0,
         }
     }
 
@@ -37,6 +41,15 @@ impl Workload {
             has_plain_queries: !requests.iter().all(uses_shape),
             has_shape_queries: requests.iter().any(uses_shape),
             ..Self::new(scene, Q::KIND, requests.len())
+        }
+    }
+
+    pub fn of_surveys<S: Survey>(scene: &Scene, requests: &[S]) -> Self {
+        let uses_shape = |request: &S| request.filtering().mode & USE_SHAPE != 0;
+        Self {
+            has_plain_queries: !requests.iter().all(uses_shape),
+            has_shape_queries: requests.iter().any(uses_shape),
+            ..Self::new(scene, S::KIND, requests.len())
         }
     }
 
@@ -59,12 +72,20 @@ impl Workload {
     pub fn unseen(scene: &Scene, kind: RequestKind, count: usize) -> Self {
         let census = &scene.entities.census;
         let mut work = Self::new(scene, kind, count);
-        work.senses = kind != RequestKind::Drive && census.passables + census.triggers > 0;
-        work.has_shape_queries = kind.is_query() && census.bodies > 0;
+        work.senses = kind != RequestKind::Drive
+            && !kind.is_survey()
+            && census.passables + census.triggers > 0;
+        work.has_shape_queries =
+            matches!(kind, RequestKind::Trace | RequestKind::Probe) && census.bodies > 0;
         if has_push_receivers(scene) && !kind.is_query() && kind != RequestKind::Drive {
             work.program.needs = Needs::Trails;
         }
         work
+    }
+
+    /// The bytes of all answers.
+    pub fn answers_size(&self) -> usize {
+        self.count * (self.program.answer_size() + self.finding_room * size_of::<Finding>())
     }
 
     /// The workload of a part of the batch.

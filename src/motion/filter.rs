@@ -1,8 +1,8 @@
 //! Collision filtering: which things a request sees, and how. Twin: `shaders/motion/filter.wgsl`.
 
 use crate::records::{
-    BODY, EntityRecord, FilterRecord, GROUP_SHIFT, IGNORE_LEVEL, KINDS, NONE, PASSABLE, POLYGON,
-    PUSH_EVENT, SWEEP_HULL, USE_POLYGON, USE_SHAPE,
+    BODY, EntityRecord, FilterRecord, GROUP_SHIFT, IGNORE_LEVEL, KINDS, NEAREST, NONE, PASSABLE,
+    POLYGON, PUSH_EVENT, SWEEP_HULL, USE_POLYGON, USE_SHAPE,
 };
 
 /// A bit of a sight's mode that no request has.
@@ -30,8 +30,14 @@ pub fn mover_sight(filtering: &FilterRecord, me: u32, own: &EntityRecord) -> Sig
 pub fn tracer_sight(filtering: &FilterRecord, me: u32, entities: &[EntityRecord]) -> Sight {
     let &FilterRecord { mode, you, groups } = filtering;
     let push = if me == NONE { f32::MIN } else { entities[me as usize].push };
-    let ray: u32 = if mode & SWEEP_HULL == 0 { IS_RAY } else { 0 };
+    let ray: u32 = if mode & (SWEEP_HULL | NEAREST) == 0 { IS_RAY } else { 0 };
     Sight { me, you, mode: mode | ray, groups, push }
+}
+
+/// What a scan lists does not depend on any `push`, and bodies hide nothing from it.
+#[inline]
+pub fn scanner_sight(filtering: &FilterRecord, me: u32) -> Sight {
+    Sight { me, mode: filtering.mode, ..tracer_sight(filtering, NONE, &[]) }
 }
 
 /// Whether the entity is skipped by name or by its group.

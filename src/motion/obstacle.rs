@@ -84,7 +84,8 @@ pub trait Surroundings {
     fn pressure(&self, entity: u32) -> u32;
 
     /// Visits, in any order, at least every obstacle that blocks and can be touched by the limit,
-    /// which is time 1 at first. Each visit returns the limit from then on.
+    /// which is time 1 at first. Each visit returns the limit from then on. A negative one
+    /// may end the search.
     fn search(&self, search: &Search, visit: impl FnMut(Obstacle) -> f32);
 
     /// [`Self::search`] for the parts of one entity, whether it blocks or not.

@@ -104,7 +104,7 @@ pub fn sense(
     first
 }
 
-fn is_content(sight: &Sight, entity: u32, traits: u32) -> bool {
+pub fn is_content(sight: &Sight, entity: u32, traits: u32) -> bool {
     traits & PASSABLE != 0
         && sight.mode & IGNORE_CONTENT == 0
         && (sight.mode & IGNORE_PASSENTS == 0 || traits & (MODEL | SPRITE) == 0)

@@ -78,6 +78,14 @@ pub fn obstacle_interest(sight: &Sight, pushes: bool) -> Interest {
     Interest { roles, groups: !sight.groups, push: sight.push, content_before: NONE }
 }
 
+/// What a scan may list.
+#[inline]
+pub fn scanner_interest(sight: &Sight) -> Interest {
+    let kinds = KINDS & !sight.mode;
+    let content = if sight.mode & IGNORE_CONTENT == 0 { kinds << AS_CONTENT } else { 0 };
+    Interest { roles: kinds << AS_SOLID | content, ..obstacle_interest(sight, false) }
+}
+
 #[inline]
 pub fn sensor_interest(sight: &Sight) -> Interest {
     let passable = if sight.mode & IGNORE_PASSENTS == 0 { KINDS } else { MAP | TERRAIN };

@@ -4,7 +4,7 @@ use super::obstacle::{NO_OBSTACLE, Search, Solid, Surroundings, comes_first, sol
 use super::sweep::{contact_at, contact_with, search_for_impact, traced_leg};
 use crate::math::{Float3, HUGE, dot3, flush, flush3, length3, max, max_norm, min};
 use crate::records::{
-    CONTACT_COUNT, ContactRecord, FINISHED, NONE, SWEEP_HULL, TraceOutcome, TraceRecord,
+    CONTACT_COUNT, ContactRecord, FINISHED, NONE, Obb, SWEEP_HULL, TraceOutcome, TraceRecord,
 };
 use crate::shapes::aabb::{entry_time, line_path, triangle_bounds};
 use crate::shapes::ellipsoid::ellipsoid_in;
@@ -17,7 +17,7 @@ pub fn run_trace(world: &impl Surroundings, request: &TraceRecord) -> TraceOutco
     if request.filtering.mode & SWEEP_HULL == 0 {
         trace_ray(world, request.start, delta, true)
     } else {
-        trace_hull(world, request, delta)
+        trace_hull(world, world.placed(request.me).1, request.start, delta)
     }
 }
 
@@ -89,10 +89,14 @@ pub fn trace_ray(
     trace_hit(contact_with(nearest, start + delta * earliest, facing), length * earliest, 0.0)
 }
 
-fn trace_hull(world: &impl Surroundings, request: &TraceRecord, delta: Float3) -> TraceOutcome {
-    let obb = world.placed(request.me).1;
+pub fn trace_hull(
+    world: &impl Surroundings,
+    obb: &Obb,
+    start: Float3,
+    delta: Float3,
+) -> TraceOutcome {
     let hull = ellipsoid_in(obb);
-    let leg = traced_leg(obb, request.start, delta);
+    let leg = traced_leg(obb, start, delta);
     let impact = search_for_impact(world, &hull, &leg);
     if impact.time == HUGE {
         return trace_miss();

@@ -10,6 +10,9 @@ pub const NONE: u32 = u32::MAX;
 /// Coordinates lie within plus and minus this.
 pub const WORLD_LIMIT: f32 = 1_000_000.0;
 
+/// From any point of the coordinate range, this reaches any other.
+pub const MAX_RANGE: f32 = 4.0 * WORLD_LIMIT;
+
 /// Children of a BVH's node.
 pub const BRANCHES: usize = 8;
 

@@ -13,6 +13,7 @@ pub const NAMED_TWICE: u32 = 3;
 pub const OUT_OF_RANGE: u32 = 4;
 pub const FLAT_HULL: u32 = 5;
 pub const NO_SHAPE: u32 = 7;
+pub const NO_ROOM: u32 = 8;
 
 // The bits of `ResultRecord::flags`.
 pub const IS_AT_BOUNDARY: u32 = 1 << 0;

@@ -7,6 +7,7 @@ mod geometry;
 mod hosted;
 mod outcomes;
 mod requests;
+mod surveys;
 
 pub use bodies::*;
 pub use entity::*;
@@ -15,3 +16,4 @@ pub use geometry::*;
 pub use hosted::*;
 pub use outcomes::*;
 pub use requests::*;
+pub use surveys::*;

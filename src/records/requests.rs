@@ -22,9 +22,17 @@ pub const ABOUT_WORLD: u32 = 1 << 13;
 pub const ABOUT_SELF: u32 = 1 << 14;
 /// The shape of `me` is what meets things, and bodies are met by theirs.
 pub const USE_SHAPE: u32 = 1 << 15;
-/// A drive has a position to go to, and angles.
+/// A drive has a position to go to, and angles. A probe may have angles too.
 pub const TO_POSITION: u32 = 1 << 16;
 pub const TO_ANGLES: u32 = 1 << 17;
+/// A probe brings the hull that it sweeps.
+pub const OWN_HULL: u32 = 1 << 18;
+/// A scan or a probe stays at the origin of `me`.
+pub const AT_ENTITY: u32 = 1 << 19;
+/// A probe asks for the nearest points within its range.
+pub const NEAREST: u32 = 1 << 20;
+/// A scan lists only what no polygon hides.
+pub const IN_SIGHT: u32 = 1 << 21;
 
 /// In place of a step height: the one that suits the walker's hull.
 pub const TAKES_USUAL_STEP: f32 = -1.0;

@@ -29,7 +29,7 @@ impl Changes {
         detour: f32,
     ) {
         self.detour += detour;
-        if self.listed.len() + entities.len() <= entity_count / WHOLESALE {
+        if !self.everything && self.listed.len() + entities.len() <= entity_count / WHOLESALE {
             self.listed.extend(entities);
         } else {
             self.everything = true;

@@ -1,12 +1,10 @@
 //! The table of entities. Slots are reused, and a generation tells their tenants apart.
 
-use crate::math::{Axes, Float3, flush3, length3, min};
+use crate::math::min;
 use crate::records::{
-    BLOCK_EVENT, BODY, ENTITY_EVENT, EntityRecord, IMPACT_EVENT, Obb, PASSABLE, POLYGON,
-    PUSH_EVENT, Stance, TRIGGER_EVENT,
+    BLOCK_EVENT, BODY, ENTITY_EVENT, EntityRecord, IMPACT_EVENT, PASSABLE, POLYGON, PUSH_EVENT,
+    Stance, TRIGGER_EVENT,
 };
-use crate::shapes::aabb::Aabb;
-use crate::shapes::obb::turned_obb;
 
 #[derive(Default)]
 pub struct Entities {
@@ -94,17 +92,4 @@ impl Entities {
         self.generations.get(index as usize) == Some(&generation)
             && self.records[index as usize].traits != 0
     }
-}
-
-pub fn hull_centre(hull: &Aabb) -> Float3 {
-    flush3((hull.low + hull.high) * 0.5)
-}
-
-/// The box `hull`, given along the entity's own `axes`, in world space.
-pub fn turned_hull(hull: &Aabb, axes: &Axes) -> Obb {
-    let mut obb = Obb { span: length3(hull.low.abs().max(hull.high.abs())), ..Obb::default() };
-    for (axis, half) in obb.axes.iter_mut().zip(flush3((hull.high - hull.low) * 0.5).to_array()) {
-        axis.half = half;
-    }
-    turned_obb(&obb, hull_centre(hull), axes)
 }

@@ -2,7 +2,9 @@
 //! Twin: `shaders/shapes/obb.wgsl`.
 
 use super::aabb::{Aabb, PADDING, bounds_around};
-use crate::math::{Axes, Float3, dot3, float3, flush3, largest, max, max_norm, smallest, ulp_of};
+use crate::math::{
+    Axes, Float3, dot3, float3, flush3, largest, length3, max, max_norm, smallest, ulp_of,
+};
 use crate::records::{Obb, Triangle};
 
 /// Triangles that make up the faces of a box.
@@ -66,6 +68,19 @@ pub fn turned_obb(obb: &Obb, centre: Float3, axes: &Axes) -> Obb {
     turned.offset = flush3(to_world(&turned, centre));
     turned.extent = extent_in_world(&turned, half_sizes(obb));
     turned
+}
+
+pub fn hull_centre(hull: &Aabb) -> Float3 {
+    flush3((hull.low + hull.high) * 0.5)
+}
+
+/// The box `hull`, given along the entity's own `axes`, in world space.
+pub fn turned_hull(hull: &Aabb, axes: &Axes) -> Obb {
+    let mut obb = Obb { span: length3(hull.low.abs().max(hull.high.abs())), ..Obb::default() };
+    for (axis, half) in obb.axes.iter_mut().zip(flush3((hull.high - hull.low) * 0.5).to_array()) {
+        axis.half = half;
+    }
+    turned_obb(&obb, hull_centre(hull), axes)
 }
 
 /// How far the box reaches from its centre along a unit vector.

@@ -1,6 +1,6 @@
 //! What a user has said of an entity that its record does not tell.
 
-use glam::Quat;
+use glam::{Quat, Vec3};
 
 use super::{Entity, Events, Hull, Kind, MeshId, Orientation, Shape};
 use crate::math::Float3;
@@ -10,22 +10,45 @@ use crate::records::{EntityRecord, GROUP_SHIFT, PASSABLE};
 #[derive(Clone, Copy)]
 pub struct Description {
     pub mesh: Option<MeshId>,
-    hull: Hull,
+    user_data: u64,
+    hull: PackedHull,
     facing: [f32; 4],
     /// Whether `facing` is a quaternion. If not, it starts with the angles.
     is_quaternion: bool,
-    kind: Kind,
     polygon: bool,
-    events: Events,
+    events: u16,
+}
+
+/// A [`Hull`] with no word of 64 bits.
+#[derive(Clone, Copy)]
+enum PackedHull {
+    Narrow,
+    Fat,
+    Custom(Vec3, Vec3),
+    Mesh,
+    Frame(u32),
+    Shape,
 }
 
 impl Description {
-    pub fn of(&Entity { mesh, hull, orientation, kind, polygon, events, .. }: &Entity) -> Self {
+    /// The entity must have passed its checks.
+    pub fn of(
+        &Entity { mesh, hull, orientation, polygon, events, user_data, .. }: &Entity,
+    ) -> Self {
         let (facing, is_quaternion): ([f32; 4], bool) = match orientation {
             Orientation::Angles([pan, tilt, roll]) => ([pan, tilt, roll, 0.0], false),
             Orientation::Quaternion(quaternion) => (quaternion.to_array(), true),
         };
-        Self { mesh, hull, facing, is_quaternion, kind, polygon, events }
+        let hull = match hull {
+            Hull::Narrow => PackedHull::Narrow,
+            Hull::Fat => PackedHull::Fat,
+            Hull::Custom { min, max } => PackedHull::Custom(min, max),
+            Hull::Mesh => PackedHull::Mesh,
+            Hull::Frame(frame) => PackedHull::Frame(frame as u32),
+            Hull::Shape => PackedHull::Shape,
+        };
+        const { assert!(Events::all().bits() <= u16::MAX as u32) };
+        Self { mesh, user_data, hull, facing, is_quaternion, polygon, events: events.bits() as u16 }
     }
 
     pub fn turn_to(&mut self, angles: Float3) {
@@ -33,16 +56,23 @@ impl Description {
     }
 
     pub fn entity(&self, record: &EntityRecord) -> Entity {
-        let &Self { mesh, hull, facing: [x, y, z, w], kind, polygon, events, .. } = self;
+        let &Self { mesh, facing: [x, y, z, w], polygon, user_data, .. } = self;
         Entity {
-            kind,
+            kind: Kind::of(record.traits),
             position: record.position.to_array().into(),
             orientation: if self.is_quaternion {
                 Quat::from_xyzw(x, y, z, w).into()
             } else {
                 [x, y, z].into()
             },
-            hull,
+            hull: match self.hull {
+                PackedHull::Narrow => Hull::Narrow,
+                PackedHull::Fat => Hull::Fat,
+                PackedHull::Custom(min, max) => Hull::Custom { min, max },
+                PackedHull::Mesh => Hull::Mesh,
+                PackedHull::Frame(frame) => Hull::Frame(frame as usize),
+                PackedHull::Shape => Hull::Shape,
+            },
             mesh,
             shape: Shape::of(record),
             scale: record.scale.to_array().into(),
@@ -51,7 +81,8 @@ impl Description {
             push: record.push,
             group: (record.traits >> GROUP_SHIFT) as u8,
             trigger_range: record.trigger_range,
-            events,
+            events: Events::from_bits_retain(self.events.into()),
+            user_data,
         }
     }
 }

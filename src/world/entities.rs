@@ -7,15 +7,12 @@ use super::meshes::{Handle, Handles, StoredMesh};
 use super::{Entity, EntityId, Events, Kind, Shape, World};
 use crate::limits::MAX_ENTITIES;
 use crate::records::{
-    EntityRecord, GROUP_SHIFT, MEMORY, NONE, Obb, PASSABLE, POLYGON, Stance, WORLD_LIMIT,
+    EntityRecord, GROUP_SHIFT, MAX_RANGE, MEMORY, NONE, Obb, PASSABLE, POLYGON, Stance,
 };
 use crate::scene::changes::{FULL_DETOUR, detour_of};
-use crate::scene::entities::{hull_centre, turned_hull};
 use crate::shapes::aabb::Aabb;
+use crate::shapes::obb::{hull_centre, turned_hull};
 use crate::{Error, Fault, Subject};
-
-/// From any point of the coordinate range, a trigger of this range reaches any other.
-const MAX_TRIGGER_RANGE: f32 = 4.0 * WORLD_LIMIT;
 
 impl World {
     /// Adds an entity. No collision test is made: it may start in an overlap.
@@ -51,8 +48,14 @@ impl World {
     /// # Errors
     /// If `id` is stale.
     pub fn entity(&self, id: EntityId) -> Result<Entity, Error> {
-        let record = self.record(id).map_err(about_entity)?;
-        Ok(self.descriptions[id.index()].entity(record))
+        self.described(id).map_err(about_entity)
+    }
+
+    /// All entities as they are now, by rising [index](EntityId::index).
+    pub fn entities(&self) -> impl Iterator<Item = (EntityId, Entity)> {
+        let ids = self.scene.entities.generations.iter().zip(0..);
+        let ids = ids.map(|(&generation, index)| EntityId { index, generation });
+        ids.filter_map(|id| Some((id, self.described(id).ok()?)))
     }
 
     /// Changes an entity directly. No collision test is made: it may end in an overlap, which its
@@ -93,6 +96,20 @@ impl World {
         Ok(&self.scene.entities.records[id.index()])
     }
 
+    pub(super) fn described(&self, id: EntityId) -> Result<Entity, Fault> {
+        self.record(id).map(|record| self.descriptions[id.index()].entity(record))
+    }
+
+    /// An entity's hull, along its own axes.
+    pub(super) fn corners_of(&self, entity: &Entity) -> Result<Aabb, Fault> {
+        let scale = check::scale(entity.scale)?;
+        let mesh = entity.mesh.map(|id| self.meshes.get(Handle::Mesh(id))).transpose()?;
+        let frames: &[Aabb] = mesh.map_or(&[], |mesh: &StoredMesh| &mesh.frames);
+        frames.first().map(|hit| scaled(hit, scale)).transpose()?;
+        let shape = entity.shape.map(|shape| shape.packed(self)).transpose()?;
+        entity.hull.corners(&self.settings, (frames, scale), shape.map(|shape| shape.bounds))
+    }
+
     pub(crate) fn store(
         &mut self,
         index: u32,
@@ -121,16 +138,12 @@ impl World {
         let position = check::point("position", entity.position)?;
         let scale = check::scale(entity.scale)?;
         let mesh = entity.mesh.map(|id| self.meshes.get(Handle::Mesh(id))).transpose()?;
-        let frames: &[Aabb] = mesh.map_or(&[], |mesh: &StoredMesh| &mesh.frames);
-        frames.first().map(|hit| scaled(hit, scale)).transpose()?;
+        let hull = self.corners_of(entity)?;
         let shape = entity.shape.map(|shape| shape.packed(self)).transpose()?;
         let (shape_bit, [first, second, third]) =
             shape.map_or((0, [0; 3]), |shape| (shape.bit, shape.words));
-        let around_shape = shape.map(|shape| shape.bounds);
-        let hull = entity.hull.corners(&self.settings, (frames, scale), around_shape)?;
         let (angles, axes) = entity.orientation.resolve(self.scene.rules.up)?;
-        let trigger_range =
-            check::number("trigger_range", entity.trigger_range, 0.0..=MAX_TRIGGER_RANGE)?;
+        let trigger_range = check::number("trigger_range", entity.trigger_range, 0.0..=MAX_RANGE)?;
         check::number("group", entity.group.into(), 0.0..=31.0)?;
         let record = EntityRecord {
             position,

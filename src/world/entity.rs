@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Events, Hull, MeshId, Orientation, Shape, vector};
-use crate::records::{MAP, MODEL, NONE, SPRITE, TERRAIN};
+use crate::records::{KINDS, MAP, MODEL, NONE, SPRITE, TERRAIN};
 use crate::scene::entities::Entities;
 
 /// A handle to an entity. Once the entity is removed, using it is an error.
@@ -57,6 +57,15 @@ pub enum Kind {
 }
 
 impl Kind {
+    pub(super) fn of(traits: u32) -> Self {
+        match traits & KINDS {
+            SPRITE => Self::Sprite,
+            MAP => Self::Map,
+            TERRAIN => Self::Terrain,
+            _ => Self::Model,
+        }
+    }
+
     pub(super) fn bit(self) -> u32 {
         match self {
             Self::Model => MODEL,
@@ -106,6 +115,8 @@ pub struct Entity {
     pub trigger_range: f32,
     /// The events that it receives. By default none, which costs nothing.
     pub events: Events,
+    /// A number of your own, such as the key of a game object. The engine only keeps it.
+    pub user_data: u64,
 }
 
 impl Entity {
@@ -136,6 +147,7 @@ impl Entity {
             group: 0,
             trigger_range: 0.0,
             events: Events::empty(),
+            user_data: 0,
         }
     }
 
@@ -211,5 +223,11 @@ impl Entity {
     #[must_use]
     pub fn events(self, events: Events) -> Self {
         Self { events, ..self }
+    }
+
+    /// With this [`user_data`](field@Self::user_data).
+    #[must_use]
+    pub fn user_data(self, user_data: u64) -> Self {
+        Self { user_data, ..self }
     }
 }

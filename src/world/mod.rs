@@ -22,11 +22,14 @@ mod mesh;
 mod meshes;
 mod moves;
 mod orientation;
+mod probes;
 mod profile;
 pub(crate) mod queries;
 mod rotations;
+mod scans;
 mod settings;
 mod shape;
+pub(crate) mod surveys;
 mod traces;
 mod up;
 mod walks;
@@ -48,7 +51,9 @@ pub use mesh::Mesh;
 pub use meshes::MeshId;
 pub use moves::{Move, MoveResult};
 pub use orientation::Orientation;
+pub use probes::{Probe, ProbeResult};
 pub use rotations::{Rotate, RotateResult};
+pub use scans::{Neighbour, Scan, ScanResult};
 pub use settings::Settings;
 pub use shape::Shape;
 pub use traces::{Hit, Trace, TraceResult};
@@ -68,7 +73,7 @@ use meshes::Meshes;
 
 /// A level and the entities in it.
 ///
-/// Traces and contact queries only borrow it, so many threads can make them at once. After any
+/// Traces, scans, probes and contact queries only borrow it, so many threads can make them at once. After any
 /// error it is as it was before the call.
 pub struct World {
     settings: Settings,

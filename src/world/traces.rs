@@ -15,11 +15,11 @@ use crate::{Error, Fault, Subject};
 /// ±1,000,000.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trace {
-    from: Vec3,
-    to: Vec3,
+    pub(super) from: Vec3,
+    pub(super) to: Vec3,
     pub(crate) me: Option<EntityId>,
-    filter: Filter,
-    mode: u32,
+    pub(super) filter: Filter,
+    pub(super) mode: u32,
 }
 
 impl Trace {
@@ -66,12 +66,12 @@ impl Trace {
     }
 }
 
-/// The nearest thing that a trace met.
+/// What a trace or a [`Probe`](super::Probe) met.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
     /// How far along the line the trace got, in the world's unit. Divided by the line's length, it
-    /// is the time of impact.
+    /// is the time of impact. For [`Probe::nearest`](super::Probe::nearest), how far the point is.
     pub distance: f32,
     /// How deep the hull overlaps at its start, in which case `distance` is zero. Otherwise zero.
     pub depth: f32,

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::program::{json_lines, succeed};
 
-const FILES: [&str; 9] = [
+const FILES: [&str; 10] = [
     include_str!("../cases/traces.json"),
     include_str!("../cases/moves.json"),
     include_str!("../cases/entities.json"),
@@ -21,6 +21,7 @@ const FILES: [&str; 9] = [
     include_str!("../cases/walkers.json"),
     include_str!("../cases/platforms.json"),
     include_str!("../cases/seams.json"),
+    include_str!("../cases/queries.json"),
 ];
 
 pub fn tests() -> Vec<Trial> {
@@ -78,6 +79,7 @@ fn convert(value: &mut Value, key: &str, factor: f64, turn: fn([f64; 3]) -> [f64
         "radius",
         "half_length",
         "margin",
+        "range",
     ];
     let vector = serde_json::from_value::<[f64; 3]>(value.clone());
     match (key, vector, value) {

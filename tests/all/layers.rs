@@ -15,14 +15,15 @@ tests![
 ];
 
 /// Those in one entry do not use each other.
-const RUST_LAYERS: [&[&str]; 12] = [
+const RUST_LAYERS: [&[&str]; 13] = [
     &["limits", "backend", "math"],
     &["records"],
     &["shapes"],
     &["motion"],
     &["bodies", "drives"],
+    &["surveys"],
     &["answers", "operation"],
-    &["query", "scene"],
+    &["query", "survey", "scene"],
     &["cpu", "gpu", "no_gpu"],
     // An error names handles, so these two are one layer.
     &["error"],
@@ -31,12 +32,13 @@ const RUST_LAYERS: [&[&str]; 12] = [
     &["demo"],
 ];
 
-const SHADER_LAYERS: [&str; 11] = [
+const SHADER_LAYERS: [&str; 12] = [
     "math",
     "records",
     "shapes",
     "motion",
     "bodies",
+    "surveys",
     "scene",
     "search",
     "drives",
@@ -46,7 +48,7 @@ const SHADER_LAYERS: [&str; 11] = [
 ];
 
 /// The rules end before this layer, and may require functions of it and the next.
-const SCENE: usize = 5;
+const SCENE: usize = 6;
 
 fn rust_layers_use_only_earlier_ones() {
     let height = |layer: &str| RUST_LAYERS.iter().position(|group| group.contains(&layer));

@@ -54,6 +54,7 @@ mod scene_files_as_typed;
 mod scenes;
 mod shaders;
 mod sources;
+mod surveys;
 mod tint;
 mod translation;
 mod twins;
@@ -133,6 +134,7 @@ fn main() {
         scene_files::tests,
         scene_files_as_typed::tests,
         shaders::tests,
+        surveys::tests,
         tint::tests,
         translation::tests,
         twins::tests,

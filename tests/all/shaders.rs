@@ -55,6 +55,9 @@ fn records_have_the_same_layout_in_both_languages() {
         WalkRecord { relative, entity, absolute, filtering, min_z, fall, step_height }
         RotateRecord { by, entity, filtering }
         DriveRecord { position, entity, angles, filtering }
+        ScanRecord { start, me, toward, filtering, most, range, angle }
+        ProbeRecord { start, me, end, filtering, most, range, low, high, angles }
+        Finding { contact, distance, depth, count, status }
         Placement { position, angles, obb }
         PoseRecord { position, kind, axes, centre, group, angles, memory }
         ContactRecord { point, entity, normal, triangle }
@@ -93,6 +96,7 @@ fn no_kernel_needs_more_than_eight_storage_buffers() {
     for (kind, needs) in movers
         .into_iter()
         .chain([(RequestKind::Trace, Needs::Shapes), (RequestKind::Drive, Needs::Polygons)])
+        .chain([RequestKind::Scan, RequestKind::Probe].map(|kind| (kind, Needs::Polygons)))
     {
         let module = parse_exact(
             &Program { kind, contact_room: 3, needs, is_embedded: true }.source(Dialect::default()),

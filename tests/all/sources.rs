@@ -34,11 +34,16 @@ pub fn sources_in(folder: &str) -> Vec<Source> {
 
 /// Modules that together have every shader file but those of the self-test.
 pub fn modules() -> Vec<String> {
-    let movers = [RequestKind::Move, RequestKind::Walk, RequestKind::Rotate];
-    let programs = movers.map(|kind| Program::new(kind, 3, Needs::Polygons));
+    use RequestKind::{Move, Probe, Rotate, Scan, Walk};
+    let programs =
+        [Move, Walk, Rotate, Scan, Probe].map(|kind| Program::new(kind, 3, Needs::Polygons));
     let generous = Dialect { casts_rays: true, has_subgroups: true };
-    (programs.into_iter().chain([Program::BODIES, Program::DRIVES]))
-        .map(|program| program.embedded().source(generous))
-        .chain([Program::TRACES.source(Dialect::default())])
-        .collect()
+    (programs.into_iter().chain([
+        Program::BODIES,
+        Program::DRIVES,
+        Program::new(Probe, 3, Needs::Shapes),
+    ]))
+    .map(|program| program.embedded().source(generous))
+    .chain([Program::TRACES.source(Dialect::default())])
+    .collect()
 }

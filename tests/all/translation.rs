@@ -31,6 +31,11 @@ const DIALECTS: [(&str, Dialect); 3] = [
 pub fn sources(dialect: Dialect) -> Vec<(String, String)> {
     let mut programs = vec![Program::TRACES, Program::BODIES, Program::BODIES.embedded()];
     programs.extend([Program::DRIVES, Program::DRIVES.embedded()]);
+    for kind in [RequestKind::Scan, RequestKind::Probe] {
+        let program = Program::new(kind, 3, Needs::Polygons);
+        programs.extend([program, program.embedded()]);
+    }
+    programs.push(Program::new(RequestKind::Probe, 3, Needs::Shapes));
     for (kind, contact_room) in
         [(RequestKind::Move, 3), (RequestKind::Walk, 7), (RequestKind::Rotate, 3)]
     {

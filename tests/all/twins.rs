@@ -9,7 +9,8 @@ use crate::sources::{Source, modules, sources_in};
 
 tests![each_name_has_its_partner, each_number_has_its_partners_value, a_changed_number_is_found];
 
-const TWIN_LAYERS: [&str; 6] = ["math", "records", "shapes", "motion", "bodies", "drives"];
+const TWIN_LAYERS: [&str; 7] =
+    ["math", "records", "shapes", "motion", "bodies", "drives", "surveys"];
 
 /// Why, and then names or whole files.
 const DELIBERATE: [(&str, &str); 7] = [

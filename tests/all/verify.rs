@@ -33,6 +33,9 @@ fn the_trials_meet_what_they_should() {
     for (trial, lines) in Trial::ALL.iter().zip(all) {
         let signs: &[&str] = match trial.name {
             "contacts" => &["b: None", "b: Some", "kind: Friction"],
+            "scans" => &["found: []", "}, Neighbour"],
+            "probes" => &["hits: []", "}, Hit", "entity: None"],
+            "probes of shapes" => &["}, Hit", "entity: None"],
             "moves" => &moved,
             "moves among meshes" => &["Inside", "kind: Trigger"],
             "moves that push" => &["kind: Push"],

@@ -11,7 +11,7 @@ use crate::{Convex, Entity, Error, Events, Heights, Hull, Kind, Mesh, MeshId, Sh
 /// More than one block of the GPU's sort.
 const ACTORS_ACROSS: usize = 24;
 const SPACING: f32 = 52.0;
-const SIDE: f32 = ACTORS_ACROSS as f32 * SPACING;
+pub const SIDE: f32 = ACTORS_ACROSS as f32 * SPACING;
 
 pub const ACTORS: usize = ACTORS_ACROSS * ACTORS_ACROSS;
 pub const PLATFORMS: usize = 12;

@@ -9,10 +9,10 @@ use glam::{Vec3, vec3};
 pub use subject::Subject;
 
 use crate::{
-    ContactQuery, Drive, EntityId, Error, Filter, Mesh, Move, Operations, Rotate, Trace, Walk,
-    World,
+    ContactQuery, Drive, EntityId, Error, Filter, Hull, Mesh, Move, Operations, Probe, Rotate,
+    Scan, Trace, Walk, World,
 };
-use cast::{ACTORS, Cast, PLATFORMS, Props, scatter};
+use cast::{ACTORS, Cast, PLATFORMS, Props, SIDE, scatter};
 
 /// The batches of each trial.
 const STEPS: u32 = 6;
@@ -27,7 +27,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 16] = [
         Self::new("rays", Operations::TRACES, Cast::Bodies, |course| {
             course.traces(|me, from, to| Trace::ray(from, to).me(me))
         }),
@@ -36,6 +36,9 @@ impl Trial {
         }),
         Self::new("boxes", Operations::TRACES, Cast::Furniture, |course| course.traces(Trace::obb)),
         Self::new("shapes", Operations::TRACES, Cast::Bodies, |course| course.traces(Trace::shape)),
+        Self::new("scans", Operations::SCANS, Cast::Furniture, Course::scans),
+        Self::new("probes", Operations::PROBES, Cast::Furniture, Course::probes),
+        Self::new("probes of shapes", Operations::PROBES, Cast::Bodies, Course::probes_of_shapes),
         Self::new("contacts", Operations::CONTACTS, Cast::Bodies, Course::contacts),
         Self::new("moves", Operations::MOVES, Cast::Actors, Course::moves),
         Self::new("moves among meshes", Operations::MOVES, Cast::Furniture, Course::moves),
@@ -116,6 +119,42 @@ impl Course {
         self.subject.batch(&traces, |world, traces| world.trace_batch(traces))
     }
 
+    fn scans(&mut self) -> anyhow::Result<Vec<String>> {
+        let scans = self.for_actors(|id, random| {
+            let scan = Scan::around(id, 130.0 * random.f32());
+            match random.u8(..4) {
+                0 => scan,
+                1 => scan.cone(scatter(random, Vec3::ONE), 200.0),
+                2 => scan.in_sight(),
+                _ => Scan::around(id, 1e5).at_most(random.usize(1..9)),
+            }
+        });
+        self.subject.batch(&scans, |world, scans| world.scan_batch(scans))
+    }
+
+    fn probes(&mut self) -> anyhow::Result<Vec<String>> {
+        let probes = self.for_actors(|id, random| {
+            let [from, to] = short_line(random);
+            match random.u8(..5) {
+                0 => Probe::all_hits(Trace::ray(from, to)),
+                1 => Probe::all_hits(Trace::ellipsoid(id, from, to)).at_most(2),
+                2 => Probe::overlap(id).hull(Hull::Fat),
+                3 => Probe::sweep(Hull::Narrow, from, to).orientation((to - from).to_array()),
+                _ => Probe::nearest(from, 1e5).at_most(random.usize(1..4)),
+            }
+        });
+        self.subject.batch(&probes, |world, probes| world.probe_batch(probes))
+    }
+
+    fn probes_of_shapes(&mut self) -> anyhow::Result<Vec<String>> {
+        let mut probes = self.for_actors(|id, random| {
+            let [from, to] = short_line(random);
+            Probe::all_hits(Trace::shape(id, from, from.lerp(to, 0.2)))
+        });
+        probes.truncate(ACTORS / 8);
+        self.subject.batch(&probes, |world, probes| world.probe_batch(probes))
+    }
+
     fn contacts(&mut self) -> anyhow::Result<Vec<String>> {
         self.subject.contacts(ContactQuery::new().margin(4.0 * self.random.f32()))
     }
@@ -153,6 +192,13 @@ impl Course {
         let drives: Vec<Drive> = (ACTORS..ACTORS + PLATFORMS).map(drive).collect();
         self.subject.batch(&drives, World::drive_batch)
     }
+}
+
+/// A line among the actors.
+fn short_line(random: &mut Rng) -> [Vec3; 2] {
+    let from =
+        scatter(random, vec3(0.5 * SIDE, 0.5 * SIDE, 20.0)) + vec3(0.5 * SIDE, 0.5 * SIDE, 50.0);
+    [from, from + scatter(random, vec3(150.0, 150.0, 50.0))]
 }
 
 fn triggering() -> Filter {

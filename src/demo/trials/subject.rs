@@ -14,6 +14,7 @@ use crate::{
 
 /// Room for the events and the manifolds of any trial.
 const LIST_ROOM: usize = 1 << 14;
+const FINDINGS: usize = 40;
 
 #[expect(clippy::large_enum_variant, reason = "there are only a few")]
 pub enum Subject {
@@ -83,7 +84,8 @@ impl Subject {
         let results: Vec<R::Result> = match self {
             Self::World(world) => in_world(world, requests)?,
             Self::Hosted(engine, host) => {
-                let mut batch = engine.batch(Capacity::new(requests.len()).events(LIST_ROOM))?;
+                let mut batch = engine
+                    .batch(Capacity::new(requests.len()).events(LIST_ROOM).findings(FINDINGS))?;
                 let results = host.fetch(|encoder| {
                     engine.record(encoder, &mut batch, requests)?;
                     engine.read_results(encoder, &batch)

@@ -9,6 +9,7 @@ use crate::records::{BODY, EntityRecord, MODEL, PASSABLE};
 use crate::scene::Scene;
 use crate::shapes::body::girth_of;
 use crate::shapes::obb::half_sizes;
+use crate::survey::Survey;
 
 /// Each class costs a structure over all triangles.
 const MAX_CLASSES: usize = 4;
@@ -71,6 +72,11 @@ fn rounded_up(radius: f32) -> f32 {
 }
 
 pub fn query_radii<Q: Query>(scene: &Scene, requests: &[Q]) -> impl Iterator<Item = f32> {
+    let (pool, records) = (&scene.geometry.pool, &scene.entities.records);
+    sample_of(requests).map(|request| SWEEP_GROWTH * request.radius(pool, records))
+}
+
+pub fn survey_radii<S: Survey>(scene: &Scene, requests: &[S]) -> impl Iterator<Item = f32> {
     let (pool, records) = (&scene.geometry.pool, &scene.entities.records);
     sample_of(requests).map(|request| SWEEP_GROWTH * request.radius(pool, records))
 }

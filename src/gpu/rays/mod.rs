@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use wgpu::{Blas, CommandEncoder};
 
-pub use classes::{body_radii, likely_radii, mover_radii, query_radii};
+pub use classes::{body_radii, likely_radii, mover_radii, query_radii, survey_radii};
 
 use super::buffers::{Binding, Buffers};
 use super::device::Device;

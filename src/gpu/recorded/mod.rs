@@ -44,6 +44,7 @@ pub struct Job<'a> {
     pub request_size: usize,
     pub rounds: usize,
     pub event_capacity: usize,
+    pub finding_room: usize,
     pub results: &'a Buffer,
     pub contacts: &'a Buffer,
     pub events: &'a Buffer,
@@ -83,8 +84,11 @@ impl Recorder {
             self.replica.buffers.flush(encoder);
             return Ok(());
         }
-        let work = Workload::unseen(scene, job.kind, job.count);
-        self.prepare_buffers(device, scene, job, work.program, encoder)?;
+        let work = Workload {
+            finding_room: job.finding_room,
+            ..Workload::unseen(scene, job.kind, job.count)
+        };
+        self.prepare_buffers(device, scene, job, &work, encoder)?;
 
         let mut overrides = vec![
             (Binding::Results, job.results.as_entire_buffer_binding()),
@@ -108,7 +112,7 @@ impl Recorder {
         device: &Device,
         scene: &Scene,
         job: &Job,
-        program: Program,
+        work: &Workload,
         encoder: &mut CommandEncoder,
     ) -> Result<(), String> {
         let batch = Batch {
@@ -120,7 +124,7 @@ impl Recorder {
         if let HostRequests::Bytes(bytes) = job.host_requests {
             buffers.upload(device, Binding::HostRequests, bytes)?;
         }
-        let answers = job.count * program.answer_size();
+        let answers = work.answers_size();
         let tallies = size_of::<u32>()
             * (self.replica.bvh.slot_count()
                 + job.count
@@ -174,8 +178,10 @@ fn plan_job(mut planner: Planner, device: &Device, scene: &Scene, job: &Job) -> 
         sync::plan_poses(&mut planner.plan, planner.entity_count);
     }
     let fires_triggers = planner.work.senses && census.triggers > 0;
-    if fires_triggers || census.contact_receivers > 0 || planner.work.program.needs == Needs::Trails
-    {
+    let sends_events = fires_triggers
+        || census.contact_receivers > 0
+        || planner.work.program.needs == Needs::Trails;
+    if sends_events && !job.kind.is_survey() {
         plan_events(&mut planner.plan, job, hosted);
     }
     planner.plan.add("finish_plan", Groups::Count(1), &[]);

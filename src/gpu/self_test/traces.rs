@@ -13,10 +13,11 @@ use crate::records::{
     TraceOutcome, TraceRecord, Triangle,
 };
 use crate::scene::Scene;
-use crate::scene::entities::{Entities, turned_hull};
+use crate::scene::entities::Entities;
 use crate::scene::geometry::Geometry;
 use crate::scene::prepared::{Prepared, triangle_record};
 use crate::shapes::aabb::Aabb;
+use crate::shapes::obb::turned_hull;
 
 const TRIANGLES: usize = 100;
 const TRACES: usize = 128;

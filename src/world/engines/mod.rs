@@ -18,8 +18,9 @@ use crate::cpu::workers::Workers;
 use crate::gpu::{Gpu, TestHooks};
 use crate::operation::{Operation, RequestKind};
 use crate::query::Query;
-use crate::records::{DriveRecord, EventRecord, ManifoldRecord, QueryRecord};
+use crate::records::{DriveRecord, EventRecord, Finding, ManifoldRecord, QueryRecord};
 use crate::scene::Scene;
+use crate::survey::Survey;
 
 pub struct Engines {
     pub cpu: Cpu,
@@ -63,6 +64,29 @@ impl Engines {
             None => self.cpu.query(scene, requests, outcomes, events),
         }
         Ok(())
+    }
+
+    /// Shows `read` the findings of each request, with its result.
+    pub fn survey<S: Survey, T: Send>(
+        &self,
+        scene: &Scene,
+        requests: &[S],
+        results: &mut [T],
+        read: impl Fn(&[Finding], &mut T) + Sync,
+    ) -> Result<(), Error> {
+        if requests.is_empty() {
+            return Ok(());
+        }
+        self.gpus.route(scene, S::KIND.operation(), requests.len()).follow(|gpu| {
+            match gpu {
+                Some(gpu) => {
+                    let read = |number: usize, found: &[Finding]| read(found, &mut results[number]);
+                    gpu.survey(scene, requests, read).map_err(Error::Gpu)?;
+                }
+                None => self.cpu.survey(scene, requests, results, &read),
+            }
+            Ok(())
+        })
     }
 
     /// All manifolds, in any order.

@@ -82,9 +82,9 @@ impl Gpus {
     }
 
     pub fn warm_up(&self, scene: &Scene, mut operations: Operations) -> Result<(), String> {
-        // Only traces can outnumber the entities.
+        // Only queries can outnumber the entities.
         if scene.entities.count() < self.least_batch {
-            operations &= Operations::TRACES;
+            operations &= Operations::TRACES | Operations::SCANS | Operations::PROBES;
         }
         match &self.policy {
             _ if operations.is_empty() => Ok(()),

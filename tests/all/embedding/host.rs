@@ -79,7 +79,7 @@ impl Host {
     }
 
     pub fn storage(&self, contents: &[u8]) -> Buffer {
-        let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST;
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
         self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
     }
 

@@ -2,7 +2,7 @@
 
 use hullcast::embed::{self, Request};
 use hullcast::internals::shaders::parse;
-use hullcast::{Drive, Move, Rotate, Trace, Walk};
+use hullcast::{Drive, Move, Probe, Rotate, Scan, Trace, Walk};
 
 use crate::scenes::{Dice, HOME, ROOM, assert_same_bits, cpu_world, populate};
 use crate::shaders::layout_of;
@@ -34,6 +34,19 @@ fn the_public_records_never_change() {
         ),
         ("Trace", Trace::SIZE, "start 0, entity 12, end 16, flags 28, ignore 32, ignore_groups 36"),
         (
+            "Scan",
+            Scan::SIZE,
+            "start 0, entity 12, toward 16, flags 28, ignore 32, ignore_groups 36, at_most 40, \
+             range 44, angle 48",
+        ),
+        (
+            "Probe",
+            Probe::SIZE,
+            "start 0, entity 12, end 16, flags 28, ignore 32, ignore_groups 36, at_most 40, \
+             range 44, low 48, high 64, angles 80",
+        ),
+        ("Finding", 48, "contact 0, distance 32, depth 36"),
+        (
             "Result",
             80,
             "position 0, verdict 12, vector 16, flags 28, entity 32, content 36, \
@@ -64,11 +77,13 @@ fn the_public_constants_and_functions_never_change() {
             return hullcast_move(entity).relative + hullcast_walk(entity).relative
                 + hullcast_rotate(entity, pose.angles).angles
                 + hullcast_drive(entity, pose.position, pose.angles).position
+                + hullcast_scan(entity, 1.0, 8u).start + hullcast_probe(vec3f(), vec3f()).end
                 + hullcast_ray(hullcast_turn(pose, vec3f()), hullcast_on_hull(pose, vec3f())).end;
         }"
     .to_owned();
     let flags = "IGNORE_LEVEL IGNORE_CONTENT IGNORE_PASSABLE_MODELS USE_POLYGONS ACTIVATE_TRIGGERS \
-                 SWEEP_HULL GLIDE KEEP_HEIGHT ABOUT_WORLD ABOUT_SELF SWEEP_SHAPE TO_POSITION TO_ANGLES";
+                 SWEEP_HULL GLIDE KEEP_HEIGHT ABOUT_WORLD ABOUT_SELF SWEEP_SHAPE TO_POSITION TO_ANGLES \
+                 OWN_HULL AT_ENTITY NEAREST IN_SIGHT";
     for (first_bit, names) in [
         (0, "MODEL SPRITE MAP TERRAIN"),
         (5, flags),
@@ -79,7 +94,8 @@ fn the_public_constants_and_functions_never_change() {
             host += &format!("const_assert HULLCAST_{name} == (1u << {bit}u);");
         }
     }
-    let verdicts = "SKIPPED DONE NO_ENTITY NAMED_TWICE OUT_OF_RANGE FLAT_HULL UNFINISHED NO_SHAPE";
+    let verdicts =
+        "SKIPPED DONE NO_ENTITY NAMED_TWICE OUT_OF_RANGE FLAT_HULL UNFINISHED NO_SHAPE NO_ROOM";
     for (value, name) in verdicts.split(' ').enumerate() {
         host += &format!("const_assert HULLCAST_{name} == {value}u;");
     }

@@ -11,6 +11,7 @@ mod setup;
 mod shorthand;
 mod spelling;
 mod steps;
+mod surveys;
 mod words;
 
 use std::path::{Path, PathBuf};

@@ -65,11 +65,7 @@ impl Printable for TraceResult {
     fn line(&self, step: usize, names: &Names) -> impl Serialize {
         TraceLine {
             step,
-            hit: self.hit.map(|Hit { distance, depth, contact, .. }| HitLine {
-                distance,
-                depth,
-                contact: contact_line(&contact, names),
-            }),
+            hit: self.hit.map(|hit| hit_line(&hit, names)),
             content: content_line(self.content, names),
             events: event_lines(&self.events, names),
         }
@@ -238,11 +234,15 @@ fn manifold_line<'a>(manifold: &Manifold, names: &'a Names) -> ManifoldLine<'a> 
 }
 
 #[derive(Serialize)]
-struct HitLine<'a> {
+pub struct HitLine<'a> {
     distance: f32,
     depth: f32,
     #[serde(flatten)]
     contact: ContactLine<'a>,
+}
+
+pub fn hit_line<'a>(hit: &Hit, names: &'a Names) -> HitLine<'a> {
+    HitLine { distance: hit.distance, depth: hit.depth, contact: contact_line(&hit.contact, names) }
 }
 
 #[derive(Serialize)]

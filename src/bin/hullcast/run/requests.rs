@@ -87,7 +87,7 @@ pub fn query_of(request: &ContactsRequest, names: &Names) -> anyhow::Result<Cont
     )?))
 }
 
-fn filter_of(
+pub fn filter_of(
     you: Option<&str>,
     modes: &[Mode],
     groups: &[u32],
@@ -107,6 +107,8 @@ fn filter_of(
 fn with_mode(filter: Filter, mode: &Mode) -> Filter {
     match mode {
         Mode::Glide
+        | Mode::AllHits
+        | Mode::InSight
         | Mode::UseBox
         | Mode::UseObb
         | Mode::UseShape

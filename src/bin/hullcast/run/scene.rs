@@ -8,7 +8,7 @@ use hullcast::Up;
 use serde::Deserialize;
 
 use super::limits::{list, some_list};
-use super::shorthand::{Batch, HullEntry};
+use super::shorthand::{Batch, HullEntry, Whole};
 
 pub const VERSION: u32 = 1;
 
@@ -144,6 +144,9 @@ pub struct Step {
     pub walk: Option<Batch<WalkRequest>>,
     pub drive: Option<Batch<DriveRequest>>,
     pub contacts: Option<Batch<ContactsRequest>>,
+    pub scan: Option<Batch<ScanRequest>>,
+    pub overlap: Option<Batch<OverlapRequest>>,
+    pub nearest: Option<Batch<NearestRequest>>,
     pub set: Option<Batch<SetRequest>>,
     pub remove: Option<Batch<RemoveRequest>>,
     pub repeat: Option<NonZeroU64>,
@@ -250,6 +253,49 @@ pub struct ContactsRequest {
     pub ignore_groups: Vec<u32>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a scan")]
+pub struct ScanRequest {
+    pub from: Point,
+    pub range: f32,
+    pub me: Option<String>,
+    pub toward: Option<Point>,
+    pub angle: Option<f32>,
+    pub nearest: Option<Whole>,
+    pub you: Option<String>,
+    #[serde(default)]
+    pub mode: Vec<Mode>,
+    #[serde(default)]
+    pub ignore_groups: Vec<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a query for overlaps")]
+pub struct OverlapRequest {
+    pub entity: Option<String>,
+    pub position: Option<Point>,
+    pub angles: Option<Point>,
+    pub hull: Option<HullEntry>,
+    pub you: Option<String>,
+    #[serde(default)]
+    pub mode: Vec<Mode>,
+    #[serde(default)]
+    pub ignore_groups: Vec<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a query for the nearest obstacle")]
+pub struct NearestRequest {
+    pub from: Point,
+    pub range: f32,
+    pub me: Option<String>,
+    pub you: Option<String>,
+    #[serde(default)]
+    pub mode: Vec<Mode>,
+    #[serde(default)]
+    pub ignore_groups: Vec<u32>,
+}
+
 /// A mode that means nothing to an operation has no effect on it.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -262,6 +308,8 @@ pub enum Mode {
     UseAxis,
     UseAxisr,
     ActivateTrigger,
+    AllHits,
+    InSight,
     IgnoreModels,
     IgnoreSprites,
     IgnoreTerrain,

@@ -40,6 +40,23 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for BatchVisitor<T> {
     }
 }
 
+/// A count, which many programs write as `50.0`.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Whole(pub usize);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        if number >= 0.0 && number.fract() == 0.0 {
+            Ok(Self(number as usize))
+        } else {
+            Err(format!("{number} is no whole number from zero up"))
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct HullEntry(pub Hull);
 

@@ -3,14 +3,15 @@
 use std::num::NonZeroU64;
 
 use anyhow::{Context, ensure};
-use hullcast::{ContactQuery, ContactResult, Error, Trace, TraceResult, World};
+use hullcast::{ContactQuery, ContactResult, Error, World};
 
 use super::names::Names;
 use super::output::{Output, Printable};
-use super::requests::{drive_of, move_of, query_of, rotation_of, trace_of, walk_of};
+use super::requests::{drive_of, move_of, query_of, rotation_of, walk_of};
 use super::scene::{Print, SetRequest, Step};
 use super::setup::with_flags;
 use super::shorthand::{Batch, HullEntry};
+use super::surveys::{full_trace_of, nearest_into, nearest_of, overlap_of, scan_of, trace_into};
 
 pub struct Runner {
     pub world: World,
@@ -30,32 +31,49 @@ struct Repeats {
 
 impl Runner {
     pub fn run_step(&mut self, number: usize, step: &Step, is_last: bool) -> anyhow::Result<()> {
-        let Step { trace, moves, rotate, walk, drive, contacts, set, remove, repeat, print } = step;
+        let Step { trace, moves, rotate, walk, drive, contacts, scan, overlap, nearest, .. } = step;
+        let Step { set, remove, repeat, print, .. } = step;
         let given = [
-            trace.is_some(),
-            moves.is_some(),
-            rotate.is_some(),
-            walk.is_some(),
-            drive.is_some(),
-            contacts.is_some(),
-            set.is_some(),
-            remove.is_some(),
+            ("trace", trace.is_some()),
+            ("move", moves.is_some()),
+            ("rotate", rotate.is_some()),
+            ("walk", walk.is_some()),
+            ("drive", drive.is_some()),
+            ("contacts", contacts.is_some()),
+            ("scan", scan.is_some()),
+            ("overlap", overlap.is_some()),
+            ("nearest", nearest.is_some()),
+            ("set", set.is_some()),
+            ("remove", remove.is_some()),
         ];
         ensure!(
-            given.into_iter().filter(|&is_given| is_given).count() == 1,
-            "a step needs exactly one of trace, move, rotate, walk, drive, contacts, set and remove"
+            given.iter().filter(|(_, is_given)| *is_given).count() == 1,
+            "a step needs exactly one of {}",
+            given.map(|(name, _)| name).join(", ")
         );
         let count = repeat.map_or(1, NonZeroU64::get);
         let repeats = Repeats { step: number, count, print: *print, flushes: is_last };
-        let trace_into = |world: &mut World, traces: &[Trace], results: &mut Vec<TraceResult>| {
-            world.trace_batch_into(traces, results)
-        };
-        self.run_batch("trace", trace, trace_of, trace_into, repeats)?;
+        self.run_batch("trace", trace, full_trace_of, trace_into, repeats)?;
         self.run_batch("move", moves, move_of, World::move_batch_into, repeats)?;
         self.run_batch("rotate", rotate, rotation_of, World::rotate_batch_into, repeats)?;
         self.run_batch("walk", walk, walk_of, World::walk_batch_into, repeats)?;
         self.run_batch("drive", drive, drive_of, World::drive_batch_into, repeats)?;
         self.run_batch("contacts", contacts, query_of, contacts_into, repeats)?;
+        self.run_batch(
+            "scan",
+            scan,
+            scan_of,
+            |world, all, into| world.scan_batch_into(all, into),
+            repeats,
+        )?;
+        self.run_batch(
+            "overlap",
+            overlap,
+            overlap_of,
+            |world, all, into| world.probe_batch_into(all, into),
+            repeats,
+        )?;
+        self.run_batch("nearest", nearest, nearest_of, nearest_into, repeats)?;
         // Repeating these edits would change nothing.
         each("set", set, |request| self.set(request))?;
         each("remove", remove, |request| {
