@@ -25,7 +25,7 @@ fn find_conflict(before: Ellipsoid, after: Ellipsoid, position: vec3f, allowance
     allowance.only_buried = true;
     allowance.polygon_height += dot3(swing, allowance.polygon_normal);
     var search = search_around(after, position + after.obb.offset, vec3f(PADDING * leg.ulp));
-    search.wants_polygons = !after.is_sphere || max_norm(swing) > 0.0;
+    search.wants_polygons = !(after.is_sphere || only_spins(before.obb, after.obb)) || max_norm(swing) > 0.0;
     begin_search(search);
     let own_ulp = obb_ulp(after.obb, vec3f(0.0));
     var worst = NO_IMPACT;

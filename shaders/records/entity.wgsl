@@ -21,6 +21,10 @@ const PRESSURE_UNIT: u32 = 1u << 20u;
 const PRESSURE: u32 = 127u * PRESSURE_UNIT;
 const MEMORY: u32 = WAS_GROUNDED | WAS_AIRBORNE | PRESSURE;
 const GROUP_SHIFT: u32 = 27u;
+const ROUND_ABOUT_Y: u32 = 1u << 30u;
+const ROUND_ABOUT_Z: u32 = 1u << 31u;
+const ROUND: u32 = ROUND_ABOUT_Y | ROUND_ABOUT_Z;
+const LAST_SIZE_UNIT: f32 = 0x1p32f;
 
 struct Axis {
     direction: vec3f,

@@ -11,7 +11,8 @@ struct Girth {
 
 // A convex hull has none. Its words are a handle, whose bits as a float could be a NaN.
 fn shape_sizes(entity: EntityRecord) -> vec3f {
-    return bitcast<vec3f>(select(vec3u(entity.shape, entity.obb.shape), vec3u(0u), (entity.traits & CONVEX) != 0u));
+    let sizes = bitcast<vec3f>(select(vec3u(entity.shape, entity.obb.shape & ~ROUND), vec3u(0u), (entity.traits & CONVEX) != 0u));
+    return vec3f(sizes.xy, sizes.z * LAST_SIZE_UNIT);
 }
 
 fn girth_of(entity: EntityRecord) -> Girth {

@@ -8,6 +8,9 @@ struct Widest {
 }
 
 fn box_box(hull: Obb, obstacle: Obb, apart: vec3f, ulp: f32) -> Separation {
+    if are_round(hull, obstacle) {
+        return cylinder_cylinder(hull, obstacle, apart, ulp);
+    }
     var widest = Widest(vec3f(0.0), -HUGE, -HUGE, -HUGE);
     let margin = FACE_MARGIN * ulp;
     var share_an_axis = false;
@@ -38,7 +41,14 @@ fn next_axis_first(axes: array<Axis, 3>) -> array<Axis, 3> {
 }
 
 fn box_gap_along(hull: Obb, obstacle: Obb, apart: vec3f, normal: vec3f) -> f32 {
-    return dot3(apart, normal) - (obb_thickness(hull, normal) + obb_thickness(obstacle, normal));
+    return dot3(apart, normal) - joint_thickness(hull, obstacle, normal);
+}
+
+fn joint_thickness(hull: Obb, obstacle: Obb, direction: vec3f) -> f32 {
+    if are_round(hull, obstacle) {
+        return cylinders_thickness(hull, obstacle, direction);
+    }
+    return obb_thickness(hull, direction) + obb_thickness(obstacle, direction);
 }
 
 fn try_edge_pairs(widest: ptr<function, Widest>, hull: Obb, obstacle: Obb, apart: vec3f, margin: f32) {

@@ -11,6 +11,9 @@ struct Side {
 }
 
 fn box_contact(hull: Obb, obstacle: Obb, apart: vec3f, normal: vec3f, slop: f32) -> vec3f {
+    if are_round(hull, obstacle) {
+        return cylinder_contact(hull, obstacle, apart, normal);
+    }
     let nearest = onto_surface(obstacle, apart, normal);
     if largest(abs(to_local(hull, nearest - apart)) - half_sizes(hull)) <= slop {
         return nearest;

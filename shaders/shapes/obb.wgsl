@@ -47,6 +47,7 @@ fn turned_obb(obb: Obb, centre: vec3f, axes: array<vec3f, 3>) -> Obb {
     turned.axes[2].direction = axes[2];
     turned.offset = flush3(to_world(turned, centre));
     turned.extent = extent_in_world(turned, half_sizes(obb));
+    turned.extent = round_extent(turned);
     return turned;
 }
 

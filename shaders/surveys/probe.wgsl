@@ -55,7 +55,8 @@ fn probing_hull(request: ProbeRecord) -> Obb {
     if (request.filtering.mode & OWN_HULL) == 0u {
         return turned_obb(obb, centre, axes);
     }
-    return turned_hull(Aabb(request.low, request.high), axes);
+    let own = Aabb(request.low, request.high);
+    return made_round(turned_hull(own, axes), hull_centre(own), obb.shape & ROUND);
 }
 
 fn swept_radius(trace: TraceRecord, obb: Obb) -> f32 {

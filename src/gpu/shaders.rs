@@ -41,6 +41,7 @@ const COMMON: &str = join_shaders![
     "shapes/aabb",
     "shapes/box_box",
     "shapes/box_contact",
+    "shapes/cylinder",
     "shapes/entity_aabb",
     "shapes/ellipsoid",
     "shapes/ellipsoid_triangle",

@@ -10,6 +10,7 @@ use super::trace::trace_ray;
 use crate::math::{Float3, dot3, flush3, length3, max, max_norm};
 use crate::records::{CONTACT_COUNT, ContactRecord, Triangle};
 use crate::shapes::aabb::PADDING;
+use crate::shapes::cylinder::only_spins;
 use crate::shapes::ellipsoid::{Ellipsoid, normal_to_round};
 use crate::shapes::obb::{obb_thickness, obb_ulp};
 use crate::shapes::separation::{PARALLEL, Separation, TOUCHING};
@@ -51,7 +52,8 @@ pub fn find_conflict(
     };
     let spread = Float3::splat(PADDING * leg.ulp);
     let search = Search {
-        wants_polygons: !after.is_sphere || max_norm(swing) > 0.0,
+        wants_polygons: !(after.is_sphere || only_spins(before.obb, after.obb))
+            || max_norm(swing) > 0.0,
         ..search_around(after, position + after.obb.offset, spread)
     };
     let own_ulp = obb_ulp(after.obb, Float3::ZERO);

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::math::Float3;
+use crate::math::{Float3, power_of_two};
 
 // The bits of `EntityRecord::traits`. A removed entity has none.
 pub const MODEL: u32 = 1 << 0;
@@ -50,6 +50,13 @@ pub const SENSOR: u32 = PASSABLE | TRIGGER_EVENT;
 /// The bits from here up are the entity's group.
 pub const GROUP_SHIFT: u32 = 27;
 
+// The top bits of `Obb::shape`. A round hull has the one that names the world's up axis.
+pub const ROUND_ABOUT_Y: u32 = 1 << 30;
+pub const ROUND_ABOUT_Z: u32 = 1 << 31;
+pub const ROUND: u32 = ROUND_ABOUT_Y | ROUND_ABOUT_Z;
+/// A size in that word is divided by this, which clears those bits.
+pub const LAST_SIZE_UNIT: f32 = power_of_two(32);
+
 /// One axis of a box, in world space.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -66,9 +73,9 @@ pub struct Obb {
     pub offset: Float3,
     /// No point of the hull is further than this from the origin.
     pub span: f32,
-    /// Half the size along the world's axes.
+    /// Half the size along the world's axes, with the cylinder of a round hull.
     pub extent: Float3,
-    /// The last word of the entity's shape, for which its record has no other room.
+    /// The last word of the entity's shape, for which its record has no other room, and [`ROUND`].
     pub shape: u32,
     pub axes: [Axis; 3],
 }

@@ -3,7 +3,7 @@
 use super::aabb::{Aabb, PADDING, bounds_around};
 use super::obb::{extent_in_world, to_world};
 use crate::math::{Float3, float3, max, max_norm, ulp_of};
-use crate::records::{CONVEX, CUBOID, EntityRecord, Row, Triangle};
+use crate::records::{CONVEX, CUBOID, EntityRecord, LAST_SIZE_UNIT, ROUND, Row, Triangle};
 
 /// How a shape lies around its entity's origin.
 #[derive(Clone, Copy)]
@@ -21,7 +21,9 @@ pub struct Girth {
 /// The words of any shape but a convex one.
 #[inline]
 pub fn shape_sizes(entity: &EntityRecord) -> Float3 {
-    [entity.shape[0], entity.shape[1], entity.obb.shape].map(f32::from_bits).into()
+    let [x, y, z] =
+        [entity.shape[0], entity.shape[1], entity.obb.shape & !ROUND].map(f32::from_bits);
+    float3(x, y, z * LAST_SIZE_UNIT)
 }
 
 #[inline]

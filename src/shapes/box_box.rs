@@ -1,5 +1,6 @@
 //! The separating axis test (SAT) of two oriented boxes. Twin: `shaders/shapes/box_box.wgsl`.
 
+use super::cylinder::{are_round, cylinder_cylinder, cylinders_thickness};
 use super::obb::obb_thickness;
 use super::separation::{FACE_MARGIN, PARALLEL, Separation, TOUCHING};
 use crate::math::{Float3, HUGE, NEGLIGIBLE, TINY, cross_units, dot3, float3, max};
@@ -15,9 +16,12 @@ struct Widest {
     rival: f32,
 }
 
-/// `apart` leads from the obstacle's centre to the hull's.
+/// `apart` leads from the obstacle's centre to the hull's. Here and below, two round hulls are cylinders.
 #[inline(always)]
 pub fn box_box(hull: &Obb, obstacle: &Obb, apart: Float3, ulp: f32) -> Separation {
+    if are_round(hull, obstacle) {
+        return cylinder_cylinder(hull, obstacle, apart, ulp);
+    }
     let mut widest = Widest { normal: Float3::ZERO, gap: -HUGE, score: -HUGE, rival: -HUGE };
     let margin = FACE_MARGIN * ulp;
     let mut share_an_axis = false;
@@ -51,7 +55,16 @@ pub fn box_box(hull: &Obb, obstacle: &Obb, apart: Float3, ulp: f32) -> Separatio
 /// The gap between the boxes along one unit vector that points toward the hull.
 #[inline]
 pub fn box_gap_along(hull: &Obb, obstacle: &Obb, apart: Float3, normal: Float3) -> f32 {
-    dot3(apart, normal) - (obb_thickness(hull, normal) + obb_thickness(obstacle, normal))
+    dot3(apart, normal) - joint_thickness(hull, obstacle, normal)
+}
+
+/// How far the two reach together along a unit vector.
+#[inline]
+pub fn joint_thickness(hull: &Obb, obstacle: &Obb, direction: Float3) -> f32 {
+    if are_round(hull, obstacle) {
+        return cylinders_thickness(hull, obstacle, direction);
+    }
+    obb_thickness(hull, direction) + obb_thickness(obstacle, direction)
 }
 
 fn try_edge_pairs(widest: &mut Widest, hull: &Obb, obstacle: &Obb, apart: Float3, margin: f32) {

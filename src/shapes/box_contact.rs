@@ -1,6 +1,7 @@
 //! The contact point of two oriented boxes. Twin: `shaders/shapes/box_contact.wgsl`.
 
 use super::aabb::inverse_direction;
+use super::cylinder::{are_round, cylinder_contact};
 use super::obb::{face_signs, half_sizes, to_local, to_world};
 use crate::math::{Float3, dot3, largest, max, min, smallest};
 use crate::records::Obb;
@@ -14,6 +15,9 @@ struct Clipped {
 /// A point on the obstacle, relative to its centre, that is within `slop` of the hull.
 /// `apart` leads from the obstacle's centre to the hull's, and `normal` separates the two.
 pub fn box_contact(hull: &Obb, obstacle: &Obb, apart: Float3, normal: Float3, slop: f32) -> Float3 {
+    if are_round(hull, obstacle) {
+        return cylinder_contact(hull, obstacle, apart, normal);
+    }
     let nearest = onto_surface(obstacle, apart, normal);
     if largest(to_local(hull, nearest - apart).abs() - half_sizes(hull)) <= slop {
         return nearest;

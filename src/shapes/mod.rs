@@ -4,6 +4,7 @@ pub mod aabb;
 pub mod body;
 pub mod box_box;
 pub mod box_contact;
+pub mod cylinder;
 pub mod ellipsoid;
 pub mod ellipsoid_triangle;
 pub mod entity_aabb;

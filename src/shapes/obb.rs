@@ -2,6 +2,7 @@
 //! Twin: `shaders/shapes/obb.wgsl`.
 
 use super::aabb::{Aabb, PADDING, bounds_around};
+use super::cylinder::round_extent;
 use crate::math::{
     Axes, Float3, dot3, float3, flush3, largest, length3, max, max_norm, smallest, ulp_of,
 };
@@ -67,6 +68,7 @@ pub fn turned_obb(obb: &Obb, centre: Float3, axes: &Axes) -> Obb {
     }
     turned.offset = flush3(to_world(&turned, centre));
     turned.extent = extent_in_world(&turned, half_sizes(obb));
+    turned.extent = round_extent(&turned);
     turned
 }
 

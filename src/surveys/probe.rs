@@ -12,12 +12,13 @@ use crate::math::{Float3, axes_from_angles, flush3, length3, max_norm, min, powe
 use crate::motion::obstacle::Surroundings;
 use crate::motion::trace::{trace_hull, trace_ray};
 use crate::records::{
-    AT_ENTITY, CONTACT_COUNT, Finding, NEAREST, NONE, OWN_HULL, Obb, ProbeRecord, SWEEP_HULL,
-    TO_ANGLES, TraceOutcome, TraceRecord, USE_SHAPE,
+    AT_ENTITY, CONTACT_COUNT, Finding, NEAREST, NONE, OWN_HULL, Obb, ProbeRecord, ROUND,
+    SWEEP_HULL, TO_ANGLES, TraceOutcome, TraceRecord, USE_SHAPE,
 };
 use crate::shapes::aabb::{Aabb, PADDING, line_path};
 use crate::shapes::body::{girth_of, girth_ulp};
-use crate::shapes::obb::{axes_of, obb_ulp, turned_hull, turned_obb};
+use crate::shapes::cylinder::made_round;
+use crate::shapes::obb::{axes_of, hull_centre, obb_ulp, turned_hull, turned_obb};
 
 /// Covers the rounding between a hit's time and its distance.
 const LATER: f32 = 1.0 + power_of_two(-16);
@@ -72,7 +73,7 @@ fn meet_alone(
     }
 }
 
-/// What the request lacks of a hull and its angles is that of `me`.
+/// What the request lacks of a hull and its angles is that of `me`, and so is its roundness.
 fn probing_hull(world: &impl Lookout, request: &ProbeRecord) -> Obb {
     let (mut obb, mut centre) = (Obb::default(), Float3::ZERO);
     let mut axes = axes_from_angles(request.angles, world.up());
@@ -86,7 +87,8 @@ fn probing_hull(world: &impl Lookout, request: &ProbeRecord) -> Obb {
     if request.filtering.mode & OWN_HULL == 0 {
         return turned_obb(&obb, centre, &axes);
     }
-    turned_hull(&Aabb { low: request.low, high: request.high }, &axes)
+    let own = Aabb { low: request.low, high: request.high };
+    made_round(&turned_hull(&own, &axes), hull_centre(&own), obb.shape & ROUND)
 }
 
 /// How far from its line a trace searches, along any axis, and some more.

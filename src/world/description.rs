@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 
 use super::{Entity, Events, Hull, Kind, MeshId, Orientation, Shape};
 use crate::math::Float3;
-use crate::records::{EntityRecord, GROUP_SHIFT, PASSABLE};
+use crate::records::{EntityRecord, GROUP_SHIFT, PASSABLE, ROUND};
 
 /// An entity's description, in half the size of an [`Entity`].
 #[derive(Clone, Copy)]
@@ -77,6 +77,7 @@ impl Description {
             shape: Shape::of(record),
             scale: record.scale.to_array().into(),
             polygon,
+            round: record.obb.shape & ROUND != 0,
             passable: record.traits & PASSABLE != 0,
             push: record.push,
             group: (record.traits >> GROUP_SHIFT) as u8,

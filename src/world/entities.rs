@@ -4,13 +4,15 @@ use super::check;
 use super::description::Description;
 use super::hull::scaled;
 use super::meshes::{Handle, Handles, StoredMesh};
-use super::{Entity, EntityId, Events, Kind, Shape, World};
+use super::{Entity, EntityId, Events, Kind, Shape, Up, World};
 use crate::limits::MAX_ENTITIES;
 use crate::records::{
-    EntityRecord, GROUP_SHIFT, MAX_RANGE, MEMORY, NONE, Obb, PASSABLE, POLYGON, Stance,
+    EntityRecord, GROUP_SHIFT, MAX_RANGE, MEMORY, NONE, Obb, PASSABLE, POLYGON, ROUND_ABOUT_Y,
+    ROUND_ABOUT_Z, Stance,
 };
 use crate::scene::changes::{FULL_DETOUR, detour_of};
 use crate::shapes::aabb::Aabb;
+use crate::shapes::cylinder::made_round;
 use crate::shapes::obb::{hull_centre, turned_hull};
 use crate::{Error, Fault, Subject};
 
@@ -145,10 +147,16 @@ impl World {
         let (angles, axes) = entity.orientation.resolve(self.scene.rules.up)?;
         let trigger_range = check::number("trigger_range", entity.trigger_range, 0.0..=MAX_RANGE)?;
         check::number("group", entity.group.into(), 0.0..=31.0)?;
+        let round: u32 = match (entity.round, self.settings.up()) {
+            (false, _) => 0,
+            (true, Up::Y) => ROUND_ABOUT_Y,
+            (true, Up::Z) => ROUND_ABOUT_Z,
+        };
+        let obb = Obb { shape: third, ..turned_hull(&hull, &axes) };
         let record = EntityRecord {
             position,
             traits: traits_of(entity, trigger_range) | shape_bit,
-            obb: Obb { shape: third, ..turned_hull(&hull, &axes) },
+            obb: made_round(&obb, hull_centre(&hull), round),
             scale,
             mesh: mesh.map_or(NONE, |mesh| mesh.header),
             push: check::number("push", entity.push, f32::MIN..=f32::MAX)?,

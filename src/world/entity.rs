@@ -100,6 +100,9 @@ pub struct Entity {
     pub scale: Vec3,
     /// Movers meet its polygons, even if it is a model or a sprite.
     pub polygon: bool,
+    /// It meets other round entities as an upright cylinder, with its hull's height and larger
+    /// horizontal radius. So they slip past each other, and pan freely. All else meets it as before.
+    pub round: bool,
     /// Makes it a sensor, which never blocks and is never blocked. Traces and moves report it as
     /// [`Content`](super::Content).
     pub passable: bool,
@@ -142,6 +145,7 @@ impl Entity {
             shape: None,
             scale: Vec3::ONE,
             polygon: false,
+            round: false,
             passable: false,
             push: if is_scenery { Self::HIGHEST_PUSH } else { 0.0 },
             group: 0,
@@ -192,6 +196,12 @@ impl Entity {
     #[must_use]
     pub fn polygon(self) -> Self {
         Self { polygon: true, ..self }
+    }
+
+    /// [`Round`](field@Self::round), as the members of a crowd should be.
+    #[must_use]
+    pub fn round(self) -> Self {
+        Self { round: true, ..self }
     }
 
     /// Neither blocking nor blocked, like water.

@@ -9,7 +9,9 @@ use super::meshes::Handle;
 use super::{ConvexId, World, vector};
 use crate::Fault;
 use crate::math::{Float3, float3};
-use crate::records::{BODY, CAPSULE, CONVEX, CUBOID, EntityRecord, Row, SPHERE, WORLD_LIMIT};
+use crate::records::{
+    BODY, CAPSULE, CONVEX, CUBOID, EntityRecord, LAST_SIZE_UNIT, ROUND, Row, SPHERE, WORLD_LIMIT,
+};
 use crate::shapes::aabb::{Aabb, bounds_around};
 use crate::shapes::body::shape_sizes;
 use crate::shapes::obb::MIN_RADIUS;
@@ -70,7 +72,7 @@ impl Shape {
         let size =
             |what: &'static str, size: f32| check::number(what, size, MIN_RADIUS..=WORLD_LIMIT);
         let centred = |bit: u32, sizes: Float3, half: Float3| {
-            let words = sizes.to_array().map(f32::to_bits);
+            let words = [sizes.x, sizes.y, sizes.z / LAST_SIZE_UNIT].map(f32::to_bits);
             PackedShape { bit, words, bounds: bounds_around(Float3::ZERO, half, 0.0) }
         };
         Ok(match self {
@@ -111,7 +113,7 @@ impl Shape {
             CAPSULE => Some(Self::capsule(x, y + z)),
             CUBOID => Some(Self::cuboid([x, y, z])),
             CONVEX => {
-                let key = u64::from(record.shape[1]) | u64::from(record.obb.shape) << 32;
+                let key = u64::from(record.shape[1]) | u64::from(record.obb.shape & !ROUND) << 32;
                 NonZeroU64::new(key).map(ConvexId).map(Self::Convex)
             }
             _ => None,

@@ -49,6 +49,7 @@ mod queries;
 mod ray_queries;
 mod reference;
 mod rotations;
+mod round;
 mod scene_files;
 mod scene_files_as_typed;
 mod scenes;
@@ -131,6 +132,7 @@ fn main() {
         queries::tests,
         ray_queries::tests,
         rotations::tests,
+        round::tests,
         scene_files::tests,
         scene_files_as_typed::tests,
         shaders::tests,

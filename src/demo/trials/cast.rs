@@ -19,7 +19,7 @@ pub const PLATFORMS: usize = 12;
 /// Who takes part. Each needs other kernels than the one before.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub enum Cast {
-    /// Actors with hulls of several sizes.
+    /// Actors with hulls of several sizes, most of them round.
     Actors,
     /// Also platforms, a hill, water and triggers.
     Furniture,
@@ -98,7 +98,7 @@ impl Props {
         let place = vec3((number % ACTORS_ACROSS) as f32, (number / ACTORS_ACROSS) as f32, 0.0);
         let position = (place + vec3(0.5, 0.5, 0.7)) * SPACING + scatter(random, Vec3::splat(8.0));
         let listens = Events::BLOCK | Events::ENTITY | Events::IMPACT | Events::FRICTION;
-        let actor = Entity::at(position).events(listens);
+        let actor = Entity { round: number % 4 < 3, ..Entity::at(position).events(listens) };
         if cast == Cast::Bodies {
             let shapes = [
                 Shape::sphere(24.0),

@@ -131,6 +131,7 @@ pub enum KindName {
 pub enum Flag {
     Polygon,
     Passable,
+    Round,
 }
 
 /// A step, with exactly one operation.

@@ -85,5 +85,6 @@ fn entity_of(entry: &EntityEntry, mesh: Option<MeshId>, shape: Option<Shape>) ->
 pub fn with_flags(mut entity: Entity, flags: &[Flag]) -> Entity {
     entity.polygon = flags.contains(&Flag::Polygon);
     entity.passable = flags.contains(&Flag::Passable);
+    entity.round = flags.contains(&Flag::Round);
     entity
 }
