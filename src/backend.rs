@@ -51,6 +51,8 @@ bitflags::bitflags! {
         const SCANS = 1 << 6;
         /// Batches of [`Probe`](crate::Probe)s.
         const PROBES = 1 << 7;
+        /// Batches of [`Steer`](crate::Steer)s, with their rotations and walks.
+        const STEERING = 1 << 8;
     }
 }
 

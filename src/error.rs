@@ -1,6 +1,6 @@
 //! What can go wrong. After any error the world is as it was before the call.
 
-use crate::{ConvexId, EntityId, MeshId};
+use crate::{ConvexId, EntityId, GoalId, MeshId};
 
 /// Why a call did nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -50,6 +50,12 @@ pub enum Subject {
     Drive(usize),
     /// This trace of a batch.
     Trace(usize),
+    /// This steered actor of a batch.
+    Steer(usize),
+    /// A navigation grid, a flow field or a goal.
+    Goal,
+    /// This point of a goal.
+    GoalPoint(usize),
     /// This scan of a batch.
     Scan(usize),
     /// This probe of a batch.
@@ -75,6 +81,9 @@ impl std::fmt::Display for Subject {
             Self::Rotation(index) => write!(out, "rotation {index}"),
             Self::Drive(index) => write!(out, "drive {index}"),
             Self::Trace(index) => write!(out, "trace {index}"),
+            Self::Steer(index) => write!(out, "steer {index}"),
+            Self::Goal => write!(out, "goal"),
+            Self::GoalPoint(index) => write!(out, "point {index} of the goal"),
             Self::Scan(index) => write!(out, "scan {index}"),
             Self::Probe(index) => write!(out, "probe {index}"),
             Self::ContactQuery => write!(out, "contact query"),
@@ -151,6 +160,15 @@ pub enum Fault {
     /// The convex hull was removed, or was never in this world.
     #[error("{0} is not in this world; it may have been removed")]
     StaleConvex(ConvexId),
+    /// The goal was removed, or was never in this world.
+    #[error("{0} is not in this world; it may have been removed")]
+    StaleGoal(GoalId),
+    /// The hull cannot stand at or below a goal's point.
+    #[error("there is no ground at or below it on which the hull can stand")]
+    NoGround,
+    /// It was made for a world with another level or other settings.
+    #[error("it was made for a world with another level or other settings")]
+    OtherWorld,
     /// The points of a convex hull enclose no volume.
     #[error("the points are flat: it takes at least four that are not in one plane")]
     FlatConvex,

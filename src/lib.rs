@@ -46,6 +46,7 @@ mod limits;
 pub mod lines;
 mod math;
 mod motion;
+mod navigation;
 #[cfg(not(feature = "gpu"))]
 mod no_gpu;
 mod operation;
@@ -53,6 +54,7 @@ mod query;
 mod records;
 mod scene;
 mod shapes;
+mod steering;
 mod survey;
 mod surveys;
 mod world;
@@ -79,8 +81,8 @@ pub use glam;
 pub use wgpu;
 pub use world::{
     Contact, ContactQuery, ContactResult, Content, Convex, ConvexId, Drive, DriveResult, Entity,
-    EntityId, Event, EventKind, Events, Filter, Ground, Heights, Hit, Hull, Kind, Manifold,
-    ManifoldPoint, Mesh, MeshId, Move, MoveResult, Neighbour, Orientation, Probe, ProbeResult,
-    Rotate, RotateResult, Scan, ScanResult, Settings, Shape, Trace, TraceResult, Up, Walk,
-    WalkResult, World, adapters,
+    EntityId, Event, EventKind, Events, Filter, FlowField, GoalId, Ground, Heights, Hit, Hull,
+    Kind, Manifold, ManifoldPoint, Mesh, MeshId, Move, MoveResult, NavGrid, Neighbour, Orientation,
+    Probe, ProbeResult, Rotate, RotateResult, Scan, ScanResult, Settings, Shape, Steer,
+    SteerResult, Trace, TraceResult, Up, Walk, WalkResult, Way, World, adapters,
 };

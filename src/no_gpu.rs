@@ -4,7 +4,9 @@ use crate::answers::Answers;
 use crate::backend::{Adapter, Backend, Exactness, GpuProfile, Operations};
 use crate::operation::Operation;
 use crate::query::Query;
-use crate::records::{DriveRecord, EventRecord, Finding, ManifoldRecord, QueryRecord};
+use crate::records::{
+    Course, DriveRecord, EventRecord, Finding, ManifoldRecord, QueryRecord, SteerRecord,
+};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
 use crate::survey::Survey;
@@ -83,6 +85,10 @@ impl Gpu {
         _: &[impl Survey],
         _: impl FnMut(usize, &[Finding]),
     ) -> Result<(), String> {
+        match *self {}
+    }
+
+    pub fn steer(&self, _: &Scene, _: &[SteerRecord], _: &mut [Course]) -> Result<(), String> {
         match *self {}
     }
 

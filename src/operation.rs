@@ -28,6 +28,8 @@ pub enum RequestKind {
     Walk,
     Rotate,
     Drive,
+    #[cfg(feature = "gpu")]
+    Steer,
 }
 
 impl RequestKind {
@@ -52,6 +54,7 @@ impl RequestKind {
             Self::Walk => Operations::WALKS,
             Self::Rotate => Operations::ROTATIONS,
             Self::Drive => Operations::DRIVES,
+            Self::Steer => Operations::STEERING,
         }
     }
 
@@ -59,7 +62,7 @@ impl RequestKind {
     pub fn contact_room(self, rules: &Rules) -> usize {
         let of_a_glide = rules.max_collisions.max(CORNER) as usize;
         match self {
-            Self::Trace | Self::Scan | Self::Probe | Self::Rotate => CORNER as usize,
+            Self::Trace | Self::Scan | Self::Probe | Self::Rotate | Self::Steer => CORNER as usize,
             Self::Move => of_a_glide,
             Self::Walk => 2 * of_a_glide + 1,
             Self::Drive => MAX_COLLISIONS as usize,

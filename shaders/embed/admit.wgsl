@@ -60,7 +60,7 @@ fn filter_of(host_request: HostRequest, more_flags: u32) -> FilterRecord {
 fn done(number: u32, status: u32, passable: u32, room: u32) -> HullcastResult {
     var result = results[number];
     result.verdict = HULLCAST_DONE;
-    result.flags = select(0u, HULLCAST_AT_BOUNDARY, (status & AT_BOUNDARY) != 0u)
+    result.flags |= select(0u, HULLCAST_AT_BOUNDARY, (status & AT_BOUNDARY) != 0u)
         | select(0u, HULLCAST_INSIDE, (status & IN_PASSABLE) != 0u)
         | select(0u, HULLCAST_ENTERED, (status & ON_PASSABLE) != 0u)
         | select(0u, HULLCAST_GROUNDED, (status & GROUNDED) != 0u)

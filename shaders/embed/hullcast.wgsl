@@ -67,6 +67,8 @@ const HULLCAST_AT_ENTITY: u32 = 1u << 19u;
 const HULLCAST_NEAREST: u32 = 1u << 20u;
 // For scans.
 const HULLCAST_IN_SIGHT: u32 = 1u << 21u;
+// For steered actors.
+const HULLCAST_HEEDLESS: u32 = 1u << 22u;
 
 // In place of a step height: the default of `Walk`.
 const HULLCAST_USUAL_STEP: f32 = -1.0;
@@ -151,6 +153,26 @@ fn hullcast_ray(start: vec3f, end: vec3f) -> HullcastTrace {
     return HullcastTrace(start, HULLCAST_NONE, end, 0u, HULLCAST_NONE, 0u);
 }
 
+// 48 bytes.
+struct HullcastSteer {
+    // Counts only without a goal.
+    toward: vec3f,
+    entity: u32,
+    flags: u32,
+    ignore: u32,
+    ignore_groups: u32,
+    // `GoalId::index`, or HULLCAST_NONE. A goal that is not there is out of range.
+    goal: u32,
+    speed: f32,
+    seconds: f32,
+    fall: f32,
+    time_gap: f32,
+}
+
+fn hullcast_steer(entity: u32, goal: u32, speed: f32, seconds: f32) -> HullcastSteer {
+    return HullcastSteer(vec3f(0.0), entity, 0u, HULLCAST_NONE, 0u, goal, speed, seconds, 2.0 * (speed * seconds), 0.65);
+}
+
 // 64 bytes.
 struct HullcastScan {
     start: vec3f,
@@ -216,6 +238,9 @@ const HULLCAST_INSIDE: u32 = 1u << 1u;
 const HULLCAST_ENTERED: u32 = 1u << 2u;
 const HULLCAST_GROUNDED: u32 = 1u << 3u;
 const HULLCAST_TURNED: u32 = 1u << 4u;
+// A steered actor has a way to its goal, and something bars that. All else is as for a walk.
+const HULLCAST_ON_WAY: u32 = 1u << 5u;
+const HULLCAST_BARRED: u32 = 1u << 6u;
 
 // What came of any request. 80 bytes. What does not apply is zero; unless the verdict is
 // HULLCAST_DONE, that is all but `entity`.
@@ -237,9 +262,9 @@ struct HullcastResult {
     // Its part of the batch's events.
     first_event: u32,
     event_count: u32,
-    // How far a move went, or how far along its line a trace hit.
+    // How far a move went, how far along its line a trace hit, or the way that a steered actor had left.
     distance: f32,
-    // How deep a trace's hull overlaps at its start.
+    // How deep a trace's hull overlaps at its start, or a steered actor's pan.
     depth: f32,
 }
 

@@ -18,6 +18,9 @@ const OWN_HULL: u32 = 1u << 18u;
 const AT_ENTITY: u32 = 1u << 19u;
 const NEAREST: u32 = 1u << 20u;
 const IN_SIGHT: u32 = 1u << 21u;
+const HEEDLESS: u32 = 1u << 22u;
+const TAKES_USUAL_STEP: f32 = -1.0;
+const USUAL_SLOPE: f32 = 0.7;
 
 struct Rules {
     up: vec3f,
@@ -25,6 +28,7 @@ struct Rules {
     max_collisions: u32,
     lowest_push: f32,
     seed: u32,
+    goals: u32,
 }
 
 struct FilterRecord {

@@ -4,6 +4,7 @@ mod contacts;
 mod culling;
 mod drives;
 mod entity_bvh;
+pub mod explorer;
 mod facets;
 mod index;
 mod landing;
@@ -13,6 +14,7 @@ mod queries;
 mod schedule;
 mod sensor_pass;
 mod stage;
+mod steering;
 mod surveys;
 mod traversal;
 mod view;
@@ -25,7 +27,7 @@ use fearless_simd::Level;
 
 use crate::drives::context::Participants;
 use crate::motion::rotate::Pose;
-use crate::records::SENSOR;
+use crate::records::{Bearing, SENSOR};
 use crate::scene::Scene;
 use crate::scene::entities::Entities;
 use crate::shapes::entity_aabb::entity_aabb;
@@ -52,6 +54,7 @@ pub struct Cpu {
     jobs: Vec<Job>,
     waiting: Vec<u32>,
     participants: Participants,
+    bearings: Vec<Bearing>,
 }
 
 impl Cpu {
@@ -68,6 +71,7 @@ impl Cpu {
             jobs: Vec::new(),
             waiting: Vec::new(),
             participants: Participants::default(),
+            bearings: Vec::new(),
         }
     }
 

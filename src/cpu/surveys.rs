@@ -19,9 +19,9 @@ use crate::surveys::lookout::Lookout;
 
 const SURVEYS_PER_TASK: usize = 128;
 
-struct Outlook<'a> {
-    view: View<'a>,
-    origins: &'a EntityBvh,
+pub struct Outlook<'a> {
+    pub view: View<'a>,
+    pub origins: &'a EntityBvh,
 }
 
 impl Cpu {

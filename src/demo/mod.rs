@@ -5,6 +5,7 @@
 mod advice;
 pub mod camera;
 pub mod debris;
+pub mod drills;
 pub mod fixtures;
 pub mod level;
 pub mod options;

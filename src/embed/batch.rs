@@ -160,6 +160,7 @@ impl Engine {
         let contact_room: usize = match R::KIND {
             RequestKind::Trace | RequestKind::Rotate | RequestKind::Drive => 1,
             RequestKind::Scan | RequestKind::Probe => capacity.findings,
+            RequestKind::Steer => RequestKind::Walk.contact_room(&self.world.scene.rules),
             RequestKind::Move | RequestKind::Walk => R::KIND.contact_room(&self.world.scene.rules),
         };
         let [results, contacts, events] =

@@ -5,7 +5,8 @@ use crate::gpu::recorded::Note;
 use crate::records::MEMORY;
 use crate::scene::changes::FULL_DETOUR;
 use crate::{
-    Convex, ConvexId, Entity, EntityId, Error, Fault, Heights, Mesh, MeshId, Orientation, Subject,
+    Convex, ConvexId, Entity, EntityId, Error, Fault, FlowField, GoalId, Heights, Mesh, MeshId,
+    Orientation, Subject,
 };
 
 impl Engine {
@@ -116,6 +117,30 @@ impl Engine {
     /// The same.
     pub fn remove_convex(&mut self, id: ConvexId) -> Result<(), Error> {
         self.world.remove_convex(id)
+    }
+
+    /// As [`World::add_goal`](crate::World::add_goal). Make the field from [`Engine::world`].
+    ///
+    /// # Errors
+    /// The same.
+    pub fn add_goal(&mut self, field: &FlowField) -> Result<GoalId, Error> {
+        self.world.add_goal(field)
+    }
+
+    /// As [`World::set_goal`](crate::World::set_goal).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn set_goal(&mut self, id: GoalId, field: &FlowField) -> Result<(), Error> {
+        self.world.set_goal(id, field)
+    }
+
+    /// As [`World::remove_goal`](crate::World::remove_goal).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn remove_goal(&mut self, id: GoalId) -> Result<(), Error> {
+        self.world.remove_goal(id)
     }
 
     /// As [`World::set_seed`](crate::World::set_seed), for the batches recorded from now on.

@@ -6,14 +6,16 @@ use glam::Vec3;
 use super::listing::{Listing, done, flag, index_of, plain};
 use super::reader::Reader;
 use crate::operation::RequestKind;
-use crate::records::{HAS_TURNED, IS_AT_BOUNDARY, IS_GROUNDED, NONE, ResultRecord, TraceRecord};
+use crate::records::{
+    HAS_TURNED, IS_AT_BOUNDARY, IS_BARRED, IS_GROUNDED, IS_ON_WAY, NONE, ResultRecord, TraceRecord,
+};
 use crate::{
-    Drive, DriveResult, Error, Ground, Hit, Move, MoveResult, Rotate, RotateResult, Trace,
-    TraceResult, Walk, WalkResult, World,
+    Drive, DriveResult, Error, Ground, Hit, Move, MoveResult, Rotate, RotateResult, Steer,
+    SteerResult, Trace, TraceResult, Walk, WalkResult, Way, World,
 };
 
-/// A [`Move`], a [`Walk`], a [`Rotate`], a [`Drive`], a [`Trace`], a [`Scan`](crate::Scan) or a
-/// [`Probe`](crate::Probe). No other type can be one.
+/// A [`Move`], a [`Walk`], a [`Rotate`], a [`Drive`], a [`Steer`], a [`Trace`], a
+/// [`Scan`](crate::Scan) or a [`Probe`](crate::Probe). No other type can be one.
 #[expect(private_bounds, reason = "it seals the trait, and hides the items of the bound")]
 pub trait Request: Recordable<<Self as Request>::Result> {
     /// What comes of it.
@@ -91,15 +93,7 @@ impl Recordable<WalkResult> for Walk {
 
     fn run(world: &mut World, requests: &[Self], listing: &mut Listing) -> Result<(), Error> {
         for result in world.walk_batch(requests)? {
-            let flags = flag(result.at_boundary, IS_AT_BOUNDARY)
-                | flag(result.ground.is_some(), IS_GROUNDED);
-            let mut record = done(Some(result.entity), result.position, result.content, flags);
-            if let Some(ground) = result.ground {
-                record.vector = plain(ground.normal);
-                record.ground_entity = index_of(ground.entity);
-                record.ground_triangle = ground.triangle.unwrap_or(NONE);
-            }
-            listing.add(record, &result.contacts, &result.events);
+            listing.add(walk_record(&result), &result.contacts, &result.events);
         }
         Ok(())
     }
@@ -119,6 +113,52 @@ impl Recordable<WalkResult> for Walk {
             content: from.content(),
             events: from.events(),
             contacts: from.contacts(),
+        })
+    }
+}
+
+fn walk_record(result: &WalkResult) -> ResultRecord {
+    let flags =
+        flag(result.at_boundary, IS_AT_BOUNDARY) | flag(result.ground.is_some(), IS_GROUNDED);
+    let mut record = done(Some(result.entity), result.position, result.content, flags);
+    if let Some(ground) = result.ground {
+        record.vector = plain(ground.normal);
+        record.ground_entity = index_of(ground.entity);
+        record.ground_triangle = ground.triangle.unwrap_or(NONE);
+    }
+    record
+}
+
+impl Request for Steer {
+    type Result = SteerResult;
+    const SIZE: u64 = 48;
+}
+
+impl Recordable<SteerResult> for Steer {
+    const KIND: RequestKind = RequestKind::Steer;
+
+    fn host_requests(world: &mut World, requests: &[Self]) -> Result<Vec<u8>, Error> {
+        Ok(bytemuck::cast_slice(world.check_all(requests)?).to_vec())
+    }
+
+    fn run(world: &mut World, requests: &[Self], listing: &mut Listing) -> Result<(), Error> {
+        for SteerResult { way, pan, walk } in world.steer_batch(requests)? {
+            let mut record = ResultRecord { depth: pan, ..walk_record(&walk) };
+            if let Some(Way { length, is_barred }) = way {
+                record.flags |= IS_ON_WAY | flag(is_barred, IS_BARRED);
+                record.distance = length;
+            }
+            listing.add(record, &walk.contacts, &walk.events);
+        }
+        Ok(())
+    }
+
+    fn read(from: &Reader) -> Option<SteerResult> {
+        let way = Way { length: from.record.distance, is_barred: from.has(IS_BARRED) };
+        Some(SteerResult {
+            way: from.has(IS_ON_WAY).then_some(way),
+            pan: from.record.depth,
+            walk: Walk::read(from)?,
         })
     }
 }

@@ -17,9 +17,9 @@ use super::rays::{mover_radii, query_radii};
 use super::replica::Replica;
 use super::workload::Workload;
 use crate::answers::Answers;
-use crate::operation::{Operation, is_worth_another_guess, optimism_for};
+use crate::operation::{Operation, RequestKind, is_worth_another_guess, optimism_for};
 use crate::query::Query;
-use crate::records::{ContactRecord, EventRecord, FINISHED, Outcome};
+use crate::records::{ContactRecord, Course, EventRecord, FINISHED, Outcome, SteerRecord};
 use crate::scene::Scene;
 
 /// Rounds planned beyond those that the last batch used. An empty round costs two dispatches.
@@ -85,6 +85,28 @@ impl Batches {
             let counters = self.submit(device, plan, true, outcomes)?;
             self.collect_events(device, outcomes.iter().map(Q::status), counters.events, events)
         })
+    }
+
+    /// Each actor needs the bearings of all, so these are never split. They take less room than the
+    /// entities do.
+    pub fn steer(
+        &mut self,
+        device: &Device,
+        scene: &Scene,
+        requests: &[SteerRecord],
+        courses: &mut [Course],
+    ) -> Result<(), String> {
+        self.upload(device, scene, requests, requests.len(), Guess::default())?;
+        let work = Workload::new(scene, RequestKind::Steer, requests.len());
+        let mut planner = Planner::new(&mut self.replica.bvh, scene, work);
+        planner.courses(device);
+        let plan = planner.plan;
+        self.submit(device, plan, true, courses)?;
+        if courses.iter().all(|course| course.status == FINISHED) {
+            Ok(())
+        } else {
+            Err(CUT_SHORT.to_owned())
+        }
     }
 
     pub fn run<O: Operation>(

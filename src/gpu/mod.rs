@@ -48,7 +48,9 @@ use crate::answers::Answers;
 use crate::backend::{Adapter, Backend, GpuProfile};
 use crate::operation::Operation;
 use crate::query::Query;
-use crate::records::{DriveRecord, EventRecord, Finding, ManifoldRecord, QueryRecord};
+use crate::records::{
+    Course, DriveRecord, EventRecord, Finding, ManifoldRecord, QueryRecord, SteerRecord,
+};
 use crate::scene::Scene;
 use crate::scene::changes::Changes;
 use crate::survey::Survey;
@@ -111,6 +113,15 @@ impl Gpu {
         read: impl FnMut(usize, &[Finding]),
     ) -> Result<(), String> {
         self.with_batches(|batches| batches.survey(&self.device, scene, requests, read))
+    }
+
+    pub fn steer(
+        &self,
+        scene: &Scene,
+        requests: &[SteerRecord],
+        courses: &mut [Course],
+    ) -> Result<(), String> {
+        self.with_batches(|batches| batches.steer(&self.device, scene, requests, courses))
     }
 
     pub fn find_contacts(

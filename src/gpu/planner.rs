@@ -58,6 +58,14 @@ impl<'a> Planner<'a> {
         self.in_short_dispatches(device, Program::BODIES, "collide_all", slots);
     }
 
+    /// Chooses the courses of steered actors.
+    pub fn courses(&mut self, device: &Device) {
+        self.update_bvh();
+        self.for_requests(Program::STEERING, "take_bearings", LIGHT);
+        self.in_short_dispatches(device, Program::STEERING, "choose_courses", self.work.count);
+        self.for_requests(Program::STEERING, "forget_bearings", LIGHT);
+    }
+
     /// The broad phase of movers: their swept AABBs, a BVH over those, and each one's neighbours.
     pub fn find_neighbours(&mut self) {
         self.for_requests(self.work.program, "enlist", LIGHT);

@@ -23,6 +23,8 @@ const OF_MOVERS: [&str; 5] = ["enlist", "find_neighbours", "queue_ready", "move_
 const OF_DRIVES: [&str; 5] =
     ["enlist_drives", "find_free_drives", "run_drives", "recall_drives", "close_drives"];
 
+const OF_STEERING: [&str; 3] = ["take_bearings", "choose_courses", "forget_bearings"];
+
 /// All that the planner may dispatch for these operations, whatever their requests.
 pub fn kernels_for(scene: &Scene, operations: Operations) -> Vec<KernelName> {
     let mut all: Vec<KernelName> = COMMON.map(|kernel| (Program::TRACES, kernel)).to_vec();
@@ -40,6 +42,9 @@ pub fn kernels_for(scene: &Scene, operations: Operations) -> Vec<KernelName> {
     }
     if operations.contains(Operations::DRIVES) {
         all.extend(OF_DRIVES.map(|kernel| (Program::DRIVES, kernel)));
+    }
+    if operations.contains(Operations::STEERING) {
+        all.extend(OF_STEERING.map(|kernel| (Program::STEERING, kernel)));
     }
     for kind in [RequestKind::Move, RequestKind::Walk, RequestKind::Rotate] {
         if operations.contains(kind.operation()) {

@@ -7,7 +7,7 @@ use naga::front::wgsl::parse_str;
 use super::buffers::{BLOCK, HEAVY, LIGHT, MAX_ROUNDS};
 use crate::limits::{LARGE_ANGLE, MAX_DISPLACEMENT, MAX_ENTITIES};
 use crate::operation::RequestKind;
-use crate::records::{CORNER, ContactRecord, Finding, MAX_COLLISIONS, TraceOutcome};
+use crate::records::{CORNER, ContactRecord, Course, Finding, MAX_COLLISIONS, TraceOutcome};
 
 macro_rules! join_shaders {
     ($($path:literal),* $(,)?) => {
@@ -36,6 +36,7 @@ const COMMON: &str = join_shaders![
     "records/geometry",
     "records/outcomes",
     "records/requests",
+    "records/steering",
     "records/surveys",
     "shapes/body",
     "shapes/aabb",
@@ -114,6 +115,16 @@ const DRIVES: &str = join_shaders![
     "operations/unturned",
 ];
 
+const STEERING: &str = join_shaders![
+    "steering/bearing",
+    "steering/course",
+    "steering/flow",
+    "steering/giving_way",
+    "scene/bearings",
+    "operations/steering",
+    "operations/unturned",
+];
+
 /// What a host includes in its own shaders.
 pub const DECLARATIONS: &str = join_shaders!["embed/hullcast"];
 
@@ -179,6 +190,8 @@ impl Program {
     pub const DRIVES: Self =
         Self::new(RequestKind::Drive, MAX_COLLISIONS as usize, Needs::Polygons);
 
+    pub const STEERING: Self = Self { kind: RequestKind::Steer, ..Self::TRACES };
+
     pub const fn new(kind: RequestKind, contact_room: usize, needs: Needs) -> Self {
         Self { kind, contact_room, needs, is_embedded: false }
     }
@@ -217,6 +230,7 @@ impl Program {
             }
             RequestKind::Rotate => join_shaders!["operations/rotations", "passes/rounds"],
             RequestKind::Drive => DRIVES,
+            RequestKind::Steer => STEERING,
         };
         let scope = if kind == RequestKind::Drive { "" } else { join_shaders!["search/unscoped"] };
         let (enable, leaves): (&str, &str) = match dialect.casts_rays {
@@ -234,10 +248,11 @@ impl Program {
             RequestKind::Trace => join_shaders!["embed/traces"],
             RequestKind::Scan => join_shaders!["embed/scans", "embed/surveys"],
             RequestKind::Probe => join_shaders!["embed/probes", "embed/surveys"],
-            RequestKind::Move => join_shaders!["embed/moves", "embed/movers"],
-            RequestKind::Walk => join_shaders!["embed/walks", "embed/movers"],
-            RequestKind::Rotate => join_shaders!["embed/rotations", "embed/movers"],
-            RequestKind::Drive => join_shaders!["embed/drives", "embed/movers"],
+            RequestKind::Move => join_shaders!["embed/moves", "embed/claims", "embed/movers"],
+            RequestKind::Walk => join_shaders!["embed/walks", "embed/claims", "embed/movers"],
+            RequestKind::Rotate => join_shaders!["embed/rotations", "embed/claims", "embed/movers"],
+            RequestKind::Drive => join_shaders!["embed/drives", "embed/claims", "embed/movers"],
+            RequestKind::Steer => join_shaders!["embed/steering", "embed/claims"],
         };
         let bodies = if needs == Needs::Shapes { BODIES } else { "" };
         let embedding: &[&str] = if is_embedded { &[EMBEDDED, hosted] } else { &[] };
@@ -277,6 +292,7 @@ impl Program {
         match self.kind {
             RequestKind::Trace => size_of::<TraceOutcome>(),
             RequestKind::Scan | RequestKind::Probe => size_of::<Finding>(),
+            RequestKind::Steer => size_of::<Course>(),
             _ => self.answer_rows() * size_of::<ContactRecord>(),
         }
     }

@@ -9,7 +9,7 @@ const RADIANS_PER_DEGREE: f32 = 0.017453292;
 const DEGREES_PER_RADIAN: f32 = 57.29578;
 
 /// Adding this rounds to a whole number, and leaves that number in the low bits.
-const ROUNDER: f32 = 12_582_912.0;
+pub const ROUNDER: f32 = 12_582_912.0;
 
 /// The tangent of 22.5 degrees.
 const SIXTEENTH_TURN: f32 = 0.41421357;

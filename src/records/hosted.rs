@@ -21,6 +21,8 @@ pub const IS_INSIDE: u32 = 1 << 1;
 pub const HAS_ENTERED: u32 = 1 << 2;
 pub const IS_GROUNDED: u32 = 1 << 3;
 pub const HAS_TURNED: u32 = 1 << 4;
+pub const IS_ON_WAY: u32 = 1 << 5;
+pub const IS_BARRED: u32 = 1 << 6;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]

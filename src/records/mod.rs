@@ -7,6 +7,7 @@ mod geometry;
 mod hosted;
 mod outcomes;
 mod requests;
+mod steering;
 mod surveys;
 
 pub use bodies::*;
@@ -16,4 +17,5 @@ pub use geometry::*;
 pub use hosted::*;
 pub use outcomes::*;
 pub use requests::*;
+pub use steering::*;
 pub use surveys::*;

@@ -33,9 +33,14 @@ pub const AT_ENTITY: u32 = 1 << 19;
 pub const NEAREST: u32 = 1 << 20;
 /// A scan lists only what no polygon hides.
 pub const IN_SIGHT: u32 = 1 << 21;
+/// A steered actor gives way to nobody.
+pub const HEEDLESS: u32 = 1 << 22;
 
 /// In place of a step height: the one that suits the walker's hull.
 pub const TAKES_USUAL_STEP: f32 = -1.0;
+
+/// The slope limit that allows 45 degrees.
+pub const USUAL_SLOPE: f32 = 0.7;
 
 /// What holds for all requests of a batch.
 #[repr(C)]
@@ -50,7 +55,8 @@ pub struct Rules {
     pub lowest_push: f32,
     /// Shuffles the serial order.
     pub seed: u32,
-    pub _after_seed: u32,
+    /// The place of the table of goals in the pool, or [`NONE`](super::NONE).
+    pub goals: u32,
 }
 
 #[repr(C)]

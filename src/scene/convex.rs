@@ -8,7 +8,7 @@ use super::bvh::bounds_of_points;
 use super::polyhedron::Polyhedron;
 use super::prepared::Prepared;
 use crate::math::{Float3, HUGE, dot3, float3, flush, flush3, max};
-use crate::records::{EDGE_ROWS, FACE_ROWS, FIRST_VERTEX_ROW, Node, Row, Triangle};
+use crate::records::{EDGE_ROWS, FACE_ROWS, FIRST_VERTEX_ROW, Row};
 use crate::shapes::aabb::Aabb;
 
 /// The edges, each by its lower and its higher vertex: the way into each of its faces.
@@ -49,10 +49,7 @@ impl Prepared {
         }
         rows.extend(faces.iter().flatten().map(|&word| Row { word, ..Row::default() }));
 
-        let slot_count = size_of_val(&rows[..]).div_ceil(size_of::<Triangle>());
-        let mut slots = vec![Triangle::default(); slot_count];
-        bytemuck::cast_slice_mut(&mut slots)[..rows.len()].copy_from_slice(&rows);
-        Self { slots, nodes: vec![Node::EMPTY] }
+        Self::of_rows(rows.len(), |own| own[..rows.len()].copy_from_slice(&rows))
     }
 }
 

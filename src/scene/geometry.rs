@@ -67,9 +67,14 @@ impl Geometry {
         Some(self.version)
     }
 
+    /// The place of a mesh's first slot.
+    pub fn slot_of(&self, key: u64) -> u32 {
+        self.meshes[&key].slots.start as u32
+    }
+
     pub fn add_field(&mut self, heights: &Prepared) {
         let key = self.insert(heights).expect("a level leaves most of the pool free");
-        self.field.mesh = self.meshes[&key].slots.start as u32;
+        self.field.mesh = self.slot_of(key);
     }
 
     pub fn remove(&mut self, key: u64) {

@@ -7,7 +7,7 @@ pub mod entities;
 pub mod geometry;
 pub mod polyhedron;
 pub mod prepared;
-mod sah_bvh;
+pub mod sah_bvh;
 
 use entities::Entities;
 use geometry::Geometry;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::sah_bvh::build_sah_bvh;
 use crate::math::{Float3, HUGE, float3, flush3, max_norm, ulp_of};
-use crate::records::{MeshHeader, Node, Triangle};
+use crate::records::{MeshHeader, Node, Row, Triangle};
 use crate::shapes::aabb::{Aabb, NO_BOUNDS, bounds_union, triangle_bounds};
 use crate::shapes::heights::{PATCH_SIDE, cell_bounds, cell_in_patch, has_cell};
 
@@ -38,6 +38,14 @@ impl Prepared {
         let header = MeshHeader { low: bounds.low, high: bounds.high, ..MeshHeader::default() };
         mesh.slots.insert(0, bytemuck::cast(header));
         mesh
+    }
+
+    /// Data that no search meets. `fill` is shown at least this many rows, all zero.
+    pub fn of_rows(count: usize, fill: impl FnOnce(&mut [Row])) -> Self {
+        let mut slots =
+            vec![Triangle::default(); (count * size_of::<Row>()).div_ceil(size_of::<Triangle>())];
+        fill(bytemuck::cast_slice_mut(&mut slots));
+        Self { slots, nodes: vec![Node::EMPTY] }
     }
 
     /// `heights` holds rows of `width` points.

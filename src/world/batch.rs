@@ -7,6 +7,7 @@ use super::commit::{Commit, Tables};
 use super::events::{
     add_contact_events, add_recorded_events, events_from, sort_events, take_events,
 };
+use super::steering::SteeringScratch;
 use super::{Contact, Content, EntityId, Event, World, check};
 use crate::answers::Answers;
 use crate::cpu::workers::LIGHT_TASK;
@@ -108,6 +109,7 @@ pub struct Scratch {
     /// Each entity's place among the records.
     request_of: Vec<u32>,
     pub answers: Answers,
+    pub steering: SteeringScratch,
 }
 
 /// A bad request's number, and what is wrong with it.
@@ -235,7 +237,7 @@ impl World {
     }
 
     fn apply<O: Operation>(&mut self) {
-        let Scratch { words, request_of, answers } = &self.scratch;
+        let Scratch { words, request_of, answers, .. } = &self.scratch;
         let (requests, entities): (&[O], &mut Entities) =
             (bytemuck::cast_slice(words), &mut self.scene.entities);
         let commit = Commit { requests, request_of, answers, up: self.scene.rules.up };

@@ -136,7 +136,7 @@ impl World {
         self.engines.note_changed(index, traits, self.descriptions.len(), detour);
     }
 
-    fn records_of(&self, entity: &Entity) -> Result<(EntityRecord, Stance), Fault> {
+    pub(super) fn records_of(&self, entity: &Entity) -> Result<(EntityRecord, Stance), Fault> {
         let position = check::point("position", entity.position)?;
         let scale = check::scale(entity.scale)?;
         let mesh = entity.mesh.map(|id| self.meshes.get(Handle::Mesh(id))).transpose()?;

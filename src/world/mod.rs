@@ -15,12 +15,16 @@ mod entity;
 mod event;
 mod events;
 mod filter;
+mod fingerprint;
+mod flow_field;
+mod goals;
 mod heights;
 mod hull;
 mod manifolds;
 mod mesh;
 mod meshes;
 mod moves;
+mod nav_grid;
 mod orientation;
 mod probes;
 mod profile;
@@ -29,10 +33,13 @@ mod rotations;
 mod scans;
 mod settings;
 mod shape;
+pub(crate) mod steering;
 pub(crate) mod surveys;
 mod traces;
 mod up;
 mod walks;
+
+use std::sync::OnceLock;
 
 use glam::Vec3;
 
@@ -44,18 +51,22 @@ pub use drives::{Drive, DriveResult};
 pub use entity::{Entity, EntityId, Kind};
 pub use event::{Event, EventKind, Events};
 pub use filter::Filter;
+pub use flow_field::{FlowField, Way};
+pub use goals::GoalId;
 pub use heights::Heights;
 pub use hull::Hull;
 pub use manifolds::{ContactQuery, ContactResult, Manifold, ManifoldPoint};
 pub use mesh::Mesh;
 pub use meshes::MeshId;
 pub use moves::{Move, MoveResult};
+pub use nav_grid::NavGrid;
 pub use orientation::Orientation;
 pub use probes::{Probe, ProbeResult};
 pub use rotations::{Rotate, RotateResult};
 pub use scans::{Neighbour, Scan, ScanResult};
 pub use settings::Settings;
 pub use shape::Shape;
+pub use steering::{Steer, SteerResult};
 pub use traces::{Hit, Trace, TraceResult};
 pub use up::Up;
 pub use walks::{Ground, Walk, WalkResult};
@@ -69,6 +80,7 @@ use crate::{Error, Subject};
 use batch::Scratch;
 use description::Description;
 use engines::Engines;
+use goals::Goals;
 use meshes::Meshes;
 
 /// A level and the entities in it.
@@ -81,6 +93,8 @@ pub struct World {
     pub(crate) engines: Engines,
     pub(crate) descriptions: Vec<Description>,
     meshes: Meshes,
+    goals: Goals,
+    fingerprint: OnceLock<u64>,
     scratch: Scratch,
 }
 
@@ -115,6 +129,8 @@ impl World {
             scene,
             descriptions: Vec::new(),
             meshes: Meshes::default(),
+            goals: Goals::default(),
+            fingerprint: OnceLock::new(),
             scratch: Scratch::default(),
         })
     }
@@ -135,7 +151,10 @@ impl World {
     ///
     /// # Errors
     /// If a GPU that was asked for by name fails.
-    pub fn warm_up(&self, operations: Operations) -> Result<(), Error> {
+    pub fn warm_up(&self, mut operations: Operations) -> Result<(), Error> {
+        if operations.contains(Operations::STEERING) {
+            operations |= Operations::ROTATIONS | Operations::WALKS;
+        }
         self.engines.gpus.warm_up(&self.scene, operations).map_err(Error::Gpu)
     }
 

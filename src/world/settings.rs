@@ -7,7 +7,7 @@ use super::check;
 use crate::Fault;
 use crate::backend::Backend;
 use crate::limits::MAX_THREADS;
-use crate::records::{MAX_COLLISIONS, Rules};
+use crate::records::{MAX_COLLISIONS, NONE, Rules};
 
 /// The unit in which the standard hulls are given, the quant, is a little more than an inch.
 const QUANTS_PER_METRE: f32 = 32.0;
@@ -102,6 +102,7 @@ impl Settings {
             push_out: check::number("push_out", self.push_out, 0.1..=4.0)?,
             max_collisions: self.max_collisions,
             lowest_push: f32::MAX,
+            goals: NONE,
             ..Rules::default()
         })
     }

@@ -6,7 +6,9 @@ use super::batch::{Contacts, Report, Request};
 use super::check;
 use super::{Contact, Content, EntityId, Event, Filter, World, vector};
 use crate::limits::MAX_DISPLACEMENT;
-use crate::records::{AT_BOUNDARY, GROUNDED, Outcome, TAKES_USUAL_STEP, WORLD_LIMIT, WalkRecord};
+use crate::records::{
+    AT_BOUNDARY, GROUNDED, Outcome, TAKES_USUAL_STEP, USUAL_SLOPE, WORLD_LIMIT, WalkRecord,
+};
 use crate::{Error, Fault, Subject};
 
 /// A request to move an entity as a kinematic character controller does: by its own forces first,
@@ -39,7 +41,7 @@ impl Walk {
             filter: Filter::new(),
             fall: 0.0,
             step_height: None,
-            min_up: 0.7,
+            min_up: USUAL_SLOPE,
         }
     }
 

@@ -15,16 +15,18 @@ tests![
 ];
 
 /// Those in one entry do not use each other.
-const RUST_LAYERS: [&[&str]; 13] = [
+const RUST_LAYERS: [&[&str]; 15] = [
     &["limits", "backend", "math"],
     &["records"],
     &["shapes"],
     &["motion"],
     &["bodies", "drives"],
     &["surveys"],
+    &["steering"],
     &["answers", "operation"],
     &["query", "survey", "scene"],
     &["cpu", "gpu", "no_gpu"],
+    &["navigation"],
     // An error names handles, so these two are one layer.
     &["error"],
     &["world"],
@@ -32,13 +34,14 @@ const RUST_LAYERS: [&[&str]; 13] = [
     &["demo"],
 ];
 
-const SHADER_LAYERS: [&str; 12] = [
+const SHADER_LAYERS: [&str; 13] = [
     "math",
     "records",
     "shapes",
     "motion",
     "bodies",
     "surveys",
+    "steering",
     "scene",
     "search",
     "drives",
@@ -48,7 +51,7 @@ const SHADER_LAYERS: [&str; 12] = [
 ];
 
 /// The rules end before this layer, and may require functions of it and the next.
-const SCENE: usize = 6;
+const SCENE: usize = 7;
 
 fn rust_layers_use_only_earlier_ones() {
     let height = |layer: &str| RUST_LAYERS.iter().position(|group| group.contains(&layer));

@@ -55,6 +55,7 @@ mod scene_files_as_typed;
 mod scenes;
 mod shaders;
 mod sources;
+mod steering;
 mod surveys;
 mod tint;
 mod translation;
@@ -136,6 +137,7 @@ fn main() {
         scene_files::tests,
         scene_files_as_typed::tests,
         shaders::tests,
+        steering::tests,
         surveys::tests,
         tint::tests,
         translation::tests,

@@ -48,7 +48,7 @@ fn records_have_the_same_layout_in_both_languages() {
         MeshHeader { low, first_node, high, columns, up, rows, cell }
         LevelField { mesh, first_triangle, triangle_count }
         Node { low, high, children }
-        Rules { up, push_out, max_collisions, lowest_push, seed }
+        Rules { up, push_out, max_collisions, lowest_push, seed, goals }
         FilterRecord { mode, you, groups }
         TraceRecord { start, me, end, filtering }
         MoveRecord { relative, entity, absolute, filtering, min_z, friction }
@@ -58,6 +58,9 @@ fn records_have_the_same_layout_in_both_languages() {
         ScanRecord { start, me, toward, filtering, most, range, angle }
         ProbeRecord { start, me, end, filtering, most, range, low, high, angles }
         Finding { contact, distance, depth, count, status }
+        SteerRecord { toward, entity, filtering, goal, speed, seconds, fall, time_gap }
+        Bearing { heading, way_left, to_node, flags, goal, stride }
+        Course { bearing, step, turn, step_height, min_z, status }
         Placement { position, angles, obb }
         PoseRecord { position, kind, axes, centre, group, angles, memory }
         ContactRecord { point, entity, normal, triangle }
@@ -96,7 +99,10 @@ fn no_kernel_needs_more_than_eight_storage_buffers() {
     for (kind, needs) in movers
         .into_iter()
         .chain([(RequestKind::Trace, Needs::Shapes), (RequestKind::Drive, Needs::Polygons)])
-        .chain([RequestKind::Scan, RequestKind::Probe].map(|kind| (kind, Needs::Polygons)))
+        .chain(
+            [RequestKind::Scan, RequestKind::Probe, RequestKind::Steer]
+                .map(|kind| (kind, Needs::Polygons)),
+        )
     {
         let module = parse_exact(
             &Program { kind, contact_room: 3, needs, is_embedded: true }.source(Dialect::default()),

@@ -34,9 +34,9 @@ pub fn sources_in(folder: &str) -> Vec<Source> {
 
 /// Modules that together have every shader file but those of the self-test.
 pub fn modules() -> Vec<String> {
-    use RequestKind::{Move, Probe, Rotate, Scan, Walk};
+    use RequestKind::{Move, Probe, Rotate, Scan, Steer, Walk};
     let programs =
-        [Move, Walk, Rotate, Scan, Probe].map(|kind| Program::new(kind, 3, Needs::Polygons));
+        [Move, Walk, Rotate, Scan, Probe, Steer].map(|kind| Program::new(kind, 3, Needs::Polygons));
     let generous = Dialect { casts_rays: true, has_subgroups: true };
     (programs.into_iter().chain([
         Program::BODIES,

@@ -31,7 +31,7 @@ const DIALECTS: [(&str, Dialect); 3] = [
 pub fn sources(dialect: Dialect) -> Vec<(String, String)> {
     let mut programs = vec![Program::TRACES, Program::BODIES, Program::BODIES.embedded()];
     programs.extend([Program::DRIVES, Program::DRIVES.embedded()]);
-    for kind in [RequestKind::Scan, RequestKind::Probe] {
+    for kind in [RequestKind::Scan, RequestKind::Probe, RequestKind::Steer] {
         let program = Program::new(kind, 3, Needs::Polygons);
         programs.extend([program, program.embedded()]);
     }

@@ -9,8 +9,8 @@ use crate::sources::{Source, modules, sources_in};
 
 tests![each_name_has_its_partner, each_number_has_its_partners_value, a_changed_number_is_found];
 
-const TWIN_LAYERS: [&str; 7] =
-    ["math", "records", "shapes", "motion", "bodies", "drives", "surveys"];
+const TWIN_LAYERS: [&str; 8] =
+    ["math", "records", "shapes", "motion", "bodies", "drives", "surveys", "steering"];
 
 /// Why, and then names or whole files.
 const DELIBERATE: [(&str, &str); 7] = [
@@ -31,7 +31,7 @@ const DELIBERATE: [(&str, &str); 7] = [
     (
         "the CPU keeps results and uses SIMD where a shader saves registers",
         "stored_solid candidate_of SHORTLIST_LENGTH MAX_CONTACTS MAX_COLLISIONS KEPT_CORNERS KEPT_TOUCHES
-        top_face side_of axes_across next_axis_first axis_of convex_rows row_vector row_word
+        top_face side_of axes_across next_axis_first axis_of convex_rows rows_from row_vector row_word
         COMPASS COMPASS_X COMPASS_Y",
     ),
     (

@@ -41,6 +41,7 @@ fn the_trials_meet_what_they_should() {
             "moves that push" => &["kind: Push"],
             "walks" | "walks among meshes" => &["ground: Some", "ground: None", "kind: Impact"],
             "rotations" | "rotations among meshes" => &["turned: true", "turned: false"],
+            "steering" => &["way: None", "way: Some", "ground: Some", "kind: Impact"],
             "drives" => &["contact: None", "kind: Impact"],
             _ => &traced,
         };

@@ -9,8 +9,8 @@ use glam::{Vec3, vec3};
 pub use subject::Subject;
 
 use crate::{
-    ContactQuery, Drive, EntityId, Error, Filter, Hull, Mesh, Move, Operations, Probe, Rotate,
-    Scan, Trace, Walk, World,
+    ContactQuery, Drive, Entity, EntityId, Error, Filter, GoalId, Hull, Mesh, Move, NavGrid,
+    Operations, Probe, Rotate, Scan, Steer, Trace, Walk, World,
 };
 use cast::{ACTORS, Cast, PLATFORMS, Props, SIDE, scatter};
 
@@ -27,7 +27,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::new("rays", Operations::TRACES, Cast::Bodies, |course| {
             course.traces(|me, from, to| Trace::ray(from, to).me(me))
         }),
@@ -53,6 +53,7 @@ impl Trial {
             Course::rotations,
         ),
         Self::new("drives", Operations::DRIVES, Cast::Furniture, Course::drives),
+        Self::new("steering", Operations::STEERING, Cast::Furniture, Course::steering),
     ];
 
     const fn new(
@@ -70,6 +71,7 @@ pub struct Course {
     pub subject: Subject,
     props: Props,
     ids: Vec<EntityId>,
+    goals: Vec<GoalId>,
     random: Rng,
 }
 
@@ -81,7 +83,7 @@ impl Course {
 
     pub fn new(mut subject: Subject) -> Result<Self, Error> {
         let props = Props::add_to(&mut subject)?;
-        Ok(Self { subject, props, ids: Vec::new(), random: Rng::with_seed(0) })
+        Ok(Self { subject, props, ids: Vec::new(), goals: Vec::new(), random: Rng::with_seed(0) })
     }
 
     /// Replaces all entities, so that a wrong result in one trial spoils no other.
@@ -180,6 +182,23 @@ impl Course {
             if random.bool() { turn } else { turn.glide() }
         });
         self.subject.batch(&rotations, World::rotate_batch)
+    }
+
+    fn steering(&mut self) -> anyhow::Result<Vec<String>> {
+        if self.goals.is_empty() {
+            let mut grid = NavGrid::new(Entity::at(Vec3::ZERO));
+            for corner in [vec3(100.0, 100.0, 60.0), vec3(SIDE - 100.0, 400.0, 60.0)] {
+                let field = grid.flow_to(self.subject.world(), [corner])?;
+                self.goals.push(self.subject.add_goal(&field)?);
+            }
+        }
+        let goals = self.goals.clone();
+        let steers = self.for_actors(|id, random| match goals.get(id.index() % 3) {
+            Some(&goal) => Steer::new(id, goal, 90.0, 0.1),
+            None if random.bool() => Steer::toward(id, Vec3::Y, 70.0, 0.1).filter(triggering()),
+            None => Steer::toward(id, scatter(random, Vec3::ONE), 70.0, 0.1).heedless(),
+        });
+        self.subject.batch(&steers, World::steer_batch)
     }
 
     fn drives(&mut self) -> anyhow::Result<Vec<String>> {

@@ -8,8 +8,8 @@ use crate::embed::{Capacity, Engine, Request, Ticket};
 use crate::gpu::device::Device;
 use crate::gpu::{TestHooks, open_device};
 use crate::{
-    ContactQuery, ContactResult, Convex, ConvexId, Entity, EntityId, Error, Heights, Mesh, MeshId,
-    Settings, World,
+    ContactQuery, ContactResult, Convex, ConvexId, Entity, EntityId, Error, FlowField, GoalId,
+    Heights, Mesh, MeshId, Settings, World,
 };
 
 /// Room for the events and the manifolds of any trial.
@@ -69,6 +69,10 @@ impl Subject {
 
     pub(super) fn add_convex(&mut self, convex: &Convex) -> Result<ConvexId, Error> {
         on_either!(self, add_convex(convex))
+    }
+
+    pub(super) fn add_goal(&mut self, field: &FlowField) -> Result<GoalId, Error> {
+        on_either!(self, add_goal(field))
     }
 
     pub(super) fn set_seed(&mut self, seed: u32) {

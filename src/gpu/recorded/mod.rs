@@ -22,6 +22,7 @@ use super::shaders::{Needs, Program};
 use super::staging::Staging;
 use super::workload::Workload;
 use crate::operation::RequestKind;
+use crate::records::WalkRecord;
 use crate::scene::Scene;
 pub use contacts::{ContactLists, keys_size};
 pub use journal::{Journal, Note, Version};
@@ -84,9 +85,11 @@ impl Recorder {
             self.replica.buffers.flush(encoder);
             return Ok(());
         }
+        // A steered step ends with a walk, whose records are its largest.
+        let last_kind = if job.kind == RequestKind::Steer { RequestKind::Walk } else { job.kind };
         let work = Workload {
             finding_room: job.finding_room,
-            ..Workload::unseen(scene, job.kind, job.count)
+            ..Workload::unseen(scene, last_kind, job.count)
         };
         self.prepare_buffers(device, scene, job, &work, encoder)?;
 
@@ -131,7 +134,11 @@ impl Recorder {
                 + job.event_capacity
                 + job.count.div_ceil(LIGHT));
         let found = EVENTS.size_for(job.event_capacity);
-        buffers.reserve(device, Binding::Requests, job.count * job.request_size)?;
+        buffers.reserve(
+            device,
+            Binding::Requests,
+            job.count * job.request_size.max(size_of::<WalkRecord>()),
+        )?;
         buffers.reserve(device, Binding::Answers, answers)?;
         buffers.reserve(device, Binding::Tallies, tallies)?;
         buffers.reserve(device, Binding::Events, found)?;
@@ -155,10 +162,15 @@ impl Recorder {
 /// Wraps a batch's own stages in two more: one checks the host's requests, and one lists the results.
 fn plan_job(mut planner: Planner, device: &Device, scene: &Scene, job: &Job) -> Plan {
     let (hosted, census) = (planner.work.program.embedded(), &scene.entities.census);
+    let (steers, steering) = (job.kind == RequestKind::Steer, Program::STEERING.embedded());
+    let admission = if steers { steering } else { hosted };
     if !job.kind.is_query() {
-        planner.for_requests(hosted, "count_claims", LIGHT);
+        planner.for_requests(admission, "count_claims", LIGHT);
     }
-    planner.for_requests(hosted, "admit", LIGHT);
+    planner.for_requests(admission, "admit", LIGHT);
+    if steers {
+        plan_steering(&mut planner, device, scene, job);
+    }
     if job.kind.is_query() {
         planner.queries(device);
         planner.for_requests(hosted, "report", LIGHT);
@@ -174,6 +186,9 @@ fn plan_job(mut planner: Planner, device: &Device, scene: &Scene, job: &Job) -> 
         planner.for_requests(hosted, "report", LIGHT);
         planner.commit();
     }
+    if steers {
+        planner.for_requests(steering, "close_steps", LIGHT);
+    }
     if !job.kind.is_query() {
         sync::plan_poses(&mut planner.plan, planner.entity_count);
     }
@@ -186,6 +201,21 @@ fn plan_job(mut planner: Planner, device: &Device, scene: &Scene, job: &Job) -> 
     }
     planner.plan.add("finish_plan", Groups::Count(1), &[]);
     planner.plan
+}
+
+/// Chooses the courses and makes their turns, and leaves their walks as the batch's requests.
+fn plan_steering(planner: &mut Planner, device: &Device, scene: &Scene, job: &Job) {
+    let steering = Program::STEERING.embedded();
+    planner.courses(device);
+    planner.for_requests(steering, "keep_courses", LIGHT);
+    planner.for_requests(steering, "ask_rotations", LIGHT);
+    let walks =
+        std::mem::replace(&mut planner.work, Workload::new(scene, RequestKind::Rotate, job.count));
+    planner.find_neighbours();
+    planner.rounds(job.rounds.min(job.count + 1));
+    planner.commit();
+    planner.work = walks;
+    planner.for_requests(steering, "ask_walks", LIGHT);
 }
 
 fn plan_events(plan: &mut Plan, job: &Job, program: Program) {

@@ -18,7 +18,9 @@ use crate::cpu::workers::Workers;
 use crate::gpu::{Gpu, TestHooks};
 use crate::operation::{Operation, RequestKind};
 use crate::query::Query;
-use crate::records::{DriveRecord, EventRecord, Finding, ManifoldRecord, QueryRecord};
+use crate::records::{
+    Course, DriveRecord, EventRecord, Finding, ManifoldRecord, QueryRecord, SteerRecord,
+};
 use crate::scene::Scene;
 use crate::survey::Survey;
 
@@ -84,6 +86,25 @@ impl Engines {
                     gpu.survey(scene, requests, read).map_err(Error::Gpu)?;
                 }
                 None => self.cpu.survey(scene, requests, results, &read),
+            }
+            Ok(())
+        })
+    }
+
+    /// Chooses the actors' courses, and moves nobody.
+    pub fn steer(
+        &mut self,
+        scene: &Scene,
+        requests: &[SteerRecord],
+        courses: &mut [Course],
+    ) -> Result<(), Error> {
+        if requests.is_empty() {
+            return Ok(());
+        }
+        self.gpus.route(scene, Operations::STEERING, requests.len()).follow(|gpu| {
+            match gpu {
+                Some(gpu) => gpu.steer(scene, requests, courses).map_err(Error::Gpu)?,
+                None => self.cpu.steer(scene, requests, courses),
             }
             Ok(())
         })

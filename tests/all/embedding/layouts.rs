@@ -2,7 +2,7 @@
 
 use hullcast::embed::{self, Request};
 use hullcast::internals::shaders::parse;
-use hullcast::{Drive, Move, Probe, Rotate, Scan, Trace, Walk};
+use hullcast::{Drive, Move, Probe, Rotate, Scan, Steer, Trace, Walk};
 
 use crate::scenes::{Dice, HOME, ROOM, assert_same_bits, cpu_world, populate};
 use crate::shaders::layout_of;
@@ -45,6 +45,12 @@ fn the_public_records_never_change() {
             "start 0, entity 12, end 16, flags 28, ignore 32, ignore_groups 36, at_most 40, \
              range 44, low 48, high 64, angles 80",
         ),
+        (
+            "Steer",
+            Steer::SIZE,
+            "toward 0, entity 12, flags 16, ignore 20, ignore_groups 24, goal 28, speed 32, \
+             seconds 36, fall 40, time_gap 44",
+        ),
         ("Finding", 48, "contact 0, distance 32, depth 36"),
         (
             "Result",
@@ -78,16 +84,17 @@ fn the_public_constants_and_functions_never_change() {
                 + hullcast_rotate(entity, pose.angles).angles
                 + hullcast_drive(entity, pose.position, pose.angles).position
                 + hullcast_scan(entity, 1.0, 8u).start + hullcast_probe(vec3f(), vec3f()).end
+                + hullcast_steer(entity, 0u, 1.3, 0.05).toward
                 + hullcast_ray(hullcast_turn(pose, vec3f()), hullcast_on_hull(pose, vec3f())).end;
         }"
     .to_owned();
     let flags = "IGNORE_LEVEL IGNORE_CONTENT IGNORE_PASSABLE_MODELS USE_POLYGONS ACTIVATE_TRIGGERS \
                  SWEEP_HULL GLIDE KEEP_HEIGHT ABOUT_WORLD ABOUT_SELF SWEEP_SHAPE TO_POSITION TO_ANGLES \
-                 OWN_HULL AT_ENTITY NEAREST IN_SIGHT";
+                 OWN_HULL AT_ENTITY NEAREST IN_SIGHT HEEDLESS";
     for (first_bit, names) in [
         (0, "MODEL SPRITE MAP TERRAIN"),
         (5, flags),
-        (0, "AT_BOUNDARY INSIDE ENTERED GROUNDED TURNED"),
+        (0, "AT_BOUNDARY INSIDE ENTERED GROUNDED TURNED ON_WAY BARRED"),
         (8, "BLOCK_EVENT ENTITY_EVENT IMPACT_EVENT PUSH_EVENT TRIGGER_EVENT FRICTION_EVENT"),
     ] {
         for (name, bit) in names.split(' ').zip(first_bit..) {

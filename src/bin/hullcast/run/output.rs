@@ -157,7 +157,7 @@ impl Printable for RotateResult {
 }
 
 #[derive(Serialize)]
-struct WalkLine<'a> {
+pub struct WalkLine<'a> {
     step: usize,
     entity: &'a str,
     turn: u32,
@@ -174,18 +174,34 @@ struct WalkLine<'a> {
 
 impl Printable for WalkResult {
     fn line(&self, step: usize, names: &Names) -> impl Serialize {
-        WalkLine {
+        WalkLine::new(self, step, names)
+    }
+}
+
+impl<'a> WalkLine<'a> {
+    pub fn new(walk: &WalkResult, step: usize, names: &'a Names) -> Self {
+        Self {
             step,
-            entity: names.name(self.entity),
-            turn: self.turn,
-            position: self.position.into(),
-            grounded: self.ground.is_some(),
-            ground_normal: self.ground.map(|ground| ground.normal.into()),
-            ground_entity: name_of(self.ground.and_then(|ground| ground.entity), names),
-            contacts: contact_lines(self.contacts(), names),
-            at_boundary: self.at_boundary,
-            content: content_line(self.content, names),
-            events: event_lines(&self.events, names),
+            entity: names.name(walk.entity),
+            turn: walk.turn,
+            position: walk.position.into(),
+            grounded: walk.ground.is_some(),
+            ground_normal: walk.ground.map(|ground| ground.normal.into()),
+            ground_entity: name_of(walk.ground.and_then(|ground| ground.entity), names),
+            contacts: contact_lines(walk.contacts(), names),
+            at_boundary: walk.at_boundary,
+            content: content_line(walk.content, names),
+            events: event_lines(&walk.events, names),
+        }
+    }
+
+    /// The line of one who stays where that walk has left it.
+    pub fn at_rest(self, names: &'a Names) -> Self {
+        Self {
+            contacts: Vec::new(),
+            content: content_line(None, names),
+            events: Vec::new(),
+            ..self
         }
     }
 }

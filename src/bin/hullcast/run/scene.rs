@@ -144,6 +144,7 @@ pub struct Step {
     pub rotate: Option<Batch<RotateRequest>>,
     pub walk: Option<Batch<WalkRequest>>,
     pub drive: Option<Batch<DriveRequest>>,
+    pub steer: Option<Batch<SteerRequest>>,
     pub contacts: Option<Batch<ContactsRequest>>,
     pub scan: Option<Batch<ScanRequest>>,
     pub overlap: Option<Batch<OverlapRequest>>,
@@ -233,6 +234,27 @@ pub struct WalkRequest {
     pub absolute: Point,
     #[serde(default)]
     pub fall: f32,
+    pub step_height: Option<f32>,
+    pub min_z: Option<f32>,
+    pub you: Option<String>,
+    #[serde(default)]
+    pub mode: Vec<Mode>,
+    #[serde(default)]
+    pub ignore_groups: Vec<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a steered actor")]
+pub struct SteerRequest {
+    pub entity: String,
+    pub to: Point,
+    pub speed: f32,
+    pub seconds: f32,
+    pub fall: Option<f32>,
+    pub within: Option<f32>,
+    #[serde(default)]
+    pub leave: bool,
+    pub time_gap: Option<f32>,
     pub step_height: Option<f32>,
     pub min_z: Option<f32>,
     pub you: Option<String>,

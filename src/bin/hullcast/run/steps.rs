@@ -11,12 +11,14 @@ use super::requests::{drive_of, move_of, query_of, rotation_of, walk_of};
 use super::scene::{Print, SetRequest, Step};
 use super::setup::with_flags;
 use super::shorthand::{Batch, HullEntry};
+use super::steering::{Grids, steer_into};
 use super::surveys::{full_trace_of, nearest_into, nearest_of, overlap_of, scan_of, trace_into};
 
 pub struct Runner {
     pub world: World,
     pub names: Names,
     pub output: Output,
+    pub grids: Grids,
 }
 
 /// How a step's batch is repeated and printed.
@@ -32,13 +34,14 @@ struct Repeats {
 impl Runner {
     pub fn run_step(&mut self, number: usize, step: &Step, is_last: bool) -> anyhow::Result<()> {
         let Step { trace, moves, rotate, walk, drive, contacts, scan, overlap, nearest, .. } = step;
-        let Step { set, remove, repeat, print, .. } = step;
+        let Step { steer, set, remove, repeat, print, .. } = step;
         let given = [
             ("trace", trace.is_some()),
             ("move", moves.is_some()),
             ("rotate", rotate.is_some()),
             ("walk", walk.is_some()),
             ("drive", drive.is_some()),
+            ("steer", steer.is_some()),
             ("contacts", contacts.is_some()),
             ("scan", scan.is_some()),
             ("overlap", overlap.is_some()),
@@ -74,6 +77,12 @@ impl Runner {
             repeats,
         )?;
         self.run_batch("nearest", nearest, nearest_of, nearest_into, repeats)?;
+        if let Some(Batch(requests)) = steer {
+            let (travellers, goals) =
+                self.grids.travellers(&mut self.world, requests, &self.names)?;
+            self.repeat_batch(&travellers, steer_into, repeats)?;
+            goals.into_iter().try_for_each(|goal| self.world.remove_goal(goal))?;
+        }
         // Repeating these edits would change nothing.
         each("set", set, |request| self.set(request))?;
         each("remove", remove, |request| {
@@ -91,12 +100,21 @@ impl Runner {
         repeats: Repeats,
     ) -> anyhow::Result<()> {
         let requests = each(operation, batch, |written| convert(written, &self.names))?;
+        self.repeat_batch(&requests, run, repeats)
+    }
+
+    fn repeat_batch<Request, Answer: Printable>(
+        &mut self,
+        requests: &[Request],
+        run: impl Fn(&mut World, &[Request], &mut Vec<Answer>) -> Result<(), Error>,
+        repeats: Repeats,
+    ) -> anyhow::Result<()> {
         if requests.is_empty() {
             return Ok(());
         }
         let mut results: Vec<Answer> = Vec::new();
         for repeat in 1..=repeats.count {
-            run(&mut self.world, &requests, &mut results)?;
+            run(&mut self.world, requests, &mut results)?;
             let before = self.output.size();
             if repeats.print == Print::All || repeat == repeats.count {
                 for result in &results {

@@ -1,0 +1,39 @@
+// Where an actor would go if it were alone. Twin: `src/steering/bearing.rs`.
+//
+// Requires: pool_row
+
+const SAFE_STRIDE: f32 = 0.7;
+
+fn full_stride(request: SteerRecord) -> f32 {
+    return flush(request.speed * request.seconds);
+}
+
+fn take_bearing(rules: Rules, request: SteerRecord, position: vec3f) -> Bearing {
+    if request.goal != NONE {
+        var bearing = bearing_in(field_of_goal(rules.goals, request.goal), position, rules.up, full_stride(request));
+        bearing.goal = request.goal;
+        return bearing;
+    }
+    let heading = flush3(normalize3(flatten(request.toward, rules.up)));
+    return Bearing(heading, 0.0, vec3f(0.0), select(0u, HAS_HEADING, max_norm(heading) > 0.0), NONE, full_stride(request));
+}
+
+fn bearing_in(field: u32, position: vec3f, up: vec3f, longest: f32) -> Bearing {
+    let cell = pool_row(field, 0u).x;
+    let here = to_z_up(position, up);
+    let node = find_node(field, here);
+    if node.flags == 0u {
+        return Bearing();
+    }
+    let to_lead = flush3(vec3f(node.lead.xy - here.xy, 0.0));
+    let distance = length3(to_lead);
+    let way_left = flush(max((node.lead.z - length3(flush3(vec3f(node.lead.xy - node.position.xy, 0.0)))) + distance, 0.0));
+    let is_at_goal = way_left < cell;
+    let clearance = SAFE_STRIDE * cell * max(whole_number((node.flags & CLEARANCE) / CLEARANCE_UNIT), 1.0);
+    let safe = select(clearance, HUGE, (node.flags & CLEARANCE) == CLEARANCE);
+    let stride = min(min(longest, safe), max(distance, cell));
+    let length = select(distance, max(distance, stride), is_at_goal);
+    let heading = flush3(from_z_up(to_lead * divide(1.0, max(length, TINY)), up));
+    let flags = node.flags | HAS_HEADING | select(0u, IS_AT_GOAL, is_at_goal);
+    return Bearing(heading, way_left, flush3(node.position - here), flags, 0u, stride);
+}

@@ -1,0 +1,112 @@
+//! An actor's step and turn, once all have their bearings. Twin: `shaders/steering/course.wgsl`.
+
+use super::bearing::full_stride;
+use super::flow::{field_of_goal, rows_from};
+use super::giving_way::{Bearings, give_way, level_radius};
+use crate::math::{
+    Float3, arc_tangent, cross3, dot3, float3, flush, flush3, from_z_up, length3, max, min,
+    normalize3, to_z_up,
+};
+use crate::motion::obstacle::Surroundings;
+use crate::records::{
+    Bearing, Course, DROP_OFFS, FINISHED, HAS_HEADING, HEEDLESS, IS_AT_GOAL, NONE, Obb, Rules,
+    SteerRecord, TAKES_USUAL_STEP, USUAL_SLOPE,
+};
+use crate::surveys::lookout::Lookout;
+
+/// Degrees a second.
+const TURN_RATE: f32 = 360.0;
+
+/// A turn by fewer degrees is not worth its overlap test.
+const LEAST_TURN: f32 = 1.0;
+
+/// One who is held up faces its heading, which counts as this share of a full step.
+const HEADING_WEIGHT: f32 = 0.25;
+
+/// The radii by which an actor may be past its node, toward a drop-off.
+const OVERHANG: f32 = 0.1;
+
+#[inline]
+pub fn choose_course(
+    world: &impl Lookout,
+    bearings: &impl Bearings,
+    rules: &Rules,
+    request: &SteerRecord,
+) -> Course {
+    let (all, bearing) = (world.everything(), *bearings.of(request.entity));
+    let mut course = Course {
+        bearing,
+        step_height: TAKES_USUAL_STEP,
+        min_z: USUAL_SLOPE,
+        status: FINISHED,
+        ..Course::default()
+    };
+    if request.goal != NONE {
+        let gait =
+            rows_from(all.pool(), field_of_goal(all.pool(), rules.goals, request.goal))[1].vector;
+        (course.step_height, course.min_z) = (gait.x, gait.y);
+    }
+    if bearing.flags & HAS_HEADING != 0 {
+        let mut step = flush3(bearing.heading * bearing.stride);
+        if request.filtering.mode & HEEDLESS == 0 {
+            step = give_way(world, bearings, request);
+        }
+        let hull = &all.record(request.entity).obb;
+        let safe = keep_from_drops(&bearing, level_radius(hull, rules.up), to_z_up(step, rules.up));
+        course.step = flush3(from_z_up(safe, rules.up));
+        course.turn = turn_toward(hull, &course, request, rules.up);
+    }
+    course
+}
+
+/// Nobody gives way over an edge: toward one, a step ends level with the actor's node. One who has
+/// glided off a neighbour and past that goes straight back, since no glide can turn such a step outward.
+#[inline]
+fn keep_from_drops(bearing: &Bearing, radius: f32, mut step: Float3) -> Float3 {
+    let back = float3(bearing.to_node.x, bearing.to_node.y, 0.0);
+    let mut drops = bearing.flags & DROP_OFFS;
+    while drops != 0 {
+        let side = compass_point(drops.trailing_zeros());
+        drops &= drops - 1;
+        let past = -(back * side);
+        if (side.x == 0.0 || past.x > OVERHANG * radius)
+            && (side.y == 0.0 || past.y > OVERHANG * radius)
+        {
+            return flush3(normalize3(back) * min(length3(back), bearing.stride));
+        }
+        let beyond = flush3((step - bearing.to_node) * side);
+        let excess = beyond.min(step * side).max(Float3::ZERO) * side;
+        // A drop at a corner is only reached by passing the node on both axes.
+        if side.y == 0.0 || (side.x != 0.0 && 0.0 < beyond.x && beyond.x <= beyond.y) {
+            step.x -= excess.x;
+        } else if side.x == 0.0 || (0.0 < beyond.y && beyond.y < beyond.x) {
+            step.y -= excess.y;
+        }
+    }
+    step
+}
+
+/// The way to one of a cell's eight neighbours: from +x, anticlockwise.
+#[inline]
+pub fn compass_point(number: u32) -> Float3 {
+    let along = |point: u32| -> f32 {
+        if point % 4 == 2 {
+            0.0
+        } else if (point + 1) % 8 < 3 {
+            1.0
+        } else {
+            -1.0
+        }
+    };
+    float3(along(number), along(number + 6), 0.0)
+}
+
+#[inline]
+fn turn_toward(obb: &Obb, course: &Course, request: &SteerRecord, up: Float3) -> f32 {
+    let (forward, most) = (obb.axes[0].direction, flush(TURN_RATE * request.seconds));
+    let gaze =
+        normalize3(course.step + course.bearing.heading * (HEADING_WEIGHT * full_stride(request)));
+    let turn = arc_tangent(dot3(cross3(up, forward), gaze), dot3(forward, gaze));
+    let is_needless = course.bearing.flags & IS_AT_GOAL != 0 || turn.abs() < LEAST_TURN;
+    if is_needless { 0.0 } else { flush(min(max(turn, -most), most)) }
+}
