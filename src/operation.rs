@@ -28,7 +28,7 @@ pub enum RequestKind {
     Walk,
     Rotate,
     Drive,
-    #[cfg(feature = "gpu")]
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "the CPU needs no kernels"))]
     Steer,
 }
 

@@ -59,11 +59,17 @@ fn run_walk(obb: Obb, traits: u32, request: WalkRecord, rules: Rules) -> Outcome
 
     let ground = walker.ground;
     let status = select(GROUNDED | WAS_GROUNDED, WAS_AIRBORNE, ground.grip == NO_GRIP);
-    let outcome = end_move(status | parked_depenetration[fence].pressure, vec3f(0.0));
+    let blocked = select(0u, ~traits & WAS_BLOCKED, is_blocked(*settings, state.position - origin));
+    let outcome = end_move(status | blocked | parked_depenetration[fence].pressure, vec3f(0.0));
     if ground.grip != NO_GRIP {
         add_contact(contact_with(ground.obstacle, ground.point, ground.normal));
     }
     return outcome;
+}
+
+fn is_blocked(settings: WalkSettings, made: vec3f) -> bool {
+    let way = flatten(settings.wish, settings.up);
+    return flush(dot3(made, way)) < flush(0.125 * dot3(way, way));
 }
 
 fn is_graze_of_step(deepest: Deepest, settings: WalkSettings) -> bool {

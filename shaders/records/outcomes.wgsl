@@ -1,7 +1,7 @@
 // The records of what a batch answers: outcomes, contacts and events. Twin: `src/records/outcomes.rs`.
 
 const CORNER: u32 = 3u;
-const CONTACT_COUNT: u32 = 0xffu;
+const CONTACT_COUNT: u32 = 0x7fu;
 const AT_BOUNDARY: u32 = 1u << 8u;
 const FINISHED: u32 = 1u << 9u;
 const IN_PASSABLE: u32 = 1u << 10u;

@@ -11,8 +11,9 @@ const CLEARANCE_UNIT: u32 = 1u << 8u;
 const CLEARANCE: u32 = 15u * CLEARANCE_UNIT;
 const LEADS_TO_GOAL: u32 = 1u << 12u;
 const WAY_IS_BARRED: u32 = 1u << 13u;
-const HAS_HEADING: u32 = 1u << 14u;
-const IS_AT_GOAL: u32 = 1u << 15u;
+const IS_ROUGH: u32 = 1u << 14u;
+const HAS_HEADING: u32 = 1u << 15u;
+const IS_AT_GOAL: u32 = 1u << 16u;
 
 struct SteerRecord {
     toward: vec3f,

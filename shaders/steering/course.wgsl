@@ -1,6 +1,6 @@
 // An actor's step and turn, once all have their bearings. Twin: `src/steering/course.rs`.
 //
-// Requires: bearing_of, hull_of, pool_row
+// Requires: bearing_of, hull_of, pool_row, position_of, traits_of
 
 const TURN_RATE: f32 = 360.0;
 const LEAST_TURN: f32 = 1.0;
@@ -16,19 +16,33 @@ fn choose_course(rules: Rules, request: SteerRecord) -> Course {
         course.min_z = gait.y;
     }
     if (bearing.flags & HAS_HEADING) != 0u {
-        var step = flush3(bearing.heading * bearing.stride);
+        let own = flush3(bearing.heading * bearing.stride);
+        var step = own;
         if (request.filtering.mode & HEEDLESS) == 0u {
             step = give_way(request);
         }
         let hull = hull_of(request.entity);
-        let safe = keep_from_drops(bearing, level_radius(hull, rules.up), to_z_up(step, rules.up));
+        let is_stuck = (traits_of(request.entity) & WAS_BLOCKED) != 0u
+            && (bearing.flags & (LEADS_TO_GOAL | IS_AT_GOAL | WAY_IS_BARRED)) == LEADS_TO_GOAL;
+        if is_stuck {
+            step = flush3(from_z_up(any_way(position_of(request.entity), hull), rules.up) * length3(step));
+        }
+        let safe = keep_from_drops(bearing, level_radius(hull, rules.up), to_z_up(own, rules.up), to_z_up(step, rules.up));
         course.step = flush3(from_z_up(safe, rules.up));
-        course.turn = turn_toward(hull, course, request, rules.up);
+        let turn = turn_toward(hull, course, request, rules.up);
+        let is_needless = (bearing.flags & IS_AT_GOAL) != 0u || (abs(turn) < LEAST_TURN && !is_stuck);
+        course.turn = select(turn, 0.0, is_needless);
     }
     return course;
 }
 
-fn keep_from_drops(bearing: Bearing, radius: f32, wish: vec3f) -> vec3f {
+fn any_way(position: vec3f, obb: Obb) -> vec3f {
+    let pose = abs(flush3(position + obb.axes[0].direction * (obb.span + max_norm(position))));
+    let hash = rank_of(bitcast<u32>(pose.x), rank_of(bitcast<u32>(pose.y), bitcast<u32>(pose.z)));
+    return normalize3(vec3f(whole_number(hash & 0xffu) - 127.5, whole_number(hash >> 24u) - 127.5, 0.0));
+}
+
+fn keep_from_drops(bearing: Bearing, radius: f32, own: vec3f, wish: vec3f) -> vec3f {
     let back = vec3f(bearing.to_node.xy, 0.0);
     var step = wish;
     for (var drops = bearing.flags & DROP_OFFS; drops != 0u; drops &= drops - 1u) {
@@ -37,7 +51,7 @@ fn keep_from_drops(bearing: Bearing, radius: f32, wish: vec3f) -> vec3f {
         if (side.x == 0.0 || past.x > OVERHANG * radius) && (side.y == 0.0 || past.y > OVERHANG * radius) {
             return flush3(normalize3(back) * min(length3(back), bearing.stride));
         }
-        let beyond = flush3((step - bearing.to_node) * side);
+        let beyond = flush3(step * side - min(back * side, own * side));
         let excess = max(min(beyond, step * side), vec3f(0.0)) * side;
         if side.y == 0.0 || (side.x != 0.0 && 0.0 < beyond.x && beyond.x <= beyond.y) {
             step.x -= excess.x;
@@ -59,6 +73,5 @@ fn turn_toward(obb: Obb, course: Course, request: SteerRecord, up: vec3f) -> f32
     let most = flush(TURN_RATE * request.seconds);
     let gaze = normalize3(course.step + course.bearing.heading * (HEADING_WEIGHT * full_stride(request)));
     let turn = arc_tangent(dot3(cross3(up, forward), gaze), dot3(forward, gaze));
-    let is_needless = (course.bearing.flags & IS_AT_GOAL) != 0u || abs(turn) < LEAST_TURN;
-    return select(flush(min(max(turn, -most), most)), 0.0, is_needless);
+    return flush(min(max(turn, -most), most));
 }

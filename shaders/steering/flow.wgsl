@@ -4,6 +4,7 @@
 
 const FURTHEST_CELL: f32 = 4000000.0;
 const NODE_REACH: f32 = 1.25;
+const SAME_LEVEL: f32 = 0.5;
 
 struct FlowNode {
     position: vec3f,
@@ -60,7 +61,7 @@ fn find_node(field: u32, position: vec3f) -> FlowNode {
             let flags = pool_word(field, row);
             let apart = flush3((pool_row(field, row) - position) * inverse_cell);
             let aside = apart.x * apart.x + apart.y * apart.y;
-            let score = dot3(apart, apart) + select(0.0, 16.0, (flags & WAY_IS_BARRED) != 0u);
+            let score = (aside + (0.25 + 16.0 * aside) * (apart.z * apart.z)) + select(0.0, 1024.0, (flags & WAY_IS_BARRED) != 0u);
             let is_near = around == 4u || aside <= NODE_REACH * NODE_REACH;
             let is_in_reach = -headroom <= apart.z * cell && apart.z * cell <= climb;
             if flags != 0u && is_near && is_in_reach && score < least {
@@ -68,7 +69,8 @@ fn find_node(field: u32, position: vec3f) -> FlowNode {
                 least = score;
             }
         }
-        if around == 4u && best.flags != 0u && (best.flags & WAY_IS_BARRED) == 0u {
+        let is_level = abs(best.position.z - position.z) <= SAME_LEVEL * cell;
+        if around == 4u && best.flags != 0u && (best.flags & WAY_IS_BARRED) == 0u && is_level {
             break;
         }
     }

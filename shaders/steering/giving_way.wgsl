@@ -4,12 +4,12 @@
 
 const HEEDED: u32 = 8u;
 const LOOK_AHEAD: f32 = 6.0;
-const REPULSION: f32 = 4.5;
+const REPULSION: f32 = 3.0;
 const SIDESTEP: f32 = 0.7;
 const RETREAT: f32 = 3.0;
-const RETREAT_GAP: f32 = 0.125;
+const RETREAT_GAP: f32 = 0.4;
 const SIDESTEP_LANE: f32 = 1.3;
-const BRAKING_LANE: f32 = 0.72;
+const BRAKING_LANE: f32 = 0.95;
 const KEEP_RIGHT: f32 = 0.1;
 const SAME_WAY: f32 = 0.5;
 

@@ -26,9 +26,10 @@ use super::walker::{
     ADVANCE, DONE, FALL, FLY, LIFT, NEXT_STRIDE, PROBE_ACROSS, PROBE_DOWN, PROBE_UP, SINK, SNAP,
     SNAP_SLIDE, START, Walker, begin_stage, begin_walker, stage_feeler, stage_slide,
 };
-use crate::math::{Float3, NEGLIGIBLE, dot3, flatten, length3, whole_number};
+use crate::math::{Float3, NEGLIGIBLE, dot3, flatten, flush, length3, whole_number};
 use crate::records::{
-    EntityRecord, GROUNDED, Outcome, Rules, Triangle, WAS_AIRBORNE, WAS_GROUNDED, WalkRecord,
+    EntityRecord, GROUNDED, Outcome, Rules, Triangle, WAS_AIRBORNE, WAS_BLOCKED, WAS_GROUNDED,
+    WalkRecord,
 };
 use crate::shapes::aabb::Aabb;
 use crate::shapes::ellipsoid::{Ellipsoid, ellipsoid_in};
@@ -109,11 +110,23 @@ pub fn run_walk(
 
     let Footing { grip, obstacle, point, normal, .. } = walker.ground;
     let status = if grip == NO_GRIP { WAS_AIRBORNE } else { GROUNDED | WAS_GROUNDED };
-    let outcome = end_move(state, status | depenetration.pressure, Float3::ZERO);
+    let blocked = if is_blocked(&settings, state.position - origin) {
+        !entity.traits & WAS_BLOCKED
+    } else {
+        0
+    };
+    let outcome = end_move(state, status | blocked | depenetration.pressure, Float3::ZERO);
     if grip != NO_GRIP {
         state.contacts.push(contact_with(obstacle, point, normal));
     }
     outcome
+}
+
+/// Whether it has made less than an eighth of its level way.
+#[inline]
+fn is_blocked(settings: &WalkSettings, made: Float3) -> bool {
+    let way = flatten(settings.wish, settings.up);
+    flush(dot3(made, way)) < flush(0.125 * dot3(way, way))
 }
 
 /// A stride that goes into a step by no more than a graze does not halt there. To undo that graze

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::scout::{Company, Gait, Scout, level};
+use super::scout::{Company, Gait, NEAR_ENOUGH, Scout, level};
 use crate::math::{Float3, float3, length3, whole_number};
 use crate::records::{NONE, TILE_SIDE};
 use crate::shapes::aabb::{Aabb, bounds_meet};
@@ -10,9 +10,6 @@ use crate::steering::course::compass_point;
 use crate::steering::flow::cell_number;
 
 pub const SIDES: usize = 8;
-
-/// A walk has reached a node if it ends within this share of a cell.
-const NEAR_ENOUGH: f32 = 0.25;
 
 type Cell = [u32; 2];
 
@@ -27,8 +24,10 @@ pub struct ChartNode {
     tried: u8,
     /// The links that an entity blocks.
     pub barred: u8,
+    /// The links that take most of a step's height. They may fail a little to one side.
+    pub hard: u8,
     pub drop_offs: u8,
-    is_smooth: bool,
+    pub is_smooth: bool,
 }
 
 #[derive(Clone, Default)]
@@ -110,6 +109,7 @@ impl Chart {
                 other.links[opposite(side)] = NONE;
                 other.tried &= !(1 << opposite(side));
                 other.barred &= !(1 << opposite(side));
+                other.hard &= !(1 << opposite(side));
             }
         }
         self.unused.push(node);
@@ -155,7 +155,12 @@ impl Chart {
         match crossing {
             Crossing::Open(place, known) => {
                 let other = known.unwrap_or_else(|| self.add(scout, company, place));
-                self.link(node, side, other, is_barred);
+                let met = if is_barred { &terrain } else { company };
+                if self.link(node, side, other, is_barred) && !scout.is_easy(met, [position, place])
+                {
+                    self.nodes[node as usize].hard |= 1 << side;
+                    self.nodes[other as usize].hard |= 1 << opposite(side);
+                }
             }
             Crossing::DropOff if !is_barred => self.nodes[node as usize].drop_offs |= 1 << side,
             _ => {}
@@ -166,24 +171,29 @@ impl Chart {
         let (gait, cell) = (scout.gait, beside(cell_of(scout.gait, from), side));
         let place_of = |node: u32| self.nodes[node as usize].position;
         let likely = self.node_near(cell, from.z, gait.walk.step_height + 1.5 * gait.cell);
-        let Some(end) = scout.walk(company, from, likely.map_or(middle_of(gait, cell), place_of))
+        let Some(mut end) =
+            scout.walk(company, from, likely.map_or(middle_of(gait, cell), place_of))
         else {
             return Crossing::DropOff;
         };
-        let has_reached = |end: Float3, place: Float3| {
-            length3(level(end - place)) <= NEAR_ENOUGH * gait.cell
-                && (end.z - place.z).abs() <= gait.half_height
-        };
+        // No actor could get to a node that hangs beside a step from the ground just below it.
+        if likely.is_none()
+            && let Some(places) = scout.places_off_edge(&end)
+            && scout.is_supported(company, &end)
+        {
+            let mut in_cell = places.into_iter().filter(|&place| cell_of(gait, place) == cell);
+            end = in_cell.find_map(|place| scout.walk(company, from, place)).unwrap_or(end);
+        }
         let known = self.node_near(cell, end.position.z, gait.half_height);
         let place = known.map_or(end.position, place_of);
-        if cell_of(gait, place) != cell || !has_reached(end.position, place) {
+        if cell_of(gait, place) != cell || !gait.has_reached(end.position, place) {
             return Crossing::Wall;
         }
         if known.is_none() && !scout.is_supported(company, &end) {
             return Crossing::DropOff;
         }
         match scout.walk(company, place, from) {
-            Some(back) if has_reached(back.position, from) => Crossing::Open(place, known),
+            Some(back) if gait.has_reached(back.position, from) => Crossing::Open(place, known),
             _ if place.z < from.z - 0.5 * gait.walk.step_height => Crossing::DropOff,
             _ => Crossing::Wall,
         }
@@ -222,6 +232,7 @@ impl Chart {
             next,
             tried: 0,
             barred: 0,
+            hard: 0,
             drop_offs: 0,
             is_smooth,
         };

@@ -10,11 +10,16 @@ use super::chart::{Chart, ChartNode, SIDES, opposite};
 use super::scout::{Scout, level};
 use crate::limits::MAX_NAV_CELLS;
 use crate::math::{Float3, HUGE, dot3, float3, flush3, length3, max, min, normalize3};
-use crate::records::{CLEARANCE, CLEARANCE_UNIT, LEADS_TO_GOAL, NONE, WAY_IS_BARRED};
+use crate::records::{CLEARANCE, CLEARANCE_UNIT, IS_ROUGH, LEADS_TO_GOAL, NONE, WAY_IS_BARRED};
 use crate::steering::flow::FlowNode;
 
-/// What a way beside a wall or an edge counts. It keeps crowds off both, and from wedging there.
-const RIM_COST: f32 = 1.1;
+/// What a way counts beside a wall, and beside a drop-off. That keeps crowds off both.
+const RIM_COST: f32 = 1.05;
+const EDGE_COST: f32 = 1.5;
+
+/// How many times a link counts that is hard to climb, and one that squeezes between two corners.
+const HARD_COST: f32 = 20.0;
+const SQUEEZE_COST: f32 = 2.0;
 
 /// In the open an actor heads for a point this many cells away, so that neighbours walk in parallel.
 const LEAD: f32 = 8.0;
@@ -135,12 +140,21 @@ impl Flood {
                 .then(|| (chart.nodes[own.links[side] as usize].position - own.position, label))
         };
         let ((to_a, a), (to_b, b)) = (neighbour(first)?, neighbour(second)?);
-        let (weight, edge) = (if is_on_rim(own) { RIM_COST } else { 1.0 }, to_b - to_a);
+        let (effort, edge) =
+            (max(effort_of(chart, own, first), effort_of(chart, own, second)), to_b - to_a);
+        let weight = effort
+            * if own.drop_offs != 0 {
+                EDGE_COST
+            } else if is_on_rim(own) {
+                RIM_COST
+            } else {
+                1.0
+            };
         let mut share: f32 = 0.0;
         if first != second {
             let width = length3(edge);
             let sine = (b.cost - a.cost) / (weight * width);
-            if a.bars != b.bars || sine.is_nan() || sine.abs() >= 1.0 {
+            if effort > 1.0 || a.bars != b.bars || sine.is_nan() || sine.abs() >= 1.0 {
                 return None;
             }
             let along = -dot3(to_a, edge) / width;
@@ -185,13 +199,15 @@ impl Flood {
         let settled = self.labels.iter().zip(&chart.nodes).filter(|(label, _)| label.is_settled);
         settled.map(move |(label, node)| {
             let mut lead = float3(label.via[0], label.via[1], 0.0);
-            if !is_on_rim(node) && label.length > cell {
+            let is_rough = is_rough(chart, node);
+            if !is_on_rim(node) && !is_rough && label.length > cell {
                 lead = node.position
                     + normalize3(level(lead - node.position)) * min(LEAD * cell, label.length);
             }
             let flags = LEADS_TO_GOAL
                 | u32::from(node.drop_offs)
                 | (u32::from(label.clearance) * CLEARANCE_UNIT)
+                | if is_rough { IS_ROUGH } else { 0 }
                 | if label.bars > 0 { WAY_IS_BARRED } else { 0 };
             FlowNode {
                 position: node.position,
@@ -203,7 +219,31 @@ impl Flood {
 }
 
 fn is_on_rim(node: &ChartNode) -> bool {
-    node.barred != 0 || node.links.contains(&NONE)
+    node.barred | node.hard != 0 || node.links.contains(&NONE)
+}
+
+/// It has a hard link or a drop-off, or lies on uneven ground beside a node that has.
+fn is_rough(chart: &Chart, node: &ChartNode) -> bool {
+    let is_sharp = |node: &ChartNode| node.hard | node.drop_offs != 0;
+    let mut around = node.links.iter().filter_map(|&other| chart.nodes.get(other as usize));
+    is_sharp(node) || (!node.is_smooth && around.any(is_sharp))
+}
+
+/// An actor on a diagonal strays into the cells beside it, which must lead on and not back.
+fn effort_of(chart: &Chart, node: &ChartNode, side: usize) -> f32 {
+    let is_plain =
+        |node: &ChartNode, side: usize| node.links[side] != NONE && node.hard >> side & 1 == 0;
+    let leads_round = |first: usize, then: usize| {
+        is_plain(node, first) && is_plain(&chart.nodes[node.links[first] as usize], then)
+    };
+    let (left, right) = ((side + 1) % SIDES, (side + SIDES - 1) % SIDES);
+    if !is_plain(node, side) {
+        HARD_COST
+    } else if side % 2 == 0 || (leads_round(left, right) && leads_round(right, left)) {
+        1.0
+    } else {
+        SQUEEZE_COST
+    }
 }
 
 /// A steered actor never passes its node toward a drop-off, so it cannot take a diagonal beside one.

@@ -25,6 +25,13 @@ const CELL: f32 = 1.25;
 /// A walk that glides along something needs another to get there.
 const TRIES: usize = 3;
 
+/// A walk has reached a node if it ends within this share of a cell.
+pub const NEAR_ENOUGH: f32 = 0.25;
+
+/// The share of the step height that an easy climb needs. The risers of ordinary stairs are within it.
+const EASY_STEP: f32 = 0.6;
+const SHORT_STRIDES: usize = 8;
+
 /// Ground may be smooth up to this slope, as the least upward part of its normal.
 const SMOOTH_SLOPE: f32 = 0.8;
 
@@ -46,6 +53,11 @@ impl Gait {
         Self { walker, walk, radius: half.x, half_height: half.z, cell: CELL * half.x }
     }
 
+    pub fn has_reached(&self, end: Float3, place: Float3) -> bool {
+        length3(level(end - place)) <= NEAR_ENOUGH * self.cell
+            && (end.z - place.z).abs() <= self.half_height
+    }
+
     /// How far a walk from a node may take the hull, along each axis.
     pub fn reach(&self) -> f32 {
         self.walker.obb.span + 2.0 * self.walk.step_height + 8.0 * self.cell
@@ -60,6 +72,7 @@ pub struct Scout<'a> {
     explorer: Explorer<'a>,
     rules: &'a Rules,
     state: MoveState,
+    step_height: f32,
 }
 
 /// Where a walk has ended on the ground.
@@ -72,7 +85,13 @@ pub struct Foothold {
 
 impl<'a> Scout<'a> {
     pub fn new(gait: &'a Gait, explorer: Explorer<'a>, rules: &'a Rules) -> Self {
-        Self { gait, explorer, rules, state: MoveState::default() }
+        Self {
+            gait,
+            explorer,
+            rules,
+            state: MoveState::default(),
+            step_height: gait.walk.step_height,
+        }
     }
 
     /// All that a walk from here may meet.
@@ -106,6 +125,22 @@ impl<'a> Scout<'a> {
         end
     }
 
+    /// Whether the climb between two linked places leaves some of the step height to spare, and can be
+    /// made in the short strides of a high frame rate.
+    pub fn is_easy(&mut self, company: &Company, [a, b]: [Float3; 2]) -> bool {
+        let (low, high) = if a.z < b.z { (a, b) } else { (b, a) };
+        let spare = EASY_STEP * self.gait.walk.step_height;
+        if high.z - low.z <= 0.5 * spare {
+            return true;
+        }
+        let usual = std::mem::replace(&mut self.step_height, spare);
+        let wish = level(high - low) * (1.0 / SHORT_STRIDES as f32);
+        let end = (0..SHORT_STRIDES)
+            .try_fold(low, |from, _| Some(self.stride(company, from, wish, 0.0)?.position));
+        self.step_height = usual;
+        end.is_some_and(|end| self.gait.has_reached(end, high))
+    }
+
     /// Where the hull stands on the ground at or below a point.
     pub fn stand_at(&mut self, point: Float3) -> Option<Float3> {
         let above = point + UP * (0.5 * max(self.gait.walk.step_height, self.gait.radius));
@@ -137,6 +172,17 @@ impl<'a> Scout<'a> {
         let depth = half_height + walk.step_height + 0.5 * radius;
         length3(level(ground - position)) <= 0.25 * radius
             || self.ground_under(company, position + self.centre(), depth).is_some()
+    }
+
+    /// For a hull that hangs on the edge of a step: the nearest places on top of that and at its foot.
+    pub fn places_off_edge(
+        &self,
+        &Foothold { position, ground }: &Foothold,
+    ) -> Option<[Float3; 2]> {
+        let (to_edge, radius) = (level(ground - position), self.gait.radius);
+        let distance = length3(to_edge);
+        let at = |left: f32| position + to_edge * (1.0 - left / distance);
+        (distance > 0.4 * radius).then(|| [at(0.2 * radius), at(radius)])
     }
 
     /// Where the hull rests below `position`, if all that is near it there is one gentle sheet of
@@ -177,7 +223,12 @@ impl<'a> Scout<'a> {
             traits: self.gait.walker.traits | WAS_GROUNDED,
             ..self.gait.walker
         };
-        let walk = WalkRecord { absolute: flush3(self.in_world(wish)), fall, ..self.gait.walk };
+        let walk = WalkRecord {
+            absolute: flush3(self.in_world(wish)),
+            fall,
+            step_height: self.step_height,
+            ..self.gait.walk
+        };
         begin_move(&mut self.state, position);
         let outcome =
             run_walk(&self.explorer.view(company), &walker, &walk, self.rules, &mut self.state);

@@ -39,10 +39,12 @@ pub const BODY: u32 = SPHERE | CAPSULE | CUBOID | CONVEX;
 /// elsewhere.
 pub const WAS_GROUNDED: u32 = 1 << 18;
 pub const WAS_AIRBORNE: u32 = 1 << 19;
+/// Its walk got next to nowhere. It is never set twice running, so steering tries two ways by turns.
+pub const WAS_BLOCKED: u32 = 1 << 7;
 /// A count, which tells how near the entity is to a mover that cannot leave an overlap.
 pub const PRESSURE: u32 = 127 * PRESSURE_UNIT;
 pub const PRESSURE_UNIT: u32 = 1 << 20;
-pub const MEMORY: u32 = WAS_GROUNDED | WAS_AIRBORNE | PRESSURE;
+pub const MEMORY: u32 = WAS_GROUNDED | WAS_AIRBORNE | WAS_BLOCKED | PRESSURE;
 
 /// Either bit makes the entity a *sensor*: something that a line reports without being stopped.
 pub const SENSOR: u32 = PASSABLE | TRIGGER_EVENT;

@@ -12,7 +12,7 @@ pub const MAX_COLLISIONS: u32 = 8;
 pub const CORNER: u32 = 3;
 
 // The bits of an outcome's `status`.
-pub const CONTACT_COUNT: u32 = 0xff;
+pub const CONTACT_COUNT: u32 = 0x7f;
 /// The mover stopped at the edge of the coordinate range.
 pub const AT_BOUNDARY: u32 = 1 << 8;
 /// The outcome was computed to the end. Memory that was never written lacks this.

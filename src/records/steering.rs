@@ -31,9 +31,11 @@ pub const CLEARANCE_UNIT: u32 = 1 << 8;
 pub const LEADS_TO_GOAL: u32 = 1 << 12;
 /// Its way leads through an entity, such as a shut door.
 pub const WAY_IS_BARRED: u32 = 1 << 13;
+/// The ground beside it rises or falls sharply, so only the very line to its waypoint is known to pass.
+pub const IS_ROUGH: u32 = 1 << 14;
 // A bearing has these flags too.
-pub const HAS_HEADING: u32 = 1 << 14;
-pub const IS_AT_GOAL: u32 = 1 << 15;
+pub const HAS_HEADING: u32 = 1 << 15;
+pub const IS_AT_GOAL: u32 = 1 << 16;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]

@@ -2,17 +2,17 @@
 
 use super::flow::{field_of_goal, find_node, rows_from};
 use crate::math::{
-    Float3, HUGE, TINY, flatten, float3, flush, flush3, from_z_up, length3, max, max_norm, min,
-    normalize3, to_z_up, whole_number,
+    Float3, HUGE, TINY, dot3, flatten, float3, flush, flush3, from_z_up, length3, max, max_norm,
+    min, normalize3, to_z_up, whole_number,
 };
 use crate::records::{
-    Bearing, CLEARANCE, CLEARANCE_UNIT, HAS_HEADING, IS_AT_GOAL, NONE, Row, Rules, SteerRecord,
-    Triangle,
+    Bearing, CLEARANCE, CLEARANCE_UNIT, HAS_HEADING, IS_AT_GOAL, IS_ROUGH, NONE, Row, Rules,
+    SteerRecord, Triangle,
 };
 
 /// The share of a cell that a step may take for each cell of clearance, so that it passes no drop-off
 /// unseen, even along a diagonal.
-const SAFE_STRIDE: f32 = 0.7;
+const SAFE_STRIDE: f32 = 0.5;
 
 #[inline]
 pub fn full_stride(request: &SteerRecord) -> f32 {
@@ -52,14 +52,30 @@ pub fn bearing_in(field: &[Row], position: Float3, up: Float3, stride: f32) -> B
     let clearance =
         SAFE_STRIDE * cell * max(whole_number((node.flags & CLEARANCE) / CLEARANCE_UNIT), 1.0);
     let safe = if node.flags & CLEARANCE == CLEARANCE { HUGE } else { clearance };
-    let stride = min(min(stride, safe), max(distance, cell));
-    let length = if is_at_goal { max(distance, stride) } else { distance };
+    let is_rough = node.flags & IS_ROUGH != 0 && !is_at_goal;
+    let aim = if is_rough {
+        onto_line(to_lead(node.position), to_lead(node.position) - to_lead(here), cell)
+    } else {
+        to_lead(here)
+    };
+    let stride = min(min(stride, safe), if is_rough { length3(aim) } else { max(distance, cell) });
+    let length = if is_at_goal { max(distance, stride) } else { length3(aim) };
     Bearing {
-        heading: flush3(from_z_up(to_lead(here) * (1.0 / max(length, TINY)), up)),
+        heading: flush3(from_z_up(aim * (1.0 / max(length, TINY)), up)),
         way_left,
         to_node: flush3(node.position - here),
         flags: node.flags | HAS_HEADING | if is_at_goal { IS_AT_GOAL } else { 0 },
         stride,
         ..Bearing::default()
     }
+}
+
+/// The way to a point of the `line` from a node through its waypoint, for an actor at `place`, which
+/// counts from the node. Near the line that point lies ahead, and from further aside it is the nearest.
+#[inline]
+fn onto_line(line: Float3, place: Float3, cell: f32) -> Float3 {
+    let along = normalize3(line);
+    let done = flush(dot3(place, along));
+    let ahead = max(cell - 4.0 * length3(flush3(place - along * done)), 0.0);
+    flush3(along * max(done + ahead, 0.0) - place)
 }

@@ -4,13 +4,14 @@ use super::bearing::full_stride;
 use super::flow::{field_of_goal, rows_from};
 use super::giving_way::{Bearings, give_way, level_radius};
 use crate::math::{
-    Float3, arc_tangent, cross3, dot3, float3, flush, flush3, from_z_up, length3, max, min,
-    normalize3, to_z_up,
+    Float3, arc_tangent, cross3, dot3, float3, flush, flush3, from_z_up, length3, max, max_norm,
+    min, normalize3, to_z_up, whole_number,
 };
+use crate::motion::mover::rank_of;
 use crate::motion::obstacle::Surroundings;
 use crate::records::{
-    Bearing, Course, DROP_OFFS, FINISHED, HAS_HEADING, HEEDLESS, IS_AT_GOAL, NONE, Obb, Rules,
-    SteerRecord, TAKES_USUAL_STEP, USUAL_SLOPE,
+    Bearing, Course, DROP_OFFS, FINISHED, HAS_HEADING, HEEDLESS, IS_AT_GOAL, LEADS_TO_GOAL, NONE,
+    Obb, Rules, SteerRecord, TAKES_USUAL_STEP, USUAL_SLOPE, WAS_BLOCKED, WAY_IS_BARRED,
 };
 use crate::surveys::lookout::Lookout;
 
@@ -47,22 +48,48 @@ pub fn choose_course(
         (course.step_height, course.min_z) = (gait.x, gait.y);
     }
     if bearing.flags & HAS_HEADING != 0 {
-        let mut step = flush3(bearing.heading * bearing.stride);
-        if request.filtering.mode & HEEDLESS == 0 {
-            step = give_way(world, bearings, request);
+        let own = flush3(bearing.heading * bearing.stride);
+        let mut step = if request.filtering.mode & HEEDLESS == 0 {
+            give_way(world, bearings, request)
+        } else {
+            own
+        };
+        let entity = all.record(request.entity);
+        let is_stuck = entity.traits & WAS_BLOCKED != 0
+            && bearing.flags & (LEADS_TO_GOAL | IS_AT_GOAL | WAY_IS_BARRED) == LEADS_TO_GOAL;
+        if is_stuck {
+            step =
+                flush3(from_z_up(any_way(entity.position, &entity.obb), rules.up) * length3(step));
         }
-        let hull = &all.record(request.entity).obb;
-        let safe = keep_from_drops(&bearing, level_radius(hull, rules.up), to_z_up(step, rules.up));
+        let hull = &entity.obb;
+        let safe = keep_from_drops(
+            &bearing,
+            level_radius(hull, rules.up),
+            to_z_up(own, rules.up),
+            to_z_up(step, rules.up),
+        );
         course.step = flush3(from_z_up(safe, rules.up));
-        course.turn = turn_toward(hull, &course, request, rules.up);
+        let turn = turn_toward(hull, &course, request, rules.up);
+        let is_needless = bearing.flags & IS_AT_GOAL != 0 || (turn.abs() < LEAST_TURN && !is_stuck);
+        course.turn = if is_needless { 0.0 } else { turn };
     }
     course
 }
 
-/// Nobody gives way over an edge: toward one, a step ends level with the actor's node. One who has
-/// glided off a neighbour and past that goes straight back, since no glide can turn such a step outward.
+/// A level unit vector with z up, at random by the pose. Between the nodes there may be a nook that no
+/// way knows of, and one who is caught in it feels about. It turns a little each time, and so tries anew.
 #[inline]
-fn keep_from_drops(bearing: &Bearing, radius: f32, mut step: Float3) -> Float3 {
+fn any_way(position: Float3, obb: &Obb) -> Float3 {
+    let pose = flush3(position + obb.axes[0].direction * (obb.span + max_norm(position))).abs();
+    let hash = rank_of(pose.x.to_bits(), rank_of(pose.y.to_bits(), pose.z.to_bits()));
+    normalize3(float3(whole_number(hash & 0xff) - 127.5, whole_number(hash >> 24) - 127.5, 0.0))
+}
+
+/// Nobody gives way toward a drop-off: a step goes no further that way than `own`, which the actor
+/// would take alone, or than its node. One who has glided off a neighbour and past its node goes
+/// straight back, since no glide can turn such a step outward.
+#[inline]
+fn keep_from_drops(bearing: &Bearing, radius: f32, own: Float3, mut step: Float3) -> Float3 {
     let back = float3(bearing.to_node.x, bearing.to_node.y, 0.0);
     let mut drops = bearing.flags & DROP_OFFS;
     while drops != 0 {
@@ -74,7 +101,7 @@ fn keep_from_drops(bearing: &Bearing, radius: f32, mut step: Float3) -> Float3 {
         {
             return flush3(normalize3(back) * min(length3(back), bearing.stride));
         }
-        let beyond = flush3((step - bearing.to_node) * side);
+        let beyond = flush3(step * side - (back * side).min(own * side));
         let excess = beyond.min(step * side).max(Float3::ZERO) * side;
         // A drop at a corner is only reached by passing the node on both axes.
         if side.y == 0.0 || (side.x != 0.0 && 0.0 < beyond.x && beyond.x <= beyond.y) {
@@ -107,6 +134,5 @@ fn turn_toward(obb: &Obb, course: &Course, request: &SteerRecord, up: Float3) ->
     let gaze =
         normalize3(course.step + course.bearing.heading * (HEADING_WEIGHT * full_stride(request)));
     let turn = arc_tangent(dot3(cross3(up, forward), gaze), dot3(forward, gaze));
-    let is_needless = course.bearing.flags & IS_AT_GOAL != 0 || turn.abs() < LEAST_TURN;
-    if is_needless { 0.0 } else { flush(min(max(turn, -most), most)) }
+    flush(min(max(turn, -most), most))
 }

@@ -1,6 +1,6 @@
 //! Reads the flow fields that `records/steering.rs` lays out. Twin: `shaders/steering/flow.wgsl`.
 
-use crate::math::{Float3, HUGE, ROUNDER, dot3, float3, flush3, max, min, whole_number};
+use crate::math::{Float3, HUGE, ROUNDER, float3, flush3, max, min, whole_number};
 use crate::motion::mover::rank_of;
 use crate::records::{
     FIRST_GOAL_ROW, FIRST_TILE_ROW, NODE_ROWS, NONE, Row, TILE_SIDE, Triangle, WAY_IS_BARRED,
@@ -11,6 +11,9 @@ const FURTHEST_CELL: f32 = 4_000_000.0;
 
 /// In cells. No wall fits between an actor and a node that is nearer than this.
 const NODE_REACH: f32 = 1.25;
+
+/// In cells. An actor that is further above or below its cell's node may be across a step from it.
+const SAME_LEVEL: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FlowNode {
@@ -59,8 +62,9 @@ pub fn node_row(x: u32, y: u32) -> u32 {
     NODE_ROWS * (y % TILE_SIDE * TILE_SIDE + x % TILE_SIDE)
 }
 
-/// The node of the actor's own cell and storey. If that has none with an open way, the nearest of
-/// those around it will do. Its flags are zero if there is none.
+/// The node of the actor's own cell, if that is level with it and has an open way. Else it is the
+/// nearest of those around, where height counts for more the further aside a node is. Its flags are
+/// zero if there is none.
 #[inline]
 pub fn find_node(field: &[Row], position: Float3) -> FlowNode {
     let Float3 { x: cell, y: inverse_cell, z: headroom } = field[0].vector;
@@ -85,7 +89,8 @@ pub fn find_node(field: &[Row], position: Float3) -> FlowNode {
             let (flags, apart) =
                 (field[row].word, flush3((field[row].vector - position) * inverse_cell));
             let aside = apart.x * apart.x + apart.y * apart.y;
-            let score = dot3(apart, apart) + if flags & WAY_IS_BARRED != 0 { 16.0 } else { 0.0 };
+            let score = (aside + (0.25 + 16.0 * aside) * (apart.z * apart.z))
+                + if flags & WAY_IS_BARRED != 0 { 1024.0 } else { 0.0 };
             let is_near = around == 4 || aside <= NODE_REACH * NODE_REACH;
             let is_in_reach = -headroom <= apart.z * cell && apart.z * cell <= climb;
             if flags != 0 && is_near && is_in_reach && score < least {
@@ -95,7 +100,8 @@ pub fn find_node(field: &[Row], position: Float3) -> FlowNode {
                 );
             }
         }
-        if around == 4 && best.flags != 0 && best.flags & WAY_IS_BARRED == 0 {
+        let is_level = (best.position.z - position.z).abs() <= SAME_LEVEL * cell;
+        if around == 4 && best.flags != 0 && best.flags & WAY_IS_BARRED == 0 && is_level {
             break;
         }
     }

@@ -24,7 +24,7 @@ const HEEDED: usize = 8;
 const LOOK_AHEAD: f32 = 6.0;
 
 /// How hard one who goes first and touches it turns an actor aside, against a heading of one.
-const REPULSION: f32 = 4.5;
+const REPULSION: f32 = 3.0;
 
 /// The same for one who comes straight at it.
 const SIDESTEP: f32 = 0.7;
@@ -32,12 +32,12 @@ const SIDESTEP: f32 = 0.7;
 /// Two who are abreast between walls wedge each other, unless one steps back. It does so this hard,
 /// from a gap of this many radii on.
 const RETREAT: f32 = 3.0;
-const RETREAT_GAP: f32 = 0.125;
+const RETREAT_GAP: f32 = 0.4;
 
 /// The width of the lanes within which an actor steps aside, and slows down, as shares of that in
 /// which the two would touch.
 const SIDESTEP_LANE: f32 = 1.3;
-const BRAKING_LANE: f32 = 0.72;
+const BRAKING_LANE: f32 = 0.95;
 
 /// In radii. Two who meet head on both keep to their right.
 const KEEP_RIGHT: f32 = 0.1;

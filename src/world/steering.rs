@@ -15,7 +15,7 @@ use crate::records::{
 use crate::{Error, Fault, Subject};
 
 /// Calibrated so that people pass doors and fill corridors as real ones do.
-const USUAL_TIME_GAP: f32 = 0.65;
+const USUAL_TIME_GAP: f32 = 0.55;
 
 /// A request for one step of an actor: it finds its way, gives way to its neighbours, pans to where it
 /// goes, and walks. Make the actors of a crowd [round](field@super::Entity::round).
@@ -70,7 +70,7 @@ impl Steer {
         Self { fall, ..self }
     }
 
-    /// The seconds that it keeps behind the one ahead, from 0 to 1,000. The default, 0.65, is that of
+    /// The seconds that it keeps behind the one ahead, from 0 to 1,000. The default, 0.55, is that of
     /// people. With less a crowd is denser and flows faster.
     #[must_use]
     pub fn time_gap(self, seconds: f32) -> Self {

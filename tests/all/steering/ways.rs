@@ -13,6 +13,7 @@ tests![
     a_gap_is_a_way_if_the_hull_fits,
     nobody_wedges_in_a_funnel,
     a_crowd_takes_open_stairs_up_and_down_and_nobody_falls,
+    nobody_is_caught_beside_stairs_at_any_angle_to_the_grid,
     nobody_is_jostled_off_a_plank,
     what_a_walk_cannot_climb_has_no_way,
     hills_are_crossed_and_a_bridge_too,
@@ -95,6 +96,23 @@ fn a_crowd_takes_open_stairs_up_and_down_and_nobody_falls() {
                 (goal_at(&mut world, [3.0, -3.0, to]), people(&mut world, [1.0, -4.0, from], 30));
             let time = evacuate(&mut world, &ids, goal, seconds);
             assert!((15.0..70.0).contains(&time), "{time}");
+        }
+    }
+}
+
+/// Low steps can be climbed from the side, but only here and there.
+fn nobody_is_caught_beside_stairs_at_any_angle_to_the_grid() {
+    for seed in [2, 3, 6, 7, 43, 49, 55, 64_u8] {
+        let turn = if seed % 2 == 0 { 0.0 } else { f32::from(seed) * 0.37 };
+        let shift = (vec3(0.618, 0.414, 0.0) * f32::from(seed)).fract() * 0.25;
+        let placed = |at: Vec3| at.rotate_z(turn) + shift;
+        for (from, to, seconds) in
+            [(0.0, 3.0, 0.01), (0.0, 3.0, SECONDS), (3.0, 0.0, SECONDS), (3.0, 0.0, 0.25)]
+        {
+            let mut world = cpu_world(&crate::scenes::mapped(&two_storeys(), placed));
+            let goal = goal_at(&mut world, placed(vec3(3.0, -3.0, to)).into());
+            let ids = people(&mut world, placed(vec3(3.0, -2.0, from)).into(), 20);
+            evacuate(&mut world, &ids, goal, seconds);
         }
     }
 }
