@@ -15,6 +15,9 @@ const SILL: f32 = 2.0;
 const DOOR_WAIT: u32 = 8;
 const LIFT_WAIT: u32 = 50;
 
+/// The group of all doors.
+pub const DOORS: u8 = 1;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     /// Sinks into the ground while someone is near.
@@ -76,9 +79,10 @@ impl Fixture {
     pub fn entity(&self, cube: MeshId) -> Entity {
         let entity = Entity::new(Kind::Map, cube, self.top).scale(self.size);
         match self.role {
-            Role::Door => {
-                entity.trigger_range(self.size.max_element() * 0.7).events(Events::TRIGGER)
-            }
+            Role::Door => entity
+                .trigger_range(self.size.max_element() * 0.7)
+                .events(Events::TRIGGER)
+                .group(DOORS),
             Role::Lift => entity,
             Role::Pool => entity.passable(),
         }
@@ -113,6 +117,12 @@ impl Fixtures {
         if let Ok(place) = self.ids.binary_search(&id) {
             (self.all[place].is_rising, self.all[place].wait) = (false, DOOR_WAIT);
         }
+    }
+
+    /// Leaves all lifts sunk for good.
+    pub fn stop_lifts(&mut self) {
+        let lifts = self.all.iter_mut().filter(|fixture| fixture.role == Role::Lift);
+        lifts.for_each(|lift| lift.wait = u32::MAX);
     }
 
     /// Returns a drive for each fixture that moves.

@@ -6,6 +6,7 @@ mod advice;
 pub mod camera;
 pub mod debris;
 pub mod drills;
+mod figure;
 pub mod fixtures;
 pub mod level;
 pub mod options;
@@ -19,12 +20,13 @@ pub mod trials;
 use glam::Vec3;
 
 pub use crate::limits::{MAX_ENTITIES, MAX_THREADS, MAX_TRIANGLES};
+pub use figure::{Figure, METRE};
 pub use scene::DemoScene;
 
 use crate::Trace;
 use crate::records::WORLD_LIMIT;
 
-/// The radius of the narrow hull, which all actors have.
+/// The radius of the narrow hull, which actors have unless they are people.
 pub const RADIUS: f32 = 16.0;
 
 /// The nearest point that the engine accepts.

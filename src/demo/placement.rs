@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{DVec3, Vec3};
 
 use super::level::Level;
-use super::{RADIUS, in_range, ray_in_range};
+use super::{Figure, RADIUS, in_range, ray_in_range};
 use crate::{EntityId, Error, Trace, TraceResult, World};
 
 /// Actors start on a grid at least this wide.
@@ -16,10 +16,10 @@ const FLAT_ENOUGH: f32 = 0.8;
 const SIDES: [Vec3; 4] = [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y];
 
 /// Up to `wanted` positions, free of the level and of each other, chosen at random.
-/// `probe` has the actors' hull, and is the world's only entity but for the fixtures.
+/// `probe` has the actors' figure, and is the world's only entity but for the fixtures.
 pub fn find_spots(
     world: &World,
-    probe: EntityId,
+    (probe, figure): (EntityId, Figure),
     level: &Level,
     wanted: usize,
     random: &mut Rng,
@@ -33,7 +33,7 @@ pub fn find_spots(
     let mut spacing: f64 = (area / (4.0 * wanted.max(256) as f64)).sqrt().max(CLOSEST);
     let mut spots: Vec<Vec3> = Vec::new();
     for _ in 0..4 {
-        spots = usable(world, probe, level, grid_over(level, &floors, spacing))?;
+        spots = usable(world, (probe, figure), level, grid_over(level, &floors, spacing, figure))?;
         if spots.len() >= wanted || spacing == CLOSEST {
             break;
         }
@@ -50,7 +50,7 @@ fn by_column(a: &Vec3, b: &Vec3) -> std::cmp::Ordering {
 }
 
 /// Where an actor would rest on each floor triangle, at the points of one grid.
-fn grid_over(level: &Level, floors: &[u32], spacing: f64) -> Vec<Vec3> {
+fn grid_over(level: &Level, floors: &[u32], spacing: f64, figure: Figure) -> Vec<Vec3> {
     let lines = |low: f64, high: f64| {
         ((low / spacing - 0.5).ceil() as i64..=(high / spacing - 0.5).floor() as i64)
             .map(move |line| (line as f64 + 0.5) * spacing)
@@ -59,7 +59,7 @@ fn grid_over(level: &Level, floors: &[u32], spacing: f64) -> Vec<Vec3> {
     for &index in floors {
         let [a, b, c] = level.mesh.triangles()[index as usize].map(Vec3::as_dvec3);
         let normal = level.front(index).as_dvec3().normalize();
-        let lift = f64::from(RADIUS) / normal.z + 1.0;
+        let lift = (figure.half_sizes().as_dvec3() * normal).length() / normal.z + 1.0;
         for y in lines(a.y.min(b.y).min(c.y), a.y.max(b.y).max(c.y)) {
             let (mut left, mut right) = (f64::MAX, f64::MIN);
             for (from, to) in [(a, b), (b, c), (c, a)] {
@@ -79,7 +79,7 @@ fn grid_over(level: &Level, floors: &[u32], spacing: f64) -> Vec<Vec3> {
 
 fn usable(
     world: &World,
-    probe: EntityId,
+    (probe, figure): (EntityId, Figure),
     level: &Level,
     mut spots: Vec<Vec3>,
 ) -> Result<Vec<Vec3>, Error> {
@@ -90,8 +90,8 @@ fn usable(
     keep_where(world, &mut spots, |spot| [Trace::ellipsoid(probe, spot, spot)], is_free)?;
 
     // The top of a wall or a beam has no floor on both sides.
-    let below =
-        |spot: Vec3| SIDES.map(|side| ray(spot + side * RADIUS, Vec3::NEG_Z * 2.5 * RADIUS));
+    let down = Vec3::NEG_Z * (figure.half_height + 1.5 * RADIUS);
+    let below = |spot: Vec3| SIDES.map(|side| ray(spot + side * RADIUS, down));
     keep_where(world, &mut spots, below, |hits| hits.iter().all(|result| result.hit.is_some()))?;
 
     // The ground inside a large solid sees only the backs of triangles around it.
@@ -102,7 +102,7 @@ fn usable(
 
     spots.sort_by(by_column);
     spots.dedup_by(|upper, lower| {
-        upper.truncate() == lower.truncate() && upper.z - lower.z < CLOSEST as f32
+        upper.truncate() == lower.truncate() && upper.z - lower.z < 2.5 * figure.half_height
     });
     Ok(spots)
 }

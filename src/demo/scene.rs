@@ -8,8 +8,8 @@ use fastrand::Rng;
 use glam::Vec3;
 
 use super::level::Level;
-use super::{advice, placement, town};
-use crate::{Entity, Up, World, import};
+use super::{Figure, advice, placement, town};
+use crate::{Up, World, import};
 
 #[derive(Args)]
 pub struct DemoScene {
@@ -19,7 +19,7 @@ pub struct DemoScene {
     /// The file's up axis.
     #[arg(long, value_enum, ignore_case = true, default_value_t = UpAxis::Y, requires = "level")]
     up: UpAxis,
-    /// Multiplies the file's coordinates; an actor is 32 wide.
+    /// Multiplies the file's coordinates; a metre is 32.
     #[arg(long, value_name = "S", default_value_t = 1.0, requires = "level")]
     scale: f32,
     /// Lets a glTF file name files in this folder, and not only in its own.
@@ -48,14 +48,25 @@ impl DemoScene {
         wanted: usize,
         random: &mut Rng,
     ) -> anyhow::Result<Vec<Vec3>> {
-        let spots = free_spots(world, level, wanted, random)?;
+        self.spots_for(Figure::BALL, world, level, wanted, random)
+    }
+
+    pub fn spots_for(
+        &self,
+        figure: Figure,
+        world: &mut World,
+        level: &Level,
+        wanted: usize,
+        random: &mut Rng,
+    ) -> anyhow::Result<Vec<Vec3>> {
+        let spots = free_spots(figure, world, level, wanted, random)?;
         match &self.level {
             Some(path) if spots.is_empty() && wanted > 0 => {
                 let reload = |up, scale| self.load(path, up, scale);
                 bail!(
                     "{}: {}",
                     path.display(),
-                    advice::no_room(&reload, level, self.up, self.scale)
+                    advice::no_room(figure, &reload, level, self.up, self.scale)
                 )
             }
             _ => Ok(spots),
@@ -69,13 +80,14 @@ impl DemoScene {
 }
 
 pub(super) fn free_spots(
+    figure: Figure,
     world: &mut World,
     level: &Level,
     wanted: usize,
     random: &mut Rng,
 ) -> anyhow::Result<Vec<Vec3>> {
-    let probe = world.add(Entity::at(Vec3::ZERO))?;
-    let spots = placement::find_spots(world, probe, level, wanted, random)?;
+    let probe = world.add(figure.at(Vec3::ZERO))?;
+    let spots = placement::find_spots(world, (probe, figure), level, wanted, random)?;
     world.remove(probe)?;
     Ok(spots)
 }

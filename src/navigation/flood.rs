@@ -11,6 +11,7 @@ use super::scout::{Scout, level};
 use crate::limits::MAX_NAV_CELLS;
 use crate::math::{Float3, HUGE, dot3, float3, flush3, length3, max, min, normalize3};
 use crate::records::{CLEARANCE, CLEARANCE_UNIT, IS_ROUGH, LEADS_TO_GOAL, NONE, WAY_IS_BARRED};
+use crate::steering::course::compass_point;
 use crate::steering::flow::FlowNode;
 
 /// What a way counts beside a wall, and beside a drop-off. That keeps crowds off both.
@@ -136,12 +137,13 @@ impl Flood {
                 bars: label.bars.saturating_add(u32::from(own.barred >> side & 1)),
                 ..label
             };
-            (label.is_settled && !cuts_a_corner(own, side))
+            label
+                .is_settled
                 .then(|| (chart.nodes[own.links[side] as usize].position - own.position, label))
         };
         let ((to_a, a), (to_b, b)) = (neighbour(first)?, neighbour(second)?);
         let (effort, edge) =
-            (max(effort_of(chart, own, first), effort_of(chart, own, second)), to_b - to_a);
+            (max(effort_of(chart, own, first)?, effort_of(chart, own, second)?), to_b - to_a);
         let weight = effort
             * if own.drop_offs != 0 {
                 EDGE_COST
@@ -229,24 +231,34 @@ fn is_rough(chart: &Chart, node: &ChartNode) -> bool {
     is_sharp(node) || (!node.is_smooth && around.any(is_sharp))
 }
 
-/// An actor on a diagonal strays into the cells beside it, which must lead on and not back.
-fn effort_of(chart: &Chart, node: &ChartNode, side: usize) -> f32 {
+/// How many times its length a link counts. `None` if actors could not follow it.
+///
+/// An actor on a diagonal strays into the cells beside it, which should lead on and not back. On level
+/// ground only walls are in the way, and it glides along those.
+fn effort_of(chart: &Chart, node: &ChartNode, side: usize) -> Option<f32> {
+    let beside = |side: usize| chart.nodes.get(node.links[side] as usize);
+    beside(side).filter(|next| !leads_over_edge(node, next.position))?;
     let is_plain =
         |node: &ChartNode, side: usize| node.links[side] != NONE && node.hard >> side & 1 == 0;
-    let leads_round = |first: usize, then: usize| {
-        is_plain(node, first) && is_plain(&chart.nodes[node.links[first] as usize], then)
-    };
+    let effort: f32 = if is_plain(node, side) { 1.0 } else { HARD_COST };
     let (left, right) = ((side + 1) % SIDES, (side + SIDES - 1) % SIDES);
-    if !is_plain(node, side) {
-        HARD_COST
-    } else if side % 2 == 0 || (leads_round(left, right) && leads_round(right, left)) {
-        1.0
-    } else {
-        SQUEEZE_COST
+    let leads_round = |first: usize, then: usize| {
+        is_plain(node, first) && beside(first).is_some_and(|it| is_plain(it, then))
+    };
+    if side.is_multiple_of(2) || (leads_round(left, right) && leads_round(right, left)) {
+        return Some(effort);
     }
+    let is_level = (0..SIDES).filter_map(beside).all(|other| {
+        let way = other.position - node.position;
+        way.z.abs() <= 0.125 * length3(way)
+    });
+    let is_passable = is_level || (beside(left).is_none() && beside(right).is_none());
+    is_passable.then_some(max(effort, SQUEEZE_COST))
 }
 
-/// A steered actor never passes its node toward a drop-off, so it cannot take a diagonal beside one.
-fn cuts_a_corner(node: &ChartNode, side: usize) -> bool {
-    side % 2 == 1 && node.drop_offs & 0b101_u8.rotate_left(side as u32 - 1) != 0
+/// A steered actor never passes its node toward a drop-off, so it cannot take a link that does.
+fn leads_over_edge(node: &ChartNode, to: Float3) -> bool {
+    let way = normalize3(level(to - node.position));
+    let mut edges = (0..SIDES).step_by(2).filter(|side| node.drop_offs >> side & 1 != 0);
+    edges.any(|side| dot3(way, compass_point(side as u32)) > 0.1)
 }

@@ -29,7 +29,7 @@ const TRIES: usize = 3;
 pub const NEAR_ENOUGH: f32 = 0.25;
 
 /// The share of the step height that an easy climb needs. The risers of ordinary stairs are within it.
-const EASY_STEP: f32 = 0.6;
+const EASY_STEP: f32 = 0.75;
 const SHORT_STRIDES: usize = 8;
 
 /// Ground may be smooth up to this slope, as the least upward part of its normal.

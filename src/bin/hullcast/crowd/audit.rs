@@ -1,13 +1,13 @@
 //! Checks a crowd in `f64`, sharing no code with the engine.
 
 use hullcast::Mesh;
-use hullcast::demo::RADIUS;
+use hullcast::demo::Figure;
 use hullcast::glam::{DVec2, DVec3, Vec3};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use serde::Serialize;
 
-use super::steering::Actor;
+use super::actor::Actor;
 
 type Boxed = GeomWithData<Rectangle<[f32; 3]>, u32>;
 
@@ -17,23 +17,32 @@ type Centre = GeomWithData<[f32; 3], f32>;
 /// Numbers of actors.
 #[derive(Serialize)]
 pub struct Faults {
-    /// Actors that end deeper in a polygon than touching.
+    /// Actors that were found deeper in a polygon than touching.
     pub inside_level: usize,
     /// Actors that went through a polygon at some time.
     pub through_level: usize,
-    /// Actors that end deeper in another than touching.
+    /// Actors that were found deeper in another than touching.
     pub overlapping: usize,
 }
 
 pub struct Audit<'a> {
     level: &'a Mesh,
     triangles: RTree<Boxed>,
-    /// Where each actor was last checked, and whether it has gone through a polygon.
-    trails: Vec<(Vec3, bool)>,
+    figure: Figure,
+    files: Vec<File>,
+}
+
+/// Where an actor's trail was last checked, and its faults.
+#[derive(Clone, Copy, Default)]
+struct File {
+    checked: Vec3,
+    was_inside: bool,
+    went_through: bool,
+    overlapped: bool,
 }
 
 impl<'a> Audit<'a> {
-    pub fn new(level: &'a Mesh, actors: &[Actor]) -> Self {
+    pub fn new(level: &'a Mesh, figure: Figure, actors: &[Actor]) -> Self {
         let boxed = |(&[a, b, c], index): (&[Vec3; 3], u32)| -> Boxed {
             Boxed::new(
                 Rectangle::from_corners(a.min(b).min(c).into(), a.max(b).max(c).into()),
@@ -43,81 +52,107 @@ impl<'a> Audit<'a> {
         Self {
             level,
             triangles: RTree::bulk_load(level.triangles().iter().zip(0..).map(boxed).collect()),
-            trails: actors.iter().map(|actor| (actor.position, false)).collect(),
+            figure,
+            files: actors
+                .iter()
+                .map(|actor| File { checked: actor.position, ..File::default() })
+                .collect(),
         }
     }
 
     /// Call after each step. No polygon can lie between two free hulls less than a diameter apart,
     /// so the line between them is checked once it is a radius long.
     pub fn follow(&mut self, actors: &[Actor]) {
-        self.check_trails(actors, RADIUS);
+        self.check_trails(actors, self.figure.radius);
+    }
+
+    /// Looks for actors in the level and in each other.
+    pub fn inspect(&mut self, actors: &[Actor]) {
+        let present = || actors.iter().enumerate().filter(|(_, actor)| !actor.has_left);
+        let centres: RTree<Centre> = RTree::bulk_load(
+            present().map(|(_, actor)| Centre::new(actor.position.into(), actor.pan)).collect(),
+        );
+        for (number, &Actor { position, pan, .. }) in present() {
+            let near = centres.locate_in_envelope(envelope(
+                position,
+                position,
+                self.figure.half_sizes() * 3.0,
+            ));
+            let is_deep = |other: &&Centre| {
+                let apart = Vec3::from(*other.geom()).as_dvec3() - position.as_dvec3();
+                hull_gap(self.figure, apart, [pan, other.data]) < -self.touching(&[position])
+            };
+            // The actor finds itself too.
+            self.files[number].overlapped |= near.filter(is_deep).count() > 1;
+            self.files[number].was_inside |= self.is_inside(position);
+        }
     }
 
     pub fn finish(mut self, actors: &[Actor]) -> Faults {
         self.check_trails(actors, 0.0);
-        let centres: RTree<Centre> = RTree::bulk_load(
-            actors.iter().map(|actor| Centre::new(actor.position.into(), actor.pan)).collect(),
-        );
-        let overlaps = |actor: &&Actor| {
-            let near =
-                centres.locate_in_envelope(envelope(actor.position, actor.position, 3.0 * RADIUS));
-            let is_deep = |other: &&Centre| {
-                let apart = Vec3::from(*other.geom()).as_dvec3() - actor.position.as_dvec3();
-                cube_gap(apart, [actor.pan, other.data]) < -touching(&[actor.position])
-            };
-            // The actor finds itself too.
-            near.filter(is_deep).count() > 1
-        };
+        self.inspect(actors);
+        let count = |has: fn(&&File) -> bool| self.files.iter().filter(has).count();
         Faults {
-            inside_level: actors.iter().filter(|actor| self.is_inside(actor.position)).count(),
-            through_level: self.trails.iter().filter(|trail| trail.1).count(),
-            overlapping: actors.iter().filter(overlaps).count(),
+            inside_level: count(|file| file.was_inside),
+            through_level: count(|file| file.went_through),
+            overlapping: count(|file| file.overlapped),
         }
     }
 
     fn check_trails(&mut self, actors: &[Actor], least_length: f32) {
-        for (index, actor) in actors.iter().enumerate() {
-            let ((from, crossed), to) = (self.trails[index], actor.position);
+        for (number, actor) in actors.iter().enumerate() {
+            let (from, to) = (self.files[number].checked, actor.position);
             if from.distance(to) > least_length {
-                let crosses = self.near(from, to, 0.0).any(|corners| {
+                let crosses = self.near(from, to, Vec3::ZERO).any(|corners| {
                     line_crosses(from.as_dvec3(), to.as_dvec3(), corners.map(Vec3::as_dvec3))
                 });
-                self.trails[index] = (to, crossed || crosses);
+                self.files[number].went_through |= crosses;
+                self.files[number].checked = to;
             }
         }
     }
 
     fn is_inside(&self, centre: Vec3) -> bool {
-        self.near(centre, centre, RADIUS).any(|[a, b, c]| {
-            distance(centre.as_dvec3(), [a, b, c].map(Vec3::as_dvec3))
-                < f64::from(RADIUS) - touching(&[centre, a, b, c])
+        let Figure { radius, half_height, .. } = self.figure;
+        let squash = DVec3::new(1.0, 1.0, f64::from(radius) / f64::from(half_height));
+        self.near(centre, centre, self.figure.half_sizes()).any(|[a, b, c]| {
+            distance(centre.as_dvec3() * squash, [a, b, c].map(|corner| corner.as_dvec3() * squash))
+                < f64::from(radius) - self.touching(&[centre, a, b, c])
         })
     }
 
-    fn near(&self, from: Vec3, to: Vec3, margin: f32) -> impl Iterator<Item = [Vec3; 3]> {
+    fn near(&self, from: Vec3, to: Vec3, margin: Vec3) -> impl Iterator<Item = [Vec3; 3]> {
         let found = self.triangles.locate_in_envelope_intersecting(envelope(from, to, margin));
         found.map(|boxed| self.level.triangles()[boxed.data as usize])
     }
+
+    /// The depth that still counts as touching: four ULPs of the largest coordinate or hull.
+    fn touching(&self, points: &[Vec3]) -> f64 {
+        let largest = points
+            .iter()
+            .map(|at| at.abs().max_element())
+            .fold(2.0 * self.figure.half_height, f32::max);
+        4.0 * f64::from(largest.next_up() - largest)
+    }
 }
 
-fn envelope(from: Vec3, to: Vec3, margin: f32) -> AABB<[f32; 3]> {
+fn envelope(from: Vec3, to: Vec3, margin: Vec3) -> AABB<[f32; 3]> {
     AABB::from_corners((from.min(to) - margin).into(), (from.max(to) + margin).into())
 }
 
-/// The depth that still counts as touching: four ULPs of the largest coordinate or hull.
-fn touching(points: &[Vec3]) -> f64 {
-    let largest = points.iter().map(|at| at.abs().max_element()).fold(2.0 * RADIUS, f32::max);
-    4.0 * f64::from(largest.next_up() - largest)
-}
-
-/// The widest gap between two actors' boxes, on any axis that could separate them.
-fn cube_gap(apart: DVec3, pans: [f32; 2]) -> f64 {
+/// The widest gap between two actors' boxes or cylinders, on any axis that could separate them.
+fn hull_gap(figure: Figure, apart: DVec3, pans: [f32; 2]) -> f64 {
+    let (radius, above) =
+        (f64::from(figure.radius), apart.z.abs() - f64::from(2.0 * figure.half_height));
+    if figure.is_round {
+        return above.max(apart.truncate().length() - 2.0 * radius);
+    }
     let [first, second] = pans.map(|pan| DVec2::from_angle(f64::from(pan).to_radians()));
     let widths = 1.0 + first.dot(second).abs() + first.perp_dot(second).abs();
     [first, first.perp(), second, second.perp()]
-        .map(|axis| apart.truncate().dot(axis).abs() - widths * f64::from(RADIUS))
+        .map(|axis| apart.truncate().dot(axis).abs() - widths * radius)
         .into_iter()
-        .fold(apart.z.abs() - f64::from(2.0 * RADIUS), f64::max)
+        .fold(above, f64::max)
 }
 
 fn is_over(point: DVec3, [a, b, c]: [DVec3; 3], normal: DVec3) -> bool {
@@ -159,13 +194,9 @@ mod tests {
         let mut world = World::with_settings(&level, Settings::on(Backend::Cpu)).unwrap();
         let mut actors = [0.0, 32.0, 100.0, 131.99, 200.0, 300.0, 400.0, 438.0].map(|x| {
             let position = Vec3::new(x, 5.0, 16.0);
-            Actor::new(
-                world.add(Entity::at(position)).unwrap(),
-                position,
-                &mut fastrand::Rng::with_seed(0),
-            )
+            Actor::new(world.add(Entity::at(position)).unwrap(), position)
         });
-        let mut audit = Audit::new(&level, &actors);
+        let mut audit = Audit::new(&level, Figure::BALL, &actors);
         (actors[4].position.z, actors[7].pan) = (15.99, 45.0);
         // This actor comes back, so only the check after each step can see it.
         for height in [-20.0, 16.0] {
@@ -174,5 +205,24 @@ mod tests {
         }
         let Faults { inside_level, through_level, overlapping } = audit.finish(&actors);
         assert_eq!((inside_level, through_level, overlapping), (1, 1, 4));
+    }
+
+    #[test]
+    fn people_are_tall_and_round_and_their_faults_are_kept_once_they_have_left() {
+        let level = Mesh::cuboid([-900.0, -900.0, -1.0], [900.0, 900.0, 0.0]).unwrap();
+        let mut world = World::with_settings(&level, Settings::on(Backend::Cpu)).unwrap();
+        let places = [
+            [0.0, 0.0, 28.0],
+            [9.1, 9.1, 28.0],
+            [99.0, 0.0, 28.0],
+            [108.0, 9.0, 28.0],
+            [200.0, 0.0, 27.9],
+        ];
+        let mut actors = places.map(|at| Actor::new(world.add(Entity::at(at)).unwrap(), at.into()));
+        let mut audit = Audit::new(&level, Figure::PERSON, &actors);
+        audit.inspect(&actors);
+        actors.iter_mut().for_each(|actor| actor.has_left = true);
+        let Faults { inside_level, through_level, overlapping } = audit.finish(&actors);
+        assert_eq!((inside_level, through_level, overlapping), (1, 0, 2));
     }
 }

@@ -1,14 +1,17 @@
-//! Writes a crowd's last step as a PNG, or its last steps as an animated GIF.
+//! Writes one step of a crowd as a PNG, or many as an animated GIF.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use color_quant::NeuQuant;
+use hullcast::demo::Figure;
+use hullcast::demo::fixtures::Fixture;
 use hullcast::demo::level::Level;
 
+use super::actor::Actor;
 use super::render::Renderer;
-use super::simulation::Simulation;
+use super::simulation::{Crowd, Plan};
 
 const STILL_SIZE: [usize; 2] = [1280, 720];
 const FILM_SIZE: [usize; 2] = [800, 450];
@@ -22,11 +25,15 @@ pub struct Picture {
     path: PathBuf,
     is_animated: bool,
     renderer: Renderer,
-    frames: Vec<Vec<[u8; 4]>>,
+    /// The step that ends a wandering crowd's run. That of an evacuation is not known ahead.
+    last_step: Option<usize>,
+    steps_per_frame: usize,
+    /// The actors that are in view, and the fixtures. Many of an evacuation's are never drawn.
+    frames: Vec<(Vec<Actor>, Vec<Fixture>)>,
 }
 
 impl Picture {
-    pub fn new(path: &Path, level: &Level) -> anyhow::Result<Self> {
+    pub fn new(path: &Path, level: &Level, plan: &Plan, steps: usize) -> anyhow::Result<Self> {
         let is_animated = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("png") => false,
             Some("gif") => true,
@@ -38,21 +45,50 @@ impl Picture {
             .create(true)
             .open(path)
             .with_context(|| path.display().to_string())?;
-        let renderer = Renderer::new(level, if is_animated { FILM_SIZE } else { STILL_SIZE })?;
-        Ok(Self { path: path.to_owned(), is_animated, renderer, frames: Vec::new() })
+        let exits = plan.evacuation().map_or(&[][..], |evacuation| &evacuation.exits);
+        Ok(Self {
+            path: path.to_owned(),
+            is_animated,
+            renderer: Renderer::new(
+                level,
+                exits,
+                if is_animated { FILM_SIZE } else { STILL_SIZE },
+            )?,
+            last_step: exits.is_empty().then_some(steps),
+            steps_per_frame: STEPS_PER_FRAME,
+            frames: Vec::new(),
+        })
     }
 
     /// Call before the first step and after each.
-    pub fn watch(&mut self, crowd: &Simulation, steps_left: usize) {
-        let frames: usize = if self.is_animated { MAX_FRAMES } else { 1 };
-        if steps_left.is_multiple_of(STEPS_PER_FRAME) && steps_left / STEPS_PER_FRAME < frames {
-            self.frames.push(self.renderer.frame(&crowd.actors, &crowd.fixtures.all));
+    pub fn watch(&mut self, crowd: &Crowd) {
+        if self.last_step.is_none() && self.frames.len() == 2 * MAX_FRAMES {
+            self.frames = std::mem::take(&mut self.frames).into_iter().step_by(2).collect();
+            self.steps_per_frame *= 2;
+        }
+        let most: usize = if self.is_animated { MAX_FRAMES } else { 1 };
+        let is_due = match self.last_step.map(|last| last - crowd.steps) {
+            Some(left) => left.is_multiple_of(STEPS_PER_FRAME) && left / STEPS_PER_FRAME < most,
+            None => crowd.steps.is_multiple_of(self.steps_per_frame),
+        };
+        if is_due {
+            let shows = |actor: &&Actor| !actor.has_left && self.renderer.shows(actor);
+            self.frames.push((
+                crowd.actors.iter().filter(shows).copied().collect(),
+                crowd.fixtures.all.clone(),
+            ));
         }
     }
 
-    pub fn save(self) -> anyhow::Result<()> {
-        let bytes: Vec<u8> =
-            if self.is_animated { encode_gif(&self.frames)? } else { encode_png(&self.frames[0])? };
+    pub fn save(self, figure: Figure) -> anyhow::Result<()> {
+        let draw = |(actors, fixtures): &(Vec<Actor>, Vec<Fixture>)| {
+            self.renderer.frame(figure, actors, fixtures)
+        };
+        let bytes: Vec<u8> = if self.is_animated {
+            encode_gif(&self.frames.iter().map(draw).collect::<Vec<_>>())?
+        } else {
+            encode_png(&draw(&self.frames[self.frames.len() / 8]))?
+        };
         std::fs::write(&self.path, bytes).with_context(|| self.path.display().to_string())
     }
 }

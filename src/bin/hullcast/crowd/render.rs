@@ -4,17 +4,19 @@
 use hullcast::demo::camera::Camera;
 use hullcast::demo::fixtures::{Fixture, Role};
 use hullcast::demo::level::Level;
-use hullcast::demo::{RADIUS, ray_in_range};
+use hullcast::demo::{Figure, RADIUS, ray_in_range};
 use hullcast::glam::{Vec3, vec3};
 use hullcast::{Backend, Contact, Error, Hit, Settings, Trace, World};
 
-use super::steering::Actor;
+use super::actor::Actor;
+use super::evacuation::EXIT_RADIUS;
 
 /// Samples along each side of a pixel.
 const SAMPLES: usize = 2;
 
 const SKY: Vec3 = vec3(0.035, 0.045, 0.065);
 const TO_SUN: Vec3 = vec3(0.64, -0.48, 0.6);
+const EXIT: Vec3 = vec3(0.05, 0.85, 0.15);
 const VISOR: Vec3 = vec3(0.95, 0.95, 0.9);
 const COATS: [Vec3; 5] = [
     vec3(0.85, 0.10, 0.07),
@@ -38,24 +40,33 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(level: &Level, size: [usize; 2]) -> Result<Self, Error> {
+    pub fn new(level: &Level, exits: &[Vec3], size: [usize; 2]) -> Result<Self, Error> {
         let camera = Camera::looking_at(level, size.map(|pixels| pixels * SAMPLES));
         let world = World::with_settings(&level.mesh, Settings::on(Backend::Cpu))?;
         let mut backdrop: Vec<Sample> = Vec::new();
         for y in 0..camera.size[1] {
             backdrop.extend(trace_row(&world, level, &camera, y)?);
         }
-        Ok(Self { camera, backdrop })
+        let mut renderer = Self { camera, backdrop };
+        exits
+            .iter()
+            .for_each(|&exit| renderer.paint_exit(exit - Vec3::Z * Figure::PERSON.half_height));
+        Ok(renderer)
+    }
+
+    /// Whether an actor or its shadow may be in the picture.
+    pub fn shows(&self, actor: &Actor) -> bool {
+        self.camera.samples_around(actor.position, 4.0 * RADIUS).next().is_some()
     }
 
     /// sRGB pixels with an opaque alpha, row by row.
-    pub fn frame(&self, actors: &[Actor], fixtures: &[Fixture]) -> Vec<[u8; 4]> {
+    pub fn frame(&self, figure: Figure, actors: &[Actor], fixtures: &[Fixture]) -> Vec<[u8; 4]> {
         let mut samples = self.backdrop.clone();
         let (pools, solids): (Vec<&Fixture>, Vec<&Fixture>) =
             fixtures.iter().partition(|fixture| fixture.role == Role::Pool);
         solids.iter().for_each(|solid| self.paint_fixture(solid, &mut samples));
-        actors.iter().for_each(|actor| self.paint_shadow(actor, &mut samples));
-        actors.iter().for_each(|actor| self.paint_actor(actor, &mut samples));
+        actors.iter().for_each(|actor| self.paint_shadow(figure, actor, &mut samples));
+        actors.iter().for_each(|actor| self.paint_actor(figure, actor, &mut samples));
         pools.iter().for_each(|pool| self.paint_fixture(pool, &mut samples));
 
         let width = self.camera.size[0];
@@ -93,33 +104,46 @@ impl Renderer {
         }
     }
 
+    fn paint_exit(&mut self, exit: Vec3) {
+        for (x, y) in self.camera.samples_around(exit, EXIT_RADIUS) {
+            let sample = &mut self.backdrop[y * self.camera.size[0] + x];
+            if exit.distance(self.camera.point(x, y) + self.camera.forward * sample.depth)
+                < EXIT_RADIUS
+            {
+                sample.colour = EXIT;
+            }
+        }
+    }
+
     /// Darkens what lies close behind the actor, as the sun sees it.
-    fn paint_shadow(&self, actor: &Actor, samples: &mut [Sample]) {
-        for (x, y) in self.camera.samples_around(actor.position, 3.0 * RADIUS) {
+    fn paint_shadow(&self, figure: Figure, actor: &Actor, samples: &mut [Sample]) {
+        let reach = 4.0 * figure.half_height;
+        for (x, y) in self.camera.samples_around(actor.position, reach) {
             let sample = &mut samples[y * self.camera.size[0] + x];
-            let to_actor =
-                actor.position - (self.camera.point(x, y) + self.camera.forward * sample.depth);
-            let along = to_actor.dot(TO_SUN);
-            if (0.0..3.0 * RADIUS).contains(&along) && (to_actor - TO_SUN * along).length() < RADIUS
+            let point = self.camera.point(x, y) + self.camera.forward * sample.depth;
+            if way_into(figure, point - actor.position, TO_SUN)
+                .is_some_and(|way| (-figure.radius..reach).contains(&way))
             {
                 sample.colour *= 0.55;
             }
         }
     }
 
-    fn paint_actor(&self, actor: &Actor, samples: &mut [Sample]) {
-        let forward = self.camera.forward;
-        let gaze = actor.facing().extend(0.6).normalize();
-        for (x, y) in self.camera.samples_around(actor.position, RADIUS) {
-            let sample = &mut samples[y * self.camera.size[0] + x];
-            let to_actor = actor.position - self.camera.point(x, y);
-            let aside = to_actor.reject_from_normalized(forward);
-            let bulge: f32 = (RADIUS * RADIUS - aside.length_squared()).max(0.0).sqrt();
-            let depth = to_actor.dot(forward) - bulge;
-            if bulge > 0.0 && depth < sample.depth {
-                let normal = (-aside - forward * bulge) / RADIUS;
+    fn paint_actor(&self, figure: Figure, actor: &Actor, samples: &mut [Sample]) {
+        let (forward, squash) = (self.camera.forward, figure.squash());
+        let gaze = actor.facing().extend(0.6 / squash.z).normalize();
+        for (x, y) in self.camera.samples_around(actor.position, figure.half_height) {
+            let (sample, from) = (
+                &mut samples[y * self.camera.size[0] + x],
+                self.camera.point(x, y) - actor.position,
+            );
+            if let Some(depth) =
+                way_into(figure, from, forward).filter(|&depth| depth < sample.depth)
+            {
+                let on_ball = ((from + forward * depth) * squash).normalize();
+                let normal = (on_ball * squash).normalize();
                 let shine: f32 = 0.5 * normal.dot((TO_SUN - forward).normalize()).max(0.0).powi(40);
-                let coat = if normal.dot(gaze) > 0.88 {
+                let coat = if on_ball.dot(gaze) > 0.88 {
                     VISOR
                 } else {
                     COATS[actor.id.index() % COATS.len()]
@@ -128,6 +152,14 @@ impl Renderer {
             }
         }
     }
+}
+
+/// How far along a unit vector a line enters a figure that stands at zero. That may be behind `from`.
+fn way_into(figure: Figure, from: Vec3, along: Vec3) -> Option<f32> {
+    let (from, (along, stretch)) =
+        (from * figure.squash(), (along * figure.squash()).normalize_and_length());
+    let bulge = figure.radius * figure.radius - from.reject_from_normalized(along).length_squared();
+    (bulge > 0.0).then(|| (-from.dot(along) - bulge.sqrt()) / stretch)
 }
 
 fn trace_row(

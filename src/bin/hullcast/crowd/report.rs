@@ -6,9 +6,10 @@ use std::time::Duration;
 use hullcast::{AdapterKind, Error, Mesh};
 use serde::Serialize;
 
+use super::actor::Actor;
 use super::audit::Faults;
-use super::simulation::{Simulation, Times};
-use super::steering::Actor;
+use super::evacuation::Tally;
+use super::simulation::{Crowd, Plan, STEPS_PER_SECOND, Times};
 use super::tracks::Tracks;
 
 #[derive(Serialize)]
@@ -33,21 +34,23 @@ pub struct Report {
     #[serde(flatten)]
     faults: Faults,
     stuck: usize,
+    #[serde(flatten)]
+    tally: Option<Tally>,
 }
 
 impl Report {
     pub fn new(
-        crowd: &Simulation,
+        crowd: &Crowd,
+        plan: &Plan,
         level: &Mesh,
-        steps: usize,
         faults: Faults,
         tracks: &Tracks,
     ) -> Result<Self, Error> {
-        let actors = &crowd.actors;
+        let (actors, steps) = (&crowd.actors, crowd.steps);
         let info = crowd.world.backend_for(actors.len());
-        let Times { walking, turning } = crowd.times;
+        let Times { walking, turning, walks } = crowd.times;
         let per_step = |time: Duration| time.as_secs_f64() / steps.max(1) as f64;
-        let ns_each = |time: Duration| per_step(time) * 1e9 / actors.len().max(1) as f64;
+        let ns_each = |time: Duration| time.as_secs_f64() * 1e9 / walks.max(1) as f64;
         let count = |did: fn(&&Actor) -> bool| actors.iter().filter(did).count();
         Ok(Self {
             backend: info.backend.to_string(),
@@ -70,7 +73,8 @@ impl Report {
             rode_lift: count(|actor| actor.deeds.rode_lift),
             waded: count(|actor| actor.deeds.waded),
             faults,
-            stuck: tracks.stuck(level)?,
+            stuck: tracks.stuck(level, crowd.figure)?,
+            tally: plan.evacuation().map(|evacuation| evacuation.tally(crowd)),
         })
     }
 
@@ -97,11 +101,21 @@ impl Report {
         )?;
         writeln!(out, "back end  {}{threads}", self.backend)?;
         writeln!(out, "adapter   {}{remark}", self.adapter.as_deref().unwrap_or("none"))?;
-        writeln!(
-            out,
-            "time      {:.3} ms per step, {:.0} ns per walk, {:.0} ns per turn",
-            self.ms_per_step, self.ns_per_move, self.ns_per_turn
-        )?;
+        let each: String = match self.tally {
+            Some(_) => format!("{:.0} ns per steered actor", self.ns_per_move),
+            None => {
+                format!("{:.0} ns per walk, {:.0} ns per turn", self.ns_per_move, self.ns_per_turn)
+            }
+        };
+        writeln!(out, "time      {:.3} ms per step, {each}", self.ms_per_step)?;
+        if let Some(Tally { left, unreachable, .. }) = self.tally {
+            let (seconds, remain) =
+                (self.steps as f64 / STEPS_PER_SECOND as f64, self.actors - left - unreachable);
+            writeln!(
+                out,
+                "exits     {left} left in {seconds:.1} s, {remain} are still on their way, {unreachable} had no way"
+            )?;
+        }
         writeln!(out, "checksum  {}", self.checksum)?;
         writeln!(
             out,

@@ -1,10 +1,10 @@
 //! Where each actor has been: whether it has climbed, and whether it can go back.
 
-use hullcast::demo::RADIUS;
+use hullcast::demo::{Figure, RADIUS};
 use hullcast::glam::Vec3;
-use hullcast::{Backend, Entity, Error, Mesh, Move, Settings, Walk, World};
+use hullcast::{Backend, Error, Mesh, Move, Settings, Walk, World};
 
-use super::steering::Actor;
+use super::actor::Actor;
 
 /// An actor that has risen by this much is on another storey.
 const STOREY: f32 = 4.0 * RADIUS;
@@ -59,16 +59,16 @@ impl Tracks {
     }
 
     /// How many actors, alone in the level, get less than halfway back to where they came from.
-    pub fn stuck(&self, level: &Mesh) -> Result<usize, Error> {
+    pub fn stuck(&self, level: &Mesh, figure: Figure) -> Result<usize, Error> {
         let mut world = World::with_settings(level, Settings::on(Backend::Cpu))?;
-        let id = world.add(Entity::at(Vec3::ZERO))?;
+        let id = world.add(figure.at(Vec3::ZERO))?;
         let mut stuck: usize = 0;
         for &Track { here, before, .. } in &self.0 {
             let way = before.position - here.position;
             if way.length() < LEAST_STEP {
                 continue;
             }
-            world.set(id, Entity::at(here.position))?;
+            world.set(id, figure.at(here.position))?;
             // What it fell or jumped down it cannot walk up, but the way must still be open.
             let has_walked =
                 here.is_grounded && before.is_grounded && way.z.abs() <= way.truncate().length();
@@ -93,14 +93,12 @@ mod tests {
         let wall = Mesh::cuboid([0.0, -99.0, -99.0], [0.1, 99.0, 99.0]).unwrap();
         let id = World::with_settings(&wall, Settings::on(Backend::Cpu))
             .unwrap()
-            .add(Entity::at(Vec3::ZERO))
+            .add(Figure::BALL.at(Vec3::ZERO))
             .unwrap();
-        let actors = |positions: [[f32; 3]; 3]| {
-            positions.map(|at| Actor::new(id, at.into(), &mut fastrand::Rng::with_seed(0)))
-        };
+        let actors = |positions: [[f32; 3]; 3]| positions.map(|at| Actor::new(id, at.into()));
         let mut tracks =
             Tracks::new(&actors([[-17.0, 0.0, 0.0], [50.0, 0.0, 0.0], [90.0, 0.0, 0.0]]));
         tracks.follow(&actors([[17.0, 0.0, 0.0], [50.0, 0.0, 70.0], [90.0, 0.0, -70.0]]));
-        assert_eq!((tracks.stuck(&wall).unwrap(), tracks.climbers()), (1, 1));
+        assert_eq!((tracks.stuck(&wall, Figure::BALL).unwrap(), tracks.climbers()), (1, 1));
     }
 }
