@@ -1,17 +1,31 @@
-use hullcast::{Entity, EntityId, Error, Mesh, Move, World};
+use hullcast::{Entity, Error, Hull, Mesh, NavGrid, Steer, World};
 
 fn main() -> Result<(), Error> {
-    let floor: [[f32; 3]; 3] = [[-900.0, -900.0, 0.0], [900.0, -900.0, 0.0], [0.0, 900.0, 0.0]];
-    let mut world = World::new(&Mesh::from_triangles([floor])?)?;
-    let left = world.add(Entity::at([-100.0, 0.0, 40.0]))?;
-    let right = world.add(Entity::at([100.0, 0.0, 40.0]).angles([180.0, 0.0, 0.0]))?;
+    // In metres: a floor, and across it a wall with a door.
+    let mut level = Mesh::cuboid([-12.0, -6.0, -1.0], [6.0, 6.0, 0.0])?;
+    level.append(&Mesh::cuboid([0.0, -6.0, 0.0], [0.3, -0.5, 2.5])?)?;
+    level.append(&Mesh::cuboid([0.0, 0.5, 0.0], [0.3, 6.0, 2.5])?)?;
+    let mut world = World::new(&level)?;
 
-    // Both walk forward and fall, until they stand face to face on the floor.
-    let walk =
-        |id: EntityId| Move::new(id).relative([4.0, 0.0, 0.0]).absolute([0.0, 0.0, -2.0]).glide();
-    for _ in 0..50 {
-        world.move_batch(&[walk(left), walk(right)])?;
+    let hull = Hull::custom([-0.2, -0.2, 0.0], [0.2, 0.2, 1.75]);
+    let person = Entity::at([0.0; 3]).hull(hull).round();
+    let exit = world.add_goal(&NavGrid::new(person).flow_to(&world, [[4.0, 0.0, 0.0]])?)?;
+    for n in 0..100_u8 {
+        world.add(person.position([f32::from(n / 10) - 11.0, f32::from(n % 10) - 4.5, 0.0]))?;
     }
-    println!("{:.1} {:.1}", world.entity(left)?.position, world.entity(right)?.position);
+
+    // At 1.3 m/s and 20 steps a second, all queue at the door and leave.
+    let mut steps = 0;
+    while world.entity_count() > 0 {
+        let steers: Vec<Steer> =
+            world.entities().map(|(id, _)| Steer::new(id, exit, 1.3, 0.05)).collect();
+        for result in world.steer_batch(&steers)? {
+            if result.way.is_some_and(|way| way.length < 1.0) {
+                world.remove(result.walk.entity)?;
+            }
+        }
+        steps += 1;
+    }
+    println!("All are out after {} s.", steps / 20);
     Ok(())
 }

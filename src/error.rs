@@ -62,6 +62,8 @@ pub enum Subject {
     Probe(usize),
     /// A query for the contacts of bodies.
     ContactQuery,
+    /// A [`Snapshot`](crate::Snapshot), or the bytes of one.
+    Snapshot,
     /// A batch as a whole.
     Batch,
     /// The poses that an embedded engine is to catch up with.
@@ -87,6 +89,7 @@ impl std::fmt::Display for Subject {
             Self::Scan(index) => write!(out, "scan {index}"),
             Self::Probe(index) => write!(out, "probe {index}"),
             Self::ContactQuery => write!(out, "contact query"),
+            Self::Snapshot => write!(out, "snapshot"),
             Self::Batch => write!(out, "batch"),
             Self::Poses => write!(out, "poses"),
         }
@@ -169,6 +172,15 @@ pub enum Fault {
     /// It was made for a world with another level or other settings.
     #[error("it was made for a world with another level or other settings")]
     OtherWorld,
+    /// The bytes do not start as those of a snapshot do.
+    #[error("the bytes are not those of a hullcast snapshot")]
+    NoSnapshot,
+    /// A snapshot is of this version of the format, which this release does not know.
+    #[error("its format is version {0}, and this release of hullcast reads up to version 1")]
+    UnknownVersion(u32),
+    /// A snapshot is not as it was written.
+    #[error("it is damaged or cut short")]
+    Damaged,
     /// The points of a convex hull enclose no volume.
     #[error("the points are flat: it takes at least four that are not in one plane")]
     FlatConvex,

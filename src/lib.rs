@@ -2,8 +2,9 @@
 //! rays, in batches, with the same bits on the GPU and the CPU.
 //!
 //! Build a [`World`] from a [`Mesh`], add each [`Entity`], and hand it batches of [`Move`]s,
-//! [`Walk`]s, [`Rotate`]s and [`Trace`]s. Entities with a [`Shape`] are bodies, whose contacts a
-//! [`ContactQuery`] finds for your solver.
+//! [`Walk`]s, [`Rotate`]s and [`Trace`]s. [`Scan`]s and [`Probe`]s list what is near, and a [`Steer`]
+//! takes an actor toward a goal. Entities with a [`Shape`] are bodies, whose contacts a
+//! [`ContactQuery`] finds for your solver. A [`Snapshot`] saves it all.
 //!
 //! Space is right-handed, with x forward and z up. Angles are in degrees. Lengths are in the
 //! *world's unit*, which is yours to choose: by default an actor is 32 wide, and with
@@ -71,6 +72,14 @@ struct Readme;
 struct BodiesPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/queries.md")]
+struct QueriesPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/snapshots.md")]
+struct SnapshotsPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/drives.md")]
 struct DrivesPage;
 
@@ -83,6 +92,6 @@ pub use world::{
     Contact, ContactQuery, ContactResult, Content, Convex, ConvexId, Drive, DriveResult, Entity,
     EntityId, Event, EventKind, Events, Filter, FlowField, GoalId, Ground, Heights, Hit, Hull,
     Kind, Manifold, ManifoldPoint, Mesh, MeshId, Move, MoveResult, NavGrid, Neighbour, Orientation,
-    Probe, ProbeResult, Rotate, RotateResult, Scan, ScanResult, Settings, Shape, Steer,
+    Probe, ProbeResult, Rotate, RotateResult, Scan, ScanResult, Settings, Shape, Snapshot, Steer,
     SteerResult, Trace, TraceResult, Up, Walk, WalkResult, Way, World, adapters,
 };

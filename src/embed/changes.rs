@@ -6,7 +6,7 @@ use crate::records::MEMORY;
 use crate::scene::changes::FULL_DETOUR;
 use crate::{
     Convex, ConvexId, Entity, EntityId, Error, Fault, FlowField, GoalId, Heights, Mesh, MeshId,
-    Orientation, Subject,
+    Orientation, Snapshot, Subject,
 };
 
 impl Engine {
@@ -17,7 +17,7 @@ impl Engine {
     pub fn add(&mut self, entity: Entity) -> Result<EntityId, Error> {
         let id = self.world.add(entity)?;
         self.generations = None;
-        self.note(id, false, FULL_DETOUR);
+        self.note(id.index, false, FULL_DETOUR);
         Ok(id)
     }
 
@@ -29,7 +29,7 @@ impl Engine {
     pub fn remove(&mut self, id: EntityId) -> Result<(), Error> {
         self.world.remove(id)?;
         self.generations = None;
-        self.note(id, false, 0.0);
+        self.note(id.index, false, 0.0);
         Ok(())
     }
 
@@ -47,7 +47,7 @@ impl Engine {
         // The world cannot know whether the device has the entity elsewhere, so it is always a new
         // place.
         self.world.scene.entities.records[id.index as usize].traits &= !MEMORY;
-        self.note(id, false, FULL_DETOUR / self.pose_count() as f32);
+        self.note(id.index, false, FULL_DETOUR / self.pose_count() as f32);
         Ok(())
     }
 
@@ -67,7 +67,7 @@ impl Engine {
             return Err(Fault::PoseChanged.of(Subject::Entity));
         }
         self.world.set(id, after)?;
-        self.note(id, true, 0.0);
+        self.note(id.index, true, 0.0);
         Ok(())
     }
 
@@ -148,10 +148,22 @@ impl Engine {
         self.world.set_seed(seed);
     }
 
-    fn note(&mut self, id: EntityId, keeps_pose: bool, detour: f32) {
+    /// As [`World::restore`](crate::World::restore), wherever the device has moved the entities. To
+    /// take a snapshot, [catch up](Engine::catch_up) and then save [`Engine::world`].
+    ///
+    /// # Errors
+    /// The same.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        self.world.restore(snapshot)?;
+        self.generations = None;
+        (0..self.pose_count()).for_each(|entity| self.note(entity, false, FULL_DETOUR));
+        Ok(())
+    }
+
+    fn note(&mut self, entity: u32, keeps_pose: bool, detour: f32) {
         match &mut self.worker {
-            Worker::Gpu(recorder) => recorder.note(Note { entity: id.index, keeps_pose }, detour),
-            Worker::Cpu(on_cpu) => on_cpu.note(id.index()),
+            Worker::Gpu(recorder) => recorder.note(Note { entity, keeps_pose }, detour),
+            Worker::Cpu(on_cpu) => on_cpu.note(entity as usize),
         }
     }
 }

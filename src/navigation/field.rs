@@ -70,6 +70,20 @@ pub fn flow_field(header: FieldHeader, nodes: impl Iterator<Item = FlowNode> + C
     })
 }
 
+/// What [`flow_field`] was given, with the nodes in an order from which it makes the same rows.
+pub fn read_flow_field(rows: &[Row]) -> (FieldHeader, impl Iterator<Item = FlowNode>) {
+    let (sizes, gait) = (rows[0].vector, rows[1].vector);
+    let header =
+        FieldHeader { cell: sizes.x, headroom: sizes.z, step_height: gait.x, min_z: gait.y };
+    let layers = &rows[(FIRST_TILE_ROW + rows[1].word + 1) as usize..];
+    let node = |rows: &[Row]| FlowNode {
+        position: rows[0].vector,
+        flags: rows[0].word,
+        lead: rows[1].vector,
+    };
+    (header, layers.chunks_exact(NODE_ROWS as usize).map(node).filter(|node| node.flags != 0))
+}
+
 /// `fields` has the slot of each goal's flow field.
 pub fn goal_table(fields: impl ExactSizeIterator<Item = u32>) -> Prepared {
     Prepared::of_rows(FIRST_GOAL_ROW as usize + fields.len(), |rows| {

@@ -82,6 +82,26 @@ impl Entities {
         }
     }
 
+    /// Takes on the generations and the vacant slots of a snapshot. Back ends never give up a slot, so
+    /// those beyond the snapshot's stay, and are given out as if they were new.
+    pub fn restore_slots(
+        &mut self,
+        generations: impl ExactSizeIterator<Item = u32>,
+        vacant: &[u32],
+    ) {
+        let (used, count) = (generations.len(), generations.len().max(self.records.len()));
+        self.records.resize(count, EntityRecord::default());
+        self.stances.resize(count, Stance::default());
+        self.generations = generations.chain(std::iter::repeat(0)).take(count).collect();
+        self.vacant = (used as u32..count as u32).rev().chain(vacant.iter().copied()).collect();
+    }
+
+    /// How many slots there are, and which are vacant, without those that a restore has left over.
+    pub fn slots_ever_used(&self) -> (usize, &[u32]) {
+        let spare = self.vacant.partition_point(|&index| self.generation(index) == 0);
+        (self.records.len() - spare, &self.vacant[spare..])
+    }
+
     #[inline]
     pub fn generation(&self, index: u32) -> u32 {
         self.generations[index as usize]

@@ -72,6 +72,10 @@ impl Geometry {
         self.meshes[&key].slots.start as u32
     }
 
+    pub fn slots_of(&self, key: u64) -> &[Triangle] {
+        &self.pool[self.meshes[&key].slots.clone()]
+    }
+
     pub fn add_field(&mut self, heights: &Prepared) {
         let key = self.insert(heights).expect("a level leaves most of the pool free");
         self.field.mesh = self.slot_of(key);

@@ -3,7 +3,8 @@
 use std::num::NonZeroU64;
 
 use super::check;
-use super::meshes::Handle;
+use super::meshes::{Handle, StoredMesh};
+use super::snapshot::Asset;
 use super::{Mesh, World, vector};
 use crate::limits::{MAX_CONVEX_FACES, MAX_CONVEX_POINTS};
 use crate::math::Float3;
@@ -73,8 +74,10 @@ impl World {
     pub fn add_convex(&mut self, convex: &Convex) -> Result<ConvexId, Error> {
         let prepared = Prepared::convex(&convex.0);
         let key = self.store_geometry(&prepared).map_err(about_convex)?;
-        self.meshes.insert(Handle::Convex(ConvexId(key)), &self.scene.geometry, Vec::new());
-        Ok(ConvexId(key))
+        let (id, asset) = (ConvexId(self.meshes.next_number()), Asset::of_convex(&convex.0));
+        let stored = StoredMesh::new(&self.scene.geometry, key, Vec::new(), asset.into());
+        self.meshes.stored.insert(Handle::Convex(id), stored);
+        Ok(id)
     }
 
     /// Frees a convex hull.

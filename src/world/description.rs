@@ -1,18 +1,18 @@
 //! What a user has said of an entity that its record does not tell.
 
-use glam::{Quat, Vec3};
+use glam::Quat;
 
 use super::{Entity, Events, Hull, Kind, MeshId, Orientation, Shape};
 use crate::math::Float3;
 use crate::records::{EntityRecord, GROUP_SHIFT, PASSABLE, ROUND};
 
-/// An entity's description, in half the size of an [`Entity`].
-#[derive(Clone, Copy)]
+/// An entity's description, in half the size of an [`Entity`]. Two are equal if their bits are.
+#[derive(Clone, Copy, PartialEq)]
 pub struct Description {
     pub mesh: Option<MeshId>,
     user_data: u64,
     hull: PackedHull,
-    facing: [f32; 4],
+    facing: [u32; 4],
     /// Whether `facing` is a quaternion. If not, it starts with the angles.
     is_quaternion: bool,
     polygon: bool,
@@ -20,11 +20,11 @@ pub struct Description {
 }
 
 /// A [`Hull`] with no word of 64 bits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum PackedHull {
     Narrow,
     Fat,
-    Custom(Vec3, Vec3),
+    Custom([[u32; 3]; 2]),
     Mesh,
     Frame(u32),
     Shape,
@@ -42,21 +42,26 @@ impl Description {
         let hull = match hull {
             Hull::Narrow => PackedHull::Narrow,
             Hull::Fat => PackedHull::Fat,
-            Hull::Custom { min, max } => PackedHull::Custom(min, max),
+            Hull::Custom { min, max } => {
+                PackedHull::Custom(bytemuck::cast([min.to_array(), max.to_array()]))
+            }
             Hull::Mesh => PackedHull::Mesh,
             Hull::Frame(frame) => PackedHull::Frame(frame as u32),
             Hull::Shape => PackedHull::Shape,
         };
         const { assert!(Events::all().bits() <= u16::MAX as u32) };
+        let facing = facing.map(f32::to_bits);
         Self { mesh, user_data, hull, facing, is_quaternion, polygon, events: events.bits() as u16 }
     }
 
     pub fn turn_to(&mut self, angles: Float3) {
-        (self.facing, self.is_quaternion) = ([angles.x, angles.y, angles.z, 0.0], false);
+        (self.facing, self.is_quaternion) =
+            ([angles.x, angles.y, angles.z, 0.0].map(f32::to_bits), false);
     }
 
     pub fn entity(&self, record: &EntityRecord) -> Entity {
-        let &Self { mesh, facing: [x, y, z, w], polygon, user_data, .. } = self;
+        let &Self { mesh, polygon, user_data, .. } = self;
+        let [x, y, z, w] = self.facing.map(f32::from_bits);
         Entity {
             kind: Kind::of(record.traits),
             position: record.position.to_array().into(),
@@ -68,7 +73,10 @@ impl Description {
             hull: match self.hull {
                 PackedHull::Narrow => Hull::Narrow,
                 PackedHull::Fat => Hull::Fat,
-                PackedHull::Custom(min, max) => Hull::Custom { min, max },
+                PackedHull::Custom(bits) => {
+                    let [min, max]: [[f32; 3]; 2] = bytemuck::cast(bits);
+                    Hull::custom(min, max)
+                }
                 PackedHull::Mesh => Hull::Mesh,
                 PackedHull::Frame(frame) => Hull::Frame(frame as usize),
                 PackedHull::Shape => Hull::Shape,

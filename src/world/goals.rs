@@ -1,10 +1,14 @@
 //! The flow fields that steered actors share.
 
+use std::sync::OnceLock;
+
 use super::nav_grid::about_goal;
+use super::snapshot::Asset;
 use super::{FlowField, World, check};
 use crate::limits::MAX_GOALS;
 use crate::navigation::field::goal_table;
 use crate::records::NONE;
+use crate::scene::geometry::Geometry;
 use crate::{Error, Fault};
 
 /// A handle to a goal. Once the goal is removed, using it is an error.
@@ -30,18 +34,36 @@ impl std::fmt::Display for GoalId {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct GoalSlot {
     pub generation: u32,
-    /// The key of its flow field in the geometry.
-    pub field: Option<u64>,
+    pub field: Option<StoredField>,
+}
+
+#[derive(Clone)]
+pub struct StoredField {
+    /// Its key in the geometry.
+    pub key: u64,
+    pub asset: OnceLock<Asset>,
+}
+
+impl GoalSlot {
+    pub fn key(&self) -> Option<u64> {
+        self.field.as_ref().map(|field| field.key)
+    }
+}
+
+impl StoredField {
+    pub fn asset(&self, geometry: &Geometry) -> &Asset {
+        self.asset.get_or_init(|| Asset::of_flow_field(geometry.slots_of(self.key)))
+    }
 }
 
 #[derive(Default)]
 pub struct Goals {
     pub slots: Vec<GoalSlot>,
     /// The key of their table in the geometry.
-    table: Option<u64>,
+    pub table: Option<u64>,
 }
 
 impl World {
@@ -77,9 +99,15 @@ impl World {
         let index = self.goal_index(id).map_err(about_goal)?;
         let slot = &mut self.goals.slots[index as usize];
         slot.generation += 1;
-        slot.field.take().into_iter().for_each(|key| self.scene.geometry.remove(key));
+        slot.field.take().into_iter().for_each(|field| self.scene.geometry.remove(field.key));
         self.publish_goals();
         Ok(())
+    }
+
+    /// All goals, by rising [index](GoalId::index).
+    pub fn goals(&self) -> impl Iterator<Item = GoalId> {
+        let present = self.goals.slots.iter().zip(0..).filter(|(slot, _)| slot.field.is_some());
+        present.map(|(slot, index)| GoalId { index, generation: slot.generation })
     }
 
     #[inline]
@@ -94,10 +122,12 @@ impl World {
         if field.up != self.settings.up() {
             return Err(Fault::OtherWorld);
         }
-        let key = self.store_geometry(&field.prepared)?.get();
+        let key = self.store_geometry(&field.prepared)?;
         self.goals.slots.resize(self.goals.slots.len().max(index + 1), GoalSlot::default());
-        if let Some(old) = self.goals.slots[index].field.replace(key) {
-            self.scene.geometry.remove(old);
+        if let Some(old) =
+            self.goals.slots[index].field.replace(StoredField { key, asset: OnceLock::new() })
+        {
+            self.scene.geometry.remove(old.key);
         }
         self.publish_goals();
         Ok(())
@@ -111,7 +141,7 @@ impl World {
             self.goals
                 .slots
                 .iter()
-                .map(|slot| slot.field.map_or(NONE, |key| geometry.slot_of(key))),
+                .map(|slot| slot.key().map_or(NONE, |key| geometry.slot_of(key))),
         );
         let key =
             geometry.insert(&table).expect("the limit on triangles leaves most of the pool free");

@@ -85,7 +85,7 @@ impl Heights {
         check::count("heights", width.saturating_mul(rows), MAX_HEIGHTS)
     }
 
-    fn checked(rows: &[&[f32]], cell: f32) -> Result<Self, Fault> {
+    pub(super) fn checked(rows: &[&[f32]], cell: f32) -> Result<Self, Fault> {
         let width = rows.first().map_or(0, |row| row.len());
         if rows.iter().any(|row| row.len() != width) {
             return Err(Fault::NotAGrid);

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 use std::num::NonZeroU64;
+use std::sync::OnceLock;
 
 use super::check;
+use super::snapshot::Asset;
 use super::{ConvexId, Heights, Mesh, Shape, World};
 use crate::limits::MAX_TRIANGLES;
 use crate::scene::geometry::Geometry;
@@ -15,7 +17,7 @@ use crate::{Error, Fault, Subject};
 ///
 /// It belongs to the world that gave it. In another, it may name another mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct MeshId(NonZeroU64);
+pub struct MeshId(pub(super) NonZeroU64);
 
 impl std::fmt::Display for MeshId {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -41,24 +43,38 @@ impl Handle {
         [mesh.map(Self::Mesh), convex.map(Self::Convex)]
     }
 
-    /// The handle's key among the geometry's meshes.
-    fn key(self) -> u64 {
-        let (Self::Mesh(MeshId(key)) | Self::Convex(ConvexId(key))) = self;
-        key.get()
+    pub fn number(self) -> u64 {
+        let (Self::Mesh(MeshId(number)) | Self::Convex(ConvexId(number))) = self;
+        number.get()
     }
 }
 
+#[derive(Clone)]
 pub struct StoredMesh {
-    /// The place of the mesh's header in the pool.
+    /// Its key in the geometry, and the place of its header in the pool.
+    pub key: u64,
     pub header: u32,
     /// The bounds of each frame. Only the first has its triangles kept.
     pub frames: Vec<Aabb>,
-    users: usize,
+    pub users: usize,
+    /// A convex hull has this from the start, and a mesh from the first snapshot on.
+    pub asset: OnceLock<Asset>,
+}
+
+impl StoredMesh {
+    pub fn new(geometry: &Geometry, key: u64, frames: Vec<Aabb>, asset: OnceLock<Asset>) -> Self {
+        Self { key, header: geometry.slot_of(key), frames, users: 0, asset }
+    }
+
+    pub fn asset(&self, geometry: &Geometry) -> &Asset {
+        self.asset.get_or_init(|| Asset::of_mesh(geometry.slots_of(self.key), &self.frames))
+    }
 }
 
 #[derive(Default)]
 pub struct Meshes {
-    stored: HashMap<Handle, StoredMesh>,
+    pub stored: HashMap<Handle, StoredMesh>,
+    pub handles_given: u64,
 }
 
 impl Meshes {
@@ -69,9 +85,9 @@ impl Meshes {
         })
     }
 
-    pub fn insert(&mut self, handle: Handle, geometry: &Geometry, frames: Vec<Aabb>) {
-        let header = geometry.meshes[&handle.key()].slots.start as u32;
-        self.stored.insert(handle, StoredMesh { header, frames, users: 0 });
+    pub fn next_number(&mut self) -> NonZeroU64 {
+        self.handles_given += 1;
+        NonZeroU64::MIN.saturating_add(self.handles_given - 1)
     }
 
     /// Notes that an entity has given up some handles for others.
@@ -126,23 +142,26 @@ impl World {
     }
 
     fn store_mesh(&mut self, prepared: &Prepared, frames: Vec<Aabb>) -> Result<MeshId, Error> {
-        let id = MeshId(self.store_geometry(prepared).map_err(about_mesh)?);
-        self.meshes.insert(Handle::Mesh(id), &self.scene.geometry, frames);
+        let key = self.store_geometry(prepared).map_err(about_mesh)?;
+        let id = MeshId(self.meshes.next_number());
+        let mesh = StoredMesh::new(&self.scene.geometry, key, frames, OnceLock::new());
+        self.meshes.stored.insert(Handle::Mesh(id), mesh);
         Ok(id)
     }
 
-    pub(super) fn store_geometry(&mut self, prepared: &Prepared) -> Result<NonZeroU64, Fault> {
+    pub(super) fn store_geometry(&mut self, prepared: &Prepared) -> Result<u64, Fault> {
         let count = self.scene.geometry.slots_in_use + prepared.slots.len();
         check::count("triangles", count, MAX_TRIANGLES)?;
         let no_gap = Fault::TooMany { what: "triangles", count, limit: MAX_TRIANGLES };
-        self.scene.geometry.insert(prepared).and_then(NonZeroU64::new).ok_or(no_gap)
+        self.scene.geometry.insert(prepared).ok_or(no_gap)
     }
 
     pub(super) fn free_geometry(&mut self, handle: Handle) -> Result<(), Fault> {
-        if let users @ 1.. = self.meshes.get(handle)?.users {
+        let &StoredMesh { key, users, .. } = self.meshes.get(handle)?;
+        if users > 0 {
             return Err(Fault::InUse(users));
         }
-        self.scene.geometry.remove(handle.key());
+        self.scene.geometry.remove(key);
         self.meshes.stored.remove(&handle);
         Ok(())
     }

@@ -38,7 +38,7 @@ impl Steer {
     /// A step of up to 1,000 `seconds` toward a goal, at up to `speed` units a second. With no way the
     /// actor stands still. At the goal it stays there as well as it can, so remove it or steer it no more.
     ///
-    /// Beside walls and edges a step is no longer than about a radius.
+    /// Beside walls and edges a step is no longer than about a radius, whatever the speed.
     pub fn new(entity: EntityId, goal: GoalId, speed: f32, seconds: f32) -> Self {
         Self { goal: Some(goal), ..Self::toward(entity, Vec3::ZERO, speed, seconds) }
     }

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::program::{json_lines, succeed};
 
-const FILES: [&str; 10] = [
+const FILES: [&str; 11] = [
     include_str!("../cases/traces.json"),
     include_str!("../cases/moves.json"),
     include_str!("../cases/entities.json"),
@@ -22,6 +22,7 @@ const FILES: [&str; 10] = [
     include_str!("../cases/platforms.json"),
     include_str!("../cases/seams.json"),
     include_str!("../cases/queries.json"),
+    include_str!("../cases/snapshots.json"),
 ];
 
 pub fn tests() -> Vec<Trial> {

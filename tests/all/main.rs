@@ -21,6 +21,7 @@ mod command_line;
 mod compare;
 mod drives;
 mod embedding;
+mod evacuations;
 mod events;
 mod extremes;
 mod filters;
@@ -54,6 +55,7 @@ mod scene_files;
 mod scene_files_as_typed;
 mod scenes;
 mod shaders;
+mod snapshots;
 mod sources;
 mod steering;
 mod surveys;
@@ -108,6 +110,7 @@ fn main() {
         compare::tests,
         drives::tests,
         embedding::tests,
+        evacuations::tests,
         events::tests,
         filters::tests,
         fuzz::tests,
@@ -137,6 +140,7 @@ fn main() {
         scene_files::tests,
         scene_files_as_typed::tests,
         shaders::tests,
+        snapshots::tests,
         steering::tests,
         surveys::tests,
         tint::tests,

@@ -11,6 +11,7 @@ use crate::scenes::{cpu_world, floor};
 
 tests![
     a_steady_step_allocates_nothing,
+    nor_does_a_steered_one,
     a_moving_actor_takes_at_most_512_bytes,
     a_million_heights_as_a_level_take_under_20_megabytes
 ];
@@ -75,6 +76,17 @@ fn a_steady_step_allocates_nothing() {
         TALLY.get().0
     });
     assert!(counts[0] > 0);
+    assert_eq!(counts[1], counts[0]);
+}
+
+fn nor_does_a_steered_one() {
+    let mut settings = Settings::on(Backend::Cpu);
+    settings.threads = 1;
+    let mut crowd = hullcast::demo::drills::Drill::hall(400).start(0, settings).unwrap();
+    let counts = [20, 60].map(|steps| {
+        (0..steps).for_each(|_| crowd.step().unwrap());
+        TALLY.get().0
+    });
     assert_eq!(counts[1], counts[0]);
 }
 

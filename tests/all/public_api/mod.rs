@@ -2,6 +2,7 @@
 //! necessary to edit a line here, that change breaks users too.
 
 mod bodies;
+mod crowds;
 mod embed;
 mod errors;
 mod import;
@@ -11,8 +12,15 @@ mod world;
 use hullcast::{Backend, Mesh, Settings, World};
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
-    let modules =
-        [bodies::tests, embed::tests, errors::tests, import::tests, requests::tests, world::tests];
+    let modules = [
+        bodies::tests,
+        crowds::tests,
+        embed::tests,
+        errors::tests,
+        import::tests,
+        requests::tests,
+        world::tests,
+    ];
     modules.into_iter().flat_map(|tests| tests()).collect()
 }
 

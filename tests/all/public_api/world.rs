@@ -50,7 +50,8 @@ fn settings_have_their_defaults() {
     assert_eq!(World::new(&floor()).unwrap().backend_for(1).backend, Backend::Cpu);
 
     let all = Operations::TRACES | Operations::MOVES | Operations::WALKS | Operations::ROTATIONS;
-    assert_eq!(all | Operations::DRIVES | Operations::CONTACTS, Operations::all());
+    let for_crowds = Operations::SCANS | Operations::PROBES | Operations::STEERING;
+    assert_eq!(all | for_crowds | Operations::DRIVES | Operations::CONTACTS, Operations::all());
     assert_eq!(World::new(&floor()).unwrap().warm_up(Operations::WALKS), Ok(()));
 
     let names = [Backend::Auto, Backend::Cpu, Backend::Gpu, Backend::Rt].map(|one| one.to_string());

@@ -22,9 +22,7 @@ use clap::Args;
 use hullcast::demo::options::Engine;
 
 use geometry::Folders;
-use output::Output;
 use scene::Scene;
-use steering::Grids;
 use steps::Runner;
 
 #[derive(Args)]
@@ -56,7 +54,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
 
 fn run_scene(scene: &Scene, folders: Folders, engine: &Engine) -> anyhow::Result<()> {
     let (world, names) = setup::build(scene, folders, engine)?;
-    let mut runner = Runner { world, names, output: Output::default(), grids: Grids::default() };
+    let mut runner = Runner::new(world, names);
     for (number, step) in scene.steps.iter().enumerate() {
         let is_last = number + 1 == scene.steps.len();
         runner.run_step(number, step, is_last).with_context(|| format!("steps[{number}]"))?;

@@ -7,7 +7,7 @@ use hullcast::EntityId;
 
 use super::spelling;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Names {
     ids: HashMap<String, EntityId>,
     /// The names by entity index. A scene adds all its entities first, so no index is used twice.

@@ -151,6 +151,8 @@ pub struct Step {
     pub nearest: Option<Batch<NearestRequest>>,
     pub set: Option<Batch<SetRequest>>,
     pub remove: Option<Batch<RemoveRequest>>,
+    pub save: Option<Batch<SnapshotRequest>>,
+    pub restore: Option<Batch<SnapshotRequest>>,
     pub repeat: Option<NonZeroU64>,
     #[serde(default)]
     pub print: Print,
@@ -356,6 +358,12 @@ pub struct SetRequest {
 #[serde(deny_unknown_fields, expecting = "an entity to remove")]
 pub struct RemoveRequest {
     pub entity: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a snapshot's name")]
+pub struct SnapshotRequest {
+    pub name: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]

@@ -1,9 +1,10 @@
 //! Carries out a scene's steps.
 
+use std::collections::HashMap;
 use std::num::NonZeroU64;
 
 use anyhow::{Context, ensure};
-use hullcast::{ContactQuery, ContactResult, Error, World};
+use hullcast::{ContactQuery, ContactResult, Error, Snapshot, World};
 
 use super::names::Names;
 use super::output::{Output, Printable};
@@ -15,10 +16,12 @@ use super::steering::{Grids, steer_into};
 use super::surveys::{full_trace_of, nearest_into, nearest_of, overlap_of, scan_of, trace_into};
 
 pub struct Runner {
-    pub world: World,
-    pub names: Names,
+    world: World,
+    names: Names,
     pub output: Output,
-    pub grids: Grids,
+    grids: Grids,
+    /// The grids are saved too, since what a grid has found before shifts its ways a little.
+    saved: HashMap<String, (Snapshot, Names, Grids)>,
 }
 
 /// How a step's batch is repeated and printed.
@@ -32,9 +35,19 @@ struct Repeats {
 }
 
 impl Runner {
+    pub fn new(world: World, names: Names) -> Self {
+        Self {
+            world,
+            names,
+            output: Output::default(),
+            grids: Grids::default(),
+            saved: HashMap::new(),
+        }
+    }
+
     pub fn run_step(&mut self, number: usize, step: &Step, is_last: bool) -> anyhow::Result<()> {
         let Step { trace, moves, rotate, walk, drive, contacts, scan, overlap, nearest, .. } = step;
-        let Step { steer, set, remove, repeat, print, .. } = step;
+        let Step { steer, set, remove, save, restore, repeat, print, .. } = step;
         let given = [
             ("trace", trace.is_some()),
             ("move", moves.is_some()),
@@ -48,6 +61,8 @@ impl Runner {
             ("nearest", nearest.is_some()),
             ("set", set.is_some()),
             ("remove", remove.is_some()),
+            ("save", save.is_some()),
+            ("restore", restore.is_some()),
         ];
         ensure!(
             given.iter().filter(|(_, is_given)| *is_given).count() == 1,
@@ -88,6 +103,19 @@ impl Runner {
         each("remove", remove, |request| {
             Ok(self.world.remove(self.names.remove(&request.entity)?)?)
         })?;
+        each("save", save, |request| {
+            let state = (self.world.save(), self.names.clone(), self.grids.clone());
+            Ok(self.saved.insert(request.name.clone(), state))
+        })?;
+        each("restore", restore, |request| self.restore(&request.name))?;
+        Ok(())
+    }
+
+    fn restore(&mut self, name: &str) -> anyhow::Result<()> {
+        let missing = || format!("nothing has been saved under the name {name:?}");
+        let (snapshot, names, grids) = self.saved.get(name).with_context(missing)?;
+        self.world.restore(snapshot)?;
+        (self.names, self.grids) = (names.clone(), grids.clone());
         Ok(())
     }
 
