@@ -4,8 +4,10 @@
 
 const TURN_RATE: f32 = 360.0;
 const LEAST_TURN: f32 = 1.0;
+const FIDGET: f32 = 0.03125;
 const HEADING_WEIGHT: f32 = 0.25;
 const OVERHANG: f32 = 0.1;
+const STUCK_OVERHANG: f32 = 0.6;
 
 fn choose_course(rules: Rules, request: SteerRecord) -> Course {
     let bearing = bearing_of(request.entity);
@@ -24,14 +26,10 @@ fn choose_course(rules: Rules, request: SteerRecord) -> Course {
         let hull = hull_of(request.entity);
         let is_stuck = (traits_of(request.entity) & WAS_BLOCKED) != 0u
             && (bearing.flags & (LEADS_TO_GOAL | IS_AT_GOAL | WAY_IS_BARRED)) == LEADS_TO_GOAL;
-        if is_stuck {
-            step = flush3(from_z_up(any_way(position_of(request.entity), hull), rules.up) * length3(step));
-        }
-        let safe = keep_from_drops(bearing, level_radius(hull, rules.up), to_z_up(own, rules.up), to_z_up(step, rules.up));
-        course.step = flush3(from_z_up(safe, rules.up));
-        let turn = turn_toward(hull, course, request, rules.up);
-        let is_needless = (bearing.flags & IS_AT_GOAL) != 0u || (abs(turn) < LEAST_TURN && !is_stuck);
-        course.turn = select(turn, 0.0, is_needless);
+        let wish = select(to_z_up(step, rules.up), flush3(any_way(position_of(request.entity), hull) * length3(step)), is_stuck);
+        let overhang = level_radius(hull, rules.up) * select(OVERHANG, STUCK_OVERHANG, is_stuck);
+        course.step = flush3(from_z_up(safe_step(bearing, overhang, to_z_up(own, rules.up), wish), rules.up));
+        course.turn = select(turn_toward(hull, course, request, rules.up), FIDGET, is_stuck);
     }
     return course;
 }
@@ -42,13 +40,22 @@ fn any_way(position: vec3f, obb: Obb) -> vec3f {
     return normalize3(vec3f(whole_number(hash & 0xffu) - 127.5, whole_number(hash >> 24u) - 127.5, 0.0));
 }
 
-fn keep_from_drops(bearing: Bearing, radius: f32, own: vec3f, wish: vec3f) -> vec3f {
+fn safe_step(bearing: Bearing, overhang: f32, own: vec3f, wish: vec3f) -> vec3f {
+    let step = keep_from_drops(bearing, overhang, own, wish);
+    let length = length3(wish);
+    if length3(step) >= 0.25 * length {
+        return step;
+    }
+    return keep_from_drops(bearing, overhang, own, flush3(normalize3(own) * length));
+}
+
+fn keep_from_drops(bearing: Bearing, overhang: f32, own: vec3f, wish: vec3f) -> vec3f {
     let back = vec3f(bearing.to_node.xy, 0.0);
     var step = wish;
     for (var drops = bearing.flags & DROP_OFFS; drops != 0u; drops &= drops - 1u) {
         let side = compass_point(firstTrailingBit(drops));
         let past = -(back * side);
-        if (side.x == 0.0 || past.x > OVERHANG * radius) && (side.y == 0.0 || past.y > OVERHANG * radius) {
+        if (side.x == 0.0 || past.x > overhang) && (side.y == 0.0 || past.y > overhang) {
             return flush3(normalize3(back) * min(length3(back), bearing.stride));
         }
         let beyond = flush3(step * side - min(back * side, own * side));
@@ -73,5 +80,6 @@ fn turn_toward(obb: Obb, course: Course, request: SteerRecord, up: vec3f) -> f32
     let most = flush(TURN_RATE * request.seconds);
     let gaze = normalize3(course.step + course.bearing.heading * (HEADING_WEIGHT * full_stride(request)));
     let turn = arc_tangent(dot3(cross3(up, forward), gaze), dot3(forward, gaze));
-    return flush(min(max(turn, -most), most));
+    let is_needless = (course.bearing.flags & IS_AT_GOAL) != 0u || abs(turn) < LEAST_TURN;
+    return select(flush(min(max(turn, -most), most)), 0.0, is_needless);
 }

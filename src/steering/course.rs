@@ -21,11 +21,16 @@ const TURN_RATE: f32 = 360.0;
 /// A turn by fewer degrees is not worth its overlap test.
 const LEAST_TURN: f32 = 1.0;
 
+/// The degrees that one who is stuck turns, which gives it another random way each time.
+const FIDGET: f32 = 0.03125;
+
 /// One who is held up faces its heading, which counts as this share of a full step.
 const HEADING_WEIGHT: f32 = 0.25;
 
-/// The radii by which an actor may be past its node, toward a drop-off.
+/// The radii by which an actor may be past its node, toward a drop-off. It may be further while it is
+/// stuck, or two on their ways back could block each other for good.
 const OVERHANG: f32 = 0.1;
+const STUCK_OVERHANG: f32 = 0.6;
 
 #[inline]
 pub fn choose_course(
@@ -49,7 +54,7 @@ pub fn choose_course(
     }
     if bearing.flags & HAS_HEADING != 0 {
         let own = flush3(bearing.heading * bearing.stride);
-        let mut step = if request.filtering.mode & HEEDLESS == 0 {
+        let step = if request.filtering.mode & HEEDLESS == 0 {
             give_way(world, bearings, request)
         } else {
             own
@@ -57,27 +62,25 @@ pub fn choose_course(
         let entity = all.record(request.entity);
         let is_stuck = entity.traits & WAS_BLOCKED != 0
             && bearing.flags & (LEADS_TO_GOAL | IS_AT_GOAL | WAY_IS_BARRED) == LEADS_TO_GOAL;
-        if is_stuck {
-            step =
-                flush3(from_z_up(any_way(entity.position, &entity.obb), rules.up) * length3(step));
-        }
-        let hull = &entity.obb;
-        let safe = keep_from_drops(
-            &bearing,
-            level_radius(hull, rules.up),
-            to_z_up(own, rules.up),
-            to_z_up(step, rules.up),
-        );
-        course.step = flush3(from_z_up(safe, rules.up));
-        let turn = turn_toward(hull, &course, request, rules.up);
-        let is_needless = bearing.flags & IS_AT_GOAL != 0 || (turn.abs() < LEAST_TURN && !is_stuck);
-        course.turn = if is_needless { 0.0 } else { turn };
+        let wish = if is_stuck {
+            flush3(any_way(entity.position, &entity.obb) * length3(step))
+        } else {
+            to_z_up(step, rules.up)
+        };
+        let overhang =
+            level_radius(&entity.obb, rules.up) * if is_stuck { STUCK_OVERHANG } else { OVERHANG };
+        course.step = flush3(from_z_up(
+            safe_step(&bearing, overhang, to_z_up(own, rules.up), wish),
+            rules.up,
+        ));
+        course.turn =
+            if is_stuck { FIDGET } else { turn_toward(&entity.obb, &course, request, rules.up) };
     }
     course
 }
 
 /// A level unit vector with z up, at random by the pose. Between the nodes there may be a nook that no
-/// way knows of, and one who is caught in it feels about. It turns a little each time, and so tries anew.
+/// way knows of, and one who is caught in it feels about.
 #[inline]
 fn any_way(position: Float3, obb: &Obb) -> Float3 {
     let pose = flush3(position + obb.axes[0].direction * (obb.span + max_norm(position))).abs();
@@ -85,20 +88,29 @@ fn any_way(position: Float3, obb: &Obb) -> Float3 {
     normalize3(float3(whole_number(hash & 0xff) - 127.5, whole_number(hash >> 24) - 127.5, 0.0))
 }
 
+/// One who has an edge at its back cannot give way, and would stand in the other's way for good. So it
+/// goes on along its own.
+#[inline]
+fn safe_step(bearing: &Bearing, overhang: f32, own: Float3, wish: Float3) -> Float3 {
+    let (step, length) = (keep_from_drops(bearing, overhang, own, wish), length3(wish));
+    if length3(step) >= 0.25 * length {
+        return step;
+    }
+    keep_from_drops(bearing, overhang, own, flush3(normalize3(own) * length))
+}
+
 /// Nobody gives way toward a drop-off: a step goes no further that way than `own`, which the actor
 /// would take alone, or than its node. One who has glided off a neighbour and past its node goes
 /// straight back, since no glide can turn such a step outward.
 #[inline]
-fn keep_from_drops(bearing: &Bearing, radius: f32, own: Float3, mut step: Float3) -> Float3 {
+fn keep_from_drops(bearing: &Bearing, overhang: f32, own: Float3, mut step: Float3) -> Float3 {
     let back = float3(bearing.to_node.x, bearing.to_node.y, 0.0);
     let mut drops = bearing.flags & DROP_OFFS;
     while drops != 0 {
         let side = compass_point(drops.trailing_zeros());
         drops &= drops - 1;
         let past = -(back * side);
-        if (side.x == 0.0 || past.x > OVERHANG * radius)
-            && (side.y == 0.0 || past.y > OVERHANG * radius)
-        {
+        if (side.x == 0.0 || past.x > overhang) && (side.y == 0.0 || past.y > overhang) {
             return flush3(normalize3(back) * min(length3(back), bearing.stride));
         }
         let beyond = flush3(step * side - (back * side).min(own * side));
@@ -134,5 +146,6 @@ fn turn_toward(obb: &Obb, course: &Course, request: &SteerRecord, up: Float3) ->
     let gaze =
         normalize3(course.step + course.bearing.heading * (HEADING_WEIGHT * full_stride(request)));
     let turn = arc_tangent(dot3(cross3(up, forward), gaze), dot3(forward, gaze));
-    flush(min(max(turn, -most), most))
+    let is_needless = course.bearing.flags & IS_AT_GOAL != 0 || turn.abs() < LEAST_TURN;
+    if is_needless { 0.0 } else { flush(min(max(turn, -most), most)) }
 }
