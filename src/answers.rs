@@ -1,6 +1,7 @@
 //! What a back end returns for a batch that moves entities.
 
 use crate::math::Float3;
+use crate::prefetch::prefetch;
 use crate::records::{ContactRecord, EventRecord, Outcome};
 
 /// The answers to one batch. The lists keep their memory for the next.
@@ -34,6 +35,17 @@ impl Answers {
         self.places.clear();
         self.events.clear();
         self.arrivals.clear();
+    }
+
+    /// For one who reads the answers in the order of the requests, and is at this one. The CPU leaves
+    /// them in the order of its BVH, so each would be a wait for memory.
+    #[inline]
+    pub fn read_ahead(&self, request: usize) {
+        const AHEAD: usize = 12;
+        if let Some(&place) = self.places.get(request + AHEAD) {
+            prefetch(&self.rows, place as usize * self.stride);
+            prefetch(&self.rows, place as usize * self.stride + 1);
+        }
     }
 
     /// A request's outcome, and the room for its contacts.

@@ -51,6 +51,7 @@ mod navigation;
 #[cfg(not(feature = "gpu"))]
 mod no_gpu;
 mod operation;
+mod prefetch;
 mod query;
 mod records;
 mod scene;

@@ -11,7 +11,7 @@ pub const MAX_REQUESTS: usize = MAX_ENTITIES;
 pub const MAX_CONVEX_POINTS: usize = 1_000_000;
 pub const MAX_CONVEX_FACES: usize = 256;
 /// The most cells of ground in a navigation grid.
-pub const MAX_NAV_CELLS: usize = 16_000_000;
+pub const MAX_NAV_CELLS: usize = 32_000_000;
 pub const MAX_GOALS: usize = 65_536;
 /// The most threads that the CPU back end takes.
 pub const MAX_THREADS: usize = 1024;

@@ -1,4 +1,4 @@
-//! The time and the memory of a steered step on one thread. `jupedsim_hall.py` has the same hall.
+//! The time and the memory of a steered step on one thread. `jupedsim_hall.py` has the same halls.
 
 use std::time::Instant;
 
@@ -12,10 +12,17 @@ use crate::one_thread;
 static MEMORY: PeakAlloc = PeakAlloc;
 
 pub fn by_size() -> Result<()> {
-    for (count, steps) in [(10_000, 200), (100_000, 20), (1_000_000, 10)] {
+    let (open, walled): (fn(usize) -> Drill, fn(usize) -> Drill) =
+        (Drill::hall, Drill::hall_with_door);
+    for (name, drill, count, steps) in [
+        ("open hall", open, 10_000, 200),
+        ("one door", walled, 10_000, 200),
+        ("one door", walled, 100_000, 20),
+        ("one door", walled, 1_000_000, 10),
+    ] {
         let (before, start) = (MEMORY.current_usage(), Instant::now());
         MEMORY.reset_peak_usage();
-        let mut crowd = Drill::hall(count).start(0, one_thread())?;
+        let mut crowd = drill(count).start(0, one_thread())?;
         let setup = start.elapsed();
 
         // At first all turn to their goal, which they do not later.
@@ -29,7 +36,7 @@ pub fn by_size() -> Result<()> {
         let [held, peak] =
             [MEMORY.current_usage(), MEMORY.peak_usage()].map(|bytes| (bytes - before) / count);
         println!(
-            "{count:9} people: {each:.2} µs a step and {held} bytes each, {peak} at the peak; set up in {setup:.1?}"
+            "{name:9}{count:8} people: {each:.2} µs a step and {held} bytes each, {peak} at the peak; set up in {setup:.1?}"
         );
     }
     Ok(())

@@ -170,7 +170,7 @@ struct HullcastSteer {
 }
 
 fn hullcast_steer(entity: u32, goal: u32, speed: f32, seconds: f32) -> HullcastSteer {
-    return HullcastSteer(vec3f(0.0), entity, 0u, HULLCAST_NONE, 0u, goal, speed, seconds, 2.0 * (speed * seconds), 0.55);
+    return HullcastSteer(vec3f(0.0), entity, 0u, HULLCAST_NONE, 0u, goal, speed, seconds, 2.0 * (speed * seconds), 0.57);
 }
 
 // 64 bytes.

@@ -3,7 +3,7 @@
 // Requires: bearing_of, hull_of, pool_row, position_of, traits_of
 
 const TURN_RATE: f32 = 360.0;
-const LEAST_TURN: f32 = 1.0;
+const LEAST_TURN: f32 = 2.0;
 const FIDGET: f32 = 0.03125;
 const HEADING_WEIGHT: f32 = 0.25;
 const OVERHANG: f32 = 0.1;
@@ -41,6 +41,9 @@ fn any_way(position: vec3f, obb: Obb) -> vec3f {
 }
 
 fn safe_step(bearing: Bearing, overhang: f32, own: vec3f, wish: vec3f) -> vec3f {
+    if (bearing.flags & DROP_OFFS) == 0u {
+        return wish;
+    }
     let step = keep_from_drops(bearing, overhang, own, wish);
     let length = length3(wish);
     if length3(step) >= 0.25 * length {

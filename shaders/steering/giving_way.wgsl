@@ -27,6 +27,7 @@ fn give_way(request: SteerRecord) -> vec3f {
     let up = up_axis();
     let hull = hull_of(request.entity);
     let radius = level_radius(hull, up);
+    let share = divide(request.seconds, max(max(request.time_gap, request.seconds), TINY));
     let count = find_heeded(request.entity, radius);
 
     var wish = own.heading;
@@ -45,7 +46,7 @@ fn give_way(request: SteerRecord) -> vec3f {
         }
         if !is_same_stream(own, other) && flush(dot3(one.apart, own.heading)) > 0.0 {
             let offset = flush(dot3(one.apart, left) + KEEP_RIGHT * radius);
-            let lane = SIDESTEP_LANE * joint_thickness(hull, hull_of(one.entity), normalize3(left));
+            let lane = SIDESTEP_LANE * level_reach(hull, hull_of(one.entity), left, up);
             let in_lane = min(max(2.0 - 2.0 * divide(abs(offset), max(lane, TINY)), 0.0), 1.0);
             let against = select(1.0, 0.5 - 0.5 * dot3(own.heading, other.heading), is_under_way(other));
             let urge = flush(SIDESTEP * in_lane * against * (1.0 - divide(one.gap, LOOK_AHEAD * radius)));
@@ -56,12 +57,11 @@ fn give_way(request: SteerRecord) -> vec3f {
     wish = flush3(wish - own.heading * (RETREAT * squeeze));
     let way = normalize3(wish);
     var stride = own.stride * select(1.0, min(length3(wish), 1.0), (own.flags & IS_AT_GOAL) != 0u);
-    let share = divide(request.seconds, max(max(request.time_gap, request.seconds), TINY));
     for (var index = 0u; index < count; index++) {
         let one = heeded[index];
         let other = bearing_of(one.entity);
         let across = cross3(up, way);
-        let lane = BRAKING_LANE * joint_thickness(hull, hull_of(one.entity), across);
+        let lane = BRAKING_LANE * level_reach(hull, hull_of(one.entity), across, up);
         let follows = dot3(own.heading, other.heading) > SAME_WAY;
         if (one.goes_first || follows) && flush(dot3(one.apart, way)) > 0.0 && abs(dot3(one.apart, across)) < lane {
             let haste = select(2.0, 1.0, follows || is_same_stream(own, other));
@@ -73,6 +73,13 @@ fn give_way(request: SteerRecord) -> vec3f {
 
 fn level_radius(hull: Obb, up: vec3f) -> f32 {
     return largest(flatten(half_sizes(hull), up));
+}
+
+fn level_reach(hull: Obb, other: Obb, direction: vec3f, up: vec3f) -> f32 {
+    if are_round(hull, other) {
+        return level_radius(hull, up) + level_radius(other, up);
+    }
+    return joint_thickness(hull, other, normalize3(direction));
 }
 
 // Fills `heeded`, and returns its length.
@@ -102,7 +109,7 @@ fn find_heeded(me: u32, radius: f32) -> u32 {
         {
             continue;
         }
-        let gap = flush(max(length3(apart) - joint_thickness(hull, obb, normalize3(apart)), 0.0));
+        let gap = flush(max(length3(apart) - level_reach(hull, obb, apart, up), 0.0));
         if gap < LOOK_AHEAD * radius {
             var place = count;
             for (; place > 0u; place--) {

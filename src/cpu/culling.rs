@@ -12,6 +12,7 @@ use super::facets::{Facets, Planes};
 use crate::math::{Float3, max_norm, ulp_of};
 use crate::motion::obstacle::Search;
 use crate::motion::summary::{Interest, Summary, may_matter};
+use crate::prefetch::prefetch;
 use crate::records::{LEAF, Node};
 use crate::scene::geometry::Geometry;
 use crate::shapes::aabb::{Aabb, PADDING};
@@ -231,19 +232,3 @@ impl Culler for PlaneCuller<'_> {
 fn has_triangles(node: &Node) -> bool {
     node.children[0] & LEAF != 0
 }
-
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-#[expect(unsafe_code)]
-fn prefetch<T>(all: &[T], index: usize) {
-    use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-    const CACHE_LINE: usize = 64;
-    let start: *const i8 = all.as_ptr().wrapping_add(index).cast();
-    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
-        // SAFETY: Every x86-64 processor has this instruction, and it is harmless at any address.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(start.wrapping_add(offset)) };
-    }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn prefetch<T>(_: &[T], _: usize) {}

@@ -4,14 +4,20 @@ use super::Cpu;
 use super::surveys::Outlook;
 use super::view::View;
 use super::workers::LIGHT_TASK;
+use crate::math::to_z_up;
 use crate::motion::filter::mover_sight;
-use crate::records::{Bearing, Course, SteerRecord};
+use crate::prefetch::prefetch;
+use crate::records::{Bearing, Course, FIRST_TILE_ROW, NONE, SteerRecord};
 use crate::scene::Scene;
 use crate::steering::bearing::take_bearing;
 use crate::steering::course::choose_course;
+use crate::steering::flow::{cell_number, field_of_goal, node_row, rows_from, tile_hash, tile_key};
 use crate::steering::giving_way::Bearings;
 
 const COURSES_PER_TASK: usize = 256;
+
+/// A flow field is far larger than a cache, so nodes are asked for this many requests ahead.
+const AHEAD: usize = 8;
 
 /// A bearing for each entity. Between batches all are zero.
 impl Bearings for Vec<Bearing> {
@@ -25,7 +31,12 @@ impl Cpu {
     pub fn steer(&mut self, scene: &Scene, requests: &[SteerRecord], courses: &mut [Course]) {
         let (pool, records) = (&scene.geometry.pool, &scene.entities.records);
         self.workers.for_chunks(courses, LIGHT_TASK, |first, courses| {
-            for (course, request) in courses.iter_mut().zip(&requests[first..]) {
+            for (course, number) in courses.iter_mut().zip(first..) {
+                requests
+                    .get(number + AHEAD)
+                    .into_iter()
+                    .for_each(|later| expect_node(scene, later));
+                let request = &requests[number];
                 course.bearing = take_bearing(
                     pool,
                     &scene.rules,
@@ -51,5 +62,23 @@ impl Cpu {
         requests
             .iter()
             .for_each(|request| self.bearings[request.entity as usize] = Bearing::default());
+    }
+}
+
+/// Guesses that the actor's node is in the first layer that its tile's hash leads to.
+#[inline]
+fn expect_node(scene: &Scene, request: &SteerRecord) {
+    if request.goal != NONE {
+        let pool = &scene.geometry.pool;
+        let field = rows_from(pool, field_of_goal(pool, scene.rules.goals, request.goal));
+        let here =
+            to_z_up(scene.entities.records[request.entity as usize].position, scene.rules.up);
+        let [x, y] = [here.x, here.y].map(|at| cell_number(at, field[0].vector.y));
+        let mut places = (0..2).map(|tries| {
+            field[(FIRST_TILE_ROW + (tile_hash(x, y).wrapping_add(tries) & field[1].word)) as usize]
+        });
+        if let Some(tile) = places.find(|tile| tile.vector == tile_key(x, y)) {
+            prefetch(field, (tile.word + node_row(x, y)) as usize);
+        }
     }
 }

@@ -115,6 +115,12 @@ impl Drill {
         )
     }
 
+    /// The same, with a wall across their way that has a passage of 2.5 m.
+    pub fn hall_with_door(count: usize) -> Self {
+        let Self { floor: [_, low, _, high], .. } = Self::hall(count);
+        Self { walls: vec![[0.0, low, 1.0, -1.25], [0.0, 1.25, 1.0, high]], ..Self::hall(count) }
+    }
+
     fn new(walls: Vec<Area>, floor: Area, streams: Vec<Stream>, within: f32) -> Self {
         Self { walls, floor, streams, within, seconds: SECONDS }
     }

@@ -19,7 +19,7 @@ use crate::surveys::lookout::Lookout;
 const TURN_RATE: f32 = 360.0;
 
 /// A turn by fewer degrees is not worth its overlap test.
-const LEAST_TURN: f32 = 1.0;
+const LEAST_TURN: f32 = 2.0;
 
 /// The degrees that one who is stuck turns, which gives it another random way each time.
 const FIDGET: f32 = 0.03125;
@@ -92,6 +92,9 @@ fn any_way(position: Float3, obb: &Obb) -> Float3 {
 /// goes on along its own.
 #[inline]
 fn safe_step(bearing: &Bearing, overhang: f32, own: Float3, wish: Float3) -> Float3 {
+    if bearing.flags & DROP_OFFS == 0 {
+        return wish;
+    }
     let (step, length) = (keep_from_drops(bearing, overhang, own, wish), length3(wish));
     if length3(step) >= 0.25 * length {
         return step;

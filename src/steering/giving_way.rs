@@ -16,6 +16,7 @@ use crate::records::{
 };
 use crate::shapes::aabb::{bounds_around, standing};
 use crate::shapes::box_box::joint_thickness;
+use crate::shapes::cylinder::are_round;
 use crate::shapes::obb::half_sizes;
 use crate::surveys::lookout::Lookout;
 
@@ -66,6 +67,7 @@ pub fn give_way(world: &impl Lookout, bearings: &impl Bearings, request: &SteerR
     let (all, own, up) = (world.everything(), bearings.of(request.entity), world.up());
     let hull = &all.record(request.entity).obb;
     let radius = level_radius(hull, up);
+    let share = request.seconds / max(max(request.time_gap, request.seconds), TINY);
     let heeded = find_heeded(world, bearings, request.entity, radius);
 
     let (mut wish, left) = (own.heading, cross3(up, own.heading));
@@ -82,8 +84,7 @@ pub fn give_way(world: &impl Lookout, bearings: &impl Bearings, request: &SteerR
         }
         if !is_same_stream(own, other) && flush(dot3(apart, own.heading)) > 0.0 {
             let offset = flush(dot3(apart, left) + KEEP_RIGHT * radius);
-            let lane =
-                SIDESTEP_LANE * joint_thickness(hull, &all.record(entity).obb, normalize3(left));
+            let lane = SIDESTEP_LANE * level_reach(hull, &all.record(entity).obb, left, up);
             let in_lane = min(max(2.0 - 2.0 * (offset.abs() / max(lane, TINY)), 0.0), 1.0);
             let against = if is_under_way(other) {
                 0.5 - 0.5 * dot3(own.heading, other.heading)
@@ -99,10 +100,9 @@ pub fn give_way(world: &impl Lookout, bearings: &impl Bearings, request: &SteerR
     let way = normalize3(wish);
     let mut stride =
         own.stride * if own.flags & IS_AT_GOAL != 0 { min(length3(wish), 1.0) } else { 1.0 };
-    let share = request.seconds / max(max(request.time_gap, request.seconds), TINY);
     for &Heeded { entity, gap, apart, goes_first } in &heeded {
         let (other, across) = (bearings.of(entity), cross3(up, way));
-        let lane = BRAKING_LANE * joint_thickness(hull, &all.record(entity).obb, across);
+        let lane = BRAKING_LANE * level_reach(hull, &all.record(entity).obb, across, up);
         let follows = dot3(own.heading, other.heading) > SAME_WAY;
         if (goes_first || follows)
             && flush(dot3(apart, way)) > 0.0
@@ -121,6 +121,15 @@ pub fn level_radius(hull: &Obb, up: Float3) -> f32 {
     largest(flatten(half_sizes(hull), up))
 }
 
+/// How far two hulls reach together along a level direction of any length.
+#[inline(always)]
+fn level_reach(hull: &Obb, other: &Obb, direction: Float3, up: Float3) -> f32 {
+    if are_round(hull, other) {
+        return level_radius(hull, up) + level_radius(other, up);
+    }
+    joint_thickness(hull, other, normalize3(direction))
+}
+
 /// The nearest first.
 #[inline]
 fn find_heeded(
@@ -134,10 +143,7 @@ fn find_heeded(
     let margin = flatten(Float3::splat(1.01 * LOOK_AHEAD * radius), up);
     let around = standing(bounds_around(*position + hull.offset, hull.extent + margin, 0.0));
     let mut heeded: ArrayVec<Heeded, HEEDED> = ArrayVec::new();
-    world.owners_along(&around, 0.0, |entity| {
-        if entity == NONE {
-            return 0.0;
-        }
+    let mut consider = |entity: u32| {
         let &EntityRecord { position: theirs, ref obb, traits, push, .. } = all.record(entity);
         let between = flush3((theirs - *position) + (obb.offset - hull.offset));
         let (apart, other) = (flatten(between, up), bearings.of(entity));
@@ -148,17 +154,36 @@ fn find_heeded(
             || is_met_as_polygons(world.sight(), traits)
             || largest(between.abs() - (hull.extent + obb.extent + margin)) >= 0.0
         {
-            return 0.0;
+            return;
         }
-        let gap = flush(max(length3(apart) - joint_thickness(hull, obb, normalize3(apart)), 0.0));
+        let gap = flush(max(length3(apart) - level_reach(hull, obb, apart, up), 0.0));
         let is_nearer = |known: &Heeded| (known.gap, known.entity) < (gap, entity);
         let place = heeded.iter().take_while(|known| is_nearer(known)).count();
         if gap < LOOK_AHEAD * radius && place < HEEDED {
             heeded.truncate(HEEDED - 1);
             heeded.insert(place, Heeded { entity, gap, apart, goes_first });
         }
+    };
+    // Half of a stream is behind the actor. Sifting those out with no branch spares the CPU many
+    // wrong guesses.
+    let (mut sifted, mut count): ([u32; 32], usize) = ([0; _], 0);
+    world.owners_along(&around, 0.0, |entity| {
+        if entity != NONE {
+            let other = bearings.of(entity);
+            sifted[count] = entity;
+            count += usize::from(
+                !((own.goal != NONE)
+                    & (other.goal == own.goal)
+                    & (other.way_left > own.way_left)
+                    & (other.flags & HAS_HEADING != 0)),
+            );
+        }
+        if count == sifted.len() {
+            sifted[..std::mem::take(&mut count)].iter().copied().for_each(&mut consider);
+        }
         0.0
     });
+    sifted[..count].iter().copied().for_each(consider);
     heeded
 }
 

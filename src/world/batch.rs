@@ -61,7 +61,7 @@ impl Report<'_> {
         &self.rows[..(self.outcome.status & CONTACT_COUNT) as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn contacts(&self) -> Contacts {
         let contact =
             |record: &ContactRecord| Contact::new(record, &self.scene.entities.generations);
@@ -161,15 +161,30 @@ impl World {
         results: &mut Vec<R::Result>,
     ) -> Result<(), Error> {
         self.answer(requests).inspect_err(|_| results.clear())?;
-        results.truncate(requests.len());
-        if let Some(next) = requests.get(results.len()) {
+        self.write_results(requests, results, |result| result, |own| own);
+        self.apply::<R::Record>();
+        Ok(())
+    }
+
+    /// Writes the answered requests' results. Each is the `part` of an item, which `wrap` makes of one.
+    #[inline]
+    pub(super) fn write_results<R: Request, Item: Clone + Send>(
+        &self,
+        requests: &[R],
+        items: &mut Vec<Item>,
+        wrap: impl FnOnce(R::Result) -> Item,
+        part: impl Fn(&mut Item) -> &mut R::Result + Sync,
+    ) {
+        items.truncate(requests.len());
+        if let Some(next) = requests.get(items.len()) {
             // Any result will do to hold the new places.
-            let report = self.report(next.entity(), results.len(), &[]);
-            results.resize(requests.len(), R::result(&report, Vec::new()));
+            let report = self.report(next.entity(), items.len(), &[]);
+            items.resize(requests.len(), wrap(R::result(&report, Vec::new())));
         }
-        let fill = |first: usize, results: &mut [R::Result]| {
+        let fill = |first: usize, items: &mut [Item]| {
             let mut events = events_from(&self.scratch.answers.events, first);
-            for (result, number) in results.iter_mut().zip(first..) {
+            for (result, number) in items.iter_mut().map(&part).zip(first..) {
+                self.scratch.answers.read_ahead(number);
                 let report = self.report(
                     requests[number].entity(),
                     number,
@@ -178,9 +193,7 @@ impl World {
                 *result = R::result(&report, report.events(std::mem::take(R::events_of(result))));
             }
         };
-        self.engines.cpu.workers.for_chunks(results, LIGHT_TASK, fill);
-        self.apply::<R::Record>();
-        Ok(())
+        self.engines.cpu.workers.for_chunks(items, LIGHT_TASK, fill);
     }
 
     /// Checks the requests, and returns their records.
@@ -208,7 +221,10 @@ impl World {
     }
 
     /// Checks the requests and has them worked out, but changes no entity.
-    fn answer<R: Request<Record: Operation>>(&mut self, requests: &[R]) -> Result<(), Error> {
+    pub(super) fn answer<R: Request<Record: Operation>>(
+        &mut self,
+        requests: &[R],
+    ) -> Result<(), Error> {
         self.check_all(requests)?;
         let Scratch { words, answers, .. } = &mut self.scratch;
         self.engines.run::<R::Record>(&self.scene, bytemuck::cast_slice(words), answers)?;
@@ -236,7 +252,7 @@ impl World {
         Report { entity, outcome, rows, recorded_events: events, scene: &self.scene }
     }
 
-    fn apply<O: Operation>(&mut self) {
+    pub(super) fn apply<O: Operation>(&mut self) {
         let Scratch { words, request_of, answers, .. } = &self.scratch;
         let (requests, entities): (&[O], &mut Entities) =
             (bytemuck::cast_slice(words), &mut self.scene.entities);

@@ -53,6 +53,7 @@ impl<O: Operation> Commit<'_, O> {
 
     #[inline]
     fn apply_one(&self, number: usize, row: usize, tables: &mut Tables) -> f32 {
+        self.answers.read_ahead(number);
         let (record, outcome) = (&mut tables.0[row], self.answers.of(number).0);
         let detour = detour_of(record, outcome.position, self.request_of.len());
         record.position = outcome.position;

@@ -86,7 +86,7 @@ impl NavGrid {
     ///
     /// # Errors
     /// If a number is out of range, the walker could not be added or walk, a point has no ground, or
-    /// the ground has over 16 million cells.
+    /// the ground has over 32 million cells.
     pub fn flow_to(
         &mut self,
         world: &World,

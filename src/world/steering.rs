@@ -4,18 +4,16 @@ use glam::Vec3;
 
 use super::batch::{Report, Request};
 use super::description::Description;
-use super::{
-    EntityId, Event, Filter, GoalId, Rotate, RotateResult, Walk, WalkResult, Way, World, check,
-    vector,
-};
+use super::{EntityId, Event, Filter, GoalId, Rotate, Walk, WalkResult, Way, World, check, vector};
 use crate::limits::MAX_DISPLACEMENT;
 use crate::records::{
-    Course, EntityRecord, HEEDLESS, MAX_SECONDS, NONE, Stance, SteerRecord, WORLD_LIMIT,
+    Course, EntityRecord, HEEDLESS, MAX_SECONDS, NONE, RotateRecord, Stance, SteerRecord,
+    WORLD_LIMIT, WalkRecord,
 };
 use crate::{Error, Fault, Subject};
 
 /// Calibrated so that people pass doors and fill corridors as real ones do.
-const USUAL_TIME_GAP: f32 = 0.55;
+const USUAL_TIME_GAP: f32 = 0.57;
 
 /// A request for one step of an actor: it finds its way, gives way to its neighbours, pans to where it
 /// goes, and walks. Make the actors of a crowd [round](field@super::Entity::round).
@@ -70,7 +68,7 @@ impl Steer {
         Self { fall, ..self }
     }
 
-    /// The seconds that it keeps behind the one ahead, from 0 to 1,000. The default, 0.55, is that of
+    /// The seconds that it keeps behind the one ahead, from 0 to 1,000. The default, 0.57, is that of
     /// people. With less a crowd is denser and flows faster.
     #[must_use]
     pub fn time_gap(self, seconds: f32) -> Self {
@@ -158,11 +156,9 @@ pub struct SteeringScratch {
     records: Vec<SteerRecord>,
     courses: Vec<Course>,
     rotations: Vec<Rotate>,
-    rotated: Vec<RotateResult>,
     /// Those who turn, as they were before.
     unturned: Vec<(u32, Description, EntityRecord, Stance)>,
     walks: Vec<Walk>,
-    walked: Vec<WalkResult>,
 }
 
 impl World {
@@ -195,17 +191,8 @@ impl World {
         results: &mut Vec<SteerResult>,
     ) -> Result<(), Error> {
         let mut scratch = std::mem::take(&mut self.scratch.steering);
-        scratch.walked.clear();
-        scratch.walked.extend(results.drain(..).map(|result| result.walk));
-        let outcome = self.take_steps(requests, &mut scratch);
-        if outcome.is_ok() {
-            let result = |(walk, course): (WalkResult, &Course)| SteerResult {
-                way: Way::of(&course.bearing),
-                pan: self.scene.entities.stances[walk.entity.index()].angles.x,
-                walk,
-            };
-            results.extend(scratch.walked.drain(..).zip(&scratch.courses).map(result));
-        }
+        let outcome =
+            self.take_steps(requests, &mut scratch, results).inspect_err(|_| results.clear());
         self.scratch.steering = scratch;
         outcome
     }
@@ -214,9 +201,9 @@ impl World {
         &mut self,
         requests: &[Steer],
         scratch: &mut SteeringScratch,
+        results: &mut Vec<SteerResult>,
     ) -> Result<(), Error> {
-        let SteeringScratch { records, courses, rotations, rotated, unturned, walks, walked } =
-            scratch;
+        let SteeringScratch { records, courses, rotations, unturned, walks } = scratch;
         self.check_all(requests)?.clone_into(records);
         courses.resize(requests.len(), Course::default());
         self.engines.steer(&self.scene, records, courses)?;
@@ -235,11 +222,24 @@ impl World {
             };
             unturned.extend(rotations.iter().map(|rotation| as_it_is(rotation.entity().index())));
         }
-        self.rotate_batch_into(rotations, rotated)?;
-        self.walk_batch_into(walks, walked).inspect_err(|_| {
+        self.answer(rotations)?;
+        self.apply::<RotateRecord>();
+        self.answer(walks).inspect_err(|_| {
             for (index, description, record, stance) in unturned.iter() {
                 self.store(*index, *description, record, stance, 0.0);
             }
-        })
+        })?;
+        self.write_results(
+            walks,
+            results,
+            |walk| SteerResult { way: None, pan: 0.0, walk },
+            |result| &mut result.walk,
+        );
+        self.apply::<WalkRecord>();
+        for (result, course) in results.iter_mut().zip(courses) {
+            result.way = Way::of(&course.bearing);
+            result.pan = self.scene.entities.stances[result.walk.entity.index()].angles.x;
+        }
+        Ok(())
     }
 }

@@ -162,6 +162,7 @@ impl Request for Walk {
         })
     }
 
+    #[inline(always)]
     fn result(report: &Report, events: Vec<Event>) -> WalkResult {
         let &Outcome { position, status, .. } = report.outcome;
         let ground = || {

@@ -16,7 +16,7 @@ tests![
 
 /// Those in one entry do not use each other.
 const RUST_LAYERS: [&[&str]; 15] = [
-    &["limits", "backend", "math"],
+    &["limits", "backend", "math", "prefetch"],
     &["records"],
     &["shapes"],
     &["motion"],

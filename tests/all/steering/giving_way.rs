@@ -54,7 +54,7 @@ fn a_heedless_actor_collides() {
 }
 
 fn a_follower_keeps_its_time_gap() {
-    for time_gap in [0.55, 1.5] {
+    for time_gap in [0.57, 1.5] {
         let mut world = hall();
         let [slow, fast] = [(-6.0, 0.7), (-9.0, SPEED)].map(|(x, speed)| {
             Steer::toward(world.add(person(Vec3::X * x)).unwrap(), Vec3::X, speed, SECONDS)
