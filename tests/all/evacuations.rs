@@ -45,7 +45,7 @@ fn the_town_empties_by_stairs_and_doors() {
         (400, count("steps"))
     );
     assert!(
-        count("unreachable") < 20 && count("passed_door") > 5 && count("climbed") > 300,
+        count("unreachable") == 0 && count("passed_door") > 5 && count("climbed") > 300,
         "{report}"
     );
 }
