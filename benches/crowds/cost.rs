@@ -12,8 +12,7 @@ use crate::one_thread;
 static MEMORY: PeakAlloc = PeakAlloc;
 
 pub fn by_size() -> Result<()> {
-    let (open, walled): (fn(usize) -> Drill, fn(usize) -> Drill) =
-        (Drill::hall, Drill::hall_with_door);
+    let [open, walled]: [fn(usize) -> Drill; 2] = [Drill::hall, Drill::hall_with_door];
     for (name, drill, count, steps) in [
         ("open hall", open, 10_000, 200),
         ("one door", walled, 10_000, 200),
