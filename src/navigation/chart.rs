@@ -186,11 +186,12 @@ impl Chart {
         }
         let known = self.node_near(cell, end.position.z, gait.half_height);
         let place = known.map_or(end.position, place_of);
-        if cell_of(gait, place) != cell || !gait.has_reached(end.position, place) {
-            return Crossing::Wall;
-        }
-        if known.is_none() && !scout.is_supported(company, &end) {
+        let has_arrived = cell_of(gait, place) == cell && gait.has_reached(end.position, place);
+        if !(has_arrived && known.is_some()) && !scout.is_supported(company, &end) {
             return Crossing::DropOff;
+        }
+        if !has_arrived {
+            return Crossing::Wall;
         }
         match scout.walk(company, place, from) {
             Some(back) if gait.has_reached(back.position, from) => Crossing::Open(place, known),

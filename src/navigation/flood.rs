@@ -18,9 +18,8 @@ use crate::steering::flow::FlowNode;
 const RIM_COST: f32 = 1.05;
 const EDGE_COST: f32 = 1.5;
 
-/// How many times a link counts that is hard to climb, and one that squeezes between two corners.
+/// How many times a link counts that is hard to climb.
 const HARD_COST: f32 = 20.0;
-const SQUEEZE_COST: f32 = 2.0;
 
 /// In the open an actor heads for a point this many cells away, so that neighbours walk in parallel.
 const LEAD: f32 = 8.0;
@@ -252,8 +251,7 @@ fn effort_of(chart: &Chart, node: &ChartNode, side: usize) -> Option<f32> {
         let way = other.position - node.position;
         way.z.abs() <= 0.125 * length3(way)
     });
-    let is_passable = is_level || (beside(left).is_none() && beside(right).is_none());
-    is_passable.then_some(max(effort, SQUEEZE_COST))
+    (is_level || (beside(left).is_none() && beside(right).is_none())).then_some(effort)
 }
 
 /// A steered actor never passes its node toward a drop-off, so it cannot take a link that does.

@@ -133,7 +133,7 @@ pub const TWINS: [Twin; 18] = [
         "walk_settings",
         "let request = WalkRecord(input.delta, 0u, vec3f(), FilterRecord(), input.triangle.normal.x, abs(input.numbers.x), input.numbers.y);
         let hull = ellipsoid_in(input.hull.obb);
-        let g = walk_settings(hull, request, Rules(up_of(input), 0.0, 0u, 0.0, 0u));
+        let g = walk_settings(hull, request, Rules(up_of(input), 0.0, 0u, 0.0, 0u, NONE));
         let room = walk_room(hull, input.hull.position, g, g.wish, 0.7);
         return Output(g.unit, vec3f(g.grade, g.half_width, g.step_height), room.low, room.high, vec3f());",
         |input| {

@@ -58,7 +58,7 @@ pub const TWINS: [Twin; 4] = [
     (
         "stride",
         "let request = WalkRecord(input.delta, 0u, vec3f(), FilterRecord(), 0.7, 1.0, -1.0);
-        let settings = walk_settings(ellipsoid_in(input.hull.obb), request, Rules(up_of(input), 0.0, 0u, 0.0, 0u));
+        let settings = walk_settings(ellipsoid_in(input.hull.obb), request, Rules(up_of(input), 0.0, 0u, 0.0, 0u, NONE));
         let at = input.hull.position;
         begin_move(at);
         begin_walker(settings, at, EVERYWHERE);

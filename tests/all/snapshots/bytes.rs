@@ -44,9 +44,10 @@ fn the_sample_of_version_1_opens_whole() {
     assert_eq!([depth(-100.0), depth(105.0)], [79.0, 93.0]);
     assert_eq!(world.save().to_bytes(), SAMPLE);
     let [goal] = world.goals().collect::<Vec<_>>()[..] else { panic!("it has one goal") };
+    world.set(ids[0], entities[0].position([-175.0, -150.0, 16.0])).unwrap();
     let step = world.steer(hullcast::Steer::new(ids[0], goal, 10.0, 1.0)).unwrap();
     assert!(
-        (step.way.unwrap().length - 40.0).abs() < 3.0 && step.walk.position.x < -159.0,
+        (step.way.unwrap().length - 41.0).abs() < 0.1 && step.walk.position.x < -175.0,
         "{step:?}"
     );
     assert_eq!(world.add(Entity::at(Vec3::ZERO)).unwrap().index(), 1);

@@ -11,6 +11,7 @@ tests![
     in_the_open_the_way_is_straight,
     round_a_wall_it_is_as_long_as_a_taut_string,
     a_gap_is_a_way_if_the_hull_fits,
+    nobody_is_caught_at_a_door_at_any_angle_to_the_grid,
     nobody_wedges_in_a_funnel,
     a_crowd_takes_open_stairs_up_and_down_and_nobody_falls,
     nobody_is_caught_beside_stairs_at_any_angle_to_the_grid,
@@ -70,6 +71,27 @@ fn a_gap_is_a_way_if_the_hull_fits() {
     }
 }
 
+fn nobody_is_caught_at_a_door_at_any_angle_to_the_grid() {
+    for (seed, width) in
+        (0..38_u8).chain([83, 105, 125]).flat_map(|seed| [(seed, 0.5), (seed, 0.6)])
+    {
+        let shift = (vec3(0.618, 0.414, 0.0) * f32::from(seed)).fract() * 0.25;
+        let placed = |at: Vec3| at.rotate_z(f32::from(seed) * 0.0413) + shift;
+        let floor = ([-6.0, -4.0, -1.0], [5.0, 4.0, 0.0]);
+        let level = level_of(&[
+            floor,
+            ([0.0, -5.0, 0.0], [1.0, 0.0, 2.0]),
+            ([0.0, width, 0.0], [1.0, 5.0, 2.0]),
+        ]);
+        let mut world = cpu_world(&crate::scenes::mapped(&level, placed));
+        let goal = goal_at(&mut world, placed(Vec3::X * 4.0).into());
+        let spot =
+            |n: u8| placed(vec3(f32::from(n / 5) * 0.6 - 4.0, f32::from(n % 5) * 0.6 - 1.0, 0.0));
+        let ids: Vec<_> = (0..15).map(|n| world.add(person(spot(n))).unwrap()).collect();
+        evacuate(&mut world, &ids, goal, SECONDS);
+    }
+}
+
 fn nobody_wedges_in_a_funnel() {
     for length in [1.0, 3.0, 7.0] {
         let mut level = level_of(&[FLOOR]);
@@ -102,7 +124,7 @@ fn a_crowd_takes_open_stairs_up_and_down_and_nobody_falls() {
 
 /// Low steps can be climbed from the side, but only here and there.
 fn nobody_is_caught_beside_stairs_at_any_angle_to_the_grid() {
-    for seed in [2, 3, 6, 7, 43, 49, 55, 64_u8] {
+    for seed in [1, 2, 3, 4, 6, 7, 43, 49, 55, 64_u8] {
         let turn = if seed % 2 == 0 { 0.0 } else { f32::from(seed) * 0.37 };
         let shift = (vec3(0.618, 0.414, 0.0) * f32::from(seed)).fract() * 0.25;
         let placed = |at: Vec3| at.rotate_z(turn) + shift;
