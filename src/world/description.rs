@@ -50,7 +50,9 @@ impl Description {
             Hull::Shape => PackedHull::Shape,
         };
         const { assert!(Events::all().bits() <= u16::MAX as u32) };
-        let facing = facing.map(f32::to_bits);
+        // No turn gives a negative zero, so an entity that turns and comes back would differ from one
+        // that was never seen to turn.
+        let facing = facing.map(|part| (part + 0.0).to_bits());
         Self { mesh, user_data, hull, facing, is_quaternion, polygon, events: events.bits() as u16 }
     }
 
