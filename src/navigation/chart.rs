@@ -187,7 +187,8 @@ impl Chart {
         let known = self.node_near(cell, end.position.z, gait.half_height);
         let place = known.map_or(end.position, place_of);
         let has_arrived = cell_of(gait, place) == cell && gait.has_reached(end.position, place);
-        if !(has_arrived && known.is_some()) && !scout.is_supported(company, &end) {
+        let is_at_node = has_arrived && known.is_some();
+        if !is_at_node && !scout.is_supported(company, &end) {
             return Crossing::DropOff;
         }
         if !has_arrived {
