@@ -32,10 +32,9 @@ impl Cpu {
         let (pool, records) = (&scene.geometry.pool, &scene.entities.records);
         self.workers.for_chunks(courses, LIGHT_TASK, |first, courses| {
             for (course, number) in courses.iter_mut().zip(first..) {
-                requests
-                    .get(number + AHEAD)
-                    .into_iter()
-                    .for_each(|later| expect_node(scene, later));
+                if let Some(later) = requests.get(number + AHEAD) {
+                    expect_node(scene, later);
+                }
                 let request = &requests[number];
                 course.bearing = take_bearing(
                     pool,

@@ -7,6 +7,7 @@ use crate::math::{Float3, HUGE, float3, flush3, max_norm, ulp_of};
 use crate::records::{MeshHeader, Node, Row, Triangle};
 use crate::shapes::aabb::{Aabb, NO_BOUNDS, bounds_union, triangle_bounds};
 use crate::shapes::heights::{PATCH_SIDE, cell_bounds, cell_in_patch, has_cell};
+use crate::shapes::mesh::mesh_header;
 
 /// Geometry that is ready for its place in the pool.
 pub struct Prepared {
@@ -72,6 +73,12 @@ impl Prepared {
         slots[0] = bytemuck::cast(header);
         Self { slots, nodes }
     }
+}
+
+/// The heights that [`Prepared::heights`] was given. `slots` begin with the field's header.
+pub fn stored_heights(slots: &[Triangle]) -> &[f32] {
+    let MeshHeader { columns, rows, .. } = *mesh_header(slots, 0);
+    &bytemuck::cast_slice(&slots[1..])[..(columns as usize + 1) * (rows as usize + 1)]
 }
 
 pub fn triangle_record([a, b, c]: [Float3; 3]) -> Triangle {

@@ -4,6 +4,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::World;
 use crate::records::{Rules, Triangle};
+use crate::scene::prepared::stored_heights;
 use crate::shapes::mesh::mesh_header;
 
 impl World {
@@ -29,8 +30,7 @@ impl World {
             if let Some(slots) = geometry.pool.get(geometry.field.mesh as usize..) {
                 let header = mesh_header(slots, 0);
                 add(&[header.cell, header.up.y, header.columns as f32]);
-                add(&bytemuck::cast_slice(&slots[1..])
-                    [..(header.columns + 1) as usize * (header.rows + 1) as usize]);
+                add(stored_heights(slots));
             }
             hash.digest()
         })

@@ -15,7 +15,7 @@ use crate::records::{
 };
 use crate::scene::bvh::bounds_of_points;
 use crate::scene::polyhedron::Polyhedron;
-use crate::scene::prepared::{Prepared, triangle_record};
+use crate::scene::prepared::{Prepared, stored_heights, triangle_record};
 use crate::shapes::aabb::{Aabb, bounds_union};
 use crate::shapes::mesh::mesh_header;
 use crate::steering::flow::FlowNode;
@@ -40,8 +40,7 @@ impl Asset {
     pub fn of_mesh(slots: &[Triangle], frames: &[Aabb]) -> Self {
         let header = mesh_header(slots, 0);
         if header.columns > 0 {
-            let (width, lines) = (header.columns + 1, header.rows as usize + 1);
-            let heights = bytemuck::cast_slice(&slots[1..])[..width as usize * lines].to_vec();
+            let (heights, width) = (stored_heights(slots).to_vec(), header.columns + 1);
             return Self::of(&SavedAsset::Heights { heights, width, cell: header.cell });
         }
         let solid = |&Triangle { a, b, c, .. }: &Triangle| {
