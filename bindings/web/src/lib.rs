@@ -1,0 +1,1 @@
+//! hullcast in a browser.
