@@ -43,8 +43,10 @@ impl Answers {
     pub fn read_ahead(&self, request: usize) {
         const AHEAD: usize = 12;
         if let Some(&place) = self.places.get(request + AHEAD) {
-            prefetch(&self.rows, place as usize * self.stride);
-            prefetch(&self.rows, place as usize * self.stride + 1);
+            // The rows need not start at a cache line, so the outcome and two contacts may be in three.
+            for row in [0, 1, 3] {
+                prefetch(&self.rows, place as usize * self.stride + row);
+            }
         }
     }
 

@@ -28,6 +28,11 @@ pub fn scene_of(world: &World) -> &Scene {
     &world.scene
 }
 
+/// The outcome of a request of the last batch, as the back end wrote it.
+pub fn outcome_of(world: &World, entity: EntityId, request: usize) -> Outcome {
+    *world.report(entity, request, &[]).outcome
+}
+
 /// Gives an entity the memory that a request with this status would leave.
 pub fn remember(world: &mut World, entity: EntityId, status: u32) {
     let traits = &mut world.scene.entities.records[entity.index()].traits;

@@ -4,16 +4,20 @@
 use bytemuck::Pod;
 
 use crate::bodies::shape_sweep::trace_shape;
-use crate::math::{largest, length3};
+use crate::math::{flush3, largest, length3};
 use crate::motion::filter::{Sight, tracer_sight};
 use crate::motion::obstacle::Surroundings;
 use crate::motion::sensors::{Line, Passable};
+use crate::motion::sweep::{leg_search, traced_leg};
 use crate::motion::trace::{run_trace, traced_delta};
 use crate::operation::RequestKind;
 use crate::records::{
-    EntityRecord, FilterRecord, SWEEP_HULL, TraceOutcome, TraceRecord, Triangle, USE_SHAPE,
+    EntityRecord, FilterRecord, IGNORE_LEVEL, SWEEP_HULL, TraceOutcome, TraceRecord, Triangle,
+    USE_SHAPE,
 };
+use crate::shapes::aabb::{Path, line_path};
 use crate::shapes::body::girth_of;
+use crate::shapes::ellipsoid::ellipsoid_in;
 use crate::shapes::obb::half_sizes;
 
 /// A request that only looks at the world. Those of a batch run in any order, a thread for each.
@@ -33,6 +37,12 @@ pub trait Query: Pod + Send + Sync {
     /// How far from its centre line the query searches. Ray queries need that; no result depends on
     /// it.
     fn radius(&self, pool: &[Triangle], records: &[EntityRecord]) -> f32;
+
+    /// The one path along which the query searches the level, if that is known beforehand, and whether
+    /// it is a mere line. The CPU reads ahead along it; no result depends on that.
+    fn level_path(&self, _: &[EntityRecord]) -> Option<(Path, bool)> {
+        None
+    }
 
     fn answer(&self, world: &impl Surroundings) -> Self::Outcome;
 
@@ -70,6 +80,20 @@ impl Query for TraceRecord {
             0 => 0.0,
             SWEEP_HULL => largest(half_sizes(&records[self.me as usize].obb)),
             _ => length3(girth_of(pool, &records[self.me as usize]).half),
+        }
+    }
+
+    #[inline]
+    fn level_path(&self, records: &[EntityRecord]) -> Option<(Path, bool)> {
+        let delta = flush3(self.end - self.start);
+        match self.filtering.mode & (SWEEP_HULL | USE_SHAPE | IGNORE_LEVEL) {
+            0 => Some((line_path(self.start, delta, 0.0), true)),
+            SWEEP_HULL => {
+                let obb = &records[self.me as usize].obb;
+                let leg = traced_leg(obb, self.start, delta);
+                Some((leg_search(&ellipsoid_in(obb), &leg).polygons, false))
+            }
+            _ => None,
         }
     }
 

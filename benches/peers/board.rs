@@ -37,6 +37,8 @@ pub type Contender<'a> = (&'a str, &'a mut dyn FnMut() -> Result<Run>);
 pub struct Board {
     criterion: Criterion,
     lines: Vec<String>,
+    /// The name of the level that the contests are in, if that is a file.
+    level: String,
 }
 
 impl Board {
@@ -46,12 +48,17 @@ impl Board {
             .warm_up_time(Duration::from_millis(200))
             .measurement_time(Duration::from_secs(2))
             .configure_from_args();
-        Self { criterion, lines: Vec::new() }
+        Self { criterion, lines: Vec::new(), level: String::new() }
+    }
+
+    pub fn set_level(&mut self, name: &str) {
+        name.clone_into(&mut self.level);
     }
 
     /// Times the contenders, and compares each with the first that runs.
     pub fn contest(&mut self, work: &str, contenders: &mut [Contender]) {
-        let mut group = self.criterion.benchmark_group(work);
+        let work = format!("{work} {}", self.level);
+        let mut group = self.criterion.benchmark_group(work.trim_end());
         group.sampling_mode(SamplingMode::Flat);
         let mut runs = vec![None; contenders.len()];
         for ((name, pass), own) in contenders.iter_mut().zip(&mut runs) {
@@ -76,12 +83,12 @@ impl Board {
         for ((name, _), best) in &rivals {
             let (time, outcome) = (best.nanoseconds(), best.outcome);
             let speed = rivals[0].1.nanoseconds() / time;
-            self.lines.push(format!("{work:16}{name:20}{time:12.0}{speed:9.2}{outcome:10.3}"));
+            self.lines.push(format!("{work:24}{name:30}{time:12.0}{speed:9.2}{outcome:10.3}"));
         }
     }
 
     pub fn print(&self) {
-        println!("{:36}{:>12}{:>9}{:>10}", "", "best ns each", "speed", "outcome");
+        println!("{:54}{:>12}{:>9}{:>10}", "", "best ns each", "speed", "outcome");
         self.lines.iter().for_each(|line| println!("{line}"));
     }
 }

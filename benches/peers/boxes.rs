@@ -88,7 +88,7 @@ fn sweep_pairs(world: &World, pairs: &[Pair]) -> Result<Run> {
         let search = leg_search(&hull, &leg);
         let candidate = candidate_of(NO_OBSTACLE, Solid::Box(obstacle.position, &obstacle.obb));
         let mut impact = NO_IMPACT;
-        keep_earliest(&hull, &leg, &search, &candidate, None, &mut impact);
+        keep_earliest(&hull, &leg, &search, &candidate, &mut impact);
         black_box(impact).time <= 1.0
     };
     Run::of_queries(pairs.len(), || Ok(pairs.iter().filter(hits).count()))

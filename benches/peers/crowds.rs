@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::{Command, Output};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use hullcast::demo::terrain::{Actor, CELL, Terrain};
 use hullcast::glam::{Vec3, vec3};
@@ -53,6 +53,7 @@ pub fn on_terrain(board: &mut Board) -> Result<()> {
             ("Rapier", &mut || rapier::glide(&level, &actors)),
             ("hullcast", &mut || glide(&level, &actors, PLAIN)),
             ("hullcast run", &mut || command_line(&terrain, &actors)),
+            ("turn and walk in the town", &mut town_crowd),
         ],
     );
     variants(board, &level, &actors);
@@ -165,4 +166,17 @@ fn command_line(terrain: &Terrain, actors: &[Actor]) -> Result<Run> {
     let ends: Vec<[f32; 3]> =
         str::from_utf8(&output.stdout)?.lines().map(end).collect::<Result<_>>()?;
     Ok(run_of(time, STEPS, actors, ends.into_iter().map(Vec3::from)))
+}
+
+/// The turns and walks of `hullcast crowd`, as it reports them.
+fn town_crowd() -> Result<Run> {
+    let output: Output = Command::new(env!("CARGO_BIN_EXE_hullcast"))
+        .args(["crowd", "--backend", "cpu", "--threads", "1", "--json", "--steps"])
+        .arg(STEPS.to_string())
+        .output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let report: Value = serde_json::from_slice(&output.stdout)?;
+    let part = |key: &str| report[key].as_f64().context("the report lacks a time");
+    let nanoseconds = (part("ns_per_move")? + part("ns_per_turn")?) * ACTORS as f64;
+    Ok(Run { time: Duration::from_nanos(nanoseconds as u64), count: ACTORS, outcome: 0.0 })
 }

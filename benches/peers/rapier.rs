@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 use hullcast::Mesh;
-use hullcast::demo::RADIUS;
 use hullcast::demo::terrain::Actor;
+use hullcast::demo::{Figure, RADIUS};
 use hullcast::glam::Vec3;
-use rapier3d::control::KinematicCharacterController;
+use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::prelude::*;
 
@@ -37,13 +37,49 @@ pub fn indexed(level: &Mesh) -> (Vec<Vector>, Vec<[u32; 3]>) {
     (vertices, indices)
 }
 
+fn gliding() -> KinematicCharacterController {
+    KinematicCharacterController {
+        up: Vector::Z,
+        snap_to_ground: None,
+        min_slope_slide_angle: 0.0,
+        normal_nudge_factor: 0.02 / UNIT,
+        ..KinematicCharacterController::default()
+    }
+}
+
 pub fn glide(level: &Mesh, actors: &[Actor]) -> Result<Run> {
+    run(level, actors, (&SharedShape::ball(RADIUS / UNIT), gliding()), STEPS)
+}
+
+/// Capsules that climb steps and snap down as far as hullcast's people do.
+pub fn walk(level: &Mesh, actors: &[Actor], figure: Figure, steps: usize) -> Result<Run> {
+    let Figure { radius, half_height, .. } = figure;
+    let step = CharacterLength::Absolute(0.75 * (radius * half_height).sqrt() / UNIT);
+    let min_width = CharacterLength::Absolute(0.5 * radius / UNIT);
+    let controller = KinematicCharacterController {
+        autostep: Some(CharacterAutostep {
+            max_height: step,
+            min_width,
+            include_dynamic_bodies: false,
+        }),
+        snap_to_ground: Some(step),
+        ..gliding()
+    };
+    let capsule = SharedShape::capsule_z((half_height - radius) / UNIT, radius / UNIT);
+    run(level, actors, (&capsule, controller), steps)
+}
+
+fn run(
+    level: &Mesh,
+    actors: &[Actor],
+    (shape, controller): (&SharedShape, KinematicCharacterController),
+    steps: usize,
+) -> Result<Run> {
     let mut colliders: ColliderSet = ColliderSet::new();
     let (vertices, indices) = indexed(level);
     let ground = colliders.insert(ColliderBuilder::trimesh(vertices, indices)?);
-    let ball = Ball::new(RADIUS / UNIT);
     let add = |actor: &Actor| {
-        colliders.insert(ColliderBuilder::ball(ball.radius).translation(in_metres(actor.start)))
+        colliders.insert(ColliderBuilder::new(shape.clone()).translation(in_metres(actor.start)))
     };
     let handles: Vec<ColliderHandle> = actors.iter().map(add).collect();
 
@@ -59,16 +95,9 @@ pub fn glide(level: &Mesh, actors: &[Actor]) -> Result<Run> {
         &[],
         &mut events,
     );
-    let controller = KinematicCharacterController {
-        up: Vector::Z,
-        snap_to_ground: None,
-        min_slope_slide_angle: 0.0,
-        normal_nudge_factor: 0.02 / UNIT,
-        ..KinematicCharacterController::default()
-    };
 
     let start = Instant::now();
-    for _ in 0..STEPS {
+    for _ in 0..steps {
         for (&handle, actor) in handles.iter().zip(actors) {
             let others: QueryFilter = QueryFilter::new().exclude_collider(handle);
             let queries =
@@ -78,7 +107,7 @@ pub fn glide(level: &Mesh, actors: &[Actor]) -> Result<Run> {
                 .move_shape(
                     parameters.dt,
                     &queries,
-                    &ball,
+                    &**shape,
                     &pose,
                     in_metres(actor.displacement),
                     drop,
@@ -95,5 +124,5 @@ pub fn glide(level: &Mesh, actors: &[Actor]) -> Result<Run> {
     let end = |&handle: &ColliderHandle| -> Vec3 {
         (colliders[handle].translation() * UNIT).to_array().into()
     };
-    Ok(run_of(time, STEPS, actors, handles.iter().map(end)))
+    Ok(run_of(time, steps, actors, handles.iter().map(end)))
 }

@@ -40,41 +40,49 @@ struct Touch {
     ulp: f32,
 }
 
+var<private> parked_footing: array<Footing, 5>;
+
 fn find_footing(hull: Ellipsoid, feeler: Feeler) -> Footing {
     let own_ulp = obb_ulp(hull.obb, feeler.position);
     let search = search_around(hull, feeler.position + hull.obb.offset, vec3f(PADDING * own_ulp));
-    var footing = NO_FOOTING;
+    let footing = &parked_footing[fence];
+    *footing = NO_FOOTING;
     for (var look = 0u; look < select(1u, 2u, footing.is_edge && footing.grip >= EDGE); look++) {
-        begin_candidates(search, feeler.position, vec3f(0.0));
+        begin_candidates(search, feeler.position);
         for (var index = 0u;;) {
             let obstacle = next_candidate(&index, feeler.position, vec3f(0.0), false, 0.0);
             if !is_obstacle(obstacle) {
                 break;
             }
-            let touch = touch_of(hull, feeler.position, search, obstacle);
+            let touch = touch_of(hull, feeler.position, obstacle);
             if !is_obstacle(touch.obstacle) {
                 continue;
             }
             if look == 0u {
-                keep_best(&footing, touch, feeler);
-            } else if hides(touch, footing, feeler) {
+                keep_best( touch, feeler);
+            } else if hides(touch, *footing, feeler) {
                 footing.grip = STEEP;
             }
         }
     }
-    return footing;
+    return *footing;
 }
 
 // How the hull rests against this obstacle. The touch has NO_OBSTACLE if it does not.
-fn touch_of(hull: Ellipsoid, position: vec3f, search: Search, obstacle: Obstacle) -> Touch {
+fn touch_of(hull: Ellipsoid, position: vec3f, obstacle: Obstacle) -> Touch {
     var touch = Touch();
     touch.obstacle = NO_OBSTACLE;
     let solid = solid_of(obstacle);
-    if !bounds_meet(path_among(search, solid).start, solid_bounds(solid)) {
+    if !bounds_meet(own_bounds(hull, solid, position, obb_ulp(hull.obb, position)), solid_bounds(solid)) {
         return touch;
     }
     let ulp = max(obb_ulp(hull.obb, position), solid_ulp(solid));
-    let apart = separation_from(hull, solid, position, hull.obb.offset, ulp);
+    var apart = Separation();
+    if shortlist.is_in_use && all(position == shortlist.position) {
+        apart = known_separation();
+    } else {
+        apart = separation_from(hull, solid, position, hull.obb.offset, ulp);
+    }
     if apart.gap > CORE * ulp {
         return touch;
     }
@@ -103,7 +111,8 @@ fn grip_of(touch: Touch, face: vec3f, feeler: Feeler) -> u32 {
     return select(SUPPORT, EDGE, is_in_reach);
 }
 
-fn keep_best(footing: ptr<function, Footing>, touch: Touch, feeler: Feeler) {
+fn keep_best(touch: Touch, feeler: Feeler) {
+    let footing = &parked_footing[fence];
     if dot3(touch.normal, feeler.up) <= UPRIGHT || (feeler.ignores_boxes && touch.obstacle.triangle == NONE) {
         return;
     }

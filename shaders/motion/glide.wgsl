@@ -53,37 +53,50 @@ struct Halt {
     ulp: f32,
 }
 
+// What a glide keeps from leg to leg.
+struct Gliding {
+    start: vec3f,
+    manner: u32,
+    left: vec3f,
+    heading: vec3f,
+    ground: vec3f,
+    bank: vec3f,
+    hop: vec3f,
+}
+
 var<private> parked_slide: array<SlideSettings, 3>;
+var<private> parked_glide: array<Gliding, 4>;
 
 fn glide(hull: Ellipsoid, given: SlideSettings) -> Halt {
     parked_slide[0] = given;
     let slide = &parked_slide[fence];
-    let start = state.position;
+    let own = &parked_glide[fence];
+    own.start = state.position;
     let last_contact = slide.first_contact + slide.max_collisions;
-    var manner = slide.manner;
+    own.manner = slide.manner;
     var planes = Planes();
-    var left = slide.wish;
-    var ground = slide.ground;
-    let is_walking = any(ground != vec3f(0.0));
-    var heading = left;
+    own.left = slide.wish;
+    own.ground = slide.ground;
+    let is_walking = any(own.ground != vec3f(0.0));
+    own.heading = own.left;
     if is_walking {
-        heading = flush3(along_ground(left, ground, slide.up));
+        own.heading = flush3(along_ground(own.left, own.ground, slide.up));
     }
-    var bank = vec3f(0.0);
+    own.bank = vec3f(0.0);
     var ulp = 0.0;
     var has_advanced = false;
     var is_braked = false;
-    var hop = vec3f(0.0);
+    own.hop = vec3f(0.0);
     var halt = Halt();
     for (var legs = 0u; legs < MAX_LEGS; legs++) {
         let origin = state.position;
         ulp = max(ulp, obb_ulp(hull.obb, origin));
-        let in_range = share_in_range(origin, heading);
-        let to_goal = slide.goal_distance - dot3(origin - start, slide.goal);
-        let in_room = min(in_range, share_within(origin, heading, slide.room));
-        let to_end = min(in_room, share_to_rise(heading, slide.goal, to_goal));
-        let share = min(to_end, share_to_rise(heading, hop, 1.0));
-        var delta = flush3(heading * share);
+        let in_range = share_in_range(origin, own.heading);
+        let to_goal = slide.goal_distance - dot3(origin - own.start, slide.goal);
+        let in_room = min(in_range, share_within(origin, own.heading, slide.room));
+        let to_end = min(in_room, share_to_rise(own.heading, slide.goal, to_goal));
+        let share = min(to_end, share_to_rise(own.heading, own.hop, 1.0));
+        var delta = flush3(own.heading * share);
         if slide.pinned {
             delta = flush3((origin + delta) - origin);
         }
@@ -94,11 +107,11 @@ fn glide(hull: Ellipsoid, given: SlideSettings) -> Halt {
         let furthest = into_range(origin + delta * min(impact.decided, 1.0));
         lists.visited = bounds_union(lists.visited, Aabb(furthest, furthest));
         if impact.time == HUGE && share < to_end {
-            left = flush3(left * (1.0 - share));
-            heading = left;
-            hop = vec3f(0.0);
+            own.left = flush3(own.left * (1.0 - share));
+            own.heading = own.left;
+            own.hop = vec3f(0.0);
             planes.added = 0u;
-            ground = slide.up;
+            own.ground = slide.up;
             continue;
         }
         if impact.time == HUGE {
@@ -106,11 +119,11 @@ fn glide(hull: Ellipsoid, given: SlideSettings) -> Halt {
             break;
         }
 
-        left = flush3(left * (1.0 - share * impact.time));
+        own.left = flush3(own.left * (1.0 - share * impact.time));
         if max_norm(travel) > TOUCHING * impact.ulp {
             planes.added = 0u;
-            bank = vec3f(0.0);
-            ground = select(ground, slide.up, dot3(heading, slide.up) > 0.0);
+            own.bank = vec3f(0.0);
+            own.ground = select(own.ground, slide.up, dot3(own.heading, slide.up) > 0.0);
             has_advanced = true;
             is_braked = false;
             add_waypoint();
@@ -123,54 +136,54 @@ fn glide(hull: Ellipsoid, given: SlideSettings) -> Halt {
         let reach = dot3(state.position, slide.up) + slide.step_reach;
         let is_steep = lift < slide.min_z
             || (is_polygon && !impact.on_face && !is_under(height, min(slide.step_limit, reach), impact.ulp));
-        if max_norm(known) == 0.0 && (is_steep || (manner & FOLLOW_GROUND) == 0u) {
+        if max_norm(known) == 0.0 && (is_steep || (own.manner & FOLLOW_GROUND) == 0u) {
             let may_be_step = lift >= slide.min_z || is_under(height, reach, impact.ulp);
-            if (manner & HALT_AT_LEDGE) != 0u && is_polygon && may_be_step {
-                if (manner & LEDGE_REFUSED) == 0u {
-                    halt = Halt(Plane(contact.point, contact.normal), left, impact.ulp);
+            if (own.manner & HALT_AT_LEDGE) != 0u && is_polygon && may_be_step {
+                if (own.manner & LEDGE_REFUSED) == 0u {
+                    halt = Halt(Plane(contact.point, contact.normal), own.left, impact.ulp);
                     break;
                 }
-                manner &= ~LEDGE_REFUSED;
+                own.manner &= ~LEDGE_REFUSED;
             }
             add_contact(contact);
             if !is_braked {
-                left = flush3(left * (1.0 - slide.friction));
+                own.left = flush3(own.left * (1.0 - slide.friction));
                 is_braked = true;
             }
         }
         let is_last = state.contacts == last_contact;
-        if (is_last && (has_advanced || slide.max_collisions < CORNER)) || ((manner & SLIDES) != 0u && !is_steep) {
+        if (is_last && (has_advanced || slide.max_collisions < CORNER)) || ((own.manner & SLIDES) != 0u && !is_steep) {
             break;
         }
 
-        hop = select(vec3f(0.0), known * divide(1.0, HOP * impact.ulp), impact.decided > impact.time);
-        if (manner & LEVEL) != 0u {
-            left = flatten(left, slide.up);
+        own.hop = select(vec3f(0.0), known * divide(1.0, HOP * impact.ulp), impact.decided > impact.time);
+        if (own.manner & LEVEL) != 0u {
+            own.left = flatten(own.left, slide.up);
         }
         if !is_walking {
             add_contact_planes(&planes, *slide, impact.normal, is_steep);
         } else if !is_steep {
-            ground = impact.normal;
+            own.ground = impact.normal;
         } else {
-            let own = select(vec3f(0.0), impact.normal, is_polygon && lift > UPRIGHT);
-            ground = add_wall(&planes, *slide, impact.normal, bank, own, ground);
-            bank = select(own, bank, all(own == vec3f(0.0)));
+            let face = select(vec3f(0.0), impact.normal, is_polygon && lift > UPRIGHT);
+            own.ground = add_wall(&planes, *slide, impact.normal, own.bank, face, own.ground);
+            own.bank = select(face, own.bank, all(face == vec3f(0.0)));
         }
-        heading = flush3(nearest_free(&planes, left));
+        own.heading = flush3(nearest_free(&planes, own.left));
         if is_walking {
-            heading = flush3(along_ground(heading, ground, slide.up));
-        } else if (manner & SLIDES) != 0u {
-            let normal = holding_normal(left, heading, impact.normal, slide.up, slide.min_z);
+            own.heading = flush3(along_ground(own.heading, own.ground, slide.up));
+        } else if (own.manner & SLIDES) != 0u {
+            let normal = holding_normal(own.left, own.heading, impact.normal, slide.up, slide.min_z);
             if any(normal != vec3f(0.0)) {
-                halt = Halt(Plane(contact.point, normal), left, ulp);
+                halt = Halt(Plane(contact.point, normal), own.left, ulp);
                 break;
             }
         }
-        if max_norm(heading) <= max(0.5 * ulp, 2.0 * TANGENT * max_norm(left)) {
+        if max_norm(own.heading) <= max(0.5 * ulp, 2.0 * TANGENT * max_norm(own.left)) {
             break;
         }
         if is_last {
-            drop_idle_contact(slide.first_contact, heading);
+            drop_idle_contact(slide.first_contact, own.heading);
         }
     }
     return halt;
@@ -212,18 +225,18 @@ fn add_contact_planes(planes: ptr<function, Planes>, slide: SlideSettings, norma
 
 fn first_impact(hull: Ellipsoid, leg: Leg) -> Impact {
     let search = leg_search(hull, leg);
-    var earliest = NO_IMPACT;
+    parked_impact[0] = NO_IMPACT;
     var limit = 1.0;
-    begin_candidates(search, leg.origin, leg.delta);
+    begin_candidates(search, leg.origin);
     let has_not_moved = all(leg.origin == shortlist.position) && leg.ulp == obb_ulp(hull.obb, leg.origin);
     for (var index = 0u;;) {
         let obstacle = next_candidate(&index, leg.origin, leg.delta, has_not_moved, limit);
         if !is_obstacle(obstacle) {
             break;
         }
-        limit = keep_earliest(hull, leg, search, obstacle, &earliest);
+        limit = keep_earliest(hull, leg, search, obstacle, has_not_moved && shortlist.is_in_use);
     }
-    return earliest;
+    return parked_impact[fence];
 }
 
 fn share_in_range(origin: vec3f, heading: vec3f) -> f32 {

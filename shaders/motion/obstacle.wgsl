@@ -79,13 +79,6 @@ fn placed_mesh(entity: u32, position: vec3f, obb: Obb) -> PlacedMesh {
     return PlacedMesh(mesh_of(entity), scale_of(entity), position, obb);
 }
 
-fn path_among(search: Search, solid: Solid) -> Path {
-    if solid.is_box {
-        return search.boxes;
-    }
-    return search.polygons;
-}
-
 fn solid_ulp(solid: Solid) -> f32 {
     return select(solid.triangle.ulp, obb_ulp(solid.obb, solid.position), solid.is_box);
 }

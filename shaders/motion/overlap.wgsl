@@ -28,8 +28,7 @@ const NO_OVERLAPS: Overlaps = Overlaps(NO_OVERLAP, NO_OVERLAP, 0u, NO_OVERLAP);
 
 struct Entry {
     // The candidate's separation from the hull at the shortlist's position.
-    normal: vec3f,
-    gap: f32,
+    apart: Separation,
     obstacle: Obstacle,
     // The candidate cannot be touched while its gap is wider than this.
     margin: f32,
@@ -39,6 +38,7 @@ struct Entry {
 struct Shortlist {
     entries: array<Entry, SHORTLIST_LENGTH>,
     count: u32,
+    nearest: u32,
     position: vec3f,
     middle: vec3f,
     half_axis: vec3f,
@@ -46,38 +46,52 @@ struct Shortlist {
     complete: bool,
     // The shortlist covers the way that candidates are now being taken for.
     is_in_use: bool,
+    // The entry that was taken last.
+    place: u32,
 }
 
 var<private> shortlist: Shortlist;
 
-fn begin_candidates(search: Search, origin: vec3f, delta: vec3f) {
-    let offset = origin - shortlist.position;
-    shortlist.is_in_use = shortlist.complete && covers(offset) && covers(offset + delta);
+// What `gather_candidates` found last.
+var<private> parked_overlaps: array<Overlaps, 3>;
+
+fn begin_candidates(search: Search, origin: vec3f) {
+    shortlist.is_in_use = covers(origin - shortlist.position);
     begin_search(search);
 }
 
 fn covers(offset: vec3f) -> bool {
     let beyond = flush3(max(abs(offset - shortlist.middle) - shortlist.half_axis, vec3f(0.0)));
-    return dot3(beyond, beyond) <= shortlist.radius * shortlist.radius;
+    return shortlist.complete && dot3(beyond, beyond) <= shortlist.radius * shortlist.radius;
 }
 
-// The next entry from `index` on that the hull may touch on its way from `origin` along `delta`, or
-// else the next obstacle of the search that was begun. Skipping here, and not in the caller's loop,
-// lets a wave's threads make their exact tests together.
+// The next entry from `index` on that the hull may touch by `limit` on its way from `origin` along
+// `delta`. If the list does not cover that way, the obstacles of the search that was begun follow.
+// Skipping here, and not in the caller's loop, lets a wave's threads make their exact tests together.
 fn next_candidate(index: ptr<function, u32>, origin: vec3f, delta: vec3f, has_not_moved: bool, limit: f32) -> Obstacle {
-    if !shortlist.is_in_use {
-        return next_obstacle(limit);
-    }
+    let shift = origin - shortlist.position;
     var obstacle = NO_OBSTACLE;
-    while *index < shortlist.count && !is_obstacle(obstacle) {
-        let entry = shortlist.entries[*index];
-        let closest = entry.gap + dot3(entry.normal, origin - shortlist.position) + min(dot3(entry.normal, delta), 0.0);
-        if closest <= entry.margin && !(has_not_moved && entry.meets_bounds && stays_clear(entry.normal, entry.gap, delta, 0.0)) {
+    while shortlist.is_in_use && *index < shortlist.count && !is_obstacle(obstacle) {
+        let turned = *index + shortlist.nearest;
+        shortlist.place = select(turned, turned - shortlist.count, turned >= shortlist.count);
+        let entry = &shortlist.entries[shortlist.place];
+        let normal = entry.apart.normal;
+        let closest = entry.apart.gap + dot3(normal, shift) + min(dot3(normal, delta), 0.0) * limit;
+        if closest <= entry.margin && !(has_not_moved && entry.meets_bounds && stays_clear(normal, entry.apart.gap, delta, 0.0)) {
             obstacle = entry.obstacle;
         }
         *index += 1u;
     }
-    return obstacle;
+    if is_obstacle(obstacle) || (shortlist.is_in_use && covers(shift + delta * limit)) {
+        return obstacle;
+    }
+    shortlist.is_in_use = false;
+    return next_obstacle(limit);
+}
+
+// The separation of the last candidate from the hull at the shortlist's position, while that is in use.
+fn known_separation() -> Separation {
+    return shortlist.entries[shortlist.place].apart;
 }
 
 fn glide_radius(obb: Obb, position: vec3f, wish: vec3f) -> f32 {
@@ -88,6 +102,7 @@ fn glide_radius(obb: Obb, position: vec3f, wish: vec3f) -> f32 {
 
 fn gather_candidates(hull: Ellipsoid, position: vec3f, wish: vec3f, rise: vec3f, drop: vec3f) -> Overlaps {
     shortlist.count = 0u;
+    shortlist.nearest = 0u;
     shortlist.position = position;
     shortlist.complete = max(max_norm(wish), max_norm(drop)) <= SHORT_MOVE * largest(hull.extent);
     let half = select(0.0, 0.5, shortlist.complete);
@@ -95,20 +110,34 @@ fn gather_candidates(hull: Ellipsoid, position: vec3f, wish: vec3f, rise: vec3f,
     let half_drop = (drop - rise) * half;
     let radius = glide_radius(hull.obb, position, wish * (2.0 * half));
     let spread = abs(half_drop) + vec3f(radius);
-    begin_search(search_around(hull, position + (hull.obb.offset + middle), spread));
+    let centre = position + (hull.obb.offset + middle);
+    begin_search(search_around(hull, centre, spread));
 
     let own_ulp = obb_ulp(hull.obb, position);
     let largest_ulp = ulp_of(max_norm(position) + 2.0 * (max_norm(spread) + hull.obb.span));
     shortlist.middle = middle;
     shortlist.half_axis = abs(half_drop);
     shortlist.radius = radius - 2.0 * PADDING * own_ulp;
-    var overlaps = NO_OVERLAPS;
+    let overlaps = &parked_overlaps[fence];
+    *overlaps = NO_OVERLAPS;
+    var least_gap = HUGE;
     loop {
-        let obstacle = next_obstacle(0.0);
+        // As in `next_candidate`, skipping in a loop of its own keeps a wave's exact tests together.
+        var obstacle = NO_OBSTACLE;
+        var solid = Solid();
+        loop {
+            obstacle = next_obstacle(0.0);
+            if !is_obstacle(obstacle) {
+                break;
+            }
+            solid = solid_of(obstacle);
+            if solid.is_box || may_reach(hull, centre, abs(half_drop), radius, solid.triangle) {
+                break;
+            }
+        }
         if !is_obstacle(obstacle) {
             break;
         }
-        let solid = solid_of(obstacle);
         let ulp = max(own_ulp, solid_ulp(solid));
         let meets_bounds = bounds_meet(own_bounds(hull, solid, position, own_ulp), solid_bounds(solid));
         let apart = separation_from(hull, solid, position, hull.obb.offset, ulp);
@@ -125,25 +154,33 @@ fn gather_candidates(hull: Ellipsoid, position: vec3f, wish: vec3f, rise: vec3f,
             }
         }
         if solid.is_box && apart.gap <= CORE * ulp {
-            keep_presser(&overlaps, pressure_of(obstacle.entity), obstacle, apart, ulp);
+            keep_presser(pressure_of(obstacle.entity), obstacle, apart, ulp);
         }
         let closest = apart.gap + dot3(apart.normal, middle) - abs(dot3(apart.normal, half_drop));
         if closest <= radius + 2.0 * PADDING * ulp * hull.aspect {
             if shortlist.count < SHORTLIST_LENGTH {
                 let margin = PADDING * (4.0 + 2.0 * hull.aspect) * max(ulp, largest_ulp);
-                shortlist.entries[shortlist.count] = Entry(apart.normal, apart.gap, obstacle, margin, meets_bounds);
+                shortlist.entries[shortlist.count] = Entry(apart, obstacle, margin, meets_bounds);
+                if !solid.is_box && apart.gap < least_gap {
+                    shortlist.nearest = shortlist.count;
+                    least_gap = apart.gap;
+                }
                 shortlist.count++;
             } else {
                 shortlist.complete = false;
             }
         }
     }
-    return overlaps;
+    return *overlaps;
 }
 
-// Where the path of a leg from `position` starts, among things like `solid`.
-fn own_bounds(hull: Ellipsoid, solid: Solid, position: vec3f, ulp: f32) -> Aabb {
-    return bounds_around(position + hull.obb.offset, select(hull.extent, hull.obb.extent, solid.is_box), PADDING * ulp);
+// Whether the triangle's AABB is within `distance` of the ball around the hull, while its centre has
+// this much play. Counterpart: `VolumeCuller`.
+fn may_reach(hull: Ellipsoid, centre: vec3f, play: vec3f, distance: f32, triangle: Triangle) -> bool {
+    let bounds = triangle_bounds(triangle);
+    let beyond = max(max(bounds.low - centre, centre - bounds.high) - play, vec3f(0.0));
+    let reach = (hull.radius + 4.0 * PADDING * triangle.ulp + distance) * hull.aspect;
+    return dot3(beyond, beyond) <= reach * reach;
 }
 
 fn way_out(normal: vec3f, between: vec3f, wish: vec3f, ulp: f32) -> vec3f {
@@ -158,7 +195,8 @@ fn keep_deepest(deepest: Deepest, measure: f32, obstacle: Obstacle, apart: Separ
     return deepest;
 }
 
-fn keep_presser(overlaps: ptr<function, Overlaps>, pressure: u32, obstacle: Obstacle, apart: Separation, ulp: f32) {
+fn keep_presser(pressure: u32, obstacle: Obstacle, apart: Separation, ulp: f32) {
+    let overlaps = &parked_overlaps[fence];
     let is_first = pressure == overlaps.pressure && comes_first(obstacle, overlaps.presser.obstacle);
     if pressure > overlaps.pressure || (pressure != 0u && is_first) {
         overlaps.pressure = pressure;

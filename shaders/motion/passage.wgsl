@@ -32,7 +32,7 @@ fn find_passages(obb: Obb, request: u32) {
 
 fn impact_on(entity: u32, hull: Ellipsoid, leg: Leg) -> Impact {
     let search = leg_search(hull, leg);
-    var earliest = NO_IMPACT;
+    parked_impact[0] = NO_IMPACT;
     var limit = 1.0;
     begin_parts(entity, search, limit);
     loop {
@@ -40,7 +40,7 @@ fn impact_on(entity: u32, hull: Ellipsoid, leg: Leg) -> Impact {
         if !is_obstacle(obstacle) {
             break;
         }
-        limit = keep_earliest(hull, leg, search, obstacle, &earliest);
+        limit = keep_earliest(hull, leg, search, obstacle, false);
     }
-    return earliest;
+    return parked_impact[fence];
 }

@@ -47,19 +47,27 @@ fn leg_search(hull: Ellipsoid, leg: Leg) -> Search {
     );
 }
 
-fn keep_earliest(hull: Ellipsoid, leg: Leg, search: Search, obstacle: Obstacle, earliest: ptr<function, Impact>) -> f32 {
+// The earliest impact of the leg that is being swept, and then the one that `sweep` works on.
+var<private> parked_impact: array<Impact, 5>;
+
+fn own_bounds(hull: Ellipsoid, solid: Solid, position: vec3f, ulp: f32) -> Aabb {
+    return bounds_around(position + hull.obb.offset, select(hull.extent, hull.obb.extent, solid.is_box), PADDING * ulp);
+}
+
+fn keep_earliest(hull: Ellipsoid, leg: Leg, search: Search, obstacle: Obstacle, is_known: bool) -> f32 {
+    let earliest = &parked_impact[fence];
     let solid = solid_of(obstacle);
-    let entry = entry_time(path_among(search, solid), solid_bounds(solid));
-    let limit = min((*earliest).decided, 1.0);
+    let entry = entry_time(Path(own_bounds(hull, solid, leg.origin, leg.ulp), search.boxes.inv_dir), solid_bounds(solid));
+    let limit = min(earliest.decided, 1.0);
     let ulp = max(leg.ulp, solid_ulp(solid));
     if entry <= limit && !passes_box(hull, leg, solid, ulp) {
-        var impact = sweep(hull, leg, solid, ulp, entry, limit);
+        var impact = sweep(hull, leg, solid, ulp, entry, limit, is_known);
         impact.obstacle = obstacle;
         if impact.decided <= limit && is_earlier(impact, *earliest) {
             *earliest = impact;
         }
     }
-    return min((*earliest).decided, 1.0);
+    return min(earliest.decided, 1.0);
 }
 
 fn is_earlier(a: Impact, b: Impact) -> bool {
@@ -98,17 +106,24 @@ fn stays_clear(normal: vec3f, gap: f32, delta: vec3f, time: f32) -> bool {
     return closing <= TANGENT * max_norm(delta) || gap >= closing * (1.0 - time);
 }
 
-fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, ulp: f32, entry: f32, limit: f32) -> Impact {
+// With `is_known`, the shortlist has the separation at the leg's start.
+fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, ulp: f32, entry: f32, limit: f32, is_known: bool) -> Impact {
     let speed = max_norm(leg.delta);
     var time = entry;
-    var impact = NO_IMPACT;
+    let impact = &parked_impact[fence + 1u];
+    *impact = NO_IMPACT;
     var touched = false;
     var misses = false;
     for (var advance = 0u; advance < MAX_ADVANCES; advance++) {
         let shift = hull.obb.offset + leg.delta * time;
-        let apart = separation_from(hull, solid, leg.origin, shift, ulp);
+        var apart = Separation();
+        if is_known && time == 0.0 {
+            apart = known_separation();
+        } else {
+            apart = separation_from(hull, solid, leg.origin, shift, ulp);
+        }
         if !touched {
-            impact = Impact(time, time, NO_OBSTACLE, apart.normal, apart.gap, shift + apart.nearest, ulp, false);
+            *impact = Impact(time, time, NO_OBSTACLE, apart.normal, apart.gap, shift + apart.nearest, ulp, false);
             if leg.is_trace && time == 0.0 && apart.gap < -TOUCHING * ulp {
                 break;
             }
@@ -159,7 +174,7 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, ulp: f32, entry: f32, limit: f
     if misses {
         return NO_IMPACT;
     }
-    return impact;
+    return *impact;
 }
 
 fn contact_at(hull: Ellipsoid, leg: Leg, impact: Impact) -> ContactRecord {

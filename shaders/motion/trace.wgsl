@@ -68,15 +68,16 @@ fn trace_hull(obb: Obb, start: vec3f, delta: vec3f) -> TraceOutcome {
     let search = leg_search(hull, leg);
     begin_search(search);
 
-    var impact = NO_IMPACT;
+    parked_impact[0] = NO_IMPACT;
     var limit = 1.0;
     loop {
         let obstacle = next_obstacle(limit);
         if !is_obstacle(obstacle) {
             break;
         }
-        limit = keep_earliest(hull, leg, search, obstacle, &impact);
+        limit = keep_earliest(hull, leg, search, obstacle, false);
     }
+    let impact = parked_impact[fence];
     if impact.time == HUGE {
         return trace_miss();
     }

@@ -18,16 +18,16 @@ fn run_walk(obb: Obb, traits: u32, request: WalkRecord, rules: Rules) -> Outcome
     begin_depenetration(hull, traits, given.wish, rules, true);
     let walker = &parked_walker[fence];
     let settings = &parked_settings[fence];
-    var overlaps = NO_OVERLAPS;
+    let overlaps = &parked_overlaps[fence];
     var halt = Halt();
     loop {
         let start = state;
         var is_pushed = false;
         if walker.stage == START || walker.stage == NEXT_STRIDE {
-            let path = likely_path(*settings, start.position, traits);
-            overlaps = gather_candidates(hull, start.position, path[0], path[1], path[2]);
+            let path = likely_path(*settings, traits);
+            gather_candidates(hull, start.position, path[0], path[1], path[2]);
             overlaps.polygon.measure = select(overlaps.polygon.measure, 0.0, is_graze_of_step(overlaps.polygon, *settings));
-            is_pushed = must_push(hull, start.position, overlaps);
+            is_pushed = must_push(hull, start.position, *overlaps);
         }
         if !is_pushed {
             let feeler = stage_feeler(*settings, start.position, halt);
@@ -43,9 +43,9 @@ fn run_walk(obb: Obb, traits: u32, request: WalkRecord, rules: Rules) -> Outcome
         if !is_pushed && walker.stage == NEXT_STRIDE {
             renew_depenetration(walker.room);
         } else {
-            var slide = stage_slide(*settings, overlaps);
+            var slide = stage_slide(*settings, *overlaps);
             if is_pushed {
-                slide = push_slide(overlaps);
+                slide = push_slide(*overlaps);
             }
             halt = glide(hull, slide);
         }
@@ -78,44 +78,58 @@ fn is_graze_of_step(deepest: Deepest, settings: WalkSettings) -> bool {
     return deepest.depth <= GRAZE * deepest.ulp && UPRIGHT < lift && lift < settings.min_z && is_ahead;
 }
 
-fn likely_path(settings: WalkSettings, position: vec3f, traits: u32) -> array<vec3f, 3> {
+fn likely_path(settings: WalkSettings, traits: u32) -> array<vec3f, 3> {
     if parked_walker[fence].stage == START && ((traits & WAS_GROUNDED) == 0u || is_jump(settings)) {
         return array<vec3f, 3>(settings.wish, vec3f(0.0), settings.up * -select(0.0, settings.fall, settings.fall < settings.size));
     }
     let stride = settings.unit * whole_number(next_stride_units());
-    let run = length3(stride);
-    return array<vec3f, 3>(stride, settings.up * (settings.grade * run), settings.up * -snap_depth(settings, position, run));
+    let rise = settings.up * (settings.grade * length3(stride));
+    return array<vec3f, 3>(stride, rise, -rise);
 }
 
+// The tests are not nested, since each level would hold a mask of lanes in registers.
 fn next_stage(settings: WalkSettings, hull: Ellipsoid, halt: Halt, footing: Footing, traits: u32) {
     let stage = parked_walker[fence].stage;
     if stage == START {
         begin_walk(settings, footing, traits);
-    } else if stage == NEXT_STRIDE {
+    }
+    if stage == NEXT_STRIDE {
         begin_stride(settings);
-    } else if stage == SINK {
+    }
+    if stage == SINK {
         end_sink(settings, footing);
-    } else if stage == ADVANCE && all(halt.ledge.normal == vec3f(0.0)) {
+    }
+    if stage == ADVANCE && all(halt.ledge.normal == vec3f(0.0)) {
         end_advance(settings);
-    } else if stage == ADVANCE {
+    }
+    if stage == ADVANCE && any(halt.ledge.normal != vec3f(0.0)) {
         face_ledge(settings, halt, footing);
-    } else if stage == LIFT {
+    }
+    if stage == LIFT {
         end_lift(settings);
-    } else if stage == SNAP {
+    }
+    if stage == SNAP {
         end_snap(settings, footing);
-    } else if stage == SNAP_SLIDE {
+    }
+    if stage == SNAP_SLIDE {
         end_snap_slide(settings, halt, footing);
-    } else if stage == FLY {
+    }
+    if stage == FLY {
         begin_fall(settings);
-    } else if stage == FALL {
+    }
+    if stage == FALL {
         end_fall(settings, footing);
-    } else if stage == PROBE_UP {
+    }
+    if stage == PROBE_UP {
         probe_across(settings, hull);
-    } else if stage == PROBE_ACROSS {
+    }
+    if stage == PROBE_ACROSS {
         probe_down(settings);
-    } else if stage == PROBE_DOWN {
+    }
+    if stage == PROBE_DOWN {
         end_probe(settings, footing);
-    } else {
+    }
+    if stage == FALL_SLIDE {
         end_fall_slide(settings, halt, footing);
     }
 }

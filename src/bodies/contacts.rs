@@ -13,6 +13,7 @@ use crate::records::{
 use crate::shapes::aabb::{Path, bounds_meet, standing};
 use crate::shapes::body::{girth_bounds, girth_of, girth_ulp};
 use crate::shapes::separation::TOUCHING;
+use crate::shapes::volume::Volume;
 
 /// A body's sight sees every push. Which of them count is for [`is_partner`] to say.
 #[inline]
@@ -89,5 +90,12 @@ pub fn find_contacts<'a>(
 
 #[inline]
 pub fn shape_search(path: Path, delta: Float3) -> Search {
-    Search { polygons: path, boxes: path, delta, aspect: 1.0, radius: HUGE, wants_polygons: true }
+    Search {
+        polygons: path,
+        boxes: path,
+        delta,
+        aspect: 1.0,
+        volume: Volume::ball(HUGE),
+        wants_polygons: true,
+    }
 }

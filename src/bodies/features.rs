@@ -31,7 +31,7 @@ fn sign_of_bit(bits: u32, bit: u32) -> f32 {
 
 /// A vertex along the core's own axes. A triangle has no such axes.
 #[inline(always)]
-fn own_vertex(core: &Core, vertex: u32) -> Float3 {
+pub fn own_vertex(core: &Core, vertex: u32) -> Float3 {
     if core.kind == CONVEX {
         return core.rows[(FIRST_VERTEX_ROW + vertex) as usize].vector;
     }
@@ -85,7 +85,7 @@ pub fn support_along(core: &Core, direction: Float3) -> f32 {
 }
 
 #[inline(always)]
-fn face_row(core: &Core, face: u32) -> usize {
+pub fn face_row(core: &Core, face: u32) -> usize {
     (FIRST_VERTEX_ROW + core.vertex_count + FACE_ROWS * face) as usize
 }
 
@@ -172,24 +172,4 @@ pub fn edge_of(core: &Core, edge: u32) -> Edge {
         }
         _ => Edge { start, direction: core.axes[0], inward: [Float3::ZERO; 2] },
     }
-}
-
-/// A bit for each of the 32 edges from `first` on that has an end in or behind the plane.
-#[inline(always)]
-pub fn edges_behind(core: &Core, first: u32, plane: &HalfSpace) -> u32 {
-    let own = along_axes(&core.axes, plane.normal);
-    let limit = plane.offset - dot3(core.centre, plane.normal);
-    let is_behind = |vertex: u32| {
-        if core.kind == TRIANGLE {
-            own.to_array()[vertex as usize] <= plane.offset
-        } else {
-            dot3(own_vertex(core, vertex), own) <= limit
-        }
-    };
-    let mut edges: u32 = 0;
-    for edge in first..core.edge_count.min(first + u32::BITS) {
-        let [start, end] = edge_ends(core, edge);
-        edges |= u32::from(is_behind(start) | is_behind(end)) << (edge - first);
-    }
-    edges
 }

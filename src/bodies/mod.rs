@@ -9,3 +9,4 @@ pub mod manifolds;
 pub mod nearness;
 pub mod outline;
 pub mod shape_sweep;
+mod wide_features;

@@ -6,13 +6,13 @@
 //! both whole cores, so rounding can never part two that overlap.
 
 use super::core::{Core, TRIANGLE};
-use super::features::{
-    Edge, HalfSpace, edge_ends, edge_of, edges_behind, face_of, support_along, support_of,
-    vertex_of,
+use super::features::{Edge, HalfSpace, support_along, support_of, vertex_of};
+use super::wide_features::{
+    Edges, FaceGap, Way, crossing_pairs, edges_behind, shorten_way, widest_face,
 };
 use crate::math::{
     Float3, HUGE, NEGLIGIBLE, TINY, cross_units, cross3, dot3, float3, flush, flush3, max, min,
-    normalize3, power_of_two, square_to,
+    normalize3, square_to,
 };
 use crate::records::SPHERE;
 use crate::shapes::aabb::PADDING;
@@ -26,9 +26,6 @@ pub const EDGES: u32 = 2;
 
 /// Two polyhedra whose faces are within the margin are measured exactly up to this many margins.
 const EXACT_MARGINS: f32 = 16.0;
-
-/// A way to the end of an edge loses a tie. Its normal would tilt the edge beside it into the hull.
-const AT_AN_END: f32 = 1.0 + power_of_two(-20);
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Nearness {
@@ -82,23 +79,17 @@ pub fn nearness_of(hull: &Core, obstacle: &Core, margin: f32, ulp: f32) -> Nearn
 #[inline(always)]
 fn try_faces(contest: &mut Contest, owner: &Core, other: &Core, source: u32) {
     let handicap: f32 = if source == OBSTACLE_FACE { 0.0 } else { contest.handicap };
-    // No face is further from the other core than from this one vertex, which spares most a search.
-    let mut probe = vertex_of(other, 0);
-    for face in 0..owner.face_count {
-        let HalfSpace { normal, offset } = face_of(owner, face);
-        if flush(dot3(normal, probe) - offset) - handicap > contest.score {
-            let deepest = vertex_of(other, support_of(other, -normal));
-            let gap = flush(dot3(normal, deepest) - offset);
-            if gap - handicap > contest.score {
-                (contest.score, probe) = (gap - handicap, deepest);
-                contest.best = Nearness {
-                    normal: if source == OBSTACLE_FACE { normal } else { -normal },
-                    gap,
-                    witness: deepest - normal * gap,
-                    source,
-                };
-            }
-        }
+    if owner.face_count > 0
+        && let Some(FaceGap { normal, gap, deepest }) =
+            widest_face(owner, other, handicap, contest.score)
+    {
+        contest.score = gap - handicap;
+        contest.best = Nearness {
+            normal: if source == OBSTACLE_FACE { normal } else { -normal },
+            gap,
+            witness: deepest - normal * gap,
+            source,
+        };
     }
 }
 
@@ -145,22 +136,15 @@ fn fronts_of(contest: &Contest, obstacle: &Core, allowance: f32) -> [HalfSpace; 
 #[inline]
 fn try_crossed_edges(contest: &mut Contest, hull: &Core, obstacle: &Core, allowance: f32) {
     let fronts = fronts_of(contest, obstacle, allowance);
-    for our_first in (0..hull.edge_count).step_by(u32::BITS as usize) {
-        let our_edges = edges_behind(hull, our_first, &fronts[0]);
-        let their_count: u32 = if our_edges == 0 { 0 } else { obstacle.edge_count };
-        for their_first in (0..their_count).step_by(u32::BITS as usize) {
-            let mut their_edges = edges_behind(obstacle, their_first, &fronts[1]);
-            while their_edges != 0 {
-                let theirs = edge_of(obstacle, their_first + their_edges.trailing_zeros());
-                their_edges &= their_edges - 1;
-                let mut left = our_edges;
-                while left != 0 {
-                    let ours = edge_of(hull, our_first + left.trailing_zeros());
-                    left &= left - 1;
-                    try_edge_pair(contest, hull, obstacle, &ours, &theirs);
-                }
-            }
-        }
+    let (mut ours, mut theirs) = (Edges::new(), Edges::new());
+    edges_behind(obstacle, &fronts[1], &mut theirs);
+    if theirs.is_empty() {
+        return;
+    }
+    edges_behind(hull, &fronts[0], &mut ours);
+    for (our, their) in crossing_pairs(&ours, &theirs, contest.handicap, contest.score) {
+        let (our, their) = (&ours[usize::from(our)].1, &theirs[usize::from(their)].1);
+        try_edge_pair(contest, hull, obstacle, our, their);
     }
 }
 
@@ -206,35 +190,6 @@ fn try_vertices(contest: &mut Contest, hull: &Core, obstacle: &Core, allowance: 
         // In an overlap this axis could only tie with a pair of edges, whose witness is the true one.
         contest.score = max(contest.score, -contest.handicap);
         try_unit_axis(contest, hull, obstacle, flush3(normalize3(away)), witness);
-    }
-}
-
-/// From a vertex to the nearest point of an edge.
-#[derive(Clone, Copy)]
-struct Way {
-    length_squared: f32,
-    start: Float3,
-    by: Float3,
-}
-
-#[inline]
-fn shorten_way(shortest: &mut Way, owner: &Core, other: &Core, front: &HalfSpace) {
-    for vertex in 0..owner.vertex_count {
-        let start = vertex_of(owner, vertex);
-        let edge_count: u32 = if flush(dot3(start, front.normal) - front.offset) <= 0.0 {
-            other.edge_count
-        } else {
-            0
-        };
-        for edge in 0..edge_count {
-            let [first, second] = edge_ends(other, edge);
-            let [a, b] = [first, second].map(|end| flush3(vertex_of(other, end) - start));
-            let by = flush3(nearest_on_edge(a, b));
-            let length_squared = dot3(by, by) * if by == a || by == b { AT_AN_END } else { 1.0 };
-            if length_squared < shortest.length_squared {
-                *shortest = Way { length_squared, start, by };
-            }
-        }
     }
 }
 

@@ -4,6 +4,8 @@
 //! The shape goes by conservative advancement, as a hull does. It has hit only once it would sink
 //! in, so that it slides over the seams of a floor that it rests on.
 
+use arrayvec::ArrayVec;
+
 use super::clip::{Gauge, add_witness, clip, frame_along, mirrored, patch_of};
 use super::contacts::shape_search;
 use super::core::{Core, body_core, core_from, find_core, from_axes};
@@ -12,7 +14,7 @@ use super::manifolds::gauge_of;
 use super::nearness::{Nearness, OBSTACLE_FACE, nearness_of};
 use super::outline::{NO_OUTLINE, Spot, first_corner};
 use crate::math::{Float3, HUGE, dot3, float3, flush3, length3, max, min, smallest};
-use crate::motion::obstacle::{Surroundings, comes_first};
+use crate::motion::obstacle::{Obstacle, Surroundings, comes_first};
 use crate::motion::sweep::{
     Impact, MAX_ADVANCES, NO_IMPACT, contact_with, is_earlier, stays_clear,
 };
@@ -24,6 +26,9 @@ use crate::shapes::separation::{FACE_MARGIN, TOUCHING};
 
 /// At this many ULPs in the side of a block, the floor that a shape touches is the nearer way out.
 const SUNK: f32 = TOUCHING + 2.0 * FACE_MARGIN;
+
+/// The CPU lets this many candidates wait, and takes the nearest first. Its time spares most others.
+const WAITING: usize = 32;
 
 /// An impact has its time from the touch, and is decided only if the shape then sinks in.
 #[derive(Clone, Copy)]
@@ -48,14 +53,19 @@ pub fn trace_shape(world: &impl Surroundings, request: &TraceRecord) -> TraceOut
     let path = Path { start: girth_bounds(&girth, start, 0.0), inv_dir: inverse_direction(delta) };
 
     let (mut first, mut landing) = (NO_STRIKE, NO_STRIKE);
-    world.search(&shape_search(path, delta), |obstacle| {
-        let found = find_core(world, world.pool(), obstacle);
-        let times: [f32; 2] = [entry_time(&path, &found.bounds), min(first.impact.decided, 1.0)];
-        if times[0] <= times[1] {
+    let mut sweep_all = |waiting: &mut ArrayVec<(f32, Obstacle), WAITING>| {
+        waiting.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        for (entry, obstacle) in waiting.drain(..) {
+            let limit = min(first.impact.decided, 1.0);
+            if entry > limit {
+                break;
+            }
+            let found = find_core(world, world.pool(), obstacle);
             let ulp = max(girth_ulp(&girth, start), found.ulp);
-            let mut strike = sweep_core(&hull, &core_from(&found.core, start), delta, ulp, times);
+            let mut strike =
+                sweep_core(&hull, &core_from(&found.core, start), delta, ulp, [entry, limit]);
             strike.impact.obstacle = obstacle;
-            if strike.impact.decided <= times[1] && is_earlier(&strike.impact, &first.impact) {
+            if strike.impact.decided <= limit && is_earlier(&strike.impact, &first.impact) {
                 first = strike;
             }
             if strike.nearness.source == OBSTACLE_FACE
@@ -65,7 +75,17 @@ pub fn trace_shape(world: &impl Surroundings, request: &TraceRecord) -> TraceOut
             }
         }
         min(first.impact.decided, 1.0)
+    };
+    let (mut waiting, mut limit) = (ArrayVec::new(), 1.0);
+    world.search(&shape_search(path, delta), |obstacle| {
+        waiting
+            .push((entry_time(&path, &find_core(world, world.pool(), obstacle).bounds), obstacle));
+        if waiting.is_full() {
+            limit = sweep_all(&mut waiting);
+        }
+        limit
     });
+    sweep_all(&mut waiting);
     if first.impact.time == HUGE {
         return trace_miss();
     }

@@ -9,6 +9,7 @@ use super::stage::Stage;
 use super::traversal::{children_meeting, traverse_bounds};
 use crate::motion::filter::{Sight, can_meet};
 use crate::motion::summary::{Interest, NO_INTEREST, interest_union, obstacle_interest};
+use crate::prefetch::prefetch;
 use crate::records::{BRANCHES, ContactRecord, NONE, Node};
 use crate::shapes::aabb::{Aabb, NO_BOUNDS, bounds_union};
 
@@ -66,18 +67,23 @@ pub struct NeighbourFinder<'a> {
 }
 
 impl NeighbourFinder<'_> {
-    pub fn gather(&self, movers: &[Sight], Vicinity { nodes, count }: &mut Vicinity) {
+    /// Returns the AABB that it searched, which holds the swept AABBs of the movers.
+    pub fn gather(&self, movers: &[Sight], Vicinity { nodes, count }: &mut Vicinity) -> Aabb {
         let grow = |all: Aabb, mover: &Sight| bounds_union(&all, &self.bvh.bounds_of(mover.me));
         let interest =
             movers.iter().map(|one| self.interest(one)).fold(NO_INTEREST, interest_union);
         *count = 0;
-        self.each_within(&movers.iter().fold(NO_BOUNDS, grow), interest, |entity| {
+        let bounds = movers.iter().fold(NO_BOUNDS, grow);
+        self.each_within(&bounds, interest, |entity| {
+            prefetch(&self.stage.scene.entities.records, entity as usize);
+            prefetch(self.stage.landings, entity as usize);
             if let Some(node) = nodes.get_mut(*count / BRANCHES) {
                 node.set_child(*count % BRANCHES, entity, &self.bvh.bounds_of(entity));
             }
             *count += 1;
             *count <= VICINITY
         });
+        bounds
     }
 
     /// Lists the neighbours of a mover, which must be one of those for whom the vicinity was

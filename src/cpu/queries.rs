@@ -1,6 +1,9 @@
 //! Shares a batch of queries among the threads. Counterpart: `shaders/passes/queries.wgsl`.
 
+use arrayvec::ArrayVec;
+
 use super::Cpu;
+use super::entry_points::{EntryPoints, GROUP, find_entry_points};
 use super::sensor_pass::SensorPass;
 use super::stage::Collector;
 use super::view::View;
@@ -11,6 +14,9 @@ use crate::scene::Scene;
 use crate::shapes::obb::obb_bounds;
 
 const QUERIES_PER_TASK: usize = 256;
+
+/// A level with no more nodes is mostly in the cache, and finding entry points would only cost time.
+const CACHED_NODES: usize = 4096;
 
 impl Cpu {
     pub fn query<Q: Query>(
@@ -31,14 +37,32 @@ impl Cpu {
 
         let (stage, events) = (self.still_stage(scene), Collector::new(events));
         self.workers.for_chunks(outcomes, QUERIES_PER_TASK, |first, outcomes| {
-            for (outcome, number) in outcomes.iter_mut().zip(first..) {
-                let request = &requests[number];
-                let sight = request.sight(records);
-                *outcome = request.answer(&View::still(stage, &entity_bvh, sight));
-                if let Some(bvh) = sensors.as_deref().filter(|_| senses(request)) {
-                    let pass = SensorPass { stage, bvh, sight };
-                    request
-                        .sense(records, outcome, |line| pass.sense(line, number as u32, &events));
+            let mut entry_points: [EntryPoints; GROUP] = Default::default();
+            for (outcomes, first) in outcomes.chunks_mut(GROUP).zip((first..).step_by(GROUP)) {
+                let group = &requests[first..][..outcomes.len()];
+                let descends = group.len() > 1 && scene.geometry.level.nodes.len() > CACHED_NODES;
+                if descends {
+                    let paths: ArrayVec<_, GROUP> =
+                        group.iter().map(|one| one.level_path(records)).collect();
+                    find_entry_points(
+                        self.simd,
+                        (&scene.geometry, &self.facets),
+                        &paths,
+                        &mut entry_points,
+                    );
+                }
+                for (place, (request, outcome)) in group.iter().zip(outcomes).enumerate() {
+                    let sight = request.sight(records);
+                    let mut view = View::still(stage, &entity_bvh, sight);
+                    if descends {
+                        view.entry_points = &entry_points[place];
+                    }
+                    *outcome = request.answer(&view);
+                    if let Some(bvh) = sensors.as_deref().filter(|_| senses(request)) {
+                        let (pass, number) =
+                            (SensorPass { stage, bvh, sight }, (first + place) as u32);
+                        request.sense(records, outcome, |line| pass.sense(line, number, &events));
+                    }
                 }
             }
         });

@@ -8,7 +8,8 @@ use arrayvec::ArrayVec;
 
 use super::entity_bvh::EntityBvh;
 use super::neighbours::{GROUP, NeighbourFinder, Neighbours, Vicinity};
-use super::sensor_pass::SensorPass;
+use super::sensor_pass::{SensorPass, may_sense};
+use super::shortcut::Shortcut;
 use super::stage::{Collector, Stage};
 use super::view::View;
 use super::workers::Workers;
@@ -17,7 +18,8 @@ use crate::motion::filter::{Sight, mover_sight};
 use crate::motion::move_state::MoveState;
 use crate::motion::sensors::Line;
 use crate::motion::swept_aabb::{CERTAIN, NO_LONG_WAY, footprint, has_strayed};
-use crate::operation::Operation;
+use crate::operation::{Operation, RequestKind};
+use crate::prefetch::prefetch;
 use crate::records::{ContactRecord, EntityRecord, EventRecord, Outcome};
 use crate::shapes::aabb::Aabb;
 
@@ -80,35 +82,59 @@ impl<O: Operation> Batch<'_, '_, O> {
             if jobs.len() <= FEW {
                 *Neighbours::within(own_rows) = Neighbours::UNLISTED;
             }
-            self.run_job(&mut jobs[job as usize], own_rows, &mut state);
+            self.run_job(&mut jobs[job as usize], own_rows, None, &mut state);
         }
     }
 
     /// Adds what each mover's line senses to its outcome. `bvh` must be the sensors' BVH.
     pub fn sense(&self, workers: &Workers, jobs: &mut [Job], rows: &mut [ContactRecord]) {
         let sense_patch = |patch: &mut [Job], rows: &mut [ContactRecord]| {
-            for (job, own_rows) in patch.iter().zip(rows.chunks_mut(self.stride)) {
-                let outcome: &mut Outcome = bytemuck::cast_mut(&mut own_rows[0]);
-                let &EntityRecord { position: start, trigger_range: range, .. } =
-                    self.stage.record(self.entity(job));
-                let line = Line { start, delta: flush3(outcome.position - start), range };
-                let sensor_pass =
-                    SensorPass { stage: self.stage, bvh: self.bvh, sight: self.sight(job) };
-                let passable = sensor_pass.sense(&line, job.request, self.events);
-                outcome.status |= passable.status;
-                outcome.passable = passable.entity;
+            for (group, rows) in patch.chunks(GROUP).zip(rows.chunks_mut(GROUP * self.stride)) {
+                self.sense_group(group, rows);
             }
         };
         workers.for_chunks_with_rows((jobs, rows), self.stride, PATCH, sense_patch);
     }
 
+    fn sense_group(&self, group: &[Job], rows: &mut [ContactRecord]) {
+        let line_of = |(job, own_rows): (&Job, &[ContactRecord])| -> (Sight, Line) {
+            let end = bytemuck::cast_ref::<_, Outcome>(&own_rows[0]).position;
+            let &EntityRecord { position: start, trigger_range: range, .. } =
+                self.stage.record(self.entity(job));
+            (self.sight(job), Line { start, delta: flush3(end - start), range })
+        };
+        let lines: ArrayVec<(Sight, Line), GROUP> =
+            group.iter().zip(rows.chunks(self.stride)).map(line_of).collect();
+        if !may_sense(self.stage.simd, self.bvh, &lines) {
+            return;
+        }
+        for ((job, (sight, line)), own_rows) in
+            group.iter().zip(lines).zip(rows.chunks_mut(self.stride))
+        {
+            let sensor_pass = SensorPass { stage: self.stage, bvh: self.bvh, sight };
+            let passable = sensor_pass.sense(&line, job.request, self.events);
+            let outcome: &mut Outcome = bytemuck::cast_mut(&mut own_rows[0]);
+            outcome.status |= passable.status;
+            outcome.passable = passable.entity;
+        }
+    }
+
     fn run_patch(&self, patch: &mut [Job], rows: &mut [ContactRecord], is_first_round: bool) {
+        let mut shortcuts: ArrayVec<Shortcut, { PATCH / GROUP }> = ArrayVec::new();
         if is_first_round {
             let mut vicinity: Vicinity = Vicinity::new();
+            patch.iter().for_each(|job| prefetch(self.requests, job.request as usize));
             for (group, rows) in patch.chunks(GROUP).zip(rows.chunks_mut(GROUP * self.stride)) {
                 let movers: ArrayVec<Sight, GROUP> =
                     group.iter().map(|job| self.sight(job)).collect();
-                self.neighbour_finder().gather(&movers, &mut vicinity);
+                let bounds = self.neighbour_finder().gather(&movers, &mut vicinity);
+                if O::KIND != RequestKind::Rotate {
+                    shortcuts.push(Shortcut::new(
+                        self.stage.simd,
+                        &self.stage.scene.geometry,
+                        bounds,
+                    ));
+                }
                 for (sight, own_rows) in movers.iter().zip(rows.chunks_mut(self.stride)) {
                     self.neighbour_finder().list(sight, &vicinity, Neighbours::within(own_rows));
                 }
@@ -119,7 +145,7 @@ impl<O: Operation> Batch<'_, '_, O> {
         let mut try_job = |index: usize, job: &mut Job| {
             let own_rows = &mut rows[index * self.stride..];
             if !job.done && self.is_ready(job, Neighbours::within(own_rows)) {
-                self.run_job(job, own_rows, &mut state);
+                self.run_job(job, own_rows, shortcuts.get(index / GROUP), &mut state);
             }
             job.done
         };
@@ -140,14 +166,25 @@ impl<O: Operation> Batch<'_, '_, O> {
         }
     }
 
-    fn run_job(&self, job: &mut Job, rows: &mut [ContactRecord], state: &mut MoveState) {
+    fn run_job(
+        &self,
+        job: &mut Job,
+        rows: &mut [ContactRecord],
+        shortcut: Option<&Shortcut>,
+        state: &mut MoveState,
+    ) {
         let (stage, neighbours) = (self.stage, Neighbours::within(rows));
         let sight = self.sight(job);
         // A mover that is likely to stray must also see who stops it beyond its swept AABB.
         let may_stray =
             self.optimism == NO_LONG_WAY && self.request(job).is_long(&stage.record(sight.me).obb);
         let neighbours = neighbours.listed().filter(|_| !may_stray);
-        let view = View { stage, bvh: self.bvh, sight, rank: stage.rank(sight.me), neighbours };
+        let view = View {
+            rank: stage.rank(sight.me),
+            neighbours,
+            shortcut,
+            ..View::still(stage, self.bvh, sight)
+        };
         let push = |ContactRecord { point, entity, normal, .. }: ContactRecord| {
             self.events.add(EventRecord { point, receiver: entity, normal, request: job.request });
         };

@@ -1,15 +1,17 @@
 //! The sensor pass: once a whole batch has landed, it finds the sensors as each request saw them.
 
+use fearless_simd::Level;
+
 use super::culling::SummaryCuller;
 use super::entity_bvh::EntityBvh;
 use super::stage::{Collector, Stage};
-use super::traversal::traverse_path;
-use crate::math::Float3;
+use super::traversal::{traverse_bounds, traverse_path};
+use crate::math::{Float3, max_norm, ulp_of};
 use crate::motion::filter::Sight;
 use crate::motion::sensors::{Line, Passable, Sensors, sense, sensor_bounds};
-use crate::motion::summary::sensor_interest;
+use crate::motion::summary::{NO_INTEREST, interest_union, sensor_interest};
 use crate::records::{EntityRecord, EventRecord, Obb, SENSOR};
-use crate::shapes::aabb::{Aabb, NO_BOUNDS, Path, bounds_union};
+use crate::shapes::aabb::{Aabb, NO_BOUNDS, PADDING, Path, bounds_around, bounds_union, padded};
 use crate::shapes::obb::obb_bounds;
 
 pub struct SensorPass<'a> {
@@ -39,6 +41,23 @@ impl Sensors for SensorPass<'_> {
             1.0
         });
     }
+}
+
+/// Whether any sensor of interest is near these lines. As a rule none is, so neighbours ask together.
+pub fn may_sense(simd: Level, bvh: &EntityBvh, lines: &[(Sight, Line)]) -> bool {
+    let (mut bounds, mut interest) = (NO_BOUNDS, NO_INTEREST);
+    for (sight, Line { start, delta, range }) in lines {
+        let extent = delta.abs() + Float3::splat(*range);
+        bounds = bounds_union(&bounds, &bounds_around(*start, extent, 0.0));
+        interest = interest_union(interest, sensor_interest(sight));
+    }
+    let padding = 4.0 * PADDING * ulp_of(max_norm(bounds.low.abs().max(bounds.high.abs())));
+    let (culler, mut is_near) = (SummaryCuller::new(bvh, interest), false);
+    traverse_bounds(simd, &bvh.nodes, (&padded(&bounds, padding), &culler), |_| {
+        is_near = true;
+        false
+    });
+    is_near
 }
 
 /// An AABB that holds a sensor both before and after its own move. Nobody sees where the highest

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8};
 
 use super::culling::Culler;
+use crate::math::wide::take_lane;
 use crate::records::{BRANCHES, LEAF, MAX_BVH_DEPTH, Node};
 use crate::shapes::aabb::{Aabb, Path};
 
@@ -18,7 +19,18 @@ pub fn traverse_bounds(
     (bounds, culler): (&Aabb, &impl Culler),
     visit: impl FnMut(u32) -> bool,
 ) {
-    dispatch!(level, simd => traverse_bounds_with(simd, nodes, (bounds, culler), visit));
+    traverse_bounds_from(level, (nodes, &nodes[0]), (bounds, culler), visit);
+}
+
+/// [`traverse_bounds`] from a stand-in for the root, whose children are among the nodes.
+#[inline]
+pub fn traverse_bounds_from(
+    level: Level,
+    (nodes, root): (&[Node], &Node),
+    (bounds, culler): (&Aabb, &impl Culler),
+    visit: impl FnMut(u32) -> bool,
+) {
+    dispatch!(level, simd => traverse_bounds_with(simd, (nodes, root), (bounds, culler), visit));
 }
 
 /// Visits the leaves that `path` enters by `limit` and that pass the culler, nearer ones first.
@@ -31,7 +43,19 @@ pub fn traverse_path(
     limit: f32,
     visit: impl FnMut(u32) -> f32,
 ) -> f32 {
-    dispatch!(level, simd => traverse_path_with(simd, nodes, (path, culler), limit, visit))
+    traverse_path_from(level, (nodes, &[(0, 0.0)]), (path, culler), limit, visit)
+}
+
+/// [`traverse_path`] under some of the nodes, which come with their entry times, the nearest last.
+#[inline]
+pub fn traverse_path_from(
+    level: Level,
+    (nodes, roots): (&[Node], &[(u32, f32)]),
+    (path, culler): (&Path, &impl Culler),
+    limit: f32,
+    visit: impl FnMut(u32) -> f32,
+) -> f32 {
+    dispatch!(level, simd => traverse_path_with(simd, (nodes, roots), (path, culler), limit, visit))
 }
 
 /// A bit for each child of up to eight nodes that meets `bounds`.
@@ -49,27 +73,24 @@ pub fn children_meeting(level: Level, nodes: &[Node], bounds: &Aabb) -> u64 {
 #[inline(always)]
 fn traverse_bounds_with<S: Simd>(
     simd: S,
-    nodes: &[Node],
+    (nodes, root): (&[Node], &Node),
     (bounds, culler): (&Aabb, &impl Culler),
     mut visit: impl FnMut(u32) -> bool,
 ) {
-    let mut stack: [(u32, u32); MAX_BVH_DEPTH] = [(0, 0); MAX_BVH_DEPTH];
-    let mut depth: usize = 0;
-    let mut index: u32 = 0;
+    let mut stack: ArrayVec<(&Node, u32), MAX_BVH_DEPTH> = ArrayVec::new();
+    let (mut index, mut node): (u32, &Node) = (0, root);
     loop {
-        let node = &nodes[index as usize];
         let mut lanes = culler.touched(simd, index, node, lanes_meeting(simd, node, bounds));
         loop {
             if lanes == 0 {
-                let Some(top) = depth.checked_sub(1) else { return };
-                (index, lanes) = stack[top];
-                depth = top;
+                let Some(unfinished) = stack.pop() else { return };
+                (node, lanes) = unfinished;
             }
-            let child = nodes[index as usize].children[take_lane(&mut lanes)];
+            let child = node.children[take_lane(&mut lanes)];
             if child & LEAF == 0 {
-                stack[depth] = (index, lanes);
-                depth += usize::from(lanes != 0);
-                index = child;
+                stack.push((node, lanes));
+                stack.truncate(stack.len() - usize::from(lanes == 0));
+                (index, node) = (child, &nodes[child as usize]);
                 break;
             }
             if !visit(child & !LEAF) {
@@ -82,15 +103,16 @@ fn traverse_bounds_with<S: Simd>(
 #[inline(always)]
 fn traverse_path_with<S: Simd>(
     simd: S,
-    nodes: &[Node],
+    (nodes, roots): (&[Node], &[(u32, f32)]),
     (path, culler): (&Path, &impl Culler),
     mut limit: f32,
     mut visit: impl FnMut(u32) -> f32,
 ) -> f32 {
     // Children with their entry times. Siblings lie with the nearest on top.
     let mut stack: ArrayVec<(u32, f32), { BRANCHES * MAX_BVH_DEPTH }> = ArrayVec::new();
-    let slabs = [slab_of(simd, path, 0), slab_of(simd, path, 1), slab_of(simd, path, 2)];
-    let mut child: u32 = 0;
+    let Some((&(mut child, _), later)) = roots.split_last() else { return limit };
+    later.iter().for_each(|&root| stack.push(root));
+    let slabs = slabs_of(simd, path);
     loop {
         if child & LEAF != 0 {
             limit = visit(child & !LEAF);
@@ -135,7 +157,7 @@ fn traverse_path_with<S: Simd>(
 }
 
 #[inline(always)]
-fn lanes_meeting<S: Simd>(simd: S, node: &Node, bounds: &Aabb) -> u32 {
+pub fn lanes_meeting<S: Simd>(simd: S, node: &Node, bounds: &Aabb) -> u32 {
     let (low, high) = (bounds.low.to_array(), bounds.high.to_array());
     let mut apart = f32x8::splat(simd, -1.0);
     for axis in 0..3 {
@@ -146,21 +168,19 @@ fn lanes_meeting<S: Simd>(simd: S, node: &Node, bounds: &Aabb) -> u32 {
     apart.simd_le(0.0).to_bitmask() as u32
 }
 
-#[inline(always)]
-fn take_lane(lanes: &mut u32) -> usize {
-    let lane = lanes.trailing_zeros() as usize % BRANCHES;
-    *lanes &= *lanes - 1;
-    lane
-}
-
 /// A path as it meets one pair of a node's rows.
 #[derive(Clone, Copy)]
-struct Slab<S: Simd> {
+pub struct Slab<S: Simd> {
     /// The row that the path comes to first, and its own side that leads. Then the same for
     /// leaving.
     near: (usize, f32x8<S>),
     far: (usize, f32x8<S>),
     inv_dir: f32x8<S>,
+}
+
+#[inline(always)]
+pub fn slabs_of<S: Simd>(simd: S, path: &Path) -> [Slab<S>; 3] {
+    [slab_of(simd, path, 0), slab_of(simd, path, 1), slab_of(simd, path, 2)]
 }
 
 #[inline(always)]
@@ -180,7 +200,7 @@ fn slab_of<S: Simd>(simd: S, path: &Path, axis: usize) -> Slab<S> {
 
 /// When the path enters each child, as `entry_time` has it, and when it leaves or meets `limit`.
 #[inline(always)]
-fn times_within<S: Simd>(
+pub fn times_within<S: Simd>(
     simd: S,
     node: &Node,
     slabs: &[Slab<S>; 3],

@@ -1,14 +1,21 @@
 //! The terrain crowd, which is the seeded work that benchmarks time.
 
 use fastrand::Rng;
-use glam::{Vec2, Vec3, vec2};
+use glam::{DVec3, Vec2, Vec3, vec2};
 
-use crate::{EntityId, Error, Heights, Mesh, Move, Up};
+use crate::{EntityId, Error, Heights, Mesh, Move, Up, Walk};
 
 pub const CELL: f32 = 64.0;
 
 const LEAST_CELLS: usize = 256;
 const SPACING: f32 = 48.0;
+
+/// Narrow hulls this far apart all but touch.
+const JAM_SPACING: f32 = 32.5;
+
+/// How far an actor goes in a step, and how far down.
+const PACE: f32 = 1.5;
+const FALL: f32 = 2.0;
 
 /// The height of a narrow hull's centre, which then starts 2 above the ground.
 pub const START_HEIGHT: f32 = 18.0;
@@ -30,6 +37,10 @@ impl Actor {
     pub fn glide(&self, id: EntityId) -> Move {
         Move::new(id).absolute(self.displacement).glide()
     }
+
+    pub fn walk(&self, id: EntityId) -> Walk {
+        Walk::new(id).absolute(self.displacement.with_z(0.0)).fall(-self.displacement.z)
+    }
 }
 
 impl Terrain {
@@ -43,7 +54,7 @@ impl Terrain {
 
     /// The cells along each side of the terrain for this crowd.
     pub fn cells_for(actors: usize) -> usize {
-        LEAST_CELLS.max((width_of(actors) / CELL) as usize + 16)
+        LEAST_CELLS.max((side_of(actors) as f32 * SPACING / CELL) as usize + 16)
     }
 
     pub fn mesh(&self) -> Result<Mesh, Error> {
@@ -54,18 +65,27 @@ impl Terrain {
 
     /// Actors on a grid, just above the ground.
     pub fn crowd(&self, actors: usize) -> Vec<Actor> {
-        let across = (width_of(actors) / SPACING) as usize;
-        let corner: f32 = ((self.heights.len() - 1) as f32 * CELL - width_of(actors)) / 2.0;
+        crowd_from(self.grid(actors, SPACING))
+    }
+
+    /// Actors shoulder to shoulder, who all press toward their middle.
+    pub fn jam(&self, actors: usize) -> Vec<Actor> {
+        jam_from(&self.grid(actors, JAM_SPACING))
+    }
+
+    fn grid(&self, actors: usize, spacing: f32) -> Vec<Vec3> {
+        let across = side_of(actors);
+        let corner: f32 = ((self.heights.len() - 1) as f32 * CELL - across as f32 * spacing) / 2.0;
         let start = |index: usize| {
-            let at = corner + vec2((index % across) as f32, (index / across) as f32) * SPACING;
+            let at = corner + vec2((index % across) as f32, (index / across) as f32) * spacing;
             at.extend(height(at) + START_HEIGHT)
         };
-        crowd_from((0..actors).map(start))
+        (0..actors).map(start).collect()
     }
 }
 
-fn width_of(actors: usize) -> f32 {
-    (actors as f32).sqrt().ceil() * SPACING
+fn side_of(actors: usize) -> usize {
+    (actors as f32).sqrt().ceil() as usize
 }
 
 fn height(at: Vec2) -> f32 {
@@ -77,9 +97,19 @@ pub fn crowd_from(starts: impl IntoIterator<Item = Vec3>) -> Vec<Actor> {
     let mut random = Rng::with_seed(1);
     let actor = |start: Vec3| {
         let heading = Vec2::from_angle(random.f32() * std::f32::consts::TAU);
-        Actor { start, displacement: (1.5 * heading).extend(-2.0) }
+        Actor { start, displacement: (PACE * heading).extend(-FALL) }
     };
     starts.into_iter().map(actor).collect()
+}
+
+/// Actors who go as far, but all toward their middle.
+pub fn jam_from(starts: &[Vec3]) -> Vec<Actor> {
+    let middle = starts.iter().map(|start| start.as_dvec3()).sum::<DVec3>() / starts.len() as f64;
+    let actor = |&start: &Vec3| {
+        let heading = (middle.as_vec3() - start).truncate().normalize_or(Vec2::X);
+        Actor { start, displacement: (PACE * heading).extend(-FALL) }
+    };
+    starts.iter().map(actor).collect()
 }
 
 pub fn direction(random: &mut Rng) -> Vec3 {

@@ -8,6 +8,7 @@ mod rotation;
 mod scalar;
 mod trigonometry;
 mod vector;
+pub mod wide;
 
 pub use quaternion::axes_from_quaternion;
 pub use rotation::*;

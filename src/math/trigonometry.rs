@@ -20,19 +20,21 @@ pub fn nearest_whole(x: f32) -> f32 {
 }
 
 /// Quarter turns are exact. The angle must be within ±10⁷.
+#[inline]
 pub fn sine_cosine(degrees: f32) -> (f32, f32) {
+    // Most entities neither tilt nor roll.
+    if degrees == 0.0 {
+        return (0.0, 1.0);
+    }
     let rounded = degrees * 0.011111111 + ROUNDER;
     let x = flush((degrees - (rounded - ROUNDER) * 90.0) * RADIANS_PER_DEGREE);
     let s = x * x;
     let sine =
         x + x * ((((2.7557319e-6 * s - 1.984127e-4) * s + 8.333334e-3) * s - 0.16666667) * s);
     let cosine: f32 = 1.0 + (((2.4801588e-5 * s - 1.3888889e-3) * s + 4.1666668e-2) * s - 0.5) * s;
-    match rounded.to_bits() & 3 {
-        0 => (sine, cosine),
-        1 => (cosine, -sine),
-        2 => (-sine, -cosine),
-        _ => (-cosine, sine),
-    }
+    let quarter = (rounded.to_bits() & 3) as usize;
+    let quarters = [sine, cosine, -sine, -cosine, sine];
+    (quarters[quarter], quarters[quarter + 1])
 }
 
 /// The angle of (x, y), from −180 to 180. Multiples of 45 are exact, and (0, 0) gives zero.

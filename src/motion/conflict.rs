@@ -2,13 +2,13 @@
 //! Twin: `shaders/motion/conflict.wgsl`.
 
 use super::obstacle::{
-    Search, Solid, Surroundings, comes_first, search_around, separation_from, solid_of, solid_ulp,
+    Candidate, Range, Search, Solid, Surroundings, comes_first, search_around, separation_from,
 };
 use super::penetration::{AllowedPenetration, GRAZE, sunk_depth};
 use super::sweep::{Impact, NO_IMPACT, contact_at, traced_leg};
 use super::trace::trace_ray;
 use crate::math::{Float3, dot3, flush3, length3, max, max_norm};
-use crate::records::{CONTACT_COUNT, ContactRecord, Triangle};
+use crate::records::{CONTACT_COUNT, ContactRecord};
 use crate::shapes::aabb::PADDING;
 use crate::shapes::cylinder::only_spins;
 use crate::shapes::ellipsoid::{Ellipsoid, normal_to_round};
@@ -59,11 +59,8 @@ pub fn find_conflict(
     let own_ulp = obb_ulp(after.obb, Float3::ZERO);
     let mut worst = NO_IMPACT;
     let mut worst_share: f32 = 0.0;
-    world.search(&search, |obstacle| {
-        let mut spare: Option<Triangle> = None;
-        let solid = solid_of(world, obstacle, &mut spare);
-        let ulp = max(obb_ulp(after.obb, position), solid_ulp(solid));
-        let apart = separation_from(after, solid, position, after.obb.offset, ulp);
+    world.search_range((&search, &Range::at(after, position)), 0.0, |candidate, &apart, _| {
+        let (Candidate { obstacle, solid, .. }, ulp) = (*candidate, max(leg.ulp, candidate.ulp));
         let Separation { normal, gap, .. } = apart;
         if -gap > tolerated_depth(&allowance, solid, &apart, ulp, own_ulp)
             && gap < separation_from(before, solid, position, before.obb.offset, ulp).gap

@@ -2,17 +2,17 @@
 
 use super::glide::is_under;
 use super::obstacle::{
-    Candidate, NO_OBSTACLE, Obstacle, Solid, Surroundings, comes_first, path_among, search_around,
-    separation_from, solid_bounds, solid_of, solid_ulp,
+    Candidate, NO_OBSTACLE, Obstacle, Range, Solid, Surroundings, comes_first, search_around,
 };
 use super::overlap::Shortlist;
 use super::penetration::CORE;
+use super::sweep::own_bounds;
 use super::walk_settings::UPRIGHT;
 use crate::math::{Float3, HUGE, dot3, max, power_of_two};
-use crate::records::{NONE, Triangle};
-use crate::shapes::aabb::{Aabb, PADDING, bounds_meet};
+use crate::records::NONE;
+use crate::shapes::aabb::{PADDING, bounds_meet};
 use crate::shapes::ellipsoid::Ellipsoid;
-use crate::shapes::obb::{obb_thickness, obb_ulp};
+use crate::shapes::obb::obb_thickness;
 use crate::shapes::separation::Separation;
 
 /// What a face's flatness counts beside the direction of its contact. It decides between the faces
@@ -113,34 +113,28 @@ fn each_touch(
     position: Float3,
     mut visit: impl FnMut(&Touch),
 ) {
-    let own_ulp = obb_ulp(hull.obb, position);
+    let range = Range::at(hull, position);
     let centre = position + hull.obb.offset;
-    let search = search_around(hull, centre, Float3::splat(PADDING * own_ulp));
-    let mut feel = |obstacle: Obstacle, solid: Solid, bounds: &Aabb, known: Option<&Separation>| {
-        if !bounds_meet(&path_among(&search, solid).start, bounds) {
-            return;
-        }
-        let ulp = max(own_ulp, solid_ulp(solid));
-        let apart = match known {
-            Some(&known) => known,
-            None => separation_from(hull, solid, position, hull.obb.offset, ulp),
-        };
-        if apart.gap <= CORE * ulp {
-            visit(&touch_of(hull, centre, obstacle, solid, &apart, ulp));
+    let mut feel = |candidate: &Candidate, apart: &Separation| {
+        let (solid, ulp) = (candidate.solid, max(range.ulp, candidate.ulp));
+        if apart.gap <= CORE * ulp
+            && bounds_meet(&own_bounds(hull, solid, position, range.ulp), &candidate.bounds)
+        {
+            visit(&touch_of(hull, centre, candidate.obstacle, solid, apart, ulp));
         }
     };
-    if shortlist.covers(position, Float3::ZERO) {
-        let has_not_moved = position == shortlist.position;
-        shortlist.along(hull, position, Float3::ZERO, false, |candidate, apart| {
-            let Candidate { obstacle, solid, bounds, .. } = candidate;
-            feel(*obstacle, *solid, bounds, has_not_moved.then_some(apart));
+    if !shortlist.covers(position - shortlist.position) {
+        let search = search_around(hull, centre, Float3::splat(PADDING * range.ulp));
+        return world.search_range((&search, &range), 0.0, |candidate, apart, _| {
+            feel(candidate, apart);
+            0.0
         });
-        return;
     }
-    world.search(&search, |obstacle| {
-        let mut spare: Option<Triangle> = None;
-        let solid = solid_of(world, obstacle, &mut spare);
-        feel(obstacle, solid, &solid_bounds(solid), None);
+    let has_not_moved = position == shortlist.position;
+    shortlist.along(hull, position, Float3::ZERO, false, |candidate, &known, _| {
+        if let Some(apart) = if has_not_moved { Some(known) } else { range.measure(candidate) } {
+            feel(candidate, &apart);
+        }
         0.0
     });
 }

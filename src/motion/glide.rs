@@ -8,7 +8,7 @@ use super::overlap::{Overlaps, Shortlist, allowed_penetration, is_pinned};
 use super::penetration::AllowedPenetration;
 use super::planes::{Planes, add_plane, nearest_free};
 use super::sweep::{
-    Impact, Leg, NO_IMPACT, TANGENT, contact_at, keep_earliest, leg_search, search_for_impact,
+    Impact, Leg, NO_IMPACT, TANGENT, contact_at, entry_into, keep_earliest_from, search_for_earlier,
 };
 use super::walk_settings::UPRIGHT;
 use crate::math::{
@@ -287,17 +287,38 @@ fn first_impact(
     shortlist: &Shortlist,
     leg: &Leg,
 ) -> Impact {
-    if !shortlist.covers(leg.origin, leg.delta) {
-        return search_for_impact(world, hull, leg);
-    }
-    let search = leg_search(hull, leg);
-    let has_not_moved =
-        leg.origin == shortlist.position && leg.ulp == obb_ulp(hull.obb, leg.origin);
+    let offset = leg.origin - shortlist.position;
     let mut earliest = NO_IMPACT;
-    shortlist.along(hull, leg.origin, leg.delta, has_not_moved, |candidate, apart| {
-        keep_earliest(hull, leg, &search, candidate, has_not_moved.then_some(apart), &mut earliest);
-    });
-    earliest
+    if shortlist.covers(offset) {
+        let has_not_moved = offset == Float3::ZERO && leg.ulp == obb_ulp(hull.obb, leg.origin);
+        shortlist.along(
+            hull,
+            leg.origin,
+            leg.delta,
+            has_not_moved,
+            #[inline(always)]
+            |candidate, apart, meets_bounds| {
+                let entry: f32 = if has_not_moved & meets_bounds {
+                    0.0
+                } else {
+                    entry_into(hull, leg, candidate)
+                };
+                keep_earliest_from(
+                    hull,
+                    leg,
+                    entry,
+                    candidate,
+                    has_not_moved.then_some(apart),
+                    &mut earliest,
+                )
+            },
+        );
+        // What the list leaves out cannot come first, if it covers the way up to the impact.
+        if shortlist.covers(offset + leg.delta * min(earliest.decided, 1.0)) {
+            return earliest;
+        }
+    }
+    search_for_earlier(world, hull, leg, earliest)
 }
 
 /// The share of `heading` that stays within the coordinate range.

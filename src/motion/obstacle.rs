@@ -1,15 +1,16 @@
 //! Obstacles, and the broad-phase searches by which a rule asks for them.
 //! Twin: `shaders/motion/obstacle.wgsl`.
 
-use crate::math::{Float3, length3};
+use crate::math::{Float3, dot3, max, max_norm, ulp_of};
 use crate::records::{EntityRecord, LevelField, NONE, Obb, Triangle};
-use crate::shapes::aabb::{Aabb, Path, standing, triangle_bounds};
+use crate::shapes::aabb::{Aabb, PADDING, Path, standing, triangle_bounds};
 use crate::shapes::box_box::box_box;
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::ellipsoid_triangle::ellipsoid_triangle;
 use crate::shapes::mesh::{PlacedMesh, mesh_triangle, placed_field};
 use crate::shapes::obb::{obb_bounds, obb_triangle, obb_ulp};
 use crate::shapes::separation::Separation;
+use crate::shapes::volume::Volume;
 
 /// Marks a triangle of an entity's box. Those are not the user's, so contacts do not name them.
 pub const BOX_FACE: u32 = 1 << 31;
@@ -45,8 +46,8 @@ pub struct Search {
     pub delta: Float3,
     /// The aspect ratio of the hull's ellipsoid, or one for a line.
     pub aspect: f32,
-    /// Polygons further than this from the middle of their path are not wanted. The shader has none.
-    pub radius: f32,
+    /// Only polygons that meet this, about the middle of their path, are wanted. The shader has none.
+    pub volume: Volume,
     /// Without this, only entities that are met as boxes are wanted.
     pub wants_polygons: bool,
 }
@@ -62,8 +63,53 @@ pub fn search_around(hull: &Ellipsoid, centre: Float3, spread: Float3) -> Search
         boxes: around(hull.obb.extent),
         delta: Float3::ZERO,
         aspect: hull.aspect,
-        radius: hull.radius * hull.aspect + length3(spread),
+        volume: Volume::around(hull, spread, 0.0),
         wants_polygons: true,
+    }
+}
+
+/// A hull at rest, and a capsule in which its origin may go.
+#[derive(Clone, Copy)]
+pub struct Range<'a> {
+    pub hull: &'a Ellipsoid<'a>,
+    pub position: Float3,
+    /// The ULP of the hull's own coordinates.
+    pub ulp: f32,
+    /// The capsule's middle, relative to `position`, half of its axis, and its radius.
+    pub middle: Float3,
+    pub half_axis: Float3,
+    pub radius: f32,
+}
+
+impl<'a> Range<'a> {
+    /// The range of a hull that stays where it is.
+    #[inline]
+    pub fn at(hull: &'a Ellipsoid, position: Float3) -> Self {
+        let (middle, half_axis) = (Float3::ZERO, Float3::ZERO);
+        Self { hull, position, ulp: obb_ulp(hull.obb, position), middle, half_axis, radius: 0.0 }
+    }
+
+    /// The range of a hull that goes along `delta`, with `ulp` for its own coordinates.
+    #[inline]
+    pub fn along(hull: &'a Ellipsoid, position: Float3, delta: Float3, ulp: f32) -> Self {
+        let furthest = max_norm(position) + max_norm(delta) + 2.0 * hull.obb.span;
+        let radius = 4.0 * PADDING * max(ulp, ulp_of(furthest)) * hull.aspect;
+        Self { hull, position, ulp, middle: delta * 0.5, half_axis: delta * 0.5, radius }
+    }
+
+    /// The ULPs by which an obstacle may be out of range, and yet count.
+    #[inline]
+    pub fn margin(&self) -> f32 {
+        2.0 * PADDING * self.hull.aspect
+    }
+
+    /// The candidate's separation from the hull, unless that plane is out of range.
+    #[inline(always)]
+    pub fn measure(&self, candidate: &Candidate) -> Option<Separation> {
+        let (hull, ulp) = (self.hull, max(self.ulp, candidate.ulp));
+        let apart = separation_from(hull, candidate.solid, self.position, hull.obb.offset, ulp);
+        let nearer = dot3(apart.normal, self.half_axis).abs() - dot3(apart.normal, self.middle);
+        (apart.gap - nearer <= self.radius + self.margin() * ulp).then_some(apart)
     }
 }
 
@@ -87,6 +133,27 @@ pub trait Surroundings {
     /// which is time 1 at first. Each visit returns the limit from then on. A negative one
     /// may end the search.
     fn search(&self, search: &Search, visit: impl FnMut(Obstacle) -> f32);
+
+    /// [`Self::search`] from `limit` on, for what is within the range. Each visit also gets the
+    /// candidate's separation from the hull, and its solid again if that is stored.
+    #[inline]
+    fn search_range<'a>(
+        &'a self,
+        (search, range): (&Search, &Range),
+        mut limit: f32,
+        mut visit: impl FnMut(&Candidate, &Separation, Option<Solid<'a>>) -> f32,
+    ) where
+        Self: Sized,
+    {
+        self.search(search, |obstacle| {
+            let mut spare: Option<Triangle> = None;
+            let candidate = candidate_of(obstacle, solid_of(self, obstacle, &mut spare));
+            if let Some(apart) = range.measure(&candidate) {
+                limit = visit(&candidate, &apart, stored_solid(self, obstacle));
+            }
+            limit
+        });
+    }
 
     /// [`Self::search`] for the parts of one entity, whether it blocks or not.
     fn search_entity(&self, entity: u32, search: &Search, visit: impl FnMut(Obstacle) -> f32);
@@ -161,14 +228,9 @@ pub struct Candidate<'a> {
     pub ulp: f32,
 }
 
-#[inline]
+#[inline(always)]
 pub fn candidate_of(obstacle: Obstacle, solid: Solid) -> Candidate {
     Candidate { obstacle, solid, bounds: solid_bounds(solid), ulp: solid_ulp(solid) }
-}
-
-#[inline]
-pub fn path_among<'a>(search: &'a Search, solid: Solid) -> &'a Path {
-    if matches!(solid, Solid::Box(..)) { &search.boxes } else { &search.polygons }
 }
 
 #[inline]

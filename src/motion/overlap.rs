@@ -4,19 +4,18 @@
 use arrayvec::ArrayVec;
 
 use super::obstacle::{
-    Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, centres_apart, comes_first,
-    entity_triangle, search_around, separation_from, solid_bounds, solid_ulp, stored_solid,
+    Candidate, NO_OBSTACLE, Obstacle, Range, Search, Solid, Surroundings, centres_apart,
+    comes_first, search_around,
 };
 use super::penetration::{AllowedPenetration, CORE};
-use super::sweep::stays_clear;
-use crate::math::{
-    Float3, dot3, flush3, largest, length3, max, max_norm, min, power_of_two, ulp_of,
-};
+use super::sweep::{own_bounds, stays_clear};
+use crate::math::{Float3, HUGE, dot3, largest, length3, max, max_norm, min, power_of_two, ulp_of};
 use crate::records::{NONE, Obb, Triangle};
-use crate::shapes::aabb::{Aabb, PADDING, bounds_around, bounds_meet};
+use crate::shapes::aabb::{Aabb, PADDING, bounds_meet};
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::obb::obb_ulp;
 use crate::shapes::separation::{Separation, TOUCHING};
+use crate::shapes::volume::Volume;
 
 /// The shader's list is shorter. Results do not depend on the length.
 const SHORTLIST_LENGTH: usize = u64::BITS as usize;
@@ -64,6 +63,8 @@ pub struct Shortlist<'a> {
     entries: ArrayVec<Entry<'a>, SHORTLIST_LENGTH>,
     /// Triangles for the entries that have no solid, in order.
     unstored: ArrayVec<Triangle, SHORTLIST_LENGTH>,
+    /// The entry of the nearest polygon. It is tested first, since its time rules out most others.
+    nearest: u32,
     pub position: Float3,
     /// No ULP of the hull within the space that was searched is larger.
     ulp: f32,
@@ -89,47 +90,56 @@ struct Entry<'a> {
 }
 
 impl Shortlist<'_> {
-    /// Whether the list has all that the hull can touch on its way from `origin` along `delta`.
+    /// Whether the list has all that the hull can touch at this offset from `position`. If so at both
+    /// ends of a line, then all along it.
     #[inline]
-    pub fn covers(&self, origin: Float3, delta: Float3) -> bool {
-        let holds = |offset: Float3| {
-            let beyond = flush3(((offset - self.middle).abs() - self.half_axis).max(Float3::ZERO));
-            dot3(beyond, beyond) <= self.radius * self.radius
-        };
-        self.complete & holds(origin - self.position) & holds((origin - self.position) + delta)
+    pub fn covers(&self, offset: Float3) -> bool {
+        let beyond = ((offset - self.middle).abs() - self.half_axis).max(Float3::ZERO);
+        self.complete & (dot3(beyond, beyond) <= self.radius * self.radius)
     }
 
     /// Visits each candidate that the hull may touch on its way from `origin` along `delta`, with
-    /// its separation from the hull at `position`. The shader keeps only their planes.
-    #[inline]
+    /// its separation from the hull at `position`, and whether their bounds meet there. Each visit
+    /// returns the limit from then on. The shader keeps only their planes.
+    #[inline(always)]
     pub fn along(
         &self,
         hull: &Ellipsoid,
         origin: Float3,
         delta: Float3,
         has_not_moved: bool,
-        mut visit: impl FnMut(&Candidate, &Separation),
+        mut visit: impl FnMut(&Candidate, &Separation, bool) -> f32,
     ) {
         let shift = origin - self.position;
         let margin = PADDING * (4.0 + 2.0 * hull.aspect);
+        let is_reached = |&Entry { ulp, apart: Separation { normal, gap, .. }, .. }: &Entry,
+                          limit: f32| {
+            gap + dot3(normal, shift) + min(dot3(normal, delta), 0.0) * limit
+                <= margin * max(ulp, self.ulp)
+        };
         // Choosing all first leaves one unpredictable branch, not one for each.
         let mut chosen: u64 = 0;
-        for &Entry { ulp, meets_bounds, apart: Separation { normal, gap, .. }, .. } in
-            self.entries.iter().rev()
-        {
-            let closest = gap + dot3(normal, shift) + min(dot3(normal, delta), 0.0);
+        for entry in self.entries.iter().rev() {
+            let Separation { normal, gap, .. } = entry.apart;
             let is_left_behind =
-                has_not_moved & meets_bounds & stays_clear(normal, gap, delta, 0.0);
-            chosen =
-                chosen << 1 | u64::from((closest <= margin * max(ulp, self.ulp)) & !is_left_behind);
+                has_not_moved & entry.meets_bounds & stays_clear(normal, gap, delta, 0.0);
+            chosen = chosen << 1 | u64::from(is_reached(entry, 1.0) & !is_left_behind);
         }
+        let (mut chosen, mut limit): (u64, f32) = (chosen.rotate_right(self.nearest), 1.0);
         while chosen != 0 {
-            let &Entry { obstacle, solid, unstored, bounds, ulp, ref apart, .. } =
-                &self.entries[chosen.trailing_zeros() as usize];
-            let solid =
-                solid.unwrap_or_else(|| Solid::Triangle(&self.unstored[usize::from(unstored)]));
-            visit(&Candidate { obstacle, solid, bounds, ulp }, apart);
+            let entry =
+                &self.entries[((chosen.trailing_zeros() + self.nearest) % u64::BITS) as usize];
             chosen &= chosen - 1;
+            if is_reached(entry, limit) {
+                let &Entry { obstacle, solid, unstored, bounds, ulp, .. } = entry;
+                let solid =
+                    solid.unwrap_or_else(|| Solid::Triangle(&self.unstored[usize::from(unstored)]));
+                limit = visit(
+                    &Candidate { obstacle, solid, bounds, ulp },
+                    &entry.apart,
+                    entry.meets_bounds,
+                );
+            }
         }
     }
 }
@@ -154,16 +164,37 @@ pub fn gather_candidates<'a>(
     [rise, drop]: [Float3; 2],
     shortlist: &mut Shortlist<'a>,
 ) -> Overlaps {
-    shortlist.entries.clear();
-    shortlist.unstored.clear();
     shortlist.position = position;
     shortlist.complete = max(max_norm(wish), max_norm(drop)) <= SHORT_MOVE * largest(hull.extent);
-    let half: f32 = if shortlist.complete { 0.5 } else { 0.0 };
+    loop {
+        // Once the list overflows, a narrower search finds the overlaps sooner.
+        let lists = shortlist.complete;
+        let overlaps = gather_once(world, hull, wish, [rise, drop], shortlist);
+        if shortlist.complete == lists {
+            return overlaps;
+        }
+    }
+}
+
+/// Ends early if the shortlist, which was to be complete, overflows.
+#[inline(always)]
+fn gather_once<'a>(
+    world: &'a impl Surroundings,
+    hull: &Ellipsoid,
+    wish: Float3,
+    [rise, drop]: [Float3; 2],
+    shortlist: &mut Shortlist<'a>,
+) -> Overlaps {
+    shortlist.entries.clear();
+    shortlist.unstored.clear();
+    shortlist.nearest = 0;
+    let (position, lists) = (shortlist.position, shortlist.complete);
+    let half: f32 = if lists { 0.5 } else { 0.0 };
     let (middle, half_drop) = ((wish + (rise + drop)) * half, (drop - rise) * half);
     let radius = glide_radius(hull.obb, position, wish * (2.0 * half));
     let spread = half_drop.abs() + Float3::splat(radius);
     let search = Search {
-        radius: hull.radius * hull.aspect + radius + length3(half_drop),
+        volume: Volume::around(hull, half_drop.abs(), radius),
         ..search_around(hull, position + (hull.obb.offset + middle), spread)
     };
 
@@ -172,69 +203,66 @@ pub fn gather_candidates<'a>(
     (shortlist.middle, shortlist.half_axis) = (middle, half_drop.abs());
     shortlist.radius = radius - 2.0 * PADDING * own_ulp;
     let mut overlaps = NO_OVERLAPS;
-    world.search(&search, |obstacle| {
-        let stored = stored_solid(world, obstacle);
-        let mut spare: Option<Triangle> = None;
-        let solid = match stored {
-            Some(solid) => solid,
-            None => Solid::Triangle(spare.insert(entity_triangle(world, obstacle))),
-        };
-        let their_ulp = solid_ulp(solid);
-        let ulp = max(own_ulp, their_ulp);
-        let apart = separation_from(hull, solid, position, hull.obb.offset, ulp);
-        // Far less than touching, so that a push undoes rounding before it adds up.
-        if apart.gap < -0.5 * ulp {
-            if let Solid::Box(at, obb) = solid {
-                let between = centres_apart(at, obb, position, hull.obb.offset);
-                let normal = way_out(apart.normal, between, wish, ulp);
-                // In a floor of boxes, one whose side is by chance as deep as the floor must not win.
-                let measure = min(max(apart.lead, 0.0), TOUCHING * ulp) - apart.gap;
-                keep_deepest(
-                    &mut overlaps.boxes,
-                    measure,
-                    obstacle,
-                    &Separation { normal, ..apart },
-                    ulp,
-                );
-            } else {
-                let share = -apart.gap / apart.thickness;
-                keep_deepest(&mut overlaps.polygon, share, obstacle, &apart, ulp);
+    let range = Range { hull, position, ulp: own_ulp, middle, half_axis: half_drop, radius };
+    let mut least_gap = HUGE;
+    world.search_range(
+        (&search, &range),
+        0.0,
+        #[inline(always)]
+        |candidate, &apart, stored| {
+            let &Candidate { obstacle, solid, bounds, ulp: their_ulp } = candidate;
+            let ulp = max(own_ulp, their_ulp);
+            // Far less than touching, so that a push undoes rounding before it adds up.
+            if apart.gap < -0.5 * ulp {
+                if let Solid::Box(at, obb) = solid {
+                    let between = centres_apart(at, obb, position, hull.obb.offset);
+                    let normal = way_out(apart.normal, between, wish, ulp);
+                    // In a floor of boxes, one whose side is by chance as deep as the floor must not win.
+                    let measure = min(max(apart.lead, 0.0), TOUCHING * ulp) - apart.gap;
+                    keep_deepest(
+                        &mut overlaps.boxes,
+                        measure,
+                        obstacle,
+                        &Separation { normal, ..apart },
+                        ulp,
+                    );
+                } else {
+                    let share = -apart.gap / apart.thickness;
+                    keep_deepest(&mut overlaps.polygon, share, obstacle, &apart, ulp);
+                }
             }
-        }
-        if obstacle.triangle == NONE && apart.gap <= CORE * ulp {
-            keep_presser(&mut overlaps, world.pressure(obstacle.entity), obstacle, &apart, ulp);
-        }
-        let closest = apart.gap + dot3(apart.normal, middle) - dot3(apart.normal, half_drop).abs();
-        if closest <= radius + 2.0 * PADDING * ulp * hull.aspect {
-            let bounds = solid_bounds(solid);
-            let meets_bounds = bounds_meet(&own_bounds(hull, solid, position, own_ulp), &bounds);
+            if obstacle.triangle == NONE && apart.gap <= CORE * ulp {
+                keep_presser(&mut overlaps, world.pressure(obstacle.entity), obstacle, &apart, ulp);
+            }
+            shortlist.complete &= !shortlist.entries.is_full();
+            if !shortlist.complete {
+                return if lists { -1.0 } else { 0.0 };
+            }
             let unstored = shortlist.unstored.len() as u8;
-            let entry = Entry {
+            if let Solid::Triangle(triangle) = solid {
+                shortlist.nearest = if apart.gap < least_gap {
+                    shortlist.entries.len() as u32
+                } else {
+                    shortlist.nearest
+                };
+                least_gap = min(least_gap, apart.gap);
+                if stored.is_none() {
+                    shortlist.unstored.push(*triangle);
+                }
+            }
+            shortlist.entries.push(Entry {
                 obstacle,
                 solid: stored,
                 unstored,
                 bounds,
-                meets_bounds,
+                meets_bounds: bounds_meet(&own_bounds(hull, solid, position, own_ulp), &bounds),
                 ulp: their_ulp,
                 apart,
-            };
-            shortlist.complete &= shortlist.entries.try_push(entry).is_ok();
-            if shortlist.complete
-                && let Some(triangle) = &spare
-            {
-                shortlist.unstored.push(*triangle);
-            }
-        }
-        0.0
-    });
+            });
+            0.0
+        },
+    );
     overlaps
-}
-
-/// Where the path of a leg from `position` starts, among things like `solid`.
-#[inline]
-fn own_bounds(hull: &Ellipsoid, solid: Solid, position: Float3, ulp: f32) -> Aabb {
-    let extent = if matches!(solid, Solid::Box(..)) { hull.obb.extent } else { hull.extent };
-    bounds_around(position + hull.obb.offset, extent, PADDING * ulp)
 }
 
 /// From the very middle of a box both ways out are as short, so the mover takes the one it wants.

@@ -7,21 +7,25 @@
 
 use std::ops::RangeInclusive;
 
+use fearless_simd::{Level, dispatch};
+
 use super::obstacle::{
-    BOX_FACE, Candidate, NO_OBSTACLE, Obstacle, Search, Solid, Surroundings, candidate_of,
-    centres_apart, comes_first, path_among, separation_from, solid_of,
+    BOX_FACE, Candidate, NO_OBSTACLE, Obstacle, Range, Search, Solid, Surroundings, candidate_of,
+    centres_apart, comes_first, separation_from, solid_of,
 };
 use super::penetration::{AllowedPenetration, CORE, GRAZE, allowed_depth, is_open_face};
 use crate::math::{Float3, HUGE, dot3, flush3, max, max_norm, min, power_of_two, ulp_of};
 use crate::records::{ContactRecord, NONE, Obb, Triangle};
 use crate::shapes::aabb::{
-    PADDING, Path, bounds_around, bounds_meet, entry_time, inverse_direction,
+    Aabb, PADDING, Path, bounds_around, bounds_meet, entry_time, inverse_direction,
 };
 use crate::shapes::box_box::box_gap_along;
 use crate::shapes::box_contact::box_contact;
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::obb::obb_ulp;
 use crate::shapes::separation::{Separation, TOUCHING};
+use crate::shapes::volume::Volume;
+use crate::shapes::wide_boxes::{SeparatingAxes, are_askew};
 
 /// A mover stops this far from a face, so that rounding its position leaves it outside.
 pub const SKIN: f32 = 2.0;
@@ -101,28 +105,55 @@ pub fn leg_search(hull: &Ellipsoid, leg: &Leg) -> Search {
         boxes: Path { start: bounds_around(centre, hull.obb.extent, padding), inv_dir },
         delta: leg.delta,
         aspect: hull.aspect,
-        radius: hull.radius * hull.aspect,
+        volume: Volume::around(hull, Float3::ZERO, 0.0),
         wants_polygons: true,
     }
 }
 
+/// When the leg enters a candidate's bounds.
+#[inline(always)]
+pub fn entry_into(hull: &Ellipsoid, leg: &Leg, candidate: &Candidate) -> f32 {
+    let start = own_bounds(hull, candidate.solid, leg.origin, leg.ulp);
+    // This gives the same entry time without a division. A mover's candidates nearly always meet it.
+    if bounds_meet(&start, &candidate.bounds) {
+        return 0.0;
+    }
+    entry_time(&Path { start, inv_dir: inverse_direction(leg.delta) }, &candidate.bounds)
+}
+
+/// Where the path of a leg from `position` starts, among things like `solid`.
+#[inline]
+pub fn own_bounds(hull: &Ellipsoid, solid: Solid, position: Float3, ulp: f32) -> Aabb {
+    let extent = if matches!(solid, Solid::Box(..)) { hull.obb.extent } else { hull.extent };
+    bounds_around(position + hull.obb.offset, extent, PADDING * ulp)
+}
+
 /// Sweeps against one more obstacle, keeps the earlier impact, and returns the time left to beat.
-/// `at_start` spares finding the separation at the leg's start again.
 #[inline(always)]
 pub fn keep_earliest(
     hull: &Ellipsoid,
     leg: &Leg,
     search: &Search,
     candidate: &Candidate,
+    earliest: &mut Impact,
+) -> f32 {
+    let start = own_bounds(hull, candidate.solid, leg.origin, leg.ulp);
+    let entry = entry_time(&Path { start, inv_dir: search.boxes.inv_dir }, &candidate.bounds);
+    keep_earliest_from(hull, leg, entry, candidate, None, earliest)
+}
+
+/// [`keep_earliest`] for a candidate whose bounds are entered at `entry`. `at_start` spares finding
+/// the separation at the leg's start again.
+#[inline(always)]
+pub fn keep_earliest_from(
+    hull: &Ellipsoid,
+    leg: &Leg,
+    entry: f32,
+    candidate: &Candidate,
     at_start: Option<&Separation>,
     earliest: &mut Impact,
 ) -> f32 {
-    let Candidate { obstacle, solid, .. } = *candidate;
-    let (path, limit): (&Path, f32) = (path_among(search, solid), min(earliest.decided, 1.0));
-    // This gives the same entry time without waiting for a division. A mover's candidates nearly
-    // always meet it.
-    let has_entered = !leg.is_trace && bounds_meet(&path.start, &candidate.bounds);
-    let entry: f32 = if has_entered { 0.0 } else { entry_time(path, &candidate.bounds) };
+    let (Candidate { obstacle, solid, .. }, limit) = (*candidate, min(earliest.decided, 1.0));
     let ulp = max(leg.ulp, candidate.ulp);
     if entry <= limit && !passes_box(hull, leg, solid, ulp) {
         let impact = Impact { obstacle, ..sweep(hull, leg, solid, ulp, entry..=limit, at_start) };
@@ -145,7 +176,7 @@ pub fn sweep_each(
     move |obstacle: Obstacle| {
         let mut spare: Option<Triangle> = None;
         let candidate = candidate_of(obstacle, solid_of(world, obstacle, &mut spare));
-        keep_earliest(hull, leg, search, &candidate, None, earliest)
+        keep_earliest(hull, leg, search, &candidate, earliest)
     }
 }
 
@@ -153,6 +184,29 @@ pub fn search_for_impact(world: &impl Surroundings, hull: &Ellipsoid, leg: &Leg)
     let search = leg_search(hull, leg);
     let mut earliest = NO_IMPACT;
     world.search(&search, sweep_each(world, hull, leg, &search, &mut earliest));
+    earliest
+}
+
+/// [`search_for_impact`] for a mover, which may already know of one. In a fine mesh its hull is near
+/// many triangles, most of which their planes at the start rule out.
+#[inline(never)]
+pub fn search_for_earlier(
+    world: &impl Surroundings,
+    hull: &Ellipsoid,
+    leg: &Leg,
+    mut earliest: Impact,
+) -> Impact {
+    let (search, range) =
+        (leg_search(hull, leg), Range::along(hull, leg.origin, leg.delta, leg.ulp));
+    world.search_range((&search, &range), min(earliest.decided, 1.0), |candidate, apart, _| {
+        let limit = min(earliest.decided, 1.0);
+        let closest = apart.gap + min(dot3(apart.normal, leg.delta), 0.0) * limit;
+        if closest > range.radius + range.margin() * max(leg.ulp, candidate.ulp) {
+            return limit;
+        }
+        let entry = entry_into(hull, leg, candidate);
+        keep_earliest_from(hull, leg, entry, candidate, Some(apart), &mut earliest)
+    });
     earliest
 }
 
@@ -216,6 +270,50 @@ pub fn sweep(
     times: RangeInclusive<f32>,
     at_start: Option<&Separation>,
 ) -> Impact {
+    if let Solid::Box(position, obb) = solid
+        && are_askew(hull.obb, obb)
+    {
+        return sweep_askew(hull, leg, (position, obb), ulp, times);
+    }
+    advance(
+        hull,
+        leg,
+        solid,
+        ulp,
+        times,
+        #[inline(always)]
+        |time, shift| match at_start {
+            Some(&known) if time == 0.0 => known,
+            _ => separation_from(hull, solid, leg.origin, shift, ulp),
+        },
+    )
+}
+
+fn sweep_askew(
+    hull: &Ellipsoid,
+    leg: &Leg,
+    (position, obb): (Float3, &Obb),
+    ulp: f32,
+    times: RangeInclusive<f32>,
+) -> Impact {
+    dispatch!(Level::new(), simd => {
+        let axes = SeparatingAxes::of(simd, hull.obb, obb);
+        advance(hull, leg, Solid::Box(position, obb), ulp, times, #[inline(always)] |_, shift| {
+            axes.separation(simd, centres_apart(position, obb, leg.origin, shift), ulp)
+        })
+    })
+}
+
+/// `separation_at` gets a time, and the way from the leg's origin to the hull's centre then.
+#[inline(always)]
+fn advance(
+    hull: &Ellipsoid,
+    leg: &Leg,
+    solid: Solid,
+    ulp: f32,
+    times: RangeInclusive<f32>,
+    separation_at: impl Fn(f32, Float3) -> Separation,
+) -> Impact {
     let (entry, limit) = times.into_inner();
     let speed = max_norm(leg.delta);
     let mut time = entry;
@@ -223,10 +321,7 @@ pub fn sweep(
     let mut touched = false;
     for _ in 0..MAX_ADVANCES {
         let shift = hull.obb.offset + leg.delta * time;
-        let apart = match at_start {
-            Some(&known) if time == 0.0 => known,
-            _ => separation_from(hull, solid, leg.origin, shift, ulp),
-        };
+        let apart = separation_at(time, shift);
         let Separation { normal, gap, .. } = apart;
         if !touched {
             let point = shift + apart.nearest;

@@ -11,6 +11,7 @@ use crate::shapes::ellipsoid::ellipsoid_in;
 use crate::shapes::ray_body::{Crossing, NO_CROSSING, ray_body};
 use crate::shapes::ray_triangle::{ray_along, ray_triangle};
 use crate::shapes::separation::TOUCHING;
+use crate::shapes::volume::Volume;
 
 pub fn run_trace(world: &impl Surroundings, request: &TraceRecord) -> TraceOutcome {
     let delta = flush3(request.end - request.start);
@@ -48,7 +49,7 @@ pub fn trace_ray(
         boxes: path,
         delta,
         aspect: 1.0,
-        radius: 0.0,
+        volume: Volume::ball(0.0),
         wants_polygons: true,
     };
 

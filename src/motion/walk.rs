@@ -70,7 +70,7 @@ pub fn run_walk(
         let start = mark_of(state);
         let mut is_pushed = false;
         if walker.stage == START || walker.stage == NEXT_STRIDE {
-            let [wish, rise, drop] = likely_path(&walker, &settings, start.position, entity.traits);
+            let [wish, rise, drop] = likely_path(&walker, &settings, entity.traits);
             overlaps =
                 gather_candidates(world, &hull, start.position, wish, [rise, drop], &mut shortlist);
             if is_graze_of_step(&overlaps.polygon, &settings) {
@@ -140,23 +140,15 @@ fn is_graze_of_step(deepest: &Deepest, settings: &WalkSettings) -> bool {
 
 /// The glide, the rise and the drop to gather candidates for. A glide that leaves them finds its own.
 #[inline]
-fn likely_path(
-    walker: &Walker,
-    settings: &WalkSettings,
-    position: Float3,
-    traits: u32,
-) -> [Float3; 3] {
+fn likely_path(walker: &Walker, settings: &WalkSettings, traits: u32) -> [Float3; 3] {
     if walker.stage == START && (traits & WAS_GROUNDED == 0 || is_jump(settings)) {
         let fall = if settings.fall < settings.size { settings.fall } else { 0.0 };
         return [settings.wish, Float3::ZERO, settings.up * -fall];
     }
     let stride = settings.unit * whole_number(next_stride_units(walker));
-    let run = length3(stride);
-    [
-        stride,
-        settings.up * (settings.grade * run),
-        settings.up * -snap_depth(settings, position, run),
-    ]
+    // As a rule the snap ends on the slope that the stride is on, long before its full depth.
+    let rise = settings.up * (settings.grade * length3(stride));
+    [stride, rise, -rise]
 }
 
 /// `halt` is how the stage's glide ended, and `footing` what the hull touches there.

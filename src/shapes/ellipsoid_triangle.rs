@@ -10,7 +10,7 @@ use crate::records::Triangle;
 
 /// The margin holds only for normals this near the face's, since a needle's tip is so sharp that
 /// the margin would reach around a corner.
-const NEAR_FACE: f32 = 0.9375;
+pub const NEAR_FACE: f32 = 0.9375;
 
 /// The ellipsoid's centre is `origin + shift`, in two parts because their sum would round.
 #[inline(always)]
@@ -88,24 +88,19 @@ fn nearest_rim(a: Float3, b: Float3, c: Float3, facing: Float3) -> Rim {
     let ab = dot3(b - a, b - a);
     let bc = dot3(c - b, c - b);
     let ca = dot3(a - c, a - c);
-    let (first, second, apex) = if ab >= bc && ab >= ca {
-        (a, b, c)
-    } else if bc >= ca {
-        (b, c, a)
-    } else {
-        (c, a, b)
-    };
+    // No branch here could be predicted, so the corners are picked from memory.
+    let corners: [Float3; 5] = [a, b, c, a, b];
+    let first = usize::from((ab < bc) | (ab < ca)) << usize::from(bc < ca);
+    let apex = corners[first + 2];
 
     // The apex's altitude on the longest edge splits the triangle into two right triangles.
-    let (tip, other, up) = if dot3(apex, second - first) < -NEGLIGIBLE {
-        (second, first, -facing)
-    } else {
-        (first, second, facing)
-    };
+    let flips = usize::from(dot3(apex, corners[first + 1] - corners[first]) < -NEGLIGIBLE);
+    let (tip, other) = (corners[first + flips], corners[first + 1 - flips]);
+    let up = facing * [1.0, -1.0][flips];
     let sideways = cross3(up, tip);
     let inside_base = dot3(other - tip, sideways) > NEGLIGIBLE;
     let inside_side = dot3(apex - tip, sideways) < -NEGLIGIBLE;
-    if inside_base && inside_side && dot3(tip, other - tip) < -NEGLIGIBLE {
+    if inside_base & inside_side & (dot3(tip, other - tip) < -NEGLIGIBLE) {
         return Rim { surrounds: true, nearest: Float3::ZERO };
     }
     Rim { surrounds: false, nearest: nearest_on_edge(tip, if inside_base { apex } else { other }) }

@@ -45,7 +45,7 @@ pub fn mesh_header(pool: &[Triangle], mesh: u32) -> &MeshHeader {
 
 /// No point of the mesh is further than this from the entity's origin.
 #[inline]
-fn mesh_span(header: &MeshHeader, scale: Float3) -> f32 {
+pub fn mesh_span(header: &MeshHeader, scale: Float3) -> f32 {
     length3(flush3(header.low.abs().max(header.high.abs()) * scale))
 }
 

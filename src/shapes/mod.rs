@@ -14,3 +14,6 @@ pub mod obb;
 pub mod ray_body;
 pub mod ray_triangle;
 pub mod separation;
+pub mod volume;
+pub mod wide_boxes;
+pub mod wide_triangles;

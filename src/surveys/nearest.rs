@@ -11,6 +11,7 @@ use crate::shapes::aabb::line_path;
 use crate::shapes::ellipsoid::Ellipsoid;
 use crate::shapes::ellipsoid_triangle::ellipsoid_triangle;
 use crate::shapes::obb::{face_signs, half_sizes, to_local, to_world};
+use crate::shapes::volume::Volume;
 
 /// How a point lies to a surface.
 struct Foot {
@@ -33,7 +34,7 @@ pub fn find_nearest(
         boxes: path,
         delta: Float3::ZERO,
         aspect: 1.0,
-        radius,
+        volume: Volume::ball(radius),
         wants_polygons: true,
     };
     let (mut nearest, mut least) = (NO_OBSTACLE, HUGE);

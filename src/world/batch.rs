@@ -242,7 +242,7 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn report<'a>(
+    pub(crate) fn report<'a>(
         &'a self,
         entity: EntityId,
         number: usize,

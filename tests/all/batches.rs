@@ -72,7 +72,7 @@ fn the_order_of_submission_does_not_matter() {
     }
 }
 
-fn simd_levels() -> Vec<SimdLevel> {
+pub fn simd_levels() -> Vec<SimdLevel> {
     let best = SimdLevel::new();
     let mut levels = vec![SimdLevel::fallback(), best];
     #[cfg(target_arch = "x86_64")]

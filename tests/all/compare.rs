@@ -10,6 +10,7 @@ tests![
     without_an_adapter_the_threads_are_compared,
     a_level_file_takes_the_actors_that_fit,
     every_gpu_is_timed_in_parts_and_judged,
+    walking_crowds_have_the_same_bits_on_every_gpu,
     bad_options_are_refused_before_any_work,
     a_gpu_profile_counts_what_was_sent,
 ];
@@ -21,7 +22,7 @@ fn without_an_adapter_the_threads_are_compared() {
     let output = feed(compare, "");
     let table = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.success());
-    assert_eq!(table.matches("cpu, 1 thread").count(), 12, "{table}");
+    assert_eq!(table.matches("cpu, 1 thread").count(), 20, "{table}");
     assert!(
         table.ends_with("No graphics adapter was found.\nAll bits are identical.\n"),
         "{table}"
@@ -34,6 +35,10 @@ fn without_an_adapter_the_threads_are_compared() {
         "ellipsoids",
         "boxes",
         "crowd",
+        "walks",
+        "jam",
+        "steered",
+        "resident",
         "shapes",
         "contacts",
         "cpu, 1 thread",
@@ -90,6 +95,18 @@ fn every_gpu_is_timed_in_parts_and_judged() {
         }
     }
     assert!(lines.iter().any(|line| line["backend"] == "gpu"));
+}
+
+fn walking_crowds_have_the_same_bits_on_every_gpu() {
+    let options =
+        ["compare", "--actors", "300", "--workloads", "walks,jam,steered,resident", "--json"];
+    let lines = json_lines(&succeed(&options, ""));
+    assert!(lines.iter().all(|line| line["identical"] == true));
+    let on_gpu = lines.iter().filter(|line| line["backend"] == "gpu" && line["adapter_index"] == 0);
+    let uploads: Vec<_> = on_gpu
+        .map(|line| (line["workload"].as_str().unwrap(), line.get("bytes_up").is_some()))
+        .collect();
+    assert_eq!(uploads, [("walks", true), ("jam", true), ("steered", true), ("resident", false)]);
 }
 
 fn bad_options_are_refused_before_any_work() {

@@ -32,7 +32,9 @@ const DELIBERATE: [(&str, &str); 7] = [
         "the CPU keeps results and uses SIMD where a shader saves registers",
         "stored_solid candidate_of SHORTLIST_LENGTH MAX_CONTACTS MAX_COLLISIONS KEPT_CORNERS KEPT_TOUCHES
         top_face side_of axes_across next_axis_first axis_of convex_rows rows_from row_vector row_word
-        COMPASS COMPASS_X COMPASS_Y",
+        COMPASS COMPASS_X COMPASS_Y advance sweep_askew entry_into keep_earliest_from search_for_earlier gather_once WAITING known_separation may_reach
+        at measure src/math/wide.rs src/shapes/wide_boxes.rs src/shapes/wide_triangles.rs
+        src/bodies/wide_features.rs src/shapes/volume.rs",
     ),
     (
         "only the CPU prepares input and searches in groups, and WGSL has zero values without a name",

@@ -101,6 +101,6 @@ fn up_of(input: Input) -> vec3f {
 fn swept(input: Input, is_box: bool) -> Output {
     let solid = Solid(is_box, input.triangle, input.other.position, input.other.obb);
     let leg = Leg(input.hull.position, input.delta, input.ulp, AllowedPenetration(), input.index < 4u);
-    let impact = sweep(ellipsoid_in(input.hull.obb), leg, solid, input.ulp, 0.0, 1.0);
+    let impact = sweep(ellipsoid_in(input.hull.obb), leg, solid, input.ulp, 0.0, 1.0, false);
     return vectors(impact.normal, impact.point, vec3f(impact.time, impact.decided, impact.gap));
 }

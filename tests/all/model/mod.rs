@@ -2,8 +2,10 @@
 
 pub mod brute;
 pub mod draws;
+pub mod fine_meshes;
 pub mod grazes;
 mod serial;
+pub mod wide;
 
 use std::cell::RefCell;
 use std::collections::HashMap;

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use hullcast::glam::Vec3;
-use hullcast::{Contact, Hit, Manifold, MoveResult, TraceResult};
+use hullcast::{Contact, Hit, Manifold, MoveResult, SteerResult, TraceResult, WalkResult};
 
 pub trait Checked {
     fn feed(&self, hasher: &mut DefaultHasher);
@@ -30,6 +30,22 @@ impl Checked for MoveResult {
         (self.turn, bits(self.position), self.distance.to_bits(), self.bounce.map(bits))
             .hash(hasher);
         self.contacts().iter().for_each(|contact| bits_of_contact(contact).hash(hasher));
+    }
+}
+
+impl Checked for WalkResult {
+    fn feed(&self, hasher: &mut DefaultHasher) {
+        let ground =
+            self.ground.map(|ground| (bits(ground.normal), ground.entity, ground.triangle));
+        (self.turn, bits(self.position), ground).hash(hasher);
+        self.contacts().iter().for_each(|contact| bits_of_contact(contact).hash(hasher));
+    }
+}
+
+impl Checked for SteerResult {
+    fn feed(&self, hasher: &mut DefaultHasher) {
+        self.pan.to_bits().hash(hasher);
+        self.walk.feed(hasher);
     }
 }
 

@@ -1,8 +1,10 @@
 //! What the actors stand on: generated terrain, or a level file.
 
+use std::borrow::Cow;
+
 use fastrand::Rng;
 use hullcast::demo::DemoScene;
-use hullcast::demo::terrain::{Actor, Terrain, crowd_from};
+use hullcast::demo::terrain::{Actor, Terrain, crowd_from, jam_from};
 use hullcast::glam::Vec3;
 use hullcast::{Backend, Error, Mesh, Settings, World};
 
@@ -40,10 +42,17 @@ impl Ground {
             || Terrain::cells_for(sizes[0]) == Terrain::cells_for(sizes[1])
     }
 
-    pub fn world(&self, size: usize, settings: Settings) -> Result<World, Error> {
+    pub fn mesh(&self, size: usize) -> Result<Cow<'_, Mesh>, Error> {
+        Ok(match self {
+            Self::Terrain => Cow::Owned(Terrain::for_crowd(size).mesh()?),
+            Self::File { mesh, .. } => Cow::Borrowed(mesh),
+        })
+    }
+
+    pub fn jam(&self, size: usize) -> Vec<Actor> {
         match self {
-            Self::Terrain => World::with_settings(&Terrain::for_crowd(size).mesh()?, settings),
-            Self::File { mesh, .. } => World::with_settings(mesh, settings),
+            Self::Terrain => Terrain::for_crowd(size).jam(size),
+            Self::File { spots, .. } => jam_from(&spots[..size]),
         }
     }
 

@@ -3,9 +3,12 @@
 mod chart;
 mod checksum;
 pub mod contender;
+#[cfg(feature = "gpu")]
+mod device;
 mod findings;
 mod ground;
 mod json;
+mod resident;
 mod table;
 mod timing;
 mod track;
@@ -16,8 +19,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, bail};
-use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use clap::{Args, ValueEnum};
 use hullcast::demo::DemoScene;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -56,8 +59,11 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
     let chart = arguments.chart.as_ref().map(create).transpose()?;
     let mut sizes = chosen(&arguments.actors, &SIZES);
     let ground = Ground::of(&arguments.scene, &mut sizes)?;
-    let mut findings =
-        Findings::new(contender::all(), chosen(&arguments.workloads, &Task::ALL), sizes);
+    let mut findings = Findings::new(
+        contender::all(),
+        chosen(&arguments.workloads, Task::value_variants()),
+        sizes,
+    );
     measure(&mut findings, &ground, arguments.actors.is_empty().then(|| start + TIME_FOR_ALL))?;
 
     if let Some(mut file) = chart {
@@ -125,7 +131,7 @@ fn measure_one(
         let new = Track::of_size(size, ground, &contender, track.take())?;
         let track = track.insert(new);
         seconds_each = 0.0;
-        for task in findings.tasks.clone() {
+        for task in findings.tasks.clone().into_iter().filter(|task| task.suits(&contender)) {
             progress.set_message(format!("{contender}: {task} of {size}"));
             let timing = track.time(task)?;
             seconds_each += timing.median.as_secs_f64() / size as f64;

@@ -28,7 +28,8 @@ pub fn write(findings: &Findings, out: &mut impl Write) -> Result<()> {
     if findings.contenders.iter().all(Contender::is_cpu) {
         writeln!(out, "No graphics adapter was found.")?;
     }
-    let planned = findings.contenders.len() * findings.tasks.len() * findings.sizes.len();
+    let tasks_of = |one: &Contender| findings.tasks.iter().filter(|task| task.suits(one)).count();
+    let planned = findings.contenders.iter().map(tasks_of).sum::<usize>() * findings.sizes.len();
     if findings.rows.len() < planned && findings.failures.is_empty() {
         writeln!(out, "Sizes that would have taken too long are left out; --actors runs them.")?;
     }

@@ -27,8 +27,29 @@ fn runs_of(size: usize) -> usize {
     (50_000 / size).clamp(RUNS_PER_PROFILE, 25)
 }
 
+/// The runs that follow the timed ones.
+pub fn profiled_runs_of(size: usize) -> usize {
+    runs_of(size) / RUNS_PER_PROFILE
+}
+
 pub fn requests_in_all(size: usize) -> usize {
-    size * (WARM_UPS + runs_of(size) + runs_of(size) / RUNS_PER_PROFILE)
+    size * (WARM_UPS + runs_of(size) + profiled_runs_of(size))
+}
+
+/// Warms up and times a batch. The timing has no profile or checksum yet.
+pub fn time_runs<E>(size: usize, mut batch: impl FnMut() -> Result<(), E>) -> Result<Timing, E> {
+    let runs = runs_of(size);
+    let run = |_| -> Result<Duration, E> {
+        let start = Instant::now();
+        batch()?;
+        Ok(start.elapsed())
+    };
+    let mut times: Vec<Duration> = (0..WARM_UPS + runs).map(run).collect::<Result<_, _>>()?;
+    let times = &mut times[WARM_UPS..];
+    times.sort_unstable();
+    let median = times[runs / 2].max(Duration::from_nanos(1));
+    let spread = (times[runs - 1 - runs / 4] - times[runs / 4]).div_duration_f64(median);
+    Ok(Timing { runs, median, spread, ..Timing::default() })
 }
 
 pub fn time<T: Checked>(
@@ -36,30 +57,15 @@ pub fn time<T: Checked>(
     size: usize,
     mut batch: impl FnMut(&mut World, &mut Vec<T>) -> Result<(), Error>,
 ) -> Result<Timing, Error> {
-    let (runs, mut results): (usize, Vec<T>) = (runs_of(size), Vec::new());
-    let mut run = |world: &mut World| -> Result<Duration, Error> {
-        let start = Instant::now();
-        batch(world, &mut results)?;
-        Ok(start.elapsed())
-    };
-    let mut times: Vec<Duration> =
-        (0..WARM_UPS + runs).map(|_| run(world)).collect::<Result<_, _>>()?;
-    let times = &mut times[WARM_UPS..];
-    times.sort_unstable();
-
+    let mut results: Vec<T> = Vec::new();
+    let timing = time_runs(size, || batch(world, &mut results))?;
     let mut profiles: Vec<GpuProfile> = Vec::new();
-    for _ in 0..runs / RUNS_PER_PROFILE {
-        let (outcome, profile) = world.profile(&mut run);
+    for _ in 0..profiled_runs_of(size) {
+        let (outcome, profile) = world.profile(|world| batch(world, &mut results));
         outcome?;
         profiles.extend(profile);
     }
     profiles.sort_unstable_by_key(|profile| profile.kernels);
-    let median = times[runs / 2].max(Duration::from_nanos(1));
-    Ok(Timing {
-        runs,
-        median,
-        spread: (times[runs - 1 - runs / 4] - times[runs / 4]).div_duration_f64(median),
-        profile: profiles.get(profiles.len() / 2).copied(),
-        checksum: checksum(&results),
-    })
+    let profile = profiles.get(profiles.len() / 2).copied();
+    Ok(Timing { profile, checksum: checksum(&results), ..timing })
 }
