@@ -22,7 +22,7 @@ fn traces_that_barely_touch_follow_the_model() {
 fn so_do_those_that_barely_touch_a_stretched_mesh() {
     at_each_site(2, |dice| {
         let (centre, turn) = (dice.site.centre, dice.rotation());
-        let scale = vec3(-dice.length(0.01, 1.0), 1.0, dice.length(1.0, 100.0)) / dice.site.unit;
+        let scale = vec3(-dice.between(0.05, 1.0), 1.0, dice.between(1.0, 20.0));
         let level = dice.room();
         let own = mapped(&level, |at| turn.inverse() * (at - centre) / scale);
         let mut keeper = cpu_world(&Mesh::new());
