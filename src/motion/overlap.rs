@@ -100,7 +100,7 @@ impl Shortlist<'_> {
 
     /// Visits each candidate that the hull may touch on its way from `origin` along `delta`, with
     /// its separation from the hull at `position`, and whether their bounds meet there. Each visit
-    /// returns the limit from then on. The shader keeps only their planes.
+    /// returns the limit from then on.
     #[inline(always)]
     pub fn along(
         &self,
@@ -240,12 +240,9 @@ fn gather_once<'a>(
             }
             let unstored = shortlist.unstored.len() as u8;
             if let Solid::Triangle(triangle) = solid {
-                shortlist.nearest = if apart.gap < least_gap {
-                    shortlist.entries.len() as u32
-                } else {
-                    shortlist.nearest
-                };
-                least_gap = min(least_gap, apart.gap);
+                if apart.gap < least_gap {
+                    (shortlist.nearest, least_gap) = (shortlist.entries.len() as u32, apart.gap);
+                }
                 if stored.is_none() {
                     shortlist.unstored.push(*triangle);
                 }

@@ -49,7 +49,7 @@ pub enum Task {
 }
 
 impl Task {
-    /// A device must be opened with unsafe code to have ray queries, which the command leaves to hosts.
+    /// The resident crowd has a device of its own, which is opened without ray queries.
     pub fn suits(self, contender: &Contender) -> bool {
         self != Self::Resident || contender.settings.backend != Backend::Rt
     }
