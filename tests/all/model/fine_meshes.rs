@@ -9,6 +9,7 @@ use hullcast::{Backend, Entity, Hull, Mesh, Move, Trace, Walk};
 
 use super::brute::Choices;
 use super::serial::Model;
+use crate::loop_cap::caps_loops;
 use crate::scenes::{Dice, HOME, assert_same_bits, cpu_world, ground, populate, world_on};
 
 tests![
@@ -29,7 +30,8 @@ fn ridges(dice: &mut Dice, cells: usize, cell: f32) -> Mesh {
 
 fn people_follow(backend: Backend) {
     let dice = &mut Dice::new(1, HOME);
-    let level = ridges(dice, 48, 1.25);
+    let cells = if backend == Backend::Gpu && caps_loops() { 16 } else { 48 };
+    let level = ridges(dice, cells, 60.0 / cells as f32);
     let half = vec3(8.0, 8.0, 28.8);
     let person = |y: f32| Entity::at([23.0, y, 50.0]).hull(Hull::custom(-half, half));
     let people = [person(9.0), person(28.0).angles([20.0, 9.0, 0.0]), person(48.0)];
