@@ -9,6 +9,7 @@ use crate::program::{
 };
 
 tests![
+    each_whole_number_may_have_a_point,
     each_encoding_gives_the_same_lines,
     other_encodings_are_refused_with_their_line,
     words_may_be_in_any_case,
@@ -145,4 +146,24 @@ fn a_scene_past_a_limit_is_refused() {
         &run("limit.json", held.to_string()),
         "steps[0]: results wait for the last step",
     );
+}
+
+fn each_whole_number_may_have_a_point() {
+    let scene = r#"{"version": 1#, "settings": {"max_collisions": 2#},
+        "entities": [{"name": "a", "group": 3#, "hull": {"frame": 1#}, "mesh": {"frames": [
+            {"box": {"min": [-1, -1, -1], "max": [1, 1, 1]}},
+            {"box": {"min": [-5, -5, -5], "max": [5, 5, 5]}}]}},
+            {"name": "b", "position": [-50, 0, 0]}],
+        "steps": [{"move": {"entity": "b", "absolute": [20, 0, 0]}, "repeat": 2#, "print": "last"},
+            {"move": {"entity": "b", "absolute": [9, 0, 0], "ignore_groups": [0#, 3#]}},
+            {"scan": {"from": [0, 0, 0], "range": 99, "nearest": 1#}}]}"#;
+    let run = |end| feed(command(&["run", "-", "--backend", "cpu"]), &scene.replace('#', end));
+    let plain = String::from_utf8(run("").stdout).unwrap();
+    let lines = json_lines(&plain);
+    let stops = [0, 1].map(|line| lines[line]["position"][0].as_f64().unwrap().round());
+    assert_eq!((stops, lines[2]["found"].as_array().unwrap().len()), ([-21.0, -12.0], 1));
+    for end in [".0", ".000", "e0"] {
+        assert_eq!(run(end).stdout, plain.as_bytes());
+    }
+    assert_refused(&run(".5"), "version: 1.5 is no whole number from zero up at line 1");
 }

@@ -49,7 +49,7 @@ fn scene(text: &str) -> anyhow::Result<Scene> {
     let mut json: serde_json::Deserializer<StrRead> = serde_json::Deserializer::from_str(text);
     let scene: Scene = serde_path_to_error::deserialize(&mut json).map_err(explain)?;
     json.end()?;
-    let version = scene.version.unwrap_or(VERSION);
+    let version = scene.version.map_or(VERSION, |version| version.0);
     ensure!(
         version == VERSION,
         "version: it is {version}, but this program reads version {VERSION}"

@@ -7,6 +7,7 @@ use super::names::Names;
 use super::scene::{
     ContactsRequest, DriveRequest, Mode, MoveRequest, RotateRequest, TraceRequest, WalkRequest,
 };
+use super::shorthand::Whole;
 
 pub fn trace_of(request: &TraceRequest, names: &Names) -> anyhow::Result<Trace> {
     let &TraceRequest { from, to, ref me, ref you, ref mode, ref ignore_groups } = request;
@@ -90,14 +91,14 @@ pub fn query_of(request: &ContactsRequest, names: &Names) -> anyhow::Result<Cont
 pub fn filter_of(
     you: Option<&str>,
     modes: &[Mode],
-    groups: &[u32],
+    groups: &[Whole<u32>],
     names: &Names,
 ) -> anyhow::Result<Filter> {
     let mut filter: Filter = modes.iter().fold(Filter::new(), with_mode);
     if let Some(you) = you {
         filter = filter.ignore(names.id(you)?);
     }
-    for &group in groups {
+    for &Whole(group) in groups {
         ensure!(group < u32::BITS, "ignore_groups has {group}, but groups go from 0 to 31");
         filter = filter.ignore_groups(1 << group);
     }

@@ -17,7 +17,7 @@ pub type Point = [f32; 3];
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a scene")]
 pub struct Scene {
-    pub version: Option<u32>,
+    pub version: Option<Whole<u32>>,
     #[serde(default)]
     pub settings: SettingsEntry,
     #[serde(default, deserialize_with = "list")]
@@ -36,7 +36,7 @@ pub struct SettingsEntry {
     pub narrow: Option<Corners>,
     pub fat: Option<Corners>,
     pub push_out: Option<f32>,
-    pub max_collisions: Option<u32>,
+    pub max_collisions: Option<Whole<u32>>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -92,7 +92,7 @@ pub struct EntityEntry {
     pub flags: Vec<Flag>,
     pub push: Option<f32>,
     #[serde(default)]
-    pub group: u8,
+    pub group: Whole<u8>,
     #[serde(default)]
     pub trigger_range: f32,
 }
@@ -153,7 +153,7 @@ pub struct Step {
     pub remove: Option<Batch<RemoveRequest>>,
     pub save: Option<Batch<SnapshotRequest>>,
     pub restore: Option<Batch<SnapshotRequest>>,
-    pub repeat: Option<NonZeroU64>,
+    pub repeat: Option<Whole<NonZeroU64>>,
     #[serde(default)]
     pub print: Print,
 }
@@ -179,7 +179,7 @@ pub struct TraceRequest {
     #[serde(default)]
     pub mode: Vec<Mode>,
     #[serde(default)]
-    pub ignore_groups: Vec<u32>,
+    pub ignore_groups: Vec<Whole<u32>>,
 }
 
 #[derive(Deserialize)]
@@ -194,7 +194,7 @@ pub struct MoveRequest {
     #[serde(default)]
     pub mode: Vec<Mode>,
     #[serde(default)]
-    pub ignore_groups: Vec<u32>,
+    pub ignore_groups: Vec<Whole<u32>>,
     pub min_z: Option<f32>,
     pub z_glide: Option<bool>,
     #[serde(default)]
@@ -210,7 +210,7 @@ pub struct RotateRequest {
     #[serde(default)]
     pub mode: Vec<Mode>,
     #[serde(default)]
-    pub ignore_groups: Vec<u32>,
+    pub ignore_groups: Vec<Whole<u32>>,
 }
 
 #[derive(Deserialize)]
@@ -223,7 +223,7 @@ pub struct DriveRequest {
     #[serde(default)]
     pub mode: Vec<Mode>,
     #[serde(default)]
-    pub ignore_groups: Vec<u32>,
+    pub ignore_groups: Vec<Whole<u32>>,
 }
 
 #[derive(Deserialize)]
@@ -242,7 +242,7 @@ pub struct WalkRequest {
     #[serde(default)]
     pub mode: Vec<Mode>,
     #[serde(default)]
-    pub ignore_groups: Vec<u32>,
+    pub ignore_groups: Vec<Whole<u32>>,
 }
 
 #[derive(Deserialize)]
@@ -263,7 +263,7 @@ pub struct SteerRequest {
     #[serde(default)]
     pub mode: Vec<Mode>,
     #[serde(default)]
-    pub ignore_groups: Vec<u32>,
+    pub ignore_groups: Vec<Whole<u32>>,
 }
 
 #[derive(Deserialize)]
@@ -275,7 +275,7 @@ pub struct ContactsRequest {
     #[serde(default)]
     pub mode: Vec<Mode>,
     #[serde(default)]
-    pub ignore_groups: Vec<u32>,
+    pub ignore_groups: Vec<Whole<u32>>,
 }
 
 #[derive(Deserialize)]
@@ -286,12 +286,12 @@ pub struct ScanRequest {
     pub me: Option<String>,
     pub toward: Option<Point>,
     pub angle: Option<f32>,
-    pub nearest: Option<Whole>,
+    pub nearest: Option<Whole<usize>>,
     pub you: Option<String>,
     #[serde(default)]
     pub mode: Vec<Mode>,
     #[serde(default)]
-    pub ignore_groups: Vec<u32>,
+    pub ignore_groups: Vec<Whole<u32>>,
 }
 
 #[derive(Deserialize)]
@@ -305,7 +305,7 @@ pub struct OverlapRequest {
     #[serde(default)]
     pub mode: Vec<Mode>,
     #[serde(default)]
-    pub ignore_groups: Vec<u32>,
+    pub ignore_groups: Vec<Whole<u32>>,
 }
 
 #[derive(Deserialize)]
@@ -318,7 +318,7 @@ pub struct NearestRequest {
     #[serde(default)]
     pub mode: Vec<Mode>,
     #[serde(default)]
-    pub ignore_groups: Vec<u32>,
+    pub ignore_groups: Vec<Whole<u32>>,
 }
 
 /// A mode that means nothing to an operation has no effect on it.

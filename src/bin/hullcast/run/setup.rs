@@ -47,7 +47,7 @@ fn settings_of(entry: &SettingsEntry) -> Settings {
     settings.narrow = entry.narrow.map_or(settings.narrow, corners);
     settings.fat = entry.fat.map_or(settings.fat, corners);
     settings.push_out = entry.push_out.unwrap_or(settings.push_out);
-    settings.max_collisions = entry.max_collisions.unwrap_or(settings.max_collisions);
+    settings.max_collisions = entry.max_collisions.map_or(settings.max_collisions, |most| most.0);
     settings
 }
 
@@ -77,7 +77,7 @@ fn entity_of(entry: &EntityEntry, mesh: Option<MeshId>, shape: Option<Shape>) ->
         .scale(entry.scale.unwrap_or([1.0; 3]))
         .hull(entry.hull.map_or(usual.hull, |HullEntry(hull)| hull))
         .push(entry.push.unwrap_or(usual.push))
-        .group(entry.group)
+        .group(entry.group.0)
         .trigger_range(entry.trigger_range)
         .events(Events::all())
 }

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use clap::ValueEnum;
 use hullcast::Hull;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::limits;
@@ -40,20 +40,38 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for BatchVisitor<T> {
     }
 }
 
-/// A count, which many programs write as `50.0`.
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "f64")]
-pub struct Whole(pub usize);
+/// An unsigned integer, which many programs write as `50.0`.
+#[derive(Clone, Copy, Default)]
+pub struct Whole<T>(pub T);
 
-impl TryFrom<f64> for Whole {
-    type Error = String;
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(WholeVisitor(PhantomData)).map(Self)
+    }
+}
 
-    fn try_from(number: f64) -> Result<Self, String> {
-        if number >= 0.0 && number.fract() == 0.0 {
-            Ok(Self(number as usize))
-        } else {
-            Err(format!("{number} is no whole number from zero up"))
+struct WholeVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for WholeVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("a whole number")
+    }
+
+    fn visit_u64<E: Error>(self, number: u64) -> Result<T, E> {
+        T::deserialize(number.into_deserializer())
+    }
+
+    fn visit_i64<E: Error>(self, number: i64) -> Result<T, E> {
+        self.visit_f64(number as f64)
+    }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<T, E> {
+        if number < 0.0 || number.fract() != 0.0 {
+            return Err(E::custom(format!("{number} is no whole number from zero up")));
         }
+        self.visit_u64(number as u64)
     }
 }
 
@@ -77,7 +95,7 @@ enum HullName {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct HullKeys {
-    frame: Option<usize>,
+    frame: Option<Whole<usize>>,
     min: Option<Point>,
     max: Option<Point>,
 }
@@ -102,7 +120,7 @@ impl<'de> Visitor<'de> for HullVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Hull, A::Error> {
         match HullKeys::deserialize(MapAccessDeserializer::new(map))? {
-            HullKeys { frame: Some(frame), min: None, max: None } => Ok(Hull::Frame(frame)),
+            HullKeys { frame: Some(frame), min: None, max: None } => Ok(Hull::Frame(frame.0)),
             HullKeys { frame: None, min: Some(min), max: Some(max) } => Ok(Hull::custom(min, max)),
             _ => Err(A::Error::custom("a hull needs either frame, or both min and max")),
         }

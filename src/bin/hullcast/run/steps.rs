@@ -1,7 +1,6 @@
 //! Carries out a scene's steps.
 
 use std::collections::HashMap;
-use std::num::NonZeroU64;
 
 use anyhow::{Context, ensure};
 use hullcast::{ContactQuery, ContactResult, Error, Snapshot, World};
@@ -69,7 +68,7 @@ impl Runner {
             "a step needs exactly one of {}",
             given.map(|(name, _)| name).join(", ")
         );
-        let count = repeat.map_or(1, NonZeroU64::get);
+        let count = repeat.map_or(1, |count| count.0.get());
         let repeats = Repeats { step: number, count, print: *print, flushes: is_last };
         self.run_batch("trace", trace, full_trace_of, trace_into, repeats)?;
         self.run_batch("move", moves, move_of, World::move_batch_into, repeats)?;
