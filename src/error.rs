@@ -176,7 +176,7 @@ pub enum Fault {
     #[error("the bytes are not those of a hullcast snapshot")]
     NoSnapshot,
     /// A snapshot is of this version of the format, which this release does not know.
-    #[error("its format is version {0}, and this release of hullcast reads up to version 1")]
+    #[error("its format is version {0}, and this release of hullcast reads up to version 2")]
     UnknownVersion(u32),
     /// A snapshot is not as it was written.
     #[error("it is damaged or cut short")]

@@ -22,7 +22,8 @@ struct MeshHeader {
     columns: u32,
     up: vec3f,
     rows: u32,
-    cell: f32,
+    cell: vec2f,
+    corner: vec2f,
 }
 
 // Each row of eight children is two vectors.

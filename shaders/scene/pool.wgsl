@@ -26,7 +26,8 @@ fn mesh_header(slot: u32) -> MeshHeader {
         pool[4u * slot + 1u].w,
         pool_row(slot, 2u),
         pool[4u * slot + 2u].w,
-        bitcast<f32>(pool[4u * slot + 3u].x),
+        bitcast<vec2f>(pool[4u * slot + 3u].xy),
+        bitcast<vec2f>(pool[4u * slot + 3u].zw),
     );
 }
 

@@ -16,7 +16,9 @@ fn cell_corners(mesh: u32, cell: vec2u) -> array<vec3f, 4> {
 
 fn grid_point(mesh: u32, header: MeshHeader, at: vec2u) -> vec3f {
     let height = pool_height(mesh + 1u, at.y * (header.columns + 1u) + at.x);
-    return vec3f(whole_number(at.x) * header.cell, whole_number(at.y) * header.cell, height);
+    let x = flush(header.corner.x + whole_number(at.x) * header.cell.x);
+    let y = flush(header.corner.y + whole_number(at.y) * header.cell.y);
+    return vec3f(x, y, height);
 }
 
 fn cell_in_patch(header: MeshHeader, leaf: u32, cell: u32) -> vec2u {

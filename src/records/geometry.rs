@@ -52,8 +52,10 @@ pub struct MeshHeader {
     /// The axis of a height field's heights.
     pub up: Float3,
     pub rows: u32,
-    pub cell: f32,
-    pub _after_cell: [u32; 3],
+    /// The sides of a cell, forward and to the left.
+    pub cell: [f32; 2],
+    /// Where the first height stands.
+    pub corner: [f32; 2],
 }
 
 /// The bounds of a node's children, by axis and then by child, to be tested all at once.

@@ -50,9 +50,15 @@ impl Prepared {
     }
 
     /// `heights` holds rows of `width` points.
-    pub fn heights(heights: &[f32], width: usize, cell: f32, up: Float3) -> Self {
+    pub fn heights(
+        heights: &[f32],
+        width: usize,
+        cell: [f32; 2],
+        corner: [f32; 2],
+        up: Float3,
+    ) -> Self {
         let (columns, rows): (u32, u32) = (width as u32 - 1, (heights.len() / width) as u32 - 1);
-        let mut header = MeshHeader { columns, rows, cell, up, ..MeshHeader::default() };
+        let mut header = MeshHeader { columns, rows, cell, corner, up, ..MeshHeader::default() };
         let mut slots =
             vec![Triangle::default(); 1 + size_of_val(heights).div_ceil(size_of::<Triangle>())];
         slots[0] = bytemuck::cast(header);
@@ -79,6 +85,12 @@ impl Prepared {
 pub fn stored_heights(slots: &[Triangle]) -> &[f32] {
     let MeshHeader { columns, rows, .. } = *mesh_header(slots, 0);
     &bytemuck::cast_slice(&slots[1..])[..(columns as usize + 1) * (rows as usize + 1)]
+}
+
+/// The side of a field's cells, if they are square and start at the origin.
+pub fn plain_cell(header: &MeshHeader) -> Option<f32> {
+    let [forward, left] = header.cell;
+    (forward == left && header.corner == [0.0; 2]).then_some(forward)
 }
 
 pub fn triangle_record([a, b, c]: [Float3; 3]) -> Triangle {

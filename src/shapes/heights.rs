@@ -5,7 +5,7 @@
 
 use super::aabb::Aabb;
 use super::mesh::mesh_header;
-use crate::math::{Float3, cross3, float3, from_z_up, max, min, whole_number};
+use crate::math::{Float3, cross3, float3, flush, from_z_up, max, min, whole_number};
 use crate::records::{MeshHeader, Triangle};
 
 /// Cells along the side of a patch.
@@ -18,7 +18,9 @@ fn cell_corners(pool: &[Triangle], mesh: u32, column: u32, row: u32) -> [Float3;
     let heights: &[f32] = bytemuck::cast_slice(&pool[mesh as usize + 1..]);
     let corner = |i: u32, j: u32| {
         let height = heights[(j * (header.columns + 1) + i) as usize];
-        float3(whole_number(i) * header.cell, whole_number(j) * header.cell, height)
+        let x = flush(header.corner[0] + whole_number(i) * header.cell[0]);
+        let y = flush(header.corner[1] + whole_number(j) * header.cell[1]);
+        float3(x, y, height)
     };
     [
         corner(column, row),

@@ -4,7 +4,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::World;
 use crate::records::{Rules, Triangle};
-use crate::scene::prepared::stored_heights;
+use crate::scene::prepared::{plain_cell, stored_heights};
 use crate::shapes::mesh::mesh_header;
 
 impl World {
@@ -29,7 +29,11 @@ impl World {
             }
             if let Some(slots) = geometry.pool.get(geometry.field.mesh as usize..) {
                 let header = mesh_header(slots, 0);
-                add(&[header.cell, header.up.y, header.columns as f32]);
+                add(&[header.cell[0], header.up.y, header.columns as f32]);
+                // Version 1 knew only plain grids, and their fingerprints stay.
+                if plain_cell(header).is_none() {
+                    add([header.cell, header.corner].as_flattened());
+                }
                 add(stored_heights(slots));
             }
             hash.digest()

@@ -19,7 +19,8 @@ const MOST_CELLS_AS_TRIANGLES: usize = 1 << 17;
 pub struct Heights {
     heights: Vec<f32>,
     width: usize,
-    cell: f32,
+    cell: [f32; 2],
+    corner: [f32; 2],
 }
 
 impl Heights {
@@ -34,8 +35,21 @@ impl Heights {
     /// If the rows are no grid of at least one cell, there are over 70 million heights or over a
     /// million in a line, or the ground leaves the coordinate range.
     pub fn new(rows: &[impl AsRef<[f32]>], cell: f32) -> Result<Self, Error> {
+        Self::on_grid(rows, [cell; 2], [0.0; 2])
+    }
+
+    /// As [`Heights::new`], but a cell is `cell[0]` long and `cell[1]` wide, and `rows[0][0]` stands
+    /// `corner[0]` forward and `corner[1]` to the left of the origin.
+    ///
+    /// # Errors
+    /// The same, and if a cell is under a millionth of the corner's distance along its axis.
+    pub fn on_grid(
+        rows: &[impl AsRef<[f32]>],
+        cell: [f32; 2],
+        corner: [f32; 2],
+    ) -> Result<Self, Error> {
         let rows: Vec<&[f32]> = rows.iter().map(AsRef::as_ref).collect();
-        Self::checked(&rows, cell).map_err(about_mesh)
+        Self::checked(&rows, cell, corner).map_err(about_mesh)
     }
 
     /// The same ground as a mesh, for a level or for drawing.
@@ -62,9 +76,9 @@ impl Heights {
     pub(super) fn triangles(&self, up: Up) -> impl Iterator<Item = [Vec3; 3]> {
         let at = move |i: usize, j: usize| {
             let height = self.heights[j * self.width + i];
-            let corner =
-                Up::Z.convert(Vec3::new(i as f32 * self.cell, j as f32 * self.cell, height), up);
-            corner.map(flush)
+            let x = self.corner[0] + i as f32 * self.cell[0];
+            let y = self.corner[1] + j as f32 * self.cell[1];
+            Up::Z.convert(Vec3::new(x, y, height), up).map(flush)
         };
         (0..self.triangle_count() / 2).flat_map(move |cell| {
             let (i, j): (usize, usize) = (cell % (self.width - 1), cell / (self.width - 1));
@@ -73,7 +87,7 @@ impl Heights {
     }
 
     pub(super) fn prepared(&self, up: Float3) -> Prepared {
-        Prepared::heights(&self.heights, self.width, self.cell, up)
+        Prepared::heights(&self.heights, self.width, self.cell, self.corner, up)
     }
 
     /// Lets a reader refuse a file before it allocates anything.
@@ -85,17 +99,30 @@ impl Heights {
         check::count("heights", width.saturating_mul(rows), MAX_HEIGHTS)
     }
 
-    pub(super) fn checked(rows: &[&[f32]], cell: f32) -> Result<Self, Fault> {
+    pub(super) fn checked(
+        rows: &[&[f32]],
+        cell: [f32; 2],
+        corner: [f32; 2],
+    ) -> Result<Self, Fault> {
         let width = rows.first().map_or(0, |row| row.len());
         if rows.iter().any(|row| row.len() != width) {
             return Err(Fault::NotAGrid);
         }
         Self::check_size(width, rows.len())?;
-        check::number("cell", cell, 1e-6..=WORLD_LIMIT)?;
-        let side: f32 = (width.max(rows.len()) - 1) as f32 * cell;
-        check::number("the side of the ground", side, 0.0..=WORLD_LIMIT)?;
+        let corner =
+            [check_axis(corner[0], cell[0], width)?, check_axis(corner[1], cell[1], rows.len())?];
         let height = |&height: &f32| check::number("a height", height, -WORLD_LIMIT..=WORLD_LIMIT);
         let heights = rows.iter().copied().flatten().map(height).collect::<Result<_, _>>()?;
-        Ok(Self { heights, width, cell })
+        Ok(Self { heights, width, cell, corner })
     }
+}
+
+/// Checks one side of a grid, and returns where it starts.
+fn check_axis(start: f32, cell: f32, points: usize) -> Result<f32, Fault> {
+    let start = check::number("the corner", start, -WORLD_LIMIT..=WORLD_LIMIT)?;
+    // Far from the origin, the sides of a smaller cell would round to one line.
+    check::number("cell", cell, 1e-6 * start.abs().max(1.0)..=WORLD_LIMIT)?;
+    let end = start + (points - 1) as f32 * cell;
+    check::number("the side of the ground", end, start..=WORLD_LIMIT)?;
+    Ok(start)
 }

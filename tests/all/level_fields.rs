@@ -8,6 +8,7 @@ use crate::scenes::{Dice, HOME, assert_same_bits, cpu_world, populate, world_on}
 tests![
     it_is_hit_and_numbered_as_its_triangles_are,
     passable_parts_and_a_second_field_keep_their_numbers,
+    its_grid_tells_worlds_apart,
     the_gpu_agrees,
     rt_agrees,
 ];
@@ -15,16 +16,21 @@ tests![
 const SIDE: f32 = 3700.0;
 
 pub fn hills(points: usize) -> Heights {
+    hills_on_grid(points, [10.0; 2], [0.0; 2])
+}
+
+fn hills_on_grid(points: usize, cell: [f32; 2], corner: [f32; 2]) -> Heights {
     let height = |i: usize, j: usize| 20.0 * (i as f32 * 0.3).sin() * (j as f32 * 0.2).cos();
     let rows: Vec<Vec<_>> =
         (0..points).map(|j| (0..points).map(|i| height(i, j)).collect()).collect();
-    Heights::new(&rows, 10.0).unwrap()
+    Heights::on_grid(&rows, cell, corner).unwrap()
 }
 
 /// The field lies between two blocks, in the list of triangles.
 fn level() -> Mesh {
     let mut level = Mesh::cuboid([0.0, 0.0, -50.0], [900.0, SIDE, 10.0]).unwrap();
-    level.append(&hills(371).to_mesh(Up::Z).unwrap()).unwrap();
+    let field = hills_on_grid(371, [10.1, 10.3], [-17.7, -55.3]);
+    level.append(&field.to_mesh(Up::Z).unwrap()).unwrap();
     level.append(&Mesh::cuboid([2800.0, 0.0, -50.0], [SIDE, SIDE, 10.0]).unwrap()).unwrap();
     level
 }
@@ -85,6 +91,18 @@ fn passable_parts_and_a_second_field_keep_their_numbers() {
         world.add(Entity::new(hullcast::Kind::Map, mesh, [0.0; 3])).unwrap();
         assert_eq!(world.trace(down).unwrap().hit.unwrap().contact.triangle, hit.triangle);
     }
+}
+
+fn its_grid_tells_worlds_apart() {
+    let checksum = |cell, corner| {
+        let field = Heights::on_grid(&vec![[1.0; 371]; 371], cell, corner).unwrap();
+        cpu_world(&field.to_mesh(Up::Z).unwrap()).checksum()
+    };
+    // Snapshots of version 1 hold this world's fingerprint.
+    let plain = checksum([10.0; 2], [0.0; 2]);
+    assert_eq!(plain, 0x8081_98d0_ac93_8aee);
+    assert_ne!(checksum([10.0, 11.0], [0.0; 2]), plain);
+    assert_ne!(checksum([10.0; 2], [0.0, -1.0]), plain);
 }
 
 fn the_gpu_agrees() {

@@ -13,6 +13,7 @@ tests![
     a_placed_mesh_is_hit_like_the_same_triangles_in_a_level,
     nobody_enters_a_placed_mesh,
     heights_are_hit_like_their_triangles,
+    oblong_cells_lie_where_their_grid_says,
     no_ray_slips_through_turned_terrain,
     passable_triangles_keep_their_numbers,
     a_lift_carries_its_rider_up_and_down,
@@ -99,10 +100,17 @@ fn nobody_enters_a_placed_mesh() {
 
 fn heights_are_hit_like_their_triangles() {
     let mut dice = Dice::new(0, HOME);
-    for (up, columns, rows) in [(Up::Z, 2, 2), (Up::Z, 38, 23), (Up::Y, 5, 41)] {
+    let (plain, oblong) = ([[12.5; 2], [0.0; 2]], [[12.7, 19.3], [-101.1, 40.9]]);
+    for (up, columns, rows, [cell, corner]) in [
+        (Up::Z, 2, 2, plain),
+        (Up::Z, 38, 23, plain),
+        (Up::Y, 5, 41, plain),
+        (Up::Z, 17, 9, oblong),
+        (Up::Y, 9, 17, oblong),
+    ] {
         let rows: Vec<Vec<_>> =
             (0..rows).map(|_| (0..columns).map(|_| dice.between(-20.0, 20.0)).collect()).collect();
-        let heights = Heights::new(&rows, 12.5).unwrap();
+        let heights = Heights::on_grid(&rows, cell, corner).unwrap();
         let (mesh, settings) =
             (heights.to_mesh(up).unwrap(), Settings::on(Backend::Cpu).with_up(up));
         let reference = World::with_settings(&mesh, settings.clone()).unwrap();
@@ -118,6 +126,33 @@ fn heights_are_hit_like_their_triangles() {
             assert!((got.contact.point - want.contact.point).dot(want.contact.normal).abs() < 3e-4);
             assert!(got.contact.normal.abs_diff_eq(want.contact.normal, 1e-6));
         }
+    }
+}
+
+fn oblong_cells_lie_where_their_grid_says() {
+    // The plane z = x / 2 − y / 4, over x from −30 to 10 and y from 8 to 32.
+    let rows = [8.0, 16.0, 24.0, 32.0].map(|y| [-30.0, -10.0, 10.0].map(|x| x / 2.0 - y / 4.0));
+    let mut world = cpu_world(&Mesh::new());
+    let mesh = world.add_heights(&Heights::on_grid(&rows, [20.0, 8.0], [-30.0, 8.0]).unwrap());
+    world.add(Entity::new(Kind::Terrain, mesh.unwrap(), Vec3::ZERO)).unwrap();
+    let below = |x, y| world.trace(Trace::ray([x, y, 64.0], [x, y, -64.0])).unwrap().hit;
+    for (x, y, triangle) in [(-29.0, 8.25, 0), (-29.0, 15.0, 1), (9.0, 17.0, 6), (-9.0, 31.0, 11)] {
+        let contact = below(x, y).unwrap().contact;
+        assert_eq!(contact.triangle, Some(triangle));
+        assert!(contact.point.abs_diff_eq(vec3(x, y, x / 2.0 - y / 4.0), 1e-4));
+        assert!(contact.normal.abs_diff_eq(vec3(-0.5, 0.25, 1.0).normalize(), 1e-6));
+    }
+    for (x, y) in [(-30.1, 20.0), (10.1, 20.0), (0.0, 7.9), (0.0, 32.1)] {
+        assert_eq!(below(x, y), None);
+    }
+    for (cell, corner, cause) in [
+        ([1.0, f32::NAN], [0.0; 2], "cell has the value NaN"),
+        ([1.0; 2], [0.0, f32::INFINITY], "the corner has the value inf"),
+        ([0.01, 1.0], [-900_000.0, 0.0], "cell has the value 0.01"),
+        ([1.0, 9.0], [0.0, 999_990.0], "the side of the ground has the value 1000017"),
+    ] {
+        let message = Heights::on_grid(&rows, cell, corner).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
     }
 }
 

@@ -45,7 +45,7 @@ fn records_have_the_same_layout_in_both_languages() {
         Obb { offset, span, extent, shape, axes }
         EntityRecord { position, traits, obb, scale, mesh, push, trigger_range, shape }
         Stance { angles, centre }
-        MeshHeader { low, first_node, high, columns, up, rows, cell }
+        MeshHeader { low, first_node, high, columns, up, rows, cell, corner }
         LevelField { mesh, first_triangle, triangle_count }
         Node { low, high, children }
         Rules { up, push_out, max_collisions, lowest_push, seed, goals }

@@ -15,7 +15,7 @@ use crate::records::{
 };
 use crate::scene::bvh::bounds_of_points;
 use crate::scene::polyhedron::Polyhedron;
-use crate::scene::prepared::{Prepared, stored_heights, triangle_record};
+use crate::scene::prepared::{Prepared, plain_cell, stored_heights, triangle_record};
 use crate::shapes::aabb::{Aabb, bounds_union};
 use crate::shapes::mesh::mesh_header;
 use crate::steering::flow::FlowNode;
@@ -41,7 +41,12 @@ impl Asset {
         let header = mesh_header(slots, 0);
         if header.columns > 0 {
             let (heights, width) = (stored_heights(slots).to_vec(), header.columns + 1);
-            return Self::of(&SavedAsset::Heights { heights, width, cell: header.cell });
+            return Self::of(&match plain_cell(header) {
+                Some(cell) => SavedAsset::Heights { heights, width, cell },
+                None => {
+                    SavedAsset::Grid { heights, width, cell: header.cell, corner: header.corner }
+                }
+            });
         }
         let solid = |&Triangle { a, b, c, .. }: &Triangle| {
             (a.x != HUGE).then(|| [a, b, c].map(Float3::to_array))
@@ -86,10 +91,10 @@ impl Asset {
         match decode(&self.bytes)? {
             SavedAsset::Mesh { triangles, frames } => prepare_mesh(&triangles, &frames),
             SavedAsset::Heights { heights, width, cell } => {
-                let rows: Vec<&[f32]> = heights.chunks(width.max(1) as usize).collect();
-                let prepared = Heights::checked(&rows, cell)?.prepared(up);
-                let frames = vec![prepared.nodes[0].bounds()];
-                Ok((prepared, Role::Mesh(frames)))
+                prepare_heights(&heights, width, [cell; 2], [0.0; 2], up)
+            }
+            SavedAsset::Grid { heights, width, cell, corner } => {
+                prepare_heights(&heights, width, cell, corner, up)
             }
             SavedAsset::Convex { vertices, faces } => {
                 let vertices = vertices.into_iter().map(Into::into).collect();
@@ -132,6 +137,19 @@ fn prepare_mesh(
         triangles.push(triangle_record(corners));
     }
     Ok((Prepared::mesh(triangles, &passable, &bounds), Role::Mesh(frames)))
+}
+
+fn prepare_heights(
+    heights: &[f32],
+    width: u32,
+    cell: [f32; 2],
+    corner: [f32; 2],
+    up: Float3,
+) -> Result<(Prepared, Role), Fault> {
+    let rows: Vec<&[f32]> = heights.chunks(width.max(1) as usize).collect();
+    let prepared = Heights::checked(&rows, cell, corner)?.prepared(up);
+    let frames = vec![prepared.nodes[0].bounds()];
+    Ok((prepared, Role::Mesh(frames)))
 }
 
 fn prepare_convex(polyhedron: &Polyhedron) -> Result<Prepared, Fault> {

@@ -1,5 +1,6 @@
-//! Version 1 of the snapshot's format. These types, in Borsh's encoding, are its definition, so a
-//! change to them needs a new version and a migration.
+//! The snapshot's format. These types, in Borsh's encoding, are its definition, so a change to them
+//! needs a new version and a migration. Version 2 only adds [`SavedAsset::Grid`], so it reads version 1
+//! as it is.
 //!
 //! They hold what users have said, and no record of the engine's, so records may change freely.
 
@@ -12,6 +13,8 @@ use glam::Quat;
 use crate::Fault;
 use crate::records::{PRESSURE, PRESSURE_UNIT, WAS_AIRBORNE, WAS_BLOCKED, WAS_GROUNDED};
 use crate::world::{ConvexId, Entity, Events, Hull, Kind, MeshId, Orientation, Shape};
+
+pub const LATEST_VERSION: u32 = 2;
 
 pub type Point = [f32; 3];
 
@@ -105,6 +108,7 @@ pub enum SavedAsset {
         triangles: Vec<Option<[Point; 3]>>,
         frames: Vec<[Point; 2]>,
     },
+    /// A height field of square cells that starts at the origin.
     Heights {
         heights: Vec<f32>,
         width: u32,
@@ -121,6 +125,18 @@ pub enum SavedAsset {
         min_up: f32,
         nodes: Vec<SavedNode>,
     },
+    /// Any other height field.
+    Grid {
+        heights: Vec<f32>,
+        width: u32,
+        cell: [f32; 2],
+        corner: [f32; 2],
+    },
+}
+
+/// The first version that has an encoded [`SavedAsset`], which starts with its variant's number.
+pub fn version_of(asset: &[u8]) -> u32 {
+    if matches!(asset, [0..=3, ..]) { 1 } else { 2 }
 }
 
 /// A node of a flow field, with z up.

@@ -13,10 +13,11 @@ use super::World;
 use crate::records::MEMORY;
 use crate::{Error, Fault, Subject};
 pub use assets::Asset;
-use format::{SavedEntity, SavedGoal, SavedSlot, State, decode, encode};
+use format::{
+    LATEST_VERSION, SavedEntity, SavedGoal, SavedSlot, State, decode, encode, version_of,
+};
 
 const MAGIC: &[u8] = b"hullcast";
-const VERSION: u32 = 1;
 
 /// All of a [`World`] that can change: its entities, meshes, convex hulls, goals and seed, and the
 /// handles that it will give next. It has neither the level nor the settings.
@@ -35,7 +36,9 @@ impl Snapshot {
     /// versions of this crate open them.
     pub fn to_bytes(&self) -> Vec<u8> {
         let body = encode(&(&self.state, &self.assets));
-        [MAGIC, &VERSION.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
+        // The earliest version that will do keeps the bytes open to earlier releases.
+        let version = self.assets.values().map(|asset| version_of(asset)).max().unwrap_or(1);
+        [MAGIC, &version.to_le_bytes(), &xxh3_64(&body).to_le_bytes(), &body].concat()
     }
 
     /// Reads what [`Snapshot::to_bytes`] wrote.
@@ -55,7 +58,7 @@ impl Snapshot {
         let rest = bytes.strip_prefix(MAGIC).ok_or(Fault::NoSnapshot)?;
         let (version, rest) = rest.split_first_chunk().ok_or(Fault::Damaged)?;
         let version = u32::from_le_bytes(*version);
-        if version != VERSION {
+        if !(1..=LATEST_VERSION).contains(&version) {
             return Err(Fault::UnknownVersion(version));
         }
         let (seal, body) = rest.split_first_chunk().ok_or(Fault::Damaged)?;

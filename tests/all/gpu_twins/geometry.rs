@@ -147,7 +147,7 @@ pub const TWINS: [Twin; 18] = [
     ),
     (
         "path_in_mesh",
-        "let header = MeshHeader(input.triangle.a, 0u, input.triangle.b, 0u, vec3f(), 0u, 0.0);
+        "let header = MeshHeader(input.triangle.a, 0u, input.triangle.b, 0u, vec3f(), 0u, vec2f(), vec2f());
         let placed = PlacedMesh(0u, input.other.obb.extent, input.other.position, input.other.obb);
         let path = path_in_mesh(header, placed, obb_bounds(input.hull.obb, input.hull.position), input.delta, 3.0);
         let bounds = mesh_bounds(header, placed, input.delta, input.hull.obb.extent);

@@ -66,6 +66,7 @@ fn meshes_are_built_and_shared() {
     assert_eq!(Mesh::from_triangles(triangles.iter().copied()), Ok(quad.clone()));
     let heights: Heights = Heights::new(&[[0.0_f32; 2]; 2], 1.0_f32).unwrap();
     assert_eq!(heights.to_mesh(Up::Z), Ok(quad.clone()));
+    assert_eq!(Heights::on_grid(&[[0.0; 2]; 2], [1.0_f32; 2], [0.0_f32; 2]), Ok(heights.clone()));
 
     let mut level = quad.clone().passable();
     level.append(&Mesh::cuboid([0.0, 0.0, -9.0], [1.0, 1.0, -8.0]).unwrap()).unwrap();

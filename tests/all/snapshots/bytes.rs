@@ -2,7 +2,8 @@
 
 use hullcast::glam::Vec3;
 use hullcast::{
-    Backend, Entity, Error, Fault, Hull, Kind, Mesh, Settings, Snapshot, Subject, Trace, Up, World,
+    Backend, Entity, Error, Fault, Heights, Hull, Kind, Mesh, Settings, Snapshot, Subject, Trace,
+    Up, World,
 };
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -10,6 +11,7 @@ use super::game::{Game, level, world};
 
 tests![
     the_sample_of_version_1_opens_whole,
+    the_sample_of_version_2_opens_whole,
     damaged_and_foreign_bytes_are_named,
     another_level_or_other_settings_are_refused,
     forged_bytes_are_refused_or_make_a_world_that_runs,
@@ -17,6 +19,9 @@ tests![
 
 /// It has every kind of entity, hull, shape and asset. It is never to be written again.
 const SAMPLE: &[u8] = include_bytes!("../../version_1/snapshot.bin");
+
+/// It has what version 2 added: terrain of oblong cells, around its origin. It stays as it is too.
+const SAMPLE_2: &[u8] = include_bytes!("../../version_2/snapshot.bin");
 
 /// Its magic word, its version and its checksum.
 const HEADER: usize = 20;
@@ -53,12 +58,28 @@ fn the_sample_of_version_1_opens_whole() {
     assert_eq!(world.add(Entity::at(Vec3::ZERO)).unwrap().index(), 1);
 }
 
+fn the_sample_of_version_2_opens_whole() {
+    let (mut made, mut restored) = (world(Backend::Cpu), world(Backend::Cpu));
+    let ramp = Heights::on_grid(&[[0.0, 8.0, 16.0]; 2], [16.0, 40.0], [-16.0, -20.0]).unwrap();
+    let mesh = made.add_heights(&ramp).unwrap();
+    made.add(Entity::new(Kind::Terrain, mesh, [100.0, -100.0, 20.0])).unwrap();
+    assert_eq!((&made.save().to_bytes()[..], SAMPLE_2[8]), (SAMPLE_2, 2));
+
+    restored.restore(&Snapshot::from_bytes(SAMPLE_2).unwrap()).unwrap();
+    let depth = |x: f32, y: f32| {
+        restored.trace(Trace::ray([x, y, 64.0], [x, y, -64.0])).unwrap().hit.unwrap().distance
+    };
+    let depths = Vec3::new(depth(86.0, -119.0), depth(114.0, -81.0), depth(114.0, -79.0));
+    assert!(depths.abs_diff_eq(Vec3::new(43.0, 29.0, 64.0), 1e-4), "{depths}");
+    assert_eq!(restored.save().to_bytes(), SAMPLE_2);
+}
+
 fn damaged_and_foreign_bytes_are_named() {
     for foreign in [&b""[..], b"hull", b"{\"level\": []}", &[0; 999]] {
         assert_eq!(fault_of(Snapshot::from_bytes(foreign)), Fault::NoSnapshot);
     }
-    let later = [&SAMPLE[..8], &[2], &SAMPLE[9..]].concat();
-    assert_eq!(fault_of(Snapshot::from_bytes(&later)), Fault::UnknownVersion(2));
+    let later = [&SAMPLE[..8], &[3], &SAMPLE[9..]].concat();
+    assert_eq!(fault_of(Snapshot::from_bytes(&later)), Fault::UnknownVersion(3));
     for place in 12..SAMPLE.len() {
         let flipped =
             [&SAMPLE[..place], &[SAMPLE[place] ^ 1 << (place % 8)], &SAMPLE[place + 1..]].concat();
@@ -89,8 +110,8 @@ fn forged_bytes_are_refused_or_make_a_world_that_runs() {
         (world(Backend::Cpu), Game::default(), fastrand::Rng::with_seed(0));
     (0..20).for_each(|frame| drop(game.play(&mut busy, frame)));
     let (before, mut refusals) = (busy.save(), 0);
-    for _ in 0..4000 {
-        let mut bytes = SAMPLE.to_vec();
+    for round in 0..4000 {
+        let mut bytes = if round % 8 == 0 { SAMPLE_2 } else { SAMPLE }.to_vec();
         let place = random.usize(HEADER..bytes.len());
         bytes[place] = [0, 1, 0x7f, 0xff, random.u8(..)][random.usize(..5)];
         let seal = xxh3_64(&bytes[HEADER..]).to_le_bytes();
