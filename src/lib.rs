@@ -93,6 +93,6 @@ pub use world::{
     Contact, ContactQuery, ContactResult, Content, Convex, ConvexId, Drive, DriveResult, Entity,
     EntityId, Event, EventKind, Events, Filter, FlowField, GoalId, Ground, Heights, Hit, Hull,
     Kind, Manifold, ManifoldPoint, Mesh, MeshId, Move, MoveResult, NavGrid, Neighbour, Orientation,
-    Probe, ProbeResult, Rotate, RotateResult, Scan, ScanResult, Settings, Shape, Snapshot, Steer,
-    SteerResult, Trace, TraceResult, Up, Walk, WalkResult, Way, World, adapters,
+    PreparedMesh, Probe, ProbeResult, Rotate, RotateResult, Scan, ScanResult, Settings, Shape,
+    Snapshot, Steer, SteerResult, Trace, TraceResult, Up, Walk, WalkResult, Way, World, adapters,
 };

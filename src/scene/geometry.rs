@@ -97,7 +97,11 @@ fn end_of(allocator: &RangeAllocator<usize>) -> usize {
     last.map_or(allocator.initial_range().start, |range| range.end)
 }
 
+/// `place` is a gap in the pool, or starts at its end.
 fn write<T: Copy>(pool: &mut Vec<T>, place: &Range<usize>, items: &[T]) {
-    pool.resize(pool.len().max(place.end), items[0]);
-    pool[place.clone()].copy_from_slice(items);
+    if place.start == pool.len() {
+        pool.extend_from_slice(items);
+    } else {
+        pool[place.clone()].copy_from_slice(items);
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use super::check;
 use super::snapshot::Asset;
-use super::{ConvexId, Heights, Mesh, Shape, World};
+use super::{ConvexId, Heights, Mesh, PreparedMesh, Shape, World};
 use crate::limits::MAX_TRIANGLES;
 use crate::scene::geometry::Geometry;
 use crate::scene::prepared::Prepared;
@@ -106,12 +106,13 @@ impl Meshes {
 }
 
 impl World {
-    /// Stores a mesh, for any number of entities to share. Its BVH is built once, here.
+    /// Stores a mesh, for any number of entities to share. Its BVH is built once, here; to build
+    /// it on another thread, see [`PreparedMesh`].
     ///
     /// # Errors
     /// If the level and the meshes would have over 50 million triangles.
     pub fn add_mesh(&mut self, mesh: &Mesh) -> Result<MeshId, Error> {
-        self.add_frames(std::slice::from_ref(mesh))
+        self.add_prepared(&PreparedMesh::new(mesh))
     }
 
     /// Stores an animated mesh. Frame 0 is the one that is hit; the others are there for
@@ -120,8 +121,7 @@ impl World {
     /// # Errors
     /// If there is no frame, and as for [`World::add_mesh`].
     pub fn add_frames(&mut self, frames: &[Mesh]) -> Result<MeshId, Error> {
-        let hit = frames.first().ok_or(about_mesh(Fault::NoSuchFrame { frame: 0, count: 0 }))?;
-        self.store_mesh(&hit.as_mesh(), frames.iter().map(Mesh::bounds).collect())
+        self.add_prepared(&PreparedMesh::from_frames(frames)?)
     }
 
     /// Stores a height field, for terrain. It stays heights: about 7 bytes for each cell.
@@ -129,8 +129,23 @@ impl World {
     /// # Errors
     /// As for [`World::add_mesh`], where 16 heights count as one triangle.
     pub fn add_heights(&mut self, heights: &Heights) -> Result<MeshId, Error> {
-        let prepared = heights.prepared(self.scene.rules.up);
-        self.store_mesh(&prepared, vec![prepared.nodes[0].bounds()])
+        self.add_prepared(&PreparedMesh::from_heights(heights, self.settings.up()))
+    }
+
+    /// Stores a mesh or a height field whose BVH is built already, at the cost of copying it.
+    ///
+    /// # Errors
+    /// If it is a height field for another up axis, and as for [`World::add_mesh`].
+    pub fn add_prepared(&mut self, prepared: &PreparedMesh) -> Result<MeshId, Error> {
+        if prepared.up.is_some_and(|up| up != self.settings.up()) {
+            return Err(about_mesh(Fault::OtherWorld));
+        }
+        let key = self.store_geometry(&prepared.geometry).map_err(about_mesh)?;
+        let id = MeshId(self.meshes.next_number());
+        let frames = prepared.frames.clone();
+        let mesh = StoredMesh::new(&self.scene.geometry, key, frames, OnceLock::new());
+        self.meshes.stored.insert(Handle::Mesh(id), mesh);
+        Ok(id)
     }
 
     /// Frees a mesh or a height field.
@@ -139,14 +154,6 @@ impl World {
     /// If `id` is stale, or an entity still has it.
     pub fn remove_mesh(&mut self, id: MeshId) -> Result<(), Error> {
         self.free_geometry(Handle::Mesh(id)).map_err(about_mesh)
-    }
-
-    fn store_mesh(&mut self, prepared: &Prepared, frames: Vec<Aabb>) -> Result<MeshId, Error> {
-        let key = self.store_geometry(prepared).map_err(about_mesh)?;
-        let id = MeshId(self.meshes.next_number());
-        let mesh = StoredMesh::new(&self.scene.geometry, key, frames, OnceLock::new());
-        self.meshes.stored.insert(Handle::Mesh(id), mesh);
-        Ok(id)
     }
 
     pub(super) fn store_geometry(&mut self, prepared: &Prepared) -> Result<u64, Fault> {

@@ -1,7 +1,9 @@
 //! The polygons of entities are met where a level with the same triangles would be.
 
 use hullcast::glam::{DVec3, Vec3, vec3};
-use hullcast::{Backend, Entity, Heights, Kind, Mesh, Move, Settings, Trace, Up, Walk, World};
+use hullcast::{
+    Backend, Entity, Heights, Kind, Mesh, Move, PreparedMesh, Settings, Trace, Up, Walk, World,
+};
 
 use crate::guarantees::assert_free;
 use crate::reference::{Shape, distance_to_triangle};
@@ -10,6 +12,7 @@ use crate::scenes::{
 };
 
 tests![
+    a_mesh_prepared_on_another_thread_makes_the_same_world,
     a_placed_mesh_is_hit_like_the_same_triangles_in_a_level,
     nobody_enters_a_placed_mesh,
     heights_are_hit_like_their_triangles,
@@ -206,4 +209,26 @@ fn a_lift_carries_its_rider_up_and_down() {
         assert_near(result.position, [34.0, 0.0, height + 16.0]);
         assert_eq!(result.ground.unwrap().entity, Some(lift));
     }
+}
+
+fn a_mesh_prepared_on_another_thread_makes_the_same_world() {
+    let frames = [4.0, 8.0].map(|top| Mesh::cuboid([-9.0, -9.0, 0.0], [9.0, 9.0, top]).unwrap());
+    let heights = Heights::new(&[[0.0, 1.0], [2.0, 3.0]], 9.0).unwrap();
+    let prepare = || {
+        let animated = PreparedMesh::from_frames(&frames).unwrap();
+        [PreparedMesh::new(&frames[1]), animated, PreparedMesh::from_heights(&heights, Up::Z)]
+    };
+    let prepared = std::thread::scope(|scope| scope.spawn(prepare).join().unwrap());
+    let [mut direct, mut world] = [(); 2].map(|()| cpu_world(&Mesh::new()));
+    let ids =
+        [direct.add_mesh(&frames[1]), direct.add_frames(&frames), direct.add_heights(&heights)];
+    assert_eq!(prepared.each_ref().map(|mesh| world.add_prepared(mesh)), ids);
+    assert!(world.save() == direct.save());
+
+    let again = world.add_prepared(&prepared[1]).unwrap();
+    world.add(Entity::new(Kind::Map, again, Vec3::ZERO).hull(hullcast::Hull::Frame(1))).unwrap();
+    let hit = world.trace(Trace::ray([1.0, 2.0, 16.0], [1.0, 2.0, 0.0])).unwrap().hit.unwrap();
+    assert_eq!(hit.distance, 12.0);
+    let refusal = world.add_prepared(&PreparedMesh::from_heights(&heights, Up::Y)).unwrap_err();
+    assert!(refusal.to_string().contains("other settings"), "{refusal}");
 }

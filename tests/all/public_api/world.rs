@@ -7,8 +7,8 @@ use std::time::Duration;
 use hullcast::glam::{Quat, Vec3};
 use hullcast::{
     Adapter, AdapterKind, Backend, BackendInfo, Entity, EntityId, Error, Events, Exactness,
-    GpuProfile, Heights, Hull, Kind, Mesh, MeshId, Operations, Orientation, Settings, Shape, Trace,
-    Up, World, adapters, lines,
+    GpuProfile, Heights, Hull, Kind, Mesh, MeshId, Operations, Orientation, PreparedMesh, Settings,
+    Shape, Trace, Up, World, adapters, lines,
 };
 
 use super::{floor, implements, world};
@@ -74,6 +74,12 @@ fn meshes_are_built_and_shared() {
     let hit = world.trace(Trace::ray([0.5, 0.25, 1.0], [0.5, 0.25, -9.0])).unwrap().hit.unwrap();
     assert_eq!(hit.contact.point.z, -8.0);
 
+    let prepared: [PreparedMesh; 3] = [
+        PreparedMesh::new(&quad),
+        PreparedMesh::from_frames(std::slice::from_ref(&quad)).unwrap(),
+        PreparedMesh::from_heights(&heights, Up::Z),
+    ];
+    assert!(prepared.iter().all(|mesh| world.add_prepared(mesh).is_ok()));
     let ids: [Result<MeshId, Error>; 3] =
         [world.add_mesh(&quad), world.add_frames(&[quad, level]), world.add_heights(&heights)];
     assert_eq!(ids.map(|id| world.remove_mesh(id?)), [Ok(()), Ok(()), Ok(())]);
