@@ -159,7 +159,12 @@ fn damaged_stl_files() {
 }
 
 fn damaged_gltf_files() {
-    let samples = [Model::elaborate(), Model::packed(0, "TRIANGLES"), Model::packed(1, "INDICES")];
+    let samples = [
+        Model::elaborate(),
+        Model::packed(0, "TRIANGLES"),
+        Model::packed(1, "INDICES"),
+        Model::draco(true),
+    ];
     campaign(2000, |random| {
         let mut model = pick(&samples, random).clone();
         match random.u8(..8) {

@@ -1,6 +1,8 @@
 //! Typed views of a buffer. Elements are decoded when they are asked for, so a count that a file
 //! merely claims costs nothing.
 
+use std::borrow::Cow;
+
 use super::schema::{self, Sparse, SparsePart, find, within};
 use super::storage::Storage;
 
@@ -65,7 +67,7 @@ impl Component {
 
 /// Elements of `N` components, all of which lie within `bytes`.
 struct Elements<'a, const N: usize> {
-    bytes: &'a [u8],
+    bytes: Cow<'a, [u8]>,
     stride: usize,
     component: Component,
 }
@@ -87,7 +89,11 @@ impl<'a, const N: usize> Elements<'a, N> {
         if count > room {
             return Err(format!("it claims {count} elements, but its buffer view holds {room}"));
         }
-        Ok(Self { bytes, stride, component })
+        Ok(Self { bytes: bytes.into(), stride, component })
+    }
+
+    fn of_words(words: impl Iterator<Item = [u8; 4]>, component: Component) -> Self {
+        Self { bytes: words.flatten().collect(), stride: 4 * N, component }
     }
 
     fn get(&self, index: usize) -> [f64; N] {
@@ -140,6 +146,15 @@ pub struct Accessor<'a, const N: usize> {
     patch: Option<Patch<'a, N>>,
 }
 
+impl Accessor<'_, 1> {
+    /// Decompressed indices. They are all there, so no message needs their number.
+    pub fn of_indices(indices: impl ExactSizeIterator<Item = u32>) -> Self {
+        let (count, component) = (indices.len(), Component::U32);
+        let elements = Some(Elements::of_words(indices.map(u32::to_le_bytes), component));
+        Self { number: 0, count, component, is_normalized: false, elements, patch: None }
+    }
+}
+
 impl<'a, const N: usize> Accessor<'a, N> {
     pub fn open(storage: &'a Storage, number: usize) -> Result<Self, String> {
         let entry = find("accessor", &storage.document.accessors, number)?;
@@ -148,6 +163,14 @@ impl<'a, const N: usize> Accessor<'a, N> {
 
     pub fn open_any(storage: &'a Storage, number: Option<usize>) -> Result<Option<Self>, String> {
         number.map(|number| Self::open(storage, number)).transpose()
+    }
+
+    /// Takes decompressed values in place of its own. Only integers are still to be normalized.
+    pub fn fill(&mut self, values: &[f32], is_real: bool) {
+        let words = values.iter().map(|value| value.to_le_bytes());
+        self.elements = Some(Elements::of_words(words, Component::F32));
+        self.count = values.len() / N;
+        self.is_normalized &= !is_real;
     }
 
     pub fn has_data(&self) -> bool {

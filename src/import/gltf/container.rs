@@ -5,23 +5,10 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::de::StrRead;
 
+use super::extensions;
 use super::schema::{Document, Preamble};
 use crate::import::file::word_at;
 use crate::import::text::{self, quoted};
-
-pub const DRACO: &str = "it is compressed with Draco (KHR_draco_mesh_compression), which cannot be \
-                         read; export it without compression, or with meshopt";
-
-const READABLE_EXTENSIONS: [&str; 4] = [
-    "EXT_mesh_gpu_instancing",
-    "EXT_meshopt_compression",
-    "KHR_meshopt_compression",
-    "KHR_mesh_quantization",
-];
-
-/// Extensions with these in their names move no triangle.
-const HARMLESS_TOPICS: [&str; 7] =
-    ["_material", "_texture", "_light", "_animation_", "_audio", "_xmp", "_techniques_"];
 
 /// The most nodes, meshes, accessors and the like. Each takes far more room in memory than `{}` in
 /// a file.
@@ -39,7 +26,7 @@ pub fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), String> {
     }
     check_version(&parse::<Preamble>(json)?.asset.version)?;
     let document = document(json)?;
-    document.extensions_required.iter().try_for_each(|name| check_extension(name))?;
+    extensions::check(&document.extensions_required, || parse(json))?;
     Ok((document, blob))
 }
 
@@ -95,20 +82,6 @@ fn invalid(error: impl ToString) -> String {
 fn check_version(version: &str) -> Result<(), String> {
     if version.split('.').next() != Some("2") {
         return Err(format!("it is glTF version {}; export it as glTF 2.0", quoted(version)));
-    }
-    Ok(())
-}
-
-fn check_extension(name: &str) -> Result<(), String> {
-    if name == "KHR_draco_mesh_compression" {
-        return Err(DRACO.to_owned());
-    }
-    let is_harmless = HARMLESS_TOPICS.iter().any(|topic| name.contains(topic));
-    if !is_harmless && !READABLE_EXTENSIONS.contains(&name) {
-        let name = quoted(name);
-        return Err(format!(
-            "it needs the extension {name}, which cannot be read; export it without"
-        ));
     }
     Ok(())
 }

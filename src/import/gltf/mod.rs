@@ -2,7 +2,10 @@
 //! any is made.
 
 mod accessor;
+mod attributes;
 mod container;
+mod draco;
+mod extensions;
 mod folders;
 mod meshopt;
 mod nodes;

@@ -2,7 +2,8 @@
 //! are skipped unread, so no fault in them keeps a level from loading.
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+
+use super::attributes::Attributes;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "a glTF document")]
@@ -89,16 +90,6 @@ pub struct Primitive {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
-pub struct Attributes {
-    pub position: Option<usize>,
-    pub joints_0: Option<usize>,
-    pub weights_0: Option<usize>,
-    pub joints_1: Option<usize>,
-    pub weights_1: Option<usize>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "UPPERCASE")]
 pub struct Target {
     pub position: Option<usize>,
 }
@@ -106,7 +97,15 @@ pub struct Target {
 #[derive(Default, Deserialize)]
 pub struct PrimitiveExtensions {
     #[serde(rename = "KHR_draco_mesh_compression")]
-    pub draco: Option<IgnoredAny>,
+    pub draco: Option<Box<Draco>>,
+}
+
+/// Faults here matter only if the primitive has no plain copy, so nothing is required.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Draco {
+    pub buffer_view: Option<usize>,
+    pub attributes: Attributes,
 }
 
 #[derive(Deserialize)]

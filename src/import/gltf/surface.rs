@@ -3,9 +3,10 @@
 use glam::{DAffine3, DVec3};
 
 use super::accessor::Accessor;
-use super::container::DRACO;
+use super::attributes::{Attributes, JointSet};
+use super::draco::DracoMesh;
 use super::nodes::affine;
-use super::schema::{Attributes, Primitive, Target, find};
+use super::schema::{Draco, Primitive, Target, find};
 use super::storage::Storage;
 use crate::import::triangles::Triangles;
 
@@ -73,35 +74,63 @@ impl<'a> Surface<'a> {
             Some(6) => Topology::Fan,
             Some(mode) => return Err(format!("{mode} is no primitive mode")),
         };
-        let Attributes { position, joints_0, weights_0, joints_1, weights_1 } =
-            primitive.attributes;
-        let positions = Accessor::open(storage, position.ok_or("a primitive has no POSITION")?)?;
-        let indices =
-            Accessor::open_any(storage, primitive.indices)?.map(Accessor::whole).transpose()?;
-        if !positions.has_data() || !indices.as_ref().is_none_or(Accessor::has_data) {
-            let cause = "a primitive's accessors have no data; export it without compression";
-            return Err(if primitive.extensions.draco.is_some() { DRACO } else { cause }.to_owned());
-        }
+        // The format has such a primitive skipped.
+        let Some(position) = primitive.attributes.position else { return Ok(None) };
         if primitive.targets.len() > MAX_TARGETS {
             return Err(format!("it passes the limit of {MAX_TARGETS} morph targets"));
         }
         let target = |target: &Target| Accessor::open_any(storage, target.position);
-        let influence = |(joints, weights): (usize, usize)| -> Result<[Accessor<4>; 2], String> {
+        let influence = |(_, joints, weights): JointSet| -> Result<[Accessor<4>; 2], String> {
             Ok([Accessor::open(storage, joints)?.whole()?, Accessor::open(storage, weights)?])
         };
-        let influences = joints_0.zip(weights_0).into_iter().chain(joints_1.zip(weights_1));
-        let surface = Self {
+        let mut surface = Self {
             topology,
-            positions,
-            indices,
+            positions: Accessor::open(storage, position)?,
+            indices: Accessor::open_any(storage, primitive.indices)?
+                .map(Accessor::whole)
+                .transpose()?,
             targets: primitive.targets.iter().map(target).collect::<Result<_, _>>()?,
-            influences: influences.map(influence).collect::<Result<_, _>>()?,
+            influences: primitive
+                .attributes
+                .joint_sets()
+                .map(influence)
+                .collect::<Result<_, _>>()?,
         };
+        // A plain copy beside Draco data is preferred, since it has lost no bits.
+        if !surface.positions.has_data() || !surface.indices.as_ref().is_none_or(Accessor::has_data)
+        {
+            let no_data = "a primitive's accessors have no data; export it without compression";
+            let draco = primitive.extensions.draco.as_deref().ok_or(no_data)?;
+            surface.unpack(storage, draco, &primitive.attributes)?;
+        }
         Ok((surface.triangle_count() > 0).then_some(surface))
     }
 
+    /// Fills the accessors from Draco data, whose counts may differ from theirs.
+    fn unpack(
+        &mut self,
+        storage: &Storage,
+        draco: &Draco,
+        attributes: &Attributes,
+    ) -> Result<(), String> {
+        let (mesh, ids) =
+            (DracoMesh::unpack(storage, draco, self.corner_count())?, &draco.attributes);
+        mesh.fill(&mut self.positions, ids.position.ok_or("its Draco data have no POSITION")?)?;
+        for ((set, ..), accessors) in attributes.joint_sets().zip(&mut self.influences) {
+            for (accessor, ids) in accessors.iter_mut().zip([&ids.joints, &ids.weights]) {
+                ids.get(&set).map(|&id| mesh.fill(accessor, id)).transpose()?;
+            }
+        }
+        (self.topology, self.indices) = (Topology::List, Some(mesh.indices()));
+        Ok(())
+    }
+
+    fn corner_count(&self) -> usize {
+        self.indices.as_ref().map_or(self.positions.count, |indices| indices.count)
+    }
+
     pub fn triangle_count(&self) -> usize {
-        let corners = self.indices.as_ref().map_or(self.positions.count, |indices| indices.count);
+        let corners = self.corner_count();
         if self.topology == Topology::List { corners / 3 } else { corners.saturating_sub(2) }
     }
 

@@ -22,6 +22,10 @@ tests![
     faults_in_looks_do_not_matter,
     positions_may_be_quantized,
     views_may_be_compressed_by_meshopt,
+    primitives_may_be_compressed_by_draco,
+    a_primitive_without_positions_is_skipped,
+    extensions_that_move_no_triangle_may_be_required,
+    every_set_of_joints_counts,
     instances_are_copies,
     a_skin_follows_its_joints,
     morph_targets_are_frames,
@@ -270,4 +274,59 @@ fn a_scene_takes_a_hull_from_a_morph_target() {
     });
     let lines = json_lines(&succeed(&["run", "-", "--backend", "cpu"], &scene.to_string()));
     assert_eq!(lines[0]["hit"]["point"], json!([5.0, 5.0, 80.0]));
+}
+
+fn primitives_may_be_compressed_by_draco() {
+    let mut model = Model::draco(false);
+    assert_eq!(read(&model), square());
+    // Draco gives a list, whatever went in, and may merge or split vertices.
+    model.primitive()["mode"] = json!(5);
+    model.json["accessors"][0]["count"] = json!(3);
+    assert_eq!(read(&model), square());
+    assert_eq!(read(&Model::draco(true)), lifted(4.0));
+}
+
+fn a_primitive_without_positions_is_skipped() {
+    let mut model = Model::square();
+    let solid = model.primitive().clone();
+    model.json["meshes"][0]["primitives"] =
+        json!([{"attributes": {"NORMAL": 0}, "indices": 1}, solid, {"attributes": {}}]);
+    assert_eq!(read(&model), square());
+}
+
+fn extensions_that_move_no_triangle_may_be_required() {
+    let mut model = Model::square();
+    model.json["materials"] = json!([{"normalTexture": {"extensions": {"ACME_glow": {}}}}]);
+    model.json["extensionsRequired"] = json!([
+        "KHR_technique_webgl",
+        "KHR_techniques_webgl",
+        "KHR_blend",
+        "KHR_interactivity",
+        "KHR_node_visibility",
+        "EXT_structural_metadata",
+        "EXT_mesh_features",
+        "MSFT_lod",
+        "MSFT_packing_normalRoughnessMetallic",
+        "CESIUM_primitive_outline",
+        "ACME_glow",
+    ]);
+    assert_eq!(read(&model), square());
+    model.primitive()["extensions"] = json!({"ACME_glow": {}});
+    refused("glow.glb", model.glb(), "needs the extension \"ACME_glow\"");
+}
+
+fn every_set_of_joints_counts() {
+    let mut model = Model::square();
+    model.skin();
+    let [low, high] = [0_u8, 1].map(|joint| model.accessor(&[[joint; 4]; 4], U8, "VEC4"));
+    let weights = model.accessor(&[[0.0625_f32; 4]; 4], F32, "VEC4");
+    for (set, joints) in [(0, low), (1, low), (2, high), (10, high)] {
+        model.primitive()["attributes"][format!("JOINTS_{set}")] = json!(joints);
+        model.primitive()["attributes"][format!("WEIGHTS_{set}")] = json!(weights);
+    }
+    assert_eq!(read(&model), moved(|at| at.with_z(4.0)));
+    for set in 0..65 {
+        model.primitive()["attributes"][format!("JOINTS_{set}")] = json!(low);
+    }
+    refused("joints.glb", model.glb(), "the limit of 64 sets of joints");
 }

@@ -10,6 +10,7 @@ use super::{own_file, refused};
 tests![
     what_cannot_be_read_names_the_remedy,
     damage_is_named_with_its_place,
+    damaged_draco_data_are_named,
     a_file_that_is_cut_short_gives_no_level,
     nodes_must_form_a_tree,
     files_past_a_limit_are_refused,
@@ -23,18 +24,13 @@ fn refused_with(mut model: Model, pointer: &str, value: Value, cause: &str) {
 }
 
 fn what_cannot_be_read_names_the_remedy() {
-    let draco = "Draco (KHR_draco_mesh_compression), which cannot be read; export it without";
     for (pointer, value, cause) in [
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), draco),
         ("/extensionsRequired", json!(["ACME_nurbs"]), "needs the extension \"ACME_nurbs\""),
         ("/accessors/0/bufferView", json!(null), "have no data; export it without compression"),
         ("/accessors/1/bufferView", json!(null), "have no data"),
     ] {
         refused_with(Model::square(), pointer, value, cause);
     }
-    let mut undeclared = Model::square();
-    undeclared.primitive()["extensions"] = json!({"KHR_draco_mesh_compression": {}});
-    refused_with(undeclared, "/accessors/0/bufferView", json!(null), draco);
     refused("old.gltf", r#"{"asset": {"version": "1.0"}, "nodes": {}}"#, "export it as glTF 2.0");
     for (uri, cause) in [
         ("gone.bin", "gone.bin"),
@@ -54,7 +50,7 @@ fn damage_is_named_with_its_place() {
         ("/nodes/0/children", json!([7]), "node 0: node 7 does not exist"),
         ("/nodes/0/scale", json!([1, 1]), "no valid glTF: nodes[0].scale: invalid length 2"),
         ("/nodes/0/scale", json!([1e300, 1, 1]), "node 0: a corner is scaled to [inf, 0, 0]"),
-        ("/meshes/0/primitives/0/attributes", json!({}), "mesh 0: a primitive has no POSITION"),
+        ("/meshes/0/primitives/0/attributes", json!({}), "it holds no triangles"),
         ("/meshes/0/primitives/0/indices", json!(9), "mesh 0: accessor 9 does not exist"),
         ("/meshes/0/primitives/0/mode", json!(7), "7 is no primitive mode"),
         (
@@ -85,6 +81,25 @@ fn damage_is_named_with_its_place() {
             &format!("buffer view {view}: its meshopt data are damaged"),
         );
     }
+}
+
+fn damaged_draco_data_are_named() {
+    let draco = "/meshes/0/primitives/0/extensions/KHR_draco_mesh_compression";
+    let damaged = "buffer view 2: its Draco data are damaged";
+    for (pointer, value, cause) in [
+        (format!("{draco}/bufferView"), json!(null), "a Draco primitive has no buffer view"),
+        (format!("{draco}/attributes"), json!({}), "its Draco data have no POSITION"),
+        (format!("{draco}/attributes"), json!({"POSITION": 3}), "no attribute 3 of 3 components"),
+        ("/accessors/1/count".to_owned(), json!(0), damaged),
+    ] {
+        refused_with(Model::draco(false), &pointer, value, cause);
+    }
+    for length in 0..Model::draco(false).json["bufferViews"][2]["byteLength"].as_u64().unwrap() {
+        refused_with(Model::draco(false), "/bufferViews/2/byteLength", json!(length), damaged);
+    }
+    let mut vast = Model::draco(false);
+    vast.data[60 + 11..][..4].copy_from_slice(&[0xff, 0xff, 0xff, 0x7f]);
+    refused("bad.glb", vast.glb(), damaged);
 }
 
 fn a_file_that_is_cut_short_gives_no_level() {

@@ -55,6 +55,39 @@ impl Model {
         model
     }
 
+    /// The square in Draco's plainest form, which has no entropy coding. With a skin, if asked.
+    pub fn draco(is_skinned: bool) -> Self {
+        let mut model = Self::square();
+        // Each attribute's kind, data type, components, whether it is normalized, and id.
+        let mut heads = vec![[0, 9, 3, 0, 7]];
+        let mut values: Vec<u8> = cast_slice(&SQUARE).into();
+        let mut ids = json!({"POSITION": 7});
+        let mut packed = vec![0, 1];
+        if is_skinned {
+            model.skin();
+            heads.extend([[4, 2, 4, 0, 1], [4, 2, 4, 1, 0]]);
+            values.extend([[0, 1, 0, 0]; 4].as_flattened());
+            values.extend([255, 0, 0, 0, 255, 0, 0, 0, 99, 99, 0, 0, 255, 0, 0, 0]);
+            ids = json!({"POSITION": 7, "JOINTS_0": 1, "WEIGHTS_0": 0});
+            model.json["accessors"][3]["componentType"] = json!(U8);
+            model.json["accessors"][3]["normalized"] = json!(true);
+            packed.extend([2, 3]);
+        }
+        // Version 2.2, a sequential mesh of two faces and four points, and one group of attributes.
+        let start = [2, 2, 1, 0, 0, 0, 2, 4, 1, 0, 1, 2, 0, 2, 3, 1, heads.len() as u8];
+        let raw = vec![0; heads.len()];
+        model.data[..60].fill(0xff);
+        let view =
+            model.view(&[b"DRACO", &start[..], heads.as_flattened(), &raw, &values].concat());
+        for accessor in packed {
+            model.json["accessors"][accessor]["bufferView"] = json!(null);
+        }
+        model.primitive()["extensions"] =
+            json!({"KHR_draco_mesh_compression": {"bufferView": view, "attributes": ids}});
+        model.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
+        model
+    }
+
     /// A file that uses much of what can be read.
     pub fn elaborate() -> Self {
         let mut model = Self::square();
