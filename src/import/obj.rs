@@ -1,4 +1,4 @@
-//! Wavefront OBJ: its vertices and faces.
+//! Wavefront OBJ: its vertices, its faces, and the names of their objects and materials.
 
 use std::borrow::Cow;
 use std::iter::Peekable;
@@ -7,11 +7,19 @@ use glam::{DVec3, Vec3};
 
 use super::polygon;
 use super::text::{self, at_line, quoted};
-use super::triangles::{Triangles, check_count};
+use super::triangles::{Name, Triangles, check_count, name};
 
 struct Face {
     line: usize,
     corners: usize,
+}
+
+/// The names that hold from a face on.
+#[derive(Clone, Default)]
+struct Heading {
+    first_face: usize,
+    object: Name,
+    material: Name,
 }
 
 /// Faces wait for the end of the file, since they may name vertices that come later.
@@ -19,6 +27,7 @@ struct Face {
 struct Model {
     vertices: Vec<Vec3>,
     faces: Vec<Face>,
+    headings: Vec<Heading>,
     /// The corners of all faces, counted from zero.
     indices: Vec<u32>,
 }
@@ -30,7 +39,7 @@ pub fn read(bytes: &[u8], triangles: &mut Triangles) -> Result<(), String> {
     while let Some((line, start)) = lines.next() {
         let statement = statement(start, &mut lines);
         let is_cut_off = lines.peek().is_none() && !text.ends_with(['\n', '\r']);
-        model.take(&statement, line, is_cut_off).map_err(at_line(line))?;
+        model.take(&statement, (line, start), is_cut_off).map_err(at_line(line))?;
     }
     model.triangulate(triangles)
 }
@@ -61,18 +70,31 @@ fn without_comment(line: &str) -> &str {
     .trim_end()
 }
 
+/// Names such as `Material #25` are common, so here only a `#` between spaces starts a comment.
+fn name_in(line: &str) -> Name {
+    name(text::after_keyword(line.split_once(" # ").map_or(line, |(code, _)| code)))
+}
+
 fn is_keyword(word: &str) -> bool {
     word.starts_with(char::is_alphabetic)
         && word.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
 }
 
 impl Model {
-    fn take(&mut self, statement: &str, line: usize, is_cut_off: bool) -> Result<(), String> {
+    /// `start` is the first line of the statement, with its comment.
+    fn take(
+        &mut self,
+        statement: &str,
+        (line, start): (usize, &str),
+        is_cut_off: bool,
+    ) -> Result<(), String> {
         let mut words = text::words(statement);
         let Some(keyword) = words.next() else { return Ok(()) };
         match keyword {
             "v" | "V" => self.vertices.push(text::point(words)?),
             "f" | "F" | "fo" => self.take_face(words, line, is_cut_off)?,
+            "o" | "O" | "g" | "G" => self.heading().object = name_in(start),
+            "usemtl" | "USEMTL" => self.heading().material = name_in(start),
             "surf" => {
                 return Err("a free-form surface cannot be read; export it as polygons".into());
             }
@@ -86,10 +108,20 @@ impl Model {
                     quoted(keyword)
                 ));
             }
-            // Materials, groups, normals, lines, points, and what exporters add of their own.
+            // Normals, lines, points, and what exporters add of their own.
             _ => {}
         }
         Ok(())
+    }
+
+    /// The heading of the faces to come.
+    fn heading(&mut self) -> &mut Heading {
+        let first_face = self.faces.len();
+        let unused = self.headings.pop_if(|heading| heading.first_face == first_face);
+        let latest = unused.or_else(|| self.headings.last().cloned()).unwrap_or_default();
+        let place = self.headings.len();
+        self.headings.push(Heading { first_face, ..latest });
+        &mut self.headings[place]
     }
 
     fn take_face<'a>(
@@ -127,7 +159,11 @@ impl Model {
     fn triangulate(&self, triangles: &mut Triangles) -> Result<(), String> {
         let mut indices = self.indices.iter();
         let mut points: Vec<DVec3> = Vec::new();
-        for &Face { line, corners } in &self.faces {
+        let mut headings = self.headings.iter().peekable();
+        for (face, &Face { line, corners }) in self.faces.iter().enumerate() {
+            if let Some(heading) = headings.next_if(|heading| heading.first_face == face) {
+                triangles.label(heading.object.clone(), heading.material.clone());
+            }
             points.clear();
             for &index in indices.by_ref().take(corners) {
                 let missing =

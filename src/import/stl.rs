@@ -5,7 +5,7 @@ use glam::{DVec3, Vec3};
 use super::file::word_at;
 use super::polygon;
 use super::text::{self, at_line, quoted};
-use super::triangles::{Triangles, check_count};
+use super::triangles::{Triangles, check_count, name};
 
 const COUNT_OFFSET: usize = 80;
 const HEADER_SIZE: usize = 84;
@@ -50,6 +50,9 @@ fn read_ascii(text: &str, triangles: &mut Triangles) -> Result<(), String> {
         let Some(keyword) = words.next() else { continue };
         let keyword = keyword.to_ascii_lowercase();
         is_complete = keyword == "endsolid";
+        if keyword == "solid" {
+            triangles.label(name(text::after_keyword(statement)), None);
+        }
         match (keyword.as_str(), corners.len()) {
             ("vertex", _) => text::point(words).map(|corner| corners.push(corner.into())),
             ("endloop", 3..) => polygon::add(&std::mem::take(&mut corners), triangles)

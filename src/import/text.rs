@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use glam::Vec3;
 
-/// UTF-8, or what a byte-order mark says. Names in other encodings come out garbled, but only
-/// numbers matter.
+/// UTF-8, or what a byte-order mark says. Names in other encodings come out garbled, but
+/// no number does.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
     let text = encoding_rs::UTF_8.decode(bytes).0;
     if text.trim_end_matches('\0').contains('\0') {
@@ -20,9 +20,17 @@ pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 pub fn words(line: &str) -> impl Iterator<Item = &str> {
-    // Files that were joined have byte-order marks within, and old ones end in a control character.
-    let is_gap = |letter: char| letter <= ' ' || letter.is_whitespace() || letter == '\u{feff}';
     line.split(is_gap).filter(|word| !word.is_empty())
+}
+
+/// All but the first word, with the spaces within it.
+pub fn after_keyword(line: &str) -> &str {
+    line.trim_start_matches(is_gap).split_once(is_gap).unwrap_or_default().1.trim_matches(is_gap)
+}
+
+/// Files that were joined have byte-order marks within, and old ones end in a control character.
+fn is_gap(letter: char) -> bool {
+    letter <= ' ' || letter.is_whitespace() || letter == '\u{feff}'
 }
 
 pub fn at_line(line: usize) -> impl Fn(String) -> String {

@@ -1,10 +1,15 @@
 //! Collects a file's triangles in the world's axes and units.
 
+use std::mem::take;
+use std::ops::Range;
+use std::sync::Arc;
+
 use glam::{DVec3, Vec3};
 
 use crate::limits::MAX_TRIANGLES;
 use crate::records::WORLD_LIMIT;
 use crate::world::check;
+use crate::world::labels::{Label, Labels};
 use crate::{Mesh, Up};
 
 #[derive(Clone, Copy)]
@@ -14,9 +19,18 @@ pub struct Conversion {
     pub scale: f32,
 }
 
+/// The name of an object or a material, which many runs of triangles may share.
+pub type Name = Option<Arc<str>>;
+
+pub fn name(text: &str) -> Name {
+    (!text.is_empty()).then(|| text.into())
+}
+
 pub struct Triangles {
     conversion: Conversion,
     corners: Vec<[Vec3; 3]>,
+    labels: Labels,
+    passable: Vec<Range<usize>>,
 }
 
 impl Triangles {
@@ -27,7 +41,17 @@ impl Triangles {
                 "the scale is {scale}, but must be a finite number other than zero"
             ));
         }
-        Ok(Self { conversion, corners: Vec::new() })
+        Ok(Self {
+            conversion,
+            corners: Vec::new(),
+            labels: Labels::default(),
+            passable: Vec::new(),
+        })
+    }
+
+    /// Names the triangles that are added from now on.
+    pub fn label(&mut self, object: Name, material: Name) {
+        self.labels.begin(self.corners.len(), Label { object, material });
     }
 
     pub fn add(&mut self, [a, b, c]: [DVec3; 3]) -> Result<(), String> {
@@ -41,7 +65,9 @@ impl Triangles {
         if self.corners.is_empty() {
             return Err("it holds no triangles; points and lines cannot be hit".to_owned());
         }
-        Mesh::from_triangles(self.corners.drain(..)).map_err(|error| error.to_string())
+        let mesh =
+            Mesh::from_triangles(self.corners.drain(..)).map_err(|error| error.to_string())?;
+        Ok(mesh.described(take(&mut self.labels), take(&mut self.passable)))
     }
 
     fn convert(&self, corner: DVec3) -> Result<Vec3, String> {

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use glam::Vec3;
 
 use super::check;
+use super::labels::{Label, Labels};
 use super::{Heights, Up, vector};
 use crate::limits::MAX_TRIANGLES;
 use crate::math::Float3;
@@ -17,6 +18,8 @@ use crate::shapes::aabb::Aabb;
 use crate::{Error, Fault, Subject};
 
 /// A list of triangles. They block from both sides, and hits name them by their place in the list.
+///
+/// One from a file also has the names of its objects and materials, which `==` ignores.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     /// All triangles but those of the height field.
@@ -24,6 +27,7 @@ pub struct Mesh {
     /// The ranges of them that are no obstacle, in order.
     passable: Vec<Range<usize>>,
     field: Option<Field>,
+    labels: Labels,
     /// The same mesh with its height field spelled out as triangles, once that was needed.
     spelled_out: OnceLock<Arc<Mesh>>,
 }
@@ -124,6 +128,7 @@ impl Mesh {
     /// If that makes over 50 million.
     pub fn append(&mut self, other: &Self) -> Result<(), Error> {
         self.check_room(other.triangle_count())?;
+        self.labels.append(self.triangle_count(), &other.labels);
         let other = if self.field.is_some() { other.spelled_out() } else { other };
         let first = self.triangles.len();
         if let Some(field) = &other.field {
@@ -139,6 +144,23 @@ impl Mesh {
     /// The corners of each triangle.
     pub fn triangles(&self) -> &[[Vec3; 3]] {
         &self.spelled_out().triangles
+    }
+
+    /// The name of the object that a [triangle](super::Contact::triangle) is part of, if its file
+    /// gave one. Names follow their triangles through [`Mesh::append`], but a world does not keep them.
+    pub fn object_name(&self, triangle: u32) -> Option<&str> {
+        self.label(triangle)?.object.as_deref()
+    }
+
+    /// As [`Mesh::object_name`], for the triangle's material.
+    pub fn material_name(&self, triangle: u32) -> Option<&str> {
+        self.label(triangle)?.material.as_deref()
+    }
+
+    /// With what a file says of its triangles. The `passable` ranges are in order.
+    #[cfg(feature = "import")]
+    pub(crate) fn described(self, labels: Labels, passable: Vec<Range<usize>>) -> Self {
+        Self { labels, passable, ..self }
     }
 
     pub(super) fn unchecked(triangles: Vec<[Vec3; 3]>) -> Self {
@@ -178,6 +200,10 @@ impl Mesh {
     fn triangle_count(&self) -> usize {
         let of_field = self.field.as_ref().map_or(0, |field| field.heights.triangle_count());
         self.triangles.len() + of_field
+    }
+
+    fn label(&self, triangle: u32) -> Option<&Label> {
+        self.labels.at(triangle as usize).filter(|_| (triangle as usize) < self.triangle_count())
     }
 
     fn spelled_out(&self) -> &Self {

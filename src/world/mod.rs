@@ -20,6 +20,7 @@ mod flow_field;
 mod goals;
 mod heights;
 mod hull;
+pub(crate) mod labels;
 mod manifolds;
 mod mesh;
 mod meshes;

@@ -25,7 +25,8 @@ pub fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), String> {
         return Err(format!("it passes the limit of {MAX_OBJECTS} JSON objects; join its meshes"));
     }
     check_version(&parse::<Preamble>(json)?.asset.version)?;
-    let document = document(json)?;
+    let mut document: Document = parse_leniently(json)?;
+    document.names = parse_leniently(json).unwrap_or_default();
     extensions::check(&document.extensions_required, || parse(json))?;
     Ok((document, blob))
 }
@@ -43,7 +44,7 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
 }
 
 /// The format lets an integer be written as `3.0`. Few files do, so only they pay for a tree.
-fn document(json: &str) -> Result<Document, String> {
+fn parse_leniently<T: DeserializeOwned>(json: &str) -> Result<T, String> {
     parse(json).or_else(|cause| {
         let Ok(mut tree) = parse(json) else { return Err(cause) };
         make_whole(&mut tree);

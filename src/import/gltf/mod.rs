@@ -8,6 +8,7 @@ mod draco;
 mod extensions;
 mod folders;
 mod meshopt;
+mod names;
 mod nodes;
 mod schema;
 mod storage;
@@ -19,7 +20,7 @@ use std::rc::Rc;
 
 use glam::DAffine3;
 
-use super::triangles::{Triangles, check_count};
+use super::triangles::{Name, Triangles, check_count};
 use crate::Mesh;
 pub use folders::Folders;
 use nodes::{Copies, Hierarchy};
@@ -61,7 +62,8 @@ pub fn read(
 
 /// A mesh of the file, which many nodes may share.
 struct Shape<'a> {
-    surfaces: Vec<Surface<'a>>,
+    /// Each has the name of its material.
+    surfaces: Vec<(Surface<'a>, Name)>,
     triangles: usize,
     targets: usize,
     blend: Rc<[(usize, f64)]>,
@@ -70,13 +72,15 @@ struct Shape<'a> {
 impl<'a> Shape<'a> {
     fn open(storage: &'a Storage, index: usize) -> Result<Self, String> {
         let mesh = find("mesh", &storage.document.meshes, index)?;
-        let mut surfaces: Vec<Surface> = Vec::new();
-        for primitive in &mesh.primitives {
-            surfaces.extend(Surface::open(storage, primitive).map_err(within("mesh", index))?);
+        let mut surfaces: Vec<(Surface, Name)> = Vec::new();
+        for (number, primitive) in mesh.primitives.iter().enumerate() {
+            let surface = Surface::open(storage, primitive).map_err(within("mesh", index))?;
+            surfaces.extend(surface.map(|it| (it, storage.document.names.material(index, number))));
         }
-        let targets = surfaces.iter().map(Surface::target_count).max().unwrap_or(0);
+        let each = || surfaces.iter().map(|(surface, _)| surface);
+        let targets = each().map(Surface::target_count).max().unwrap_or(0);
         Ok(Self {
-            triangles: surfaces.iter().map(Surface::triangle_count).fold(0, usize::saturating_add),
+            triangles: each().map(Surface::triangle_count).fold(0, usize::saturating_add),
             targets,
             blend: blend(&mesh.weights, targets),
             surfaces,
@@ -92,6 +96,7 @@ fn blend(weights: &[f64], targets: usize) -> Rc<[(usize, f64)]> {
 /// A node that shows triangles.
 struct Part<'a> {
     node: usize,
+    name: Name,
     shape: Rc<Shape<'a>>,
     placement: DAffine3,
     blend: Rc<[(usize, f64)]>,
@@ -131,6 +136,7 @@ impl<'a> Part<'a> {
         let own_blend = |weights: &[f64]| blend(weights, shape.targets);
         Ok(Self {
             node,
+            name: entry.mesh.and_then(|mesh| storage.document.names.object(node, mesh)),
             shape: shape.clone(),
             placement: hierarchy.placements[node],
             blend: entry.weights.as_deref().map_or_else(|| shape.blend.clone(), own_blend),
@@ -162,7 +168,10 @@ impl<'a> Part<'a> {
                 None => self.placement,
             };
             let pose = Pose { blend, placement, skeleton: self.skeleton.as_deref() };
-            self.shape.surfaces.iter().try_for_each(|surface| surface.add(&pose, triangles))?;
+            for (surface, material) in &self.shape.surfaces {
+                triangles.label(self.name.clone(), material.clone());
+                surface.add(&pose, triangles)?;
+            }
         }
         Ok(())
     }

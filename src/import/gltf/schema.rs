@@ -4,6 +4,7 @@
 use serde::Deserialize;
 
 use super::attributes::Attributes;
+use super::names::Names;
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "a glTF document")]
@@ -17,6 +18,8 @@ pub struct Document {
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
+    #[serde(skip)]
+    pub names: Names,
 }
 
 /// What all versions of the format have in common.

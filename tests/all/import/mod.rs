@@ -6,6 +6,7 @@ mod gltf_faults;
 mod gltf_folders;
 pub mod heights;
 pub mod model;
+mod names;
 mod obj;
 pub mod stl;
 
@@ -25,6 +26,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         gltf_faults::tests,
         gltf_folders::tests,
         heights::tests,
+        names::tests,
         obj::tests,
         stl::tests,
     ];
