@@ -1,4 +1,6 @@
-//! What to try when a level file has no room for actors.
+//! What to try when a level file has no room for actors, or lacks its models.
+
+use std::path::PathBuf;
 
 use fastrand::Rng;
 use glam::Vec3;
@@ -15,6 +17,9 @@ const SCALES: [f32; 3] = [32.0, 1024.0, 32_768.0];
 type Reload<'a> = &'a dyn Fn(UpAxis, f32) -> anyhow::Result<Level>;
 
 pub fn no_room(figure: Figure, reload: Reload, level: &Level, up: UpAxis, scale: f32) -> String {
+    if level.mesh.triangles().is_empty() {
+        return "it has no solid block; name the folders of its models with --models".to_owned();
+    }
     let corners = level.mesh.triangles().iter().flatten().copied();
     let size = corners.clone().fold(Vec3::MIN, Vec3::max) - corners.fold(Vec3::MAX, Vec3::min);
     let other = if up == UpAxis::Y { UpAxis::Z } else { UpAxis::Y };
@@ -30,6 +35,15 @@ pub fn no_room(figure: Figure, reload: Reload, level: &Level, up: UpAxis, scale:
         size.y,
         size.z
     )
+}
+
+/// Without any folder all models are missing, so their names would say nothing.
+pub fn missing_models(names: &[String], folders: &[PathBuf]) -> String {
+    if folders.is_empty() {
+        return "The level's entities are left out. To add them, name each folder of their models with --models.".to_owned();
+    }
+    let quoted: Vec<String> = names.iter().map(|name| format!("{name:?}")).collect();
+    format!("Entities are left out for lack of these files: {}.", quoted.join(", "))
 }
 
 /// The least scale at which an actor fits, with the first of the axes that lets it.

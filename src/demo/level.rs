@@ -3,7 +3,7 @@
 use glam::{Vec3, vec3};
 
 use super::fixtures::Fixture;
-use crate::{Contact, Error, Mesh};
+use crate::{Contact, Entity, Error, Mesh, Up, import};
 
 /// What a triangle is drawn as.
 #[derive(Clone, Copy)]
@@ -25,12 +25,26 @@ pub struct Level {
 }
 
 impl Level {
-    /// If no triangle faces up, the file is wound the other way, and is turned inside out.
-    pub fn from_file(mut mesh: Mesh) -> Result<Self, Error> {
+    /// If no triangle faces up, the file is wound the other way, and is turned inside out. Passable
+    /// triangles are dropped, since all that are left are taken for floors and walls.
+    pub fn from_file(mesh: Mesh) -> Result<Self, Error> {
+        let mut mesh = mesh.into_obstacles();
         if mesh.triangles().iter().all(|corners| front_of(corners).z <= 0.0) {
             mesh = Mesh::from_triangles(mesh.triangles().iter().map(|&[a, b, c]| [a, c, b]))?;
         }
         Ok(Self { mesh, materials: Vec::new(), fixtures: Vec::new(), focus: None })
+    }
+
+    /// The blocks, and the polygons of each entity that has a model and is not passable. No script
+    /// runs, so they all stand still.
+    pub fn from_wmb(file: &import::Level) -> Result<Self, Error> {
+        let mut mesh = file.blocks.clone();
+        for placed in file.entities.iter().filter(|placed| !placed.entity.passable) {
+            if let Some(model) = placed.model {
+                mesh.append(&in_place(&file.models[model].mesh, &placed.entity)?)?;
+            }
+        }
+        Self::from_file(mesh)
     }
 
     /// Whether a contact is with the back of one of the level's triangles.
@@ -60,4 +74,15 @@ impl Level {
 
 fn front_of(&[a, b, c]: &[Vec3; 3]) -> Vec3 {
     (b - a).cross(c - a)
+}
+
+/// The obstacles of an entity's mesh, in the world's space.
+fn in_place(mesh: &Mesh, entity: &Entity) -> Result<Mesh, Error> {
+    let turn = entity.orientation.to_quat(Up::Z).as_dquat().normalize();
+    let place =
+        |corner: Vec3| entity.position + (turn * (corner * entity.scale).as_dvec3()).as_vec3();
+    let is_mirrored = entity.scale.element_product() < 0.0;
+    let placed =
+        |&[a, b, c]: &[Vec3; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] }.map(place);
+    Mesh::from_triangles(mesh.clone().into_obstacles().triangles().iter().map(placed))
 }

@@ -1,10 +1,12 @@
-//! Reads meshes from OBJ, glTF, GLB and STL files, and heights from PNG files. Needs the `import`
-//! feature.
+//! Reads meshes from OBJ, glTF, GLB and STL files, heights from PNG files, and Gamestudio's levels,
+//! models and terrain. Needs the `import` feature.
 //!
 //! A file gives all of its triangles or an error, and never only some of them.
 
 mod file;
+mod gamestudio;
 mod gltf;
+mod level;
 mod obj;
 mod png;
 mod polygon;
@@ -15,7 +17,10 @@ mod triangles;
 use std::path::{Path, PathBuf};
 
 use crate::{Heights, Mesh, Up};
-use gltf::{Folders, Poses};
+use gamestudio::hmp;
+use gamestudio::wmb::Wmb;
+use gltf::Folders;
+pub use level::{Level, LevelEntity, LevelModel};
 use triangles::{Conversion, Triangles};
 
 /// Why a file gave nothing. Its text names the file, the place in it and the cause.
@@ -26,9 +31,9 @@ pub struct ImportError {
     cause: String,
 }
 
-/// Reads all triangles of an OBJ, glTF, GLB or STL file, told apart by extension, and multiplies
-/// their coordinates by `scale`. They are turned from the file's up axis, which is usually
-/// [`Up::Y`], to the world's.
+/// Reads all triangles of an OBJ, glTF, GLB, STL, MDL or HMP file, or the blocks of a WMB file, and
+/// multiplies their coordinates by `scale`. The extension tells the format. They are turned from the
+/// file's up axis, which is most often its [`usual_up`], to the world's.
 ///
 /// `scale` is the world's units for each of the file's: 32 for a file in metres with the default
 /// [`Settings`](crate::Settings). With too little no actor fits, and a negative one mirrors the
@@ -59,12 +64,12 @@ pub fn load_within(
     scale: f32,
 ) -> Result<Mesh, ImportError> {
     let conversion = Conversion { file_up, world_up, scale };
-    about(path.as_ref(), |path| Ok(frames(path, wider, conversion, Poses::AsSaved)?.swap_remove(0)))
+    about(path.as_ref(), |path| Ok(frames(path, wider, conversion, Poses::First)?.swap_remove(0)))
 }
 
 /// Reads an animated mesh, for [`World::add_frames`](crate::World::add_frames). Frame 0 is what
-/// [`load`] gives, and frame n has morph target n − 1 of a glTF file at full weight. A file without
-/// morph targets has one frame.
+/// [`load`] gives. Frame n is that of an MDL file, or has morph target n − 1 of a glTF file at full
+/// weight. Any other file has one frame.
 ///
 /// # Errors
 /// As for [`load`], where the triangles of all frames count.
@@ -89,7 +94,7 @@ pub fn load_frames_within(
     scale: f32,
 ) -> Result<Vec<Mesh>, ImportError> {
     let conversion = Conversion { file_up, world_up, scale };
-    about(path.as_ref(), |path| frames(path, wider, conversion, Poses::AndEachTarget))
+    about(path.as_ref(), |path| frames(path, wider, conversion, Poses::All))
 }
 
 /// Reads a grey PNG of any depth, such as 8 or 16 bits, as a map seen from above: each pixel is a
@@ -110,6 +115,65 @@ pub fn load_heights(
     })
 }
 
+/// Reads Gamestudio's HMP terrain as heights, around its own origin, and multiplies its lengths by
+/// `scale`.
+///
+/// # Errors
+/// If the file cannot be read, and as for [`Heights::on_grid`].
+pub fn load_terrain(path: impl AsRef<Path>, scale: f32) -> Result<Heights, ImportError> {
+    about(path.as_ref(), |path| hmp::read(&file::read(path)?, scale))
+}
+
+/// Reads a WMB7 level with its entities, turns it to the world's up axis, and multiplies its lengths
+/// by `scale`.
+///
+/// The entities' MDL, HMP and WMB files are looked for in `folders`, in that order and in any letter
+/// case. No other file is read, not even beside the level or in a folder below. Those that are not
+/// there are listed in [`Level::missing`].
+///
+/// # Errors
+/// If the level, a folder or a model that is there cannot be read, a world would refuse an entity, or
+/// `scale` is not positive.
+pub fn load_level(
+    path: impl AsRef<Path>,
+    folders: &[&Path],
+    world_up: Up,
+    scale: f32,
+) -> Result<Level, ImportError> {
+    about(path.as_ref(), |path| level::read(path, folders, world_up, scale))
+}
+
+/// The up axis that files with this extension tend to have: z for WMB, MDL and HMP, and otherwise y.
+pub fn usual_up(path: impl AsRef<Path>) -> Up {
+    if is_of_gamestudio(path.as_ref()) { Up::Z } else { Up::Y }
+}
+
+/// Which frames are wanted.
+#[derive(Clone, Copy, PartialEq)]
+enum Poses {
+    First,
+    All,
+}
+
+impl Poses {
+    fn count_of(self, frames: usize) -> usize {
+        if self == Self::All { frames } else { 1 }
+    }
+}
+
+fn extension_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn is_of_gamestudio(path: &Path) -> bool {
+    matches!(extension_of(path).as_str(), "wmb" | "mdl" | "hmp")
+}
+
+/// Puts the place in a file before a cause.
+fn within(what: &'static str, index: usize) -> impl Fn(String) -> String {
+    move |cause: String| format!("{what} {index}: {cause}")
+}
+
 fn about<T>(path: &Path, read: impl FnOnce(&Path) -> Result<T, String>) -> Result<T, ImportError> {
     // A cause may quote the file, which must not steer a terminal.
     read(path).map_err(|cause| ImportError {
@@ -126,8 +190,7 @@ fn frames(
     poses: Poses,
 ) -> Result<Vec<Mesh>, String> {
     let mut triangles = Triangles::new(conversion)?;
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    match extension.as_str() {
+    match extension_of(path).as_str() {
         "obj" => obj::read(&file::read(path)?, &mut triangles)?,
         "stl" => stl::read(&file::read(path)?, &mut triangles)?,
         "gltf" | "glb" => {
@@ -138,7 +201,40 @@ fn frames(
                 &mut triangles,
             );
         }
-        _ => return Err("the name must end in .obj, .gltf, .glb or .stl".to_owned()),
+        "wmb" => {
+            Wmb::open(&file::read(path)?)?.add_blocks(&mut triangles)?;
+            if triangles.is_empty() {
+                return Err(
+                    "it has no blocks; for its entities, use --models or `import::load_level`"
+                        .into(),
+                );
+            }
+        }
+        "mdl" => return gamestudio::read_model(&file::read(path)?, poses, &mut triangles),
+        "hmp" => return Ok(vec![terrain_mesh(&file::read(path)?, conversion, &mut triangles)?]),
+        _ => {
+            return Err(
+                "the name must end in .obj, .gltf, .glb, .stl, .wmb, .mdl or .hmp".to_owned()
+            );
+        }
     }
     Ok(vec![triangles.take_mesh()?])
+}
+
+/// Terrain can stay heights, unless it is mirrored or put on its side.
+fn terrain_mesh(
+    bytes: &[u8],
+    conversion: Conversion,
+    triangles: &mut Triangles,
+) -> Result<Mesh, String> {
+    let mesh = |scale: f32, up: Up| {
+        hmp::read(bytes, scale)?.to_mesh(up).map_err(|error| error.to_string())
+    };
+    if conversion.file_up == Up::Z && conversion.scale > 0.0 {
+        return mesh(conversion.scale, conversion.world_up);
+    }
+    for corners in mesh(1.0, Up::Z)?.triangles() {
+        triangles.add(corners.map(Into::into))?;
+    }
+    triangles.take_mesh()
 }

@@ -60,9 +60,21 @@ impl Triangles {
         Ok(())
     }
 
+    /// Adds a triangle that is no obstacle.
+    pub fn add_passable(&mut self, corners: [DVec3; 3]) -> Result<(), String> {
+        let place = self.corners.len();
+        let run = self.passable.pop_if(|run| run.end == place);
+        self.passable.push(run.map_or(place, |run| run.start)..place + 1);
+        self.add(corners)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.corners.is_empty()
+    }
+
     /// Takes all triangles, so that the next frame can be added.
     pub fn take_mesh(&mut self) -> Result<Mesh, String> {
-        if self.corners.is_empty() {
+        if self.is_empty() {
             return Err("it holds no triangles; points and lines cannot be hit".to_owned());
         }
         let mesh =

@@ -163,6 +163,20 @@ impl Mesh {
         Self { labels, passable, ..self }
     }
 
+    /// The same obstacles without the passable triangles, and so with other numbers.
+    #[cfg(feature = "cli")]
+    pub(crate) fn into_obstacles(self) -> Self {
+        if self.passable.is_empty() && !self.field.as_ref().is_some_and(|field| field.is_passable) {
+            return self;
+        }
+        let Self { triangles, passable, .. } = self.spelled_out();
+        let starts = std::iter::once(0).chain(passable.iter().map(|range| range.end));
+        let ends = passable.iter().map(|range| range.start).chain([triangles.len()]);
+        Self::unchecked(
+            starts.zip(ends).flat_map(|(start, end)| &triangles[start..end]).copied().collect(),
+        )
+    }
+
     pub(super) fn unchecked(triangles: Vec<[Vec3; 3]>) -> Self {
         Self { triangles, ..Self::default() }
     }
@@ -197,7 +211,7 @@ impl Mesh {
         bounds_of_points(self.triangles().iter().flatten().map(|at| at.to_array().into()))
     }
 
-    fn triangle_count(&self) -> usize {
+    pub(crate) fn triangle_count(&self) -> usize {
         let of_field = self.field.as_ref().map_or(0, |field| field.heights.triangle_count());
         self.triangles.len() + of_field
     }

@@ -58,6 +58,8 @@ pub use flow_field::{FlowField, Way};
 pub use goals::GoalId;
 pub use heights::Heights;
 pub use hull::Hull;
+#[cfg(feature = "import")]
+pub(crate) use hull::scaled;
 pub use manifolds::{ContactQuery, ContactResult, Manifold, ManifoldPoint};
 pub use mesh::Mesh;
 pub use meshes::MeshId;

@@ -3,17 +3,26 @@
 //! `HULLCAST_FUZZ=N` makes N times as many. A file that fails is left in the scratch folder.
 
 use fastrand::Rng;
-use hullcast::Up;
-use hullcast::import::{load_frames, load_heights};
+use hullcast::import::{load_frames, load_heights, load_level};
+use hullcast::{Backend, Settings, Trace, Up};
 use png::{BitDepth, ColorType};
 use serde_json::{Value, json};
 
+use crate::import::gamestudio_files::{PASSABLE_BLOCK, Placed, block, hmp, mdl7, old_mdl, wmb};
 use crate::import::heights::picture;
 use crate::import::model::Model;
 use crate::import::stl;
 use crate::program::{command, feed, json_lines, scratch_file};
 
-tests![damaged_obj_files, damaged_stl_files, damaged_gltf_files, damaged_pictures, damaged_scenes];
+tests![
+    damaged_obj_files,
+    damaged_stl_files,
+    damaged_gltf_files,
+    damaged_gamestudio_models,
+    damaged_gamestudio_levels,
+    damaged_pictures,
+    damaged_scenes
+];
 
 const OBJ: &str = "mtllib a.mtl\nv 0 0 0\nv 2 0 0 1 1 1\nv 2 1 0 # note\nv 1 1 0\nv 1 2 \\\n0.5\nv 0 2 0\n\
                    vn 0 0 1\nl 1 2\nf 1 2 3 4 5 6\nf -1//1 -2//1 -3//1\nf 1/1 2/1 4/1 6/1\n";
@@ -69,6 +78,21 @@ fn damage_bytes(good: &[u8], random: &mut Rng) -> Vec<u8> {
             }
         };
         bytes.splice(start..end, new);
+    }
+    bytes
+}
+
+/// Keeps all offsets, and so gets past a binary file's header.
+fn damage_words(good: &[u8], random: &mut Rng) -> Vec<u8> {
+    if random.u8(..4) == 0 {
+        return damage_bytes(good, random);
+    }
+    let mut bytes = good.to_vec();
+    for _ in 0..random.usize(1..=4) {
+        let extremes =
+            [0, 0xffff, 1 << 31, u32::MAX, 1e38_f32.to_bits(), random.u32(..40), random.u32(..)];
+        let word = pick(&extremes, random).to_le_bytes();
+        bytes[random.usize(..good.len() - 4) & !1..][..4].copy_from_slice(&word);
     }
     bytes
 }
@@ -174,6 +198,45 @@ fn damaged_gltf_files() {
             _ => damage_values(&mut model.json, random),
         }
         is_read("fuzz.glb", model.glb())
+    });
+}
+
+fn damaged_gamestudio_models() {
+    let samples = [
+        ("fuzz.mdl", old_mdl(3, &[0, 9])),
+        ("fuzz.mdl", old_mdl(5, &[0, 9])),
+        ("fuzz.mdl", mdl7(12, 16)),
+        ("fuzz.mdl", mdl7(26, 26)),
+        ("fuzz.hmp", hmp(7)),
+    ];
+    campaign(2000, |random| {
+        let (name, good) = pick(&samples, random);
+        is_read(name, damage_words(good, random))
+    });
+}
+
+fn damaged_gamestudio_levels() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("fuzz-models");
+    std::fs::create_dir_all(&folder).unwrap();
+    scratch_file("fuzz-models/a.mdl", mdl7(26, 26));
+    scratch_file("fuzz-models/b.hmp", hmp(7));
+    let entities = ["a.mdl", "b.hmp", "c.tga"].map(|file| Placed::new(file, [1.0; 3]));
+    let entities = [entities, entities.map(|long| Placed { is_short: true, ..long })].concat();
+    let good =
+        wmb(&[0, PASSABLE_BLOCK].map(|flags| block([0.0; 3], [9.0; 3], 1, flags)), &entities);
+    campaign(1000, |random| {
+        let path = scratch_file("fuzz.wmb", damage_words(&good, random));
+        let level = load_level(&path, &[&folder], Up::Z, 1.0);
+        let Ok(level) = level.inspect_err(|error| assert_one_line(&error.to_string(), &path))
+        else {
+            return false;
+        };
+        let mut settings = Settings::on(Backend::Cpu);
+        settings.threads = 1;
+        let result =
+            level.to_world(settings).unwrap().trace(Trace::ray([2.0, 1.5, 99.0], [1.5, 2.0, -9.0]));
+        assert!(result.unwrap().hit.is_none_or(|hit| hit.contact.normal.is_finite()));
+        true
     });
 }
 

@@ -3,8 +3,9 @@
 
 use std::borrow::Cow;
 
-use super::schema::{self, Sparse, SparsePart, find, within};
+use super::schema::{self, Sparse, SparsePart, find};
 use super::storage::Storage;
+use crate::import::within;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Component {

@@ -3,8 +3,9 @@
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, MeshDecoder};
 
 use super::accessor::Accessor;
-use super::schema::{Draco, within};
+use super::schema::Draco;
 use super::storage::Storage;
+use crate::import::within;
 use crate::limits::MAX_TRIANGLES;
 
 /// Room for all attributes of a triangle's three corners, which Draco decodes together.

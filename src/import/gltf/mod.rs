@@ -21,19 +21,13 @@ use std::rc::Rc;
 use glam::DAffine3;
 
 use super::triangles::{Name, Triangles, check_count};
+use super::{Poses, within};
 use crate::Mesh;
 pub use folders::Folders;
 use nodes::{Copies, Hierarchy};
-use schema::{Instancing, find, within};
+use schema::{Instancing, find};
 use storage::Storage;
 use surface::{Pose, Skeleton, Surface};
-
-/// Which frames are wanted.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Poses {
-    AsSaved,
-    AndEachTarget,
-}
 
 pub fn read(
     bytes: &[u8],
@@ -46,8 +40,8 @@ pub fn read(
     let hierarchy = Hierarchy::new(&document)?;
     let parts = parts(&storage, &hierarchy)?;
     let targets: usize = match poses {
-        Poses::AsSaved => 0,
-        Poses::AndEachTarget => parts.iter().map(|part| part.shape.targets).max().unwrap_or(0),
+        Poses::First => 0,
+        Poses::All => parts.iter().map(|part| part.shape.targets).max().unwrap_or(0),
     };
     check_count(parts.iter().map(|part| part.work(targets)).fold(0, usize::saturating_add))?;
 

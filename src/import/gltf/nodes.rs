@@ -3,8 +3,9 @@
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::accessor::Accessor;
-use super::schema::{Document, InstanceAttributes, Instancing, Node, find, within};
+use super::schema::{Document, InstanceAttributes, Instancing, Node, find};
 use super::storage::Storage;
+use crate::import::within;
 
 const REMEDY: &str = "but nodes must form a tree; export the model again";
 

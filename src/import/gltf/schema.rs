@@ -212,7 +212,3 @@ pub struct Buffer {
 pub fn find<'a, T>(what: &str, list: &'a [T], index: usize) -> Result<&'a T, String> {
     list.get(index).ok_or_else(|| format!("{what} {index} does not exist"))
 }
-
-pub fn within(what: &'static str, index: usize) -> impl Fn(String) -> String {
-    move |cause: String| format!("{what} {index}: {cause}")
-}

@@ -10,8 +10,9 @@ use percent_encoding::percent_decode_str;
 
 use super::folders::Folders;
 use super::meshopt;
-use super::schema::{Document, Meshopt, find, within};
+use super::schema::{Document, Meshopt, find};
 use crate::import::file;
+use crate::import::within;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,

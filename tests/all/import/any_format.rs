@@ -21,7 +21,7 @@ fn files_are_turned_upright_and_scaled() {
 }
 
 fn what_is_no_level_says_why() {
-    refused("level.fbx", TRIANGLE, "must end in .obj, .gltf, .glb or .stl");
+    refused("level.fbx", TRIANGLE, "must end in .obj, .gltf, .glb, .stl, .wmb, .mdl or .hmp");
     refused("level.obj", "", "no triangles");
     refused("level.stl", "", "no triangles");
     refused("level.glb", "", "no valid glTF");

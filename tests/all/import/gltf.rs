@@ -6,7 +6,7 @@ use hullcast::import::load_frames;
 use serde_json::json;
 
 use super::model::{F32, I8, I16, Model, U8, U16, U32};
-use super::{SQUARE, Triangle, corners, of_square, own_file, refused, square, triangles};
+use super::{SQUARE, Triangle, corners, moved, of_square, own_file, refused, square, triangles};
 use crate::program::{encodings, json_lines, scratch_file, succeed};
 
 tests![
@@ -35,10 +35,6 @@ tests![
 #[track_caller]
 fn read(model: &Model) -> Vec<Triangle> {
     triangles("model.glb", model.glb())
-}
-
-fn moved(change: impl Fn(Vec3) -> Vec3) -> Vec<Triangle> {
-    square().iter().map(|triangle| triangle.map(|at| change(at.into()).into())).collect()
 }
 
 /// With corner 2 at this height.

@@ -1,6 +1,9 @@
 //! Level files give the triangles that they describe, or an error that says why not.
 
 mod any_format;
+pub mod gamestudio_files;
+mod gamestudio_levels;
+mod gamestudio_models;
 mod gltf;
 mod gltf_faults;
 mod gltf_folders;
@@ -10,6 +13,7 @@ mod names;
 mod obj;
 pub mod stl;
 
+use hullcast::glam::Vec3;
 use hullcast::import::load;
 use hullcast::{Mesh, Up};
 
@@ -22,6 +26,8 @@ const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0]
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     let modules = [
         any_format::tests,
+        gamestudio_levels::tests,
+        gamestudio_models::tests,
         gltf::tests,
         gltf_faults::tests,
         gltf_folders::tests,
@@ -39,6 +45,11 @@ fn of_square(faces: &[[usize; 3]]) -> Vec<Triangle> {
 
 fn square() -> Vec<Triangle> {
     of_square(&[[0, 1, 2], [0, 2, 3]])
+}
+
+/// The square, with each corner moved.
+fn moved(change: impl Fn(Vec3) -> Vec3) -> Vec<Triangle> {
+    square().iter().map(|triangle| triangle.map(|at| change(at.into()).into())).collect()
 }
 
 fn corners(mesh: &Mesh) -> Vec<Triangle> {

@@ -71,13 +71,16 @@ impl<'a> Meshes<'a> {
     fn solid(&self, geometry: &Geometry, wanted: Wanted) -> anyhow::Result<Surface> {
         let Geometry { file, triangles, cuboid, heights, frames, .. } = geometry;
         let Geometry { up, scale, cell, height, .. } = geometry;
-        let is_picture = file
-            .as_deref()
-            .is_some_and(|file| file.extension().unwrap_or_default().eq_ignore_ascii_case("png"));
+        let ends_in = |extension: &str| {
+            file.as_deref()
+                .and_then(Path::extension)
+                .is_some_and(|it| it.eq_ignore_ascii_case(extension))
+        };
+        let is_picture = ends_in("png");
         let is_model_file = file.is_some() && !is_picture;
         ensure!(
             is_model_file || (up.is_none() && scale.is_none()),
-            "up and scale belong to an OBJ, glTF, GLB or STL file"
+            "up and scale belong to a file other than a PNG"
         );
         ensure!(is_picture == height.is_some(), "a PNG file and height go together");
         ensure!(
@@ -93,8 +96,12 @@ impl<'a> Meshes<'a> {
             (Some(file), None, None, None, None) => {
                 let (path, scale): (PathBuf, f32) =
                     (self.folders.scene.join(file), scale.unwrap_or(1.0));
-                let (wider, file_up) = (self.folders.buffers, up.unwrap_or_default().into());
+                let wider = self.folders.buffers;
+                let file_up = up.map_or(import::usual_up(file), Up::from);
                 match wanted {
+                    _ if ends_in("hmp") && file_up == Up::Z && scale > 0.0 => {
+                        Surface::Heights(import::load_terrain(path, scale)?)
+                    }
                     Wanted::FirstFrame => {
                         still(import::load_within(wider, path, file_up, self.up, scale)?)
                     }

@@ -366,9 +366,8 @@ pub struct SnapshotRequest {
     pub name: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum UpAxis {
-    #[default]
     Y,
     Z,
 }
