@@ -84,6 +84,14 @@ struct SnapshotsPage;
 #[doc = include_str!("../docs/drives.md")]
 struct DrivesPage;
 
+#[cfg(all(doctest, feature = "import"))]
+#[doc = include_str!("../docs/level-files.md")]
+struct LevelFilesPage;
+
+#[cfg(all(doctest, feature = "import"))]
+#[doc = include_str!("../docs/gamestudio.md")]
+struct GamestudioPage;
+
 pub use backend::{Adapter, AdapterKind, Backend, BackendInfo, Exactness, GpuProfile, Operations};
 pub use error::{Error, Fault, Subject};
 pub use glam;
