@@ -35,7 +35,7 @@ const SIZES: [usize; 5] = [100, 1000, 10_000, 100_000, 1_000_000];
 const TIME_FOR_ALL: Duration = Duration::from_secs(45);
 
 #[derive(Args)]
-#[command(mut_arg("level", |level| level.help("An OBJ, glTF, GLB or STL file [default: generated terrain]")))]
+#[command(mut_arg("level", |level| level.help("An OBJ, glTF, GLB, STL, WMB, MDL or HMP file [default: generated terrain]")))]
 pub struct Arguments {
     #[command(flatten)]
     scene: DemoScene,
