@@ -4,6 +4,7 @@
 
 mod advice;
 pub mod camera;
+pub mod crowd;
 pub mod debris;
 pub mod drills;
 mod figure;

@@ -2,12 +2,11 @@
 
 use hullcast::Mesh;
 use hullcast::demo::Figure;
+use hullcast::demo::crowd::Actor;
 use hullcast::glam::{DVec2, DVec3, Vec3};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use serde::Serialize;
-
-use super::actor::Actor;
 
 type Boxed = GeomWithData<Rectangle<[f32; 3]>, u32>;
 

@@ -4,15 +4,13 @@ use std::time::Instant;
 
 use anyhow::bail;
 use hullcast::demo::METRE;
+use hullcast::demo::crowd::{Actor, Crowd, STEPS_PER_SECOND};
 use hullcast::demo::fixtures::DOORS;
 use hullcast::glam::Vec3;
 use hullcast::{
     Error, Fault, Filter, FlowField, GoalId, NavGrid, Operations, Steer, SteerResult, Subject,
 };
 use serde::Serialize;
-
-use super::actor::Actor;
-use super::simulation::{Crowd, STEPS_PER_SECOND};
 
 const SPEED: f32 = 1.3 * METRE;
 

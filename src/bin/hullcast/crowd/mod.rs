@@ -1,15 +1,13 @@
 //! `hullcast crowd`: walks a crowd through a level, and checks that nobody ends in or through it.
 
-mod actor;
 mod audit;
 mod evacuation;
 mod picture;
+mod plan;
 mod render;
 mod report;
-mod simulation;
 mod tracks;
 mod trajectories;
-mod wandering;
 
 use std::path::PathBuf;
 
@@ -17,6 +15,7 @@ use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use fastrand::Rng;
 use hullcast::Settings;
+use hullcast::demo::crowd::{Crowd, Wandering};
 use hullcast::demo::fixtures::Fixtures;
 use hullcast::demo::level::Level;
 use hullcast::demo::options::Engine;
@@ -25,15 +24,13 @@ use hullcast::glam::Vec3;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::tell;
-use actor::Actor;
 use audit::Audit;
 use evacuation::{Evacuation, parse_point};
 use picture::Picture;
+use plan::Plan;
 use report::Report;
-use simulation::{Crowd, Plan, Times};
 use tracks::Tracks;
 use trajectories::Trajectories;
-use wandering::Wandering;
 
 /// Those who leave are not there at the end, so an evacuation is inspected after this many steps.
 const INSPECT_EVERY: usize = 50;
@@ -97,7 +94,7 @@ pub fn run(arguments: &Arguments) -> anyhow::Result<()> {
         if crowd.steps == steps || plan.evacuation().is_some_and(Evacuation::is_over) {
             break;
         }
-        crowd.step(&mut plan)?;
+        plan.step(&mut crowd)?;
         audit.follow(&crowd.actors);
         tracks.follow(&crowd.actors);
         if !wanders && crowd.steps.is_multiple_of(INSPECT_EVERY) {
@@ -134,9 +131,7 @@ fn populate(
         let count = spots.len();
         tell(format_args!("Only {count} of {wanted} actors fit on this level's floors.{hint}"));
     }
-    let add = |spot: Vec3| Ok(Actor::new(world.add(figure.at(spot))?, spot));
-    let actors = spots.into_iter().map(add).collect::<anyhow::Result<_>>()?;
-    Ok(Crowd { world, figure, actors, fixtures, random, times: Times::default(), steps: 0 })
+    Ok(Crowd::new(world, fixtures, figure, &spots, random)?)
 }
 
 fn progress_bar(plan: &Plan, steps: usize) -> anyhow::Result<ProgressBar> {

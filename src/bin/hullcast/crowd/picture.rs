@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use color_quant::NeuQuant;
 use hullcast::demo::Figure;
+use hullcast::demo::crowd::{Actor, Crowd};
 use hullcast::demo::fixtures::Fixture;
 use hullcast::demo::level::Level;
 
-use super::actor::Actor;
+use super::plan::Plan;
 use super::render::Renderer;
-use super::simulation::{Crowd, Plan};
 
 const STILL_SIZE: [usize; 2] = [1280, 720];
 const FILM_SIZE: [usize; 2] = [800, 450];

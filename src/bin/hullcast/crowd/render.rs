@@ -2,13 +2,13 @@
 //! and fixtures are painted over it for each frame.
 
 use hullcast::demo::camera::Camera;
+use hullcast::demo::crowd::Actor;
 use hullcast::demo::fixtures::{Fixture, Role};
 use hullcast::demo::level::Level;
 use hullcast::demo::{Figure, RADIUS, ray_in_range};
 use hullcast::glam::{Vec3, vec3};
 use hullcast::{Backend, Contact, Error, Hit, Settings, Trace, World};
 
-use super::actor::Actor;
 use super::evacuation::EXIT_RADIUS;
 
 /// Samples along each side of a pixel.

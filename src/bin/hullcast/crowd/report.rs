@@ -3,13 +3,13 @@
 use std::io::Write;
 use std::time::Duration;
 
+use hullcast::demo::crowd::{Actor, Crowd, STEPS_PER_SECOND, Times, checksum};
 use hullcast::{AdapterKind, Error, Mesh};
 use serde::Serialize;
 
-use super::actor::Actor;
 use super::audit::Faults;
 use super::evacuation::Tally;
-use super::simulation::{Crowd, Plan, STEPS_PER_SECOND, Times};
+use super::plan::Plan;
 use super::tracks::Tracks;
 
 #[derive(Serialize)]
@@ -67,7 +67,10 @@ impl Report {
             ms_per_step: per_step(walking + turning) * 1e3,
             ns_per_move: ns_each(walking),
             ns_per_turn: ns_each(turning),
-            checksum: format!("{:016x}", checksum(actors)),
+            checksum: format!(
+                "{:016x}",
+                checksum(actors.iter().map(|actor| actor.position.into()))
+            ),
             climbed: tracks.climbers(),
             passed_door: count(|actor| actor.deeds.passed_door),
             rode_lift: count(|actor| actor.deeds.rode_lift),
@@ -129,13 +132,4 @@ impl Report {
         )?;
         Ok(())
     }
-}
-
-/// FNV-1a over the little-endian bits of every position.
-fn checksum(actors: &[Actor]) -> u64 {
-    let bytes =
-        actors.iter().flat_map(|actor| actor.position.to_array()).flat_map(f32::to_le_bytes);
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    })
 }

@@ -1,10 +1,9 @@
 //! Where each actor has been: whether it has climbed, and whether it can go back.
 
+use hullcast::demo::crowd::Actor;
 use hullcast::demo::{Figure, RADIUS};
 use hullcast::glam::Vec3;
 use hullcast::{Backend, Error, Mesh, Move, Settings, Walk, World};
-
-use super::actor::Actor;
 
 /// An actor that has risen by this much is on another storey.
 const STOREY: f32 = 4.0 * RADIUS;

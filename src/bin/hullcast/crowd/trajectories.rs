@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use hullcast::demo::METRE;
+use hullcast::demo::crowd::{Crowd, STEPS_PER_SECOND};
 use hullcast::glam::Vec3;
-
-use super::simulation::{Crowd, STEPS_PER_SECOND};
 
 pub struct Trajectories {
     path: PathBuf,

@@ -1,8 +1,9 @@
 //! What is known of each member of a crowd, whatever steers it.
 
-use hullcast::demo::fixtures::{Fixtures, Role};
-use hullcast::glam::{Vec2, Vec3};
-use hullcast::{EntityId, Event, Orientation, Up, WalkResult};
+use glam::{Vec2, Vec3};
+
+use crate::demo::fixtures::{Fixtures, Role};
+use crate::{EntityId, Event, Orientation, Up, WalkResult};
 
 /// What an actor has done at some time.
 #[derive(Clone, Copy, Default)]

@@ -1,17 +1,15 @@
 //! A crowd with nowhere to go: its actors wander, turn from walls and ledges, and pass on the right.
 
-use std::time::Instant;
-
 use fastrand::Rng;
-use hullcast::demo::fixtures::Fixtures;
-use hullcast::demo::{RADIUS, ray_in_range};
-use hullcast::glam::{Vec2, Vec3};
-use hullcast::{
-    Contact, Error, Filter, Operations, Rotate, RotateResult, Trace, Walk, WalkResult, World,
-};
+use glam::{Vec2, Vec3};
 
 use super::actor::{Actor, rides_lift};
-use super::simulation::Crowd;
+use super::{Crowd, timed};
+use crate::demo::fixtures::Fixtures;
+use crate::demo::{RADIUS, ray_in_range};
+use crate::{
+    Contact, Error, Filter, Operations, Rotate, RotateResult, Trace, Walk, WalkResult, World,
+};
 
 /// Distances in one step.
 const SLOWEST: f32 = 2.5;
@@ -27,10 +25,23 @@ const LOOK_AHEAD: f32 = 1.5 * RADIUS;
 
 pub struct Wandering {
     whims: Vec<Whim>,
+    /// The seed and the orders of the last step.
+    pub(super) seed: u32,
+    pub(super) orders: Vec<Order>,
     rotations: Vec<Rotate>,
     rotated: Vec<RotateResult>,
     walks: Vec<Walk>,
     walked: Vec<WalkResult>,
+}
+
+/// What one actor does in one step.
+#[derive(Clone, Copy)]
+pub struct Order {
+    /// Degrees to the left.
+    pub turn: f32,
+    /// Along the world's axes.
+    pub stride: Vec3,
+    pub fall: f32,
 }
 
 /// Where one actor wants to go.
@@ -54,14 +65,18 @@ impl Wandering {
         let walks: Vec<Walk> = actors.iter().map(|actor| Walk::new(actor.id)).collect();
         let (rotated, walked) = (world.rotate_batch(&rotations)?, world.walk_batch(&walks)?);
         let whims = actors.iter().map(|_| Whim::new(random)).collect();
-        Ok(Self { whims, rotations, rotated, walks, walked })
+        Ok(Self { whims, seed: 0, orders: Vec::new(), rotations, rotated, walks, walked })
     }
 
     pub fn step(&mut self, crowd: &mut Crowd) -> Result<(), Error> {
         if crowd.steps.is_multiple_of(LOOK_EVERY) {
             self.avoid_ledges(&crowd.world, &crowd.actors)?;
         }
-        crowd.world.set_seed(crowd.random.u32(..));
+        self.seed = crowd.random.u32(..);
+        crowd.world.set_seed(self.seed);
+        self.orders.clear();
+        self.orders
+            .extend(self.whims.iter().zip(&crowd.actors).map(|(whim, actor)| whim.order(actor)));
         self.turn(crowd)?;
         self.walk(crowd)
     }
@@ -84,12 +99,11 @@ impl Wandering {
     }
 
     fn turn(&mut self, Crowd { world, actors, times, .. }: &mut Crowd) -> Result<(), Error> {
+        let rotation =
+            |(order, actor): (&Order, &Actor)| Rotate::by(actor.id, [order.turn, 0.0, 0.0]);
         self.rotations.clear();
-        self.rotations
-            .extend(self.whims.iter().zip(&*actors).map(|(whim, actor)| whim.rotation(actor)));
-        let start = Instant::now();
-        world.rotate_batch_into(&self.rotations, &mut self.rotated)?;
-        times.turning += start.elapsed();
+        self.rotations.extend(self.orders.iter().zip(&*actors).map(rotation));
+        timed(&mut times.turning, || world.rotate_batch_into(&self.rotations, &mut self.rotated))?;
         for (actor, result) in actors.iter_mut().zip(&self.rotated) {
             actor.pan = result.angles[0];
         }
@@ -100,11 +114,13 @@ impl Wandering {
         &mut self,
         Crowd { world, actors, fixtures, times, random, .. }: &mut Crowd,
     ) -> Result<(), Error> {
+        let filter = Filter::new().activate_triggers();
+        let walk = |(order, actor): (&Order, &Actor)| {
+            Walk::new(actor.id).absolute(order.stride).fall(order.fall).filter(filter)
+        };
         self.walks.clear();
-        self.walks.extend(self.whims.iter().zip(&*actors).map(|(whim, actor)| whim.walk(actor)));
-        let start = Instant::now();
-        world.walk_batch_into(&self.walks, &mut self.walked)?;
-        times.walking += start.elapsed();
+        self.walks.extend(self.orders.iter().zip(&*actors).map(walk));
+        timed(&mut times.walking, || world.walk_batch_into(&self.walks, &mut self.walked))?;
         times.walks += actors.len();
         for ((whim, actor), result) in self.whims.iter_mut().zip(actors).zip(&self.walked) {
             whim.react(actor.position, result, fixtures, random);
@@ -122,18 +138,15 @@ impl Whim {
 
     /// Turns the actor toward its heading. A neighbour's box may refuse that, and then it tries
     /// again.
-    fn rotation(&self, actor: &Actor) -> Rotate {
+    fn order(&self, actor: &Actor) -> Order {
         let facing = actor.facing();
         let sine = facing.perp_dot(self.heading);
         let turn = if facing.dot(self.heading) < 0.0 { sine.signum() } else { sine };
-        Rotate::by(actor.id, [turn.to_degrees().clamp(-FASTEST_TURN, FASTEST_TURN), 0.0, 0.0])
-    }
-
-    fn walk(&self, actor: &Actor) -> Walk {
-        Walk::new(actor.id)
-            .absolute((self.heading * (self.speed * self.pace)).extend(0.0))
-            .fall(self.fall)
-            .filter(Filter::new().activate_triggers())
+        Order {
+            turn: turn.to_degrees().clamp(-FASTEST_TURN, FASTEST_TURN),
+            stride: (self.heading * (self.speed * self.pace)).extend(0.0),
+            fall: self.fall,
+        }
     }
 
     fn react(&mut self, from: Vec3, result: &WalkResult, fixtures: &Fixtures, random: &mut Rng) {
