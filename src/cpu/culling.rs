@@ -89,7 +89,6 @@ pub struct VolumeCuller {
     /// The factors that make the volume's ellipsoid a ball of this radius.
     squash: [f32; 3],
     radius: f32,
-    is_line: bool,
 }
 
 /// Culls the level's triangles by their planes as well, for a hull that moves within both its AABB and
@@ -146,7 +145,7 @@ impl VolumeCuller {
     pub fn new(search: &Search, size: f32) -> Self {
         let Aabb { low, high } = search.polygons.start;
         let radii = search.volume.radii + Float3::splat(margin_of(search, size));
-        Self::of(search, (low + high) * 0.5, search.delta, Volume { radii, ..search.volume })
+        Self::of((low + high) * 0.5, search.delta, Volume { radii, ..search.volume })
     }
 
     /// For a BVH in the mesh's own space.
@@ -162,11 +161,11 @@ impl VolumeCuller {
             play: extent_in_local(obb, search.volume.play) * unscale.abs(),
         };
         let centre = to_local(obb, (low + high) * 0.5 - placed.position);
-        Self::of(search, centre * unscale, to_local(obb, search.delta) * unscale, volume)
+        Self::of(centre * unscale, to_local(obb, search.delta) * unscale, volume)
     }
 
     #[inline(always)]
-    fn of(search: &Search, centre: Float3, delta: Float3, Volume { radii, play }: Volume) -> Self {
+    fn of(centre: Float3, delta: Float3, Volume { radii, play }: Volume) -> Self {
         let radius = smallest(radii);
         Self {
             centre: centre.to_array(),
@@ -178,7 +177,6 @@ impl VolumeCuller {
                 radii.map(|own| radius / own).to_array()
             },
             radius,
-            is_line: search.volume.is_point(),
         }
     }
 
@@ -209,7 +207,7 @@ impl Culler for VolumeCuller {
 
     #[inline(always)]
     fn delayed<S: Simd>(&self, simd: S, _: u32, node: &Node, entry: f32x8<S>) -> f32x8<S> {
-        if self.is_line || !has_triangles(node) {
+        if !has_triangles(node) {
             return entry;
         }
         let time = entry.min(TOO_LATE);

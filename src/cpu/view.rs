@@ -1,6 +1,6 @@
 //! The scene as the rules of motion see it on the CPU.
 
-use super::culling::{Culler, LineCuller, PlaneCuller, SummaryCuller, VolumeCuller};
+use super::culling::{Culler, LineCuller, NoCuller, PlaneCuller, SummaryCuller, VolumeCuller};
 use super::entity_bvh::EntityBvh;
 use super::packet::Packet;
 use super::shortcut::Shortcut;
@@ -15,7 +15,7 @@ use crate::motion::obstacle::{
     entity_triangle, placed_mesh,
 };
 use crate::motion::summary::obstacle_interest;
-use crate::records::{EntityRecord, LevelField, NONE, Node, Obb, Triangle};
+use crate::records::{BRANCHES, EntityRecord, LEAF, LevelField, NONE, Node, Obb, Triangle};
 use crate::shapes::aabb::{Aabb, Path, bounds_meet, bounds_union, entry_time};
 use crate::shapes::heights::{PATCH_SIDE, cell_bounds, cell_in_patch, has_cell};
 use crate::shapes::mesh::{PlacedMesh, mesh_header, path_in_mesh, placed_field};
@@ -213,11 +213,16 @@ impl View<'_> {
         let nodes = &self.stage.scene.geometry.nodes[header.first_node as usize..];
         let path =
             path_in_mesh(header, placed, &search.polygons.start, search.delta, search.aspect);
-        let culler = VolumeCuller::in_mesh(search, header, placed);
         if header.columns == 0 {
+            // In a small mesh a culler would cost more than it spares. Nodes are numbered depth first.
+            let is_far_down = |&child: &u32| (BRANCHES as u32..LEAF).contains(&child);
+            if search.volume.is_point() || !nodes[0].children.iter().any(is_far_down) {
+                return self.traverse(nodes, (&path, &NoCuller), limit, visit_triangle);
+            }
+            let culler = VolumeCuller::in_mesh(search, header, placed);
             return self.traverse(nodes, (&path, &culler), limit, visit_triangle);
         }
-        self.traverse(nodes, (&path, &culler), limit, |patch| {
+        self.traverse(nodes, (&path, &NoCuller), limit, |patch| {
             for cell in 0..PATCH_SIDE * PATCH_SIDE {
                 let (column, row) = cell_in_patch(header, patch, cell);
                 if has_cell(header, column, row)

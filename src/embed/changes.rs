@@ -6,7 +6,7 @@ use crate::records::MEMORY;
 use crate::scene::changes::FULL_DETOUR;
 use crate::{
     Convex, ConvexId, Entity, EntityId, Error, Fault, FlowField, GoalId, Heights, Mesh, MeshId,
-    Orientation, Snapshot, Subject,
+    Orientation, PreparedMesh, Snapshot, Subject,
 };
 
 impl Engine {
@@ -93,6 +93,14 @@ impl Engine {
     /// The same.
     pub fn add_heights(&mut self, heights: &Heights) -> Result<MeshId, Error> {
         self.world.add_heights(heights)
+    }
+
+    /// As [`World::add_prepared`](crate::World::add_prepared).
+    ///
+    /// # Errors
+    /// The same.
+    pub fn add_prepared(&mut self, prepared: &PreparedMesh) -> Result<MeshId, Error> {
+        self.world.add_prepared(prepared)
     }
 
     /// As [`World::remove_mesh`](crate::World::remove_mesh).

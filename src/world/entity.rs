@@ -22,6 +22,12 @@ impl EntityId {
         self.index as usize
     }
 
+    /// A number that no later entity of this world has. Its low 32 bits are the index, and the rest
+    /// count those that had this index before.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << u32::BITS | u64::from(self.index)
+    }
+
     /// The handle of the entity that had this index when `generations` were those of the table.
     #[inline]
     pub(crate) fn among(index: u32, generations: &[u32]) -> Option<Self> {

@@ -26,6 +26,12 @@ impl GoalId {
     pub fn index(self) -> usize {
         self.index as usize
     }
+
+    /// A number that no later goal of this world has. Its low 32 bits are the index, and the rest
+    /// count those that had this index before.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation) << u32::BITS | u64::from(self.index)
+    }
 }
 
 impl std::fmt::Display for GoalId {

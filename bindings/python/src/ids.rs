@@ -1,4 +1,4 @@
-//! Entities as Python names them: by their index, so that ids fit an array and can index one.
+//! Entities as Python names them: by the bits of their handles, so that ids fit an array.
 
 use hullcast::{EntityId, World};
 
@@ -9,7 +9,7 @@ use crate::input::Column;
 pub const NONE: i64 = -1;
 
 pub fn number(id: impl Into<Option<EntityId>>) -> i64 {
-    id.into().map_or(NONE, |id| id.index() as i64)
+    id.into().map_or(NONE, |id| id.to_bits() as i64)
 }
 
 /// The handle of the entity that has each index now.
@@ -33,7 +33,8 @@ impl Ids {
     }
 
     pub fn get(&self, number: i64) -> Result<EntityId> {
-        usize::try_from(number).ok().and_then(|index| *self.0.get(index)?).ok_or_else(|| {
+        let tenant = self.0.get(number as u32 as usize).copied().flatten();
+        tenant.filter(|id| id.to_bits() == number as u64).ok_or_else(|| {
             Error::value(format!("entity {number} is not in this world; it may have been removed"))
         })
     }

@@ -140,6 +140,21 @@ def test_people_find_their_own_goals(up, place):
         world.steer(people, goals, speed=1.3, seconds=0.05)
 
 
+def test_a_stale_id_names_no_newcomer(world):
+    gone = world.add_people([0, 0, 0])
+    old_goal = world.add_goal([1, 0, 0], gone)
+    world.remove(gone)
+    world.remove_goal(old_goal)
+    newcomer = world.add_people([0, 0, 0])
+    goal = world.add_goal([1, 0, 0], newcomer)
+    assert world.trace([-2, 0, 1], [2, 0, 1]).entity == newcomer != gone
+    assert world.steer(newcomer, goal, speed=1.3, seconds=0.05).way < 1.5
+    with pytest.raises(ValueError, match="entity 0 is not in this world"):
+        world.walk(gone)
+    with pytest.raises(ValueError, match="goal 0 is not in this world"):
+        world.steer(newcomer, old_goal, speed=1.3, seconds=0.05)
+
+
 def test_a_person_with_no_way_stands_or_takes_a_direction(world):
     person = world.add_people([0, 0, 0])
     steps = world.steer(person, world.add_goal([9, 0, 0], person), speed=1, seconds=0.1)

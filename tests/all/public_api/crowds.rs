@@ -73,6 +73,7 @@ fn an_actor_is_steered_and_rolled_back() {
     assert_eq!((heading, length, is_barred, field.is_whole()), (Vec3::Y, 200.0_f32, false, false));
     assert!(field.places()[0].distance(Vec3::new(0.0, 200.0, 16.0)) < 0.01);
     let goal: GoalId = world.add_goal(&field).unwrap();
+    assert_eq!(goal.to_bits(), 0_u64);
     assert_eq!(
         (goal.index(), world.set_goal(goal, &field), world.warm_up(Operations::STEERING)),
         (0_usize, Ok(()), Ok(()))

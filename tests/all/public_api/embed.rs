@@ -7,8 +7,8 @@ use hullcast::embed::{
 use hullcast::wgpu::{self, Buffer, BufferUsages};
 use hullcast::{
     Backend, BackendInfo, ContactQuery, ContactResult, Convex, ConvexId, Entity, EntityId, Error,
-    Events, Fault, Heights, MeshId, Move, MoveResult, Rotate, RotateResult, Settings, Shape,
-    Subject, Trace, TraceResult, Walk, WalkResult, World,
+    Events, Fault, Heights, MeshId, Move, MoveResult, PreparedMesh, Rotate, RotateResult, Settings,
+    Shape, Subject, Trace, TraceResult, Walk, WalkResult, World,
 };
 
 use super::errors::flaw;
@@ -99,6 +99,8 @@ fn each_request_is_recorded_beside_a_gpu() {
     let meshes: [Result<MeshId, Error>; 3] =
         [engine.add_mesh(&floor()), engine.add_frames(&[floor()]), engine.add_heights(&heights)];
     assert_eq!(meshes.map(|id| engine.remove_mesh(id?)), [Ok(()), Ok(()), Ok(())]);
+    let prepared: MeshId = engine.add_prepared(&PreparedMesh::new(&floor())).unwrap();
+    assert_eq!(engine.remove_mesh(prepared), Ok(()));
     let convex: ConvexId = engine.add_convex(&Convex::from_mesh(&floor()).unwrap()).unwrap();
     engine.remove_convex(convex).unwrap();
 

@@ -122,7 +122,7 @@ fn entities_are_added_changed_and_removed() {
     let turn: Quat = got.orientation.to_quat(Up::Z);
     assert!((turn * Vec3::X).abs_diff_eq(Vec3::Y, 1e-6));
     assert_eq!(got.orientation(turn).orientation, Orientation::Quaternion(turn));
-    assert_eq!((id.index(), world.entity_count()), (0_usize, 1_usize));
+    assert_eq!((id.index(), id.to_bits(), world.entity_count()), (0_usize, 0_u64, 1_usize));
     assert_eq!((world.remove(id), world.entity_count()), (Ok(()), 0));
 }
 

@@ -116,7 +116,7 @@ impl World {
         })
     }
 
-    /// Removes entities. Their ids are given out again.
+    /// Removes entities. Using their ids is then an error.
     fn remove(&self, py: Python, ids: &Array) -> Result<()> {
         let numbers: Vec<i64> = input::rows("ids", ids)?;
         self.write(py, |State { world, ids }| {
@@ -131,7 +131,7 @@ impl World {
         })
     }
 
-    /// Where these entities are now, or all of them by rising id.
+    /// Where these entities are now, or all of them.
     #[pyo3(signature = (ids = None))]
     fn entities(&self, py: Python, ids: Option<&Array>) -> Result<Table> {
         let numbers: Option<Vec<i64>> = ids.map(|ids| input::rows("ids", ids)).transpose()?;

@@ -29,7 +29,7 @@ impl World {
         min_up: Option<f32>,
         range: Option<f32>,
         filter: Option<&Filter>,
-    ) -> Result<usize> {
+    ) -> Result<u64> {
         let points: Vec<Vector> = input::rows("points", points)?;
         let walker = input::one_id("walker", walker)?;
         if points.is_empty() {
@@ -42,11 +42,11 @@ impl World {
             grid = min_up.into_iter().fold(grid, NavGrid::min_up);
             grid = range.into_iter().fold(grid, NavGrid::range);
             let field = grid.flow_to(world, points)?;
-            Ok(world.add_goal(&field)?.index())
+            Ok(world.add_goal(&field)?.to_bits())
         })
     }
 
-    /// Frees a goal. Its number is given out again.
+    /// Frees a goal. Using its number is then an error.
     fn remove_goal(&self, py: Python, goal: i64) -> Result<()> {
         self.write(py, |State { world, .. }| {
             let goals: Vec<GoalId> = world.goals().collect();
@@ -109,8 +109,9 @@ impl World {
 
 /// `goals` are by rising index.
 fn find(goals: &[GoalId], number: i64) -> Result<GoalId> {
-    let place = goals.binary_search_by_key(&number, |goal| goal.index() as i64);
-    place.map(|place| goals[place]).map_err(|_| {
+    let place = goals.binary_search_by_key(&(number as u32 as usize), |goal| goal.index());
+    let tenant = place.ok().map(|place| goals[place]);
+    tenant.filter(|goal| goal.to_bits() == number as u64).ok_or_else(|| {
         Error::value(format!("goal {number} is not in this world; it may have been removed"))
     })
 }
