@@ -2,6 +2,12 @@
 
 use std::time::Duration;
 
+/// A browser has neither threads nor `Instant`, and its GPU answers only once control is back with it.
+pub const CAN_WAIT: bool = !cfg!(target_family = "wasm");
+
+pub const WORLD_CANNOT_WAIT: &str =
+    "a `World` waits for its GPU, which a browser forbids; use `embed::Engine` there";
+
 /// Which processor runs the batches. All give the same bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -3,6 +3,8 @@
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
+use crate::backend::CAN_WAIT;
+
 /// Items in one task, for work that takes only nanoseconds for each.
 pub const LIGHT_TASK: usize = 2048;
 
@@ -18,6 +20,7 @@ impl Workers {
     /// Starts this many threads. Zero means all cores.
     pub fn new(threads: usize) -> Result<Self, ThreadPoolBuildError> {
         Ok(match threads {
+            _ if !CAN_WAIT => Self::Caller,
             0 => Self::Global,
             1 => Self::Caller,
             _ => Self::Own(ThreadPoolBuilder::new().num_threads(threads).build()?),

@@ -39,10 +39,17 @@ pub fn find_spots(
         }
         spacing = (spacing / 2.0).max(CLOSEST);
     }
-    random.shuffle(&mut spots);
+    shuffle(&mut spots, random);
     spots.truncate(wanted);
     spots.sort_by(by_column);
     Ok(spots)
+}
+
+/// `Rng::shuffle` draws a `usize`, and so gives another order on a 32-bit target such as wasm32.
+fn shuffle(spots: &mut [Vec3], random: &mut Rng) {
+    for last in 1..spots.len() {
+        spots.swap(last, random.u64(..=last as u64) as usize);
+    }
 }
 
 fn by_column(a: &Vec3, b: &Vec3) -> std::cmp::Ordering {

@@ -164,8 +164,12 @@ impl Engine {
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
         self.world.restore(snapshot)?;
         self.generations = None;
-        (0..self.pose_count()).for_each(|entity| self.note(entity, false, FULL_DETOUR));
+        self.note_all();
         Ok(())
+    }
+
+    pub(super) fn note_all(&mut self) {
+        (0..self.pose_count()).for_each(|entity| self.note(entity, false, FULL_DETOUR));
     }
 
     fn note(&mut self, entity: u32, keeps_pose: bool, detour: f32) {

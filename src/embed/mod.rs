@@ -17,13 +17,14 @@ mod poses;
 mod reader;
 mod requests;
 mod results;
+mod setup;
 mod surveys;
 mod ticket;
 
 use std::iter::empty;
 use std::sync::Arc;
 
-use wgpu::{Buffer, CommandEncoder, Queue};
+use wgpu::{Buffer, CommandEncoder};
 
 pub use crate::gpu::features::{features, limits};
 pub use batch::{Batch, Capacity};
@@ -37,8 +38,7 @@ use crate::gpu::buffers::{Binding, Buffers};
 use crate::gpu::device::Device;
 use crate::gpu::recorded::Recorder;
 use crate::gpu::serials::Signature;
-use crate::gpu::{TestHooks, borrow_device};
-use crate::{Backend, BackendInfo, Error, Fault, Mesh, Settings, Subject, World};
+use crate::{BackendInfo, Error, Fault, Subject, World};
 use on_cpu::OnCpu;
 use ticket::Pool;
 
@@ -55,6 +55,9 @@ pub const POSE_SIZE: u64 = size_of::<crate::records::PoseRecord>() as u64;
 /// A level and the entities in it, on a host's device.
 ///
 /// Once it is made, it never submits or waits, and maps only for a [`Ticket`].
+///
+/// In a browser, a device tells of its own errors, such as a lack of memory, too late for a call to
+/// return them. There they go to its error handler, and the tickets that depend on them are errors.
 ///
 /// # Encoders
 /// Submit them in the order in which they were recorded. Out of order, batches are
@@ -90,65 +93,6 @@ enum Worker {
 struct Identity(Arc<()>);
 
 impl Engine {
-    /// An engine with this level. Any device with WebGPU's default limits will do; it is faster and
-    /// holds more with [`features`] and [`limits`]. Its error handlers stay yours.
-    ///
-    /// This call compiles and submits a self-test, and waits for it. [`Backend::Auto`] takes the device,
-    /// whatever its kind, and the CPU only if that fails. On the CPU the engine fills the same
-    /// buffers.
-    ///
-    /// # Errors
-    /// If a setting is out of range, or the back end that was asked for by name cannot be had.
-    pub fn new(
-        level: &Mesh,
-        settings: Settings,
-        device: &wgpu::Device,
-        queue: &Queue,
-    ) -> Result<Self, Error> {
-        Self::with_hooks(level, settings, device, queue, &TestHooks::none())
-    }
-
-    pub(crate) fn with_hooks(
-        level: &Mesh,
-        mut settings: Settings,
-        device: &wgpu::Device,
-        queue: &Queue,
-        hooks: &TestHooks,
-    ) -> Result<Self, Error> {
-        let backend = std::mem::replace(&mut settings.backend, Backend::Cpu);
-        let world = World::with_settings(level, settings)?;
-        let on_gpu = || {
-            let device = borrow_device(device, queue, backend, hooks)?;
-            let recorder = device.guarded(|| Recorder::new(&device, &world.scene))?;
-            Ok((device, Worker::Gpu(Box::new(recorder))))
-        };
-        let choice: Result<(Device, Worker), Option<String>> = match backend {
-            Backend::Cpu => Err(None),
-            Backend::Auto => on_gpu().map_err(Some),
-            Backend::Gpu | Backend::Rt => Ok(on_gpu().map_err(Error::Unavailable)?),
-        };
-        let (device, worker) = match choice {
-            Ok(opened) => opened,
-            Err(fallback) => {
-                let device = Device::borrow(device, queue, false, hooks);
-                let on_cpu = device.guarded(|| OnCpu::new(&device, fallback));
-                (device, Worker::Cpu(Box::new(on_cpu.map_err(Error::Unavailable)?)))
-            }
-        };
-        Ok(Self {
-            signature: Signature::blank(&device).map_err(Error::Unavailable)?,
-            recordings: 0,
-            world,
-            device,
-            worker,
-            pool: Pool::default(),
-            identity: Identity::default(),
-            generations: None,
-            readings: 0,
-            known_reading: 0,
-        })
-    }
-
     /// Which back end runs the batches, and on what.
     pub fn backend(&self) -> BackendInfo {
         match &self.worker {

@@ -7,7 +7,7 @@ use wgpu::{
     Limits, PowerPreference,
 };
 
-use crate::backend::{Adapter, AdapterKind};
+use crate::backend::{Adapter, AdapterKind, CAN_WAIT};
 
 const NVIDIA: u32 = 0x10de;
 
@@ -39,6 +39,9 @@ pub fn lock_instance() -> MutexGuard<'static, Instance> {
 }
 
 pub fn ranked() -> Vec<Found> {
+    if !CAN_WAIT {
+        return Vec::new();
+    }
     let adapters = pollster::block_on(lock_instance().enumerate_adapters(Backends::all()));
     let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
     let mut all: Vec<Found> = adapters
@@ -67,7 +70,8 @@ pub fn describe(info: AdapterInfo, limits: &Limits, features: Features) -> Adapt
         },
         api: info.backend.to_string(),
         driver: format!("{} {}", info.driver, info.driver_info).trim().to_owned(),
-        name: info.name,
+        // Most browsers keep the name to themselves.
+        name: if info.name.is_empty() { "an unnamed adapter".to_owned() } else { info.name },
         max_buffer_size: limits.max_buffer_size.min(limits.max_storage_buffer_binding_size),
         has_ray_queries: info.backend == wgpu::Backend::Vulkan
             && features.contains(Features::EXPERIMENTAL_RAY_QUERY),

@@ -14,6 +14,7 @@ use super::parts::{ByRank, in_parts, longest_part};
 use super::planner::Planner;
 use super::profiler::Profiler;
 use super::rays::{mover_radii, query_radii};
+use super::readback::Readback;
 use super::replica::Replica;
 use super::workload::Workload;
 use crate::answers::Answers;
@@ -85,6 +86,23 @@ impl Batches {
             let counters = self.submit(device, plan, true, outcomes)?;
             self.collect_events(device, outcomes.iter().map(Q::status), counters.events, events)
         })
+    }
+
+    /// Submits queries that fit one part and have no events, and does not wait for their outcomes.
+    pub fn submit_queries<Q: Query>(
+        &mut self,
+        device: &Device,
+        scene: &Scene,
+        requests: &[Q],
+    ) -> Result<Readback, String> {
+        self.prepare_rays(device, scene, query_radii(scene, requests))?;
+        self.upload(device, scene, requests, requests.len(), Guess::default())?;
+        let work = Workload::of_queries(scene, requests);
+        let mut planner = Planner::new(&mut self.replica.bvh, scene, work);
+        planner.queries(device);
+        let (plan, size) = (planner.plan, requests.len() * size_of::<Q::Outcome>());
+        let encoder = self.encode(device, plan, true, size)?;
+        self.replica.buffers.submit(device, encoder, &[(Binding::Answers, size)])
     }
 
     /// Each actor needs the bearings of all, so these are never split. They take less room than the
@@ -171,12 +189,17 @@ impl Batches {
     }
 
     pub fn reading<T>(&mut self, read: impl FnOnce(&mut Buffers) -> T) -> T {
-        let (start, before) = (Instant::now(), self.replica.buffers.bytes_read);
+        let (start, before) = (self.clock(), self.replica.buffers.bytes_read);
         let value = read(&mut self.replica.buffers);
-        if let Some(profiler) = &mut self.profiler {
+        if let Some((profiler, start)) = self.profiler.as_mut().zip(start) {
             profiler.finish_readback(start, self.replica.buffers.bytes_read - before);
         }
         value
+    }
+
+    /// The time, but only for a profiler, since a browser has no `Instant`.
+    fn clock(&self) -> Option<Instant> {
+        self.profiler.is_some().then(Instant::now)
     }
 
     /// One submission is the rule. A heap of hundreds needs more, and so do movers that meet many
@@ -248,8 +271,8 @@ impl Batches {
         threads: usize,
         guess: Guess,
     ) -> Result<(), String> {
+        let (start, before) = (self.clock(), self.replica.buffers.bytes_written);
         let replica = &mut self.replica;
-        let (start, before) = (Instant::now(), replica.buffers.bytes_written);
         replica.bvh.upload(device, &mut replica.buffers, &scene.entities)?;
         replica.upload_geometry(device, scene)?;
         let batch = Batch {
@@ -261,34 +284,21 @@ impl Batches {
         buffers.upload(device, Binding::Batch, &[batch])?;
         buffers.upload(device, Binding::Events, &[0_u32; 2])?;
         buffers.upload(device, Binding::Requests, requests)?;
-        self.profiler.as_mut().map_or(Ok(()), |profiler| {
+        self.profiler.as_mut().zip(start).map_or(Ok(()), |(profiler, start)| {
             profiler.finish_upload(device, start, buffers.bytes_written - before)
         })
     }
 
-    /// Runs the plan and reads the answers. Clearing them first keeps one that was never written
-    /// from passing as finished.
+    /// Runs the plan and reads the answers.
     pub fn submit<T: Pod>(
         &mut self,
         device: &Device,
-        mut plan: Plan,
+        plan: Plan,
         clears: bool,
         answers: &mut [T],
     ) -> Result<Counters, String> {
         let (size, head_size) = (size_of_val(answers), size_of::<QueueHead>());
-        self.replica.buffers.reserve(device, Binding::Answers, size)?;
-        let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
-        if clears {
-            encoder.clear_buffer(self.replica.buffers.get(Binding::Answers), 0, Some(size as u64));
-        }
-        self.replica.buffers.number_plan(device);
-        plan.add("finish_plan", Groups::Count(1), &[]);
-        self.replica.record(device, &[], &plan, &mut encoder)?;
-        if let Some(profiler) = &mut self.profiler {
-            profiler.run_kernels(device, encoder, plan.dispatch_count())?;
-            encoder = device.device.create_command_encoder(&Default::default());
-        }
-
+        let encoder = self.encode(device, plan, clears, size)?;
         let starts = [
             (Binding::Answers, size),
             (Binding::Queue, head_size),
@@ -302,5 +312,29 @@ impl Batches {
             Counters { queue, events: events as usize, strays: strays as usize }
         };
         self.reading(|buffers| buffers.read_back(device, encoder, &starts, read))
+    }
+
+    /// Records a plan with `size` bytes of answers. Clearing them first keeps one that was never
+    /// written from passing as finished.
+    fn encode(
+        &mut self,
+        device: &Device,
+        mut plan: Plan,
+        clears: bool,
+        size: usize,
+    ) -> Result<CommandEncoder, String> {
+        self.replica.buffers.reserve(device, Binding::Answers, size)?;
+        let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
+        if clears {
+            encoder.clear_buffer(self.replica.buffers.get(Binding::Answers), 0, Some(size as u64));
+        }
+        self.replica.buffers.number_plan(device);
+        plan.add("finish_plan", Groups::Count(1), &[]);
+        self.replica.record(device, &[], &plan, &mut encoder)?;
+        if let Some(profiler) = &mut self.profiler {
+            profiler.run_kernels(device, encoder, plan.dispatch_count())?;
+            encoder = device.device.create_command_encoder(&Default::default());
+        }
+        Ok(encoder)
     }
 }

@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{Buffer, BufferBinding, BufferDescriptor, BufferUsages, CommandEncoder, Tlas};
 
 use super::device::Device;
+use super::readback::Readback;
 use super::serials::Serials;
 use super::staging::Staging;
 use crate::records::{LevelField, ListHead, Rules};
@@ -225,21 +226,30 @@ impl Buffers {
     pub fn read_back<T>(
         &mut self,
         device: &Device,
-        mut encoder: CommandEncoder,
+        encoder: CommandEncoder,
         starts: &[(Binding, usize)],
         read: impl FnOnce(&[u8]) -> T,
     ) -> Result<T, String> {
+        self.submit(device, encoder, starts)?.wait(device, read)
+    }
+
+    /// Submits the encoder, with a copy of the starts of these buffers at its end.
+    pub fn submit(
+        &mut self,
+        device: &Device,
+        mut encoder: CommandEncoder,
+        starts: &[(Binding, usize)],
+    ) -> Result<Readback, String> {
         let size: usize = starts.iter().map(|&(_, size)| size).sum();
         self.reserve(device, Binding::Readback, size + size_of::<Serials>())?;
         self.serials.number_readback(device, &self.buffers[Binding::Serials as usize]);
-        let readback = self.get(Binding::Readback);
+        let buffer = self.get(Binding::Readback).clone();
         let source = |&(binding, size): &(Binding, usize)| (self.get(binding), size as u64);
         let sources = starts.iter().chain(&[(Binding::Serials, size_of::<Serials>())]).map(source);
-        let end = copy_starts(&mut encoder, sources, readback);
+        let end = copy_starts(&mut encoder, sources, &buffer);
         device.queue.submit([encoder.finish()]);
-        let value = device.read(readback, end, |bytes| self.serials.fresh(bytes).map(read))??;
         self.bytes_read += size as u64;
-        Ok(value)
+        Ok(Readback { buffer, size: end, serials: self.serials })
     }
 
     /// Puts some of `records` in their places in a buffer that has room for them.

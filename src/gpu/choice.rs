@@ -39,7 +39,8 @@ pub fn open_device(backend: Backend, place: usize, hooks: &TestHooks) -> Result<
     if casts_rays && !adapter.has_ray_queries {
         return Err(format!("{} has no ray queries; {SAME_RESULTS}", adapter.name));
     }
-    let open = || self_test::tested(Device::open(&found, casts_rays, hooks)?, hooks);
+    let open =
+        || pollster::block_on(self_test::tested(Device::open(&found, casts_rays, hooks)?, hooks));
     if hooks.is_private {
         return open();
     }
@@ -56,7 +57,7 @@ pub fn open_device(backend: Backend, place: usize, hooks: &TestHooks) -> Result<
 
 /// A host's device, once it has passed its self-test. The host has chosen it, so `Backend::Auto`
 /// takes even a software driver. It does without ray queries if those fail their test.
-pub fn borrow_device(
+pub async fn borrow_device(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     backend: Backend,
@@ -70,9 +71,12 @@ pub fn borrow_device(
             Err(format!("the device was not opened with ray queries; {SAME_RESULTS}"))
         }
         Backend::Auto if has_ray_tracing_cores(&device.adapter_info(), &adapter) => {
-            tested(true).or_else(|_| tested(false))
+            match tested(true).await {
+                Err(_) => tested(false).await,
+                passed => passed,
+            }
         }
-        _ => tested(backend == Backend::Rt),
+        _ => tested(backend == Backend::Rt).await,
     }
 }
 

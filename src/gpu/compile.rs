@@ -16,6 +16,7 @@ use wgpu::{
 use super::buffers::{Binding, Buffers, Overrides, Parameters};
 use super::device::Device;
 use super::exact::{add_fences, analyse, refuse_inexact};
+use super::readback::Readback;
 use super::shaders::parse;
 use super::spirv::{forbid_contraction, translate};
 use crate::backend::Exactness;
@@ -168,6 +169,7 @@ impl Kernel {
     }
 
     /// Runs the kernel by itself, and reads this many bytes of answers.
+    #[cfg(feature = "internals")]
     pub fn run(
         &mut self,
         device: &Device,
@@ -175,6 +177,17 @@ impl Kernel {
         groups: u32,
         size: usize,
     ) -> Result<Vec<u8>, String> {
+        self.submit(device, buffers, groups, size)?.wait(device, <[u8]>::to_vec)
+    }
+
+    /// Starts the kernel by itself, and asks for this many bytes of answers.
+    pub fn submit(
+        &mut self,
+        device: &Device,
+        buffers: &mut Buffers,
+        groups: u32,
+        size: usize,
+    ) -> Result<Readback, String> {
         buffers.reserve(device, Binding::Answers, size)?;
         let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
         encoder.clear_buffer(buffers.get(Binding::Answers), 0, None);
@@ -182,7 +195,7 @@ impl Kernel {
         self.prepare(device, buffers, &[], &mut pass, 0);
         pass.dispatch_workgroups(groups, 1, 1);
         drop(pass);
-        buffers.read_back(device, encoder, &[(Binding::Answers, size)], <[u8]>::to_vec)
+        buffers.submit(device, encoder, &[(Binding::Answers, size)])
     }
 
     fn uses(&self, binding: Binding) -> bool {

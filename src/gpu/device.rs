@@ -15,7 +15,7 @@ use super::features;
 use super::pipelines::Pipelines;
 use super::shaders::Dialect;
 use super::test_hooks::TestHooks;
-use crate::backend::{Adapter, AdapterKind, Backend, Exactness};
+use crate::backend::{Adapter, AdapterKind, Backend, CAN_WAIT, Exactness};
 
 /// A submission that takes longer is given up. A software driver also compiles during one.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -94,19 +94,33 @@ impl Device {
         self.device.limits().max_compute_workgroups_per_dimension as usize
     }
 
-    /// Runs `work`, and returns any error that wgpu would otherwise have panicked with or hidden.
+    /// [`Self::checked`], waited for. A browser tells of errors too late for that, so there they go
+    /// to the handler of the device's owner.
     pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
+        if CAN_WAIT { pollster::block_on(self.checked(work)) } else { work() }
+    }
+
+    /// Runs `work`, and returns any error that wgpu would otherwise have panicked with or hidden.
+    pub async fn checked<T>(&self, work: impl FnOnce() -> Result<T, String>) -> Result<T, String> {
         self.check_loss()?;
-        let scopes = [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory]
-            .map(|filter| self.device.push_error_scope(filter));
-        // wgpu panics if the driver loses the device while it is waited for.
-        let result = catch_unwind(AssertUnwindSafe(work))
-            .unwrap_or_else(|_| Err(self.give_up("the driver failed".to_owned())));
-        // Running out of memory comes first, since it causes the others.
-        let errors: Vec<wgpu::Error> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        // The scopes end before the first await, or they would catch the errors of other tasks.
+        let (result, errors) = {
+            let [validation, internal, memory] =
+                [ErrorFilter::Validation, ErrorFilter::Internal, ErrorFilter::OutOfMemory]
+                    .map(|filter| self.device.push_error_scope(filter));
+            // wgpu panics if the driver loses the device while it is waited for.
+            let result = catch_unwind(AssertUnwindSafe(work))
+                .unwrap_or_else(|_| Err(self.give_up("the driver failed".to_owned())));
+            // Running out of memory comes first, since it causes the others.
+            (result, [memory.pop(), internal.pop(), validation.pop()])
+        };
         self.check_loss()?;
-        errors.first().map_or(result, |error| Err(in_one_line(error)))
+        for error in errors {
+            if let Some(error) = error.await {
+                return Err(in_one_line(&error));
+            }
+        }
+        result
     }
 
     /// Waits for all submitted work, and shows `read` the start of a mappable buffer.

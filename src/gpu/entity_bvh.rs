@@ -39,6 +39,11 @@ pub struct EntityBvh {
 }
 
 impl EntityBvh {
+    /// A BVH that no device holds, for plans that are only read.
+    pub fn unfilled(entity_count: usize) -> Self {
+        Self { slot_count: sortable_count(entity_count), is_blank: true, ..Self::default() }
+    }
+
     /// Sends the entities that changed.
     pub fn upload(
         &mut self,

@@ -38,6 +38,10 @@ impl Plan {
         self.dispatches.len()
     }
 
+    pub fn kernels(&self) -> impl Iterator<Item = KernelName> {
+        self.dispatches.iter().map(|dispatch| (dispatch.program, dispatch.entry_point))
+    }
+
     /// Adds a kernel that is the same in all programs.
     pub fn add(&mut self, entry_point: &'static str, groups: Groups, parameters: &[usize]) {
         self.add_from(Program::TRACES, entry_point, groups, parameters);

@@ -23,6 +23,7 @@ mod pipelines;
 mod planner;
 mod profiler;
 pub mod rays;
+mod readback;
 pub mod receipt;
 pub mod recorded;
 mod repertoire;

@@ -29,6 +29,15 @@ impl Pipelines {
         self.compiled.read().unwrap_or_else(PoisonError::into_inner).get(&name).cloned()
     }
 
+    /// Returns once the device has accepted the kernel, which a browser does in its own time.
+    pub async fn compile_ahead(&self, device: &Device, name: KernelName) -> Result<(), String> {
+        let verdict = device.checked(|| self.find_or_compile(device, name).map(drop)).await;
+        if verdict.is_err() {
+            self.compiled.write().unwrap_or_else(PoisonError::into_inner).remove(&name);
+        }
+        verdict
+    }
+
     pub fn find_or_compile(&self, device: &Device, name: KernelName) -> Result<Kernel, String> {
         if let Some(kernel) = self.find(name) {
             return Ok(kernel);

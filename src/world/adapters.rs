@@ -17,7 +17,8 @@ impl Adapter {
 /// The adapters on this machine, with the one that a world would take first.
 ///
 /// wgpu's `WGPU_BACKEND` and `WGPU_ADAPTER_NAME` narrow the list, and `WGPU_POWER_PREF=low` puts an
-/// integrated GPU before a discrete one. Without the `gpu` feature the list is empty.
+/// integrated GPU before a discrete one. Without the `gpu` feature, and in a browser, the list
+/// is empty.
 pub fn adapters() -> Vec<Adapter> {
     crate::gpu::adapters()
 }

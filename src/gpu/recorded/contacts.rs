@@ -6,7 +6,7 @@ use super::Recorder;
 use crate::gpu::buffers::{Batch, Binding, LIGHT, LIST_HEAD, SLOT_SIZE};
 use crate::gpu::contacts::{ContactJob, manifold_list_size};
 use crate::gpu::device::Device;
-use crate::gpu::entity_bvh::{plan_merges, sortable_count};
+use crate::gpu::entity_bvh::{EntityBvh, plan_merges, sortable_count};
 use crate::gpu::kernels::{Groups, Plan};
 use crate::gpu::planner::Planner;
 use crate::gpu::rays::body_radii;
@@ -57,12 +57,7 @@ impl Recorder {
         buffers.reserve(device, Binding::Tallies, keys / LIGHT * size_of::<u32>())?;
         encoder.clear_buffer(buffers.get(Binding::Answers), 0, Some(LIST_HEAD as u64));
 
-        let work = Workload::new(scene, RequestKind::Trace, scene.entities.census.bodies);
-        let mut planner = Planner::new(&mut self.replica.bvh, scene, work);
-        planner.plan.add_from(LISTING, "admit_query", Groups::Count(1), &[]);
-        planner.update_bvh();
-        planner.contacts(device, slots);
-        let plan = planner.plan;
+        let plan = plan_search(&mut self.replica.bvh, device, scene);
         self.replica.record(device, &[], &plan, encoder)?;
 
         let overrides = [
@@ -75,7 +70,17 @@ impl Recorder {
     }
 }
 
-fn plan_listing(keys: usize) -> Plan {
+pub fn plan_search(bvh: &mut EntityBvh, device: &Device, scene: &Scene) -> Plan {
+    let work = Workload::new(scene, RequestKind::Trace, scene.entities.census.bodies);
+    let slots = bvh.slot_count();
+    let mut planner = Planner::new(bvh, scene, work);
+    planner.plan.add_from(LISTING, "admit_query", Groups::Count(1), &[]);
+    planner.update_bvh();
+    planner.contacts(device, slots);
+    planner.plan
+}
+
+pub fn plan_listing(keys: usize) -> Plan {
     let (mut plan, each_key) = (Plan::default(), Groups::Count(keys / LIGHT));
     plan.add_from(LISTING, "judge_query", Groups::Count(1), &[]);
     plan.add_from(LISTING, "key_manifolds", each_key, &[]);

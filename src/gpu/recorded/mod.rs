@@ -3,6 +3,7 @@
 
 mod contacts;
 mod journal;
+mod repertoire;
 pub mod sync;
 
 use std::iter::empty;
@@ -26,6 +27,7 @@ use crate::records::WalkRecord;
 use crate::scene::Scene;
 pub use contacts::{ContactLists, keys_size};
 pub use journal::{Journal, Note, Version};
+pub use repertoire::kernels_for;
 
 /// What a batch of all entities is taken to add to the disorder of their BVH. With it, one in about
 /// nine such batches sorts.
@@ -50,6 +52,26 @@ pub struct Job<'a> {
     pub contacts: &'a Buffer,
     pub events: &'a Buffer,
     pub signature: &'a Signature,
+}
+
+/// What the plan of a job depends on.
+struct Outline {
+    kind: RequestKind,
+    count: usize,
+    rounds: usize,
+    event_capacity: usize,
+}
+
+impl Outline {
+    fn of(&Job { kind, count, rounds, event_capacity, .. }: &Job) -> Self {
+        Self { kind, count, rounds, event_capacity }
+    }
+
+    /// A steered step ends with a walk, whose records are its largest.
+    fn workload(&self, scene: &Scene) -> Workload {
+        let last = if self.kind == RequestKind::Steer { RequestKind::Walk } else { self.kind };
+        Workload::unseen(scene, last, self.count)
+    }
 }
 
 pub struct Recorder {
@@ -85,12 +107,8 @@ impl Recorder {
             self.replica.buffers.flush(encoder);
             return Ok(());
         }
-        // A steered step ends with a walk, whose records are its largest.
-        let last_kind = if job.kind == RequestKind::Steer { RequestKind::Walk } else { job.kind };
-        let work = Workload {
-            finding_room: job.finding_room,
-            ..Workload::unseen(scene, last_kind, job.count)
-        };
+        let outline = Outline::of(job);
+        let work = Workload { finding_room: job.finding_room, ..outline.workload(scene) };
         self.prepare_buffers(device, scene, job, &work, encoder)?;
 
         let mut overrides = vec![
@@ -102,7 +120,8 @@ impl Recorder {
         if let HostRequests::Buffer(host_requests) = &job.host_requests {
             overrides.push((Binding::HostRequests, host_requests.clone()));
         }
-        let plan = plan_job(Planner::new(&mut self.replica.bvh, scene, work), device, scene, job);
+        let planner = Planner::new(&mut self.replica.bvh, scene, work);
+        let plan = plan_job(planner, device, scene, &outline);
         if !job.kind.is_query() {
             let share = job.count as f32 / scene.entities.records.len().max(job.count) as f32;
             self.replica.bvh.changes.note(empty(), 0, USUAL_DETOUR * share);
@@ -160,7 +179,7 @@ impl Recorder {
 }
 
 /// Wraps a batch's own stages in two more: one checks the host's requests, and one lists the results.
-fn plan_job(mut planner: Planner, device: &Device, scene: &Scene, job: &Job) -> Plan {
+fn plan_job(mut planner: Planner, device: &Device, scene: &Scene, job: &Outline) -> Plan {
     let (hosted, census) = (planner.work.program.embedded(), &scene.entities.census);
     let (steers, steering) = (job.kind == RequestKind::Steer, Program::STEERING.embedded());
     let admission = if steers { steering } else { hosted };
@@ -204,7 +223,7 @@ fn plan_job(mut planner: Planner, device: &Device, scene: &Scene, job: &Job) -> 
 }
 
 /// Chooses the courses and makes their turns, and leaves their walks as the batch's requests.
-fn plan_steering(planner: &mut Planner, device: &Device, scene: &Scene, job: &Job) {
+fn plan_steering(planner: &mut Planner, device: &Device, scene: &Scene, job: &Outline) {
     let steering = Program::STEERING.embedded();
     planner.courses(device);
     planner.for_requests(steering, "keep_courses", LIGHT);
@@ -218,7 +237,7 @@ fn plan_steering(planner: &mut Planner, device: &Device, scene: &Scene, job: &Jo
     planner.for_requests(steering, "ask_walks", LIGHT);
 }
 
-fn plan_events(plan: &mut Plan, job: &Job, program: Program) {
+fn plan_events(plan: &mut Plan, job: &Outline, program: Program) {
     let each_request = Groups::Count(job.count.div_ceil(LIGHT));
     let each_event = Groups::Count(job.event_capacity.div_ceil(LIGHT).max(1));
     for (kernel, groups) in [

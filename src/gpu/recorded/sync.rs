@@ -8,6 +8,7 @@ use super::Recorder;
 use super::journal::{Entry, Note, Tables};
 use crate::gpu::buffers::{Batch, Binding, LIGHT};
 use crate::gpu::device::Device;
+use crate::gpu::entity_bvh::EntityBvh;
 use crate::gpu::kernels::{Groups, Plan};
 use crate::gpu::replica::Replica;
 use crate::gpu::shaders::Program;
@@ -114,15 +115,22 @@ fn send_patches(
         replica.buffers.upload(device, Binding::Batch, &[batch])?;
         replica.buffers.upload(device, Binding::HostRequests, &patches)?;
 
-        let mut plan = Plan::default();
-        let each_patch = Groups::Count(patches.len().div_ceil(LIGHT).max(1));
-        plan.add_from(SYNC, "apply_patches", each_patch, &[]);
-        if rest.is_empty() {
-            plan.add_from(SYNC, "close_version", Groups::Count(1), &[]);
-            plan_poses(&mut plan, scene.entities.records.len());
-            replica.bvh.plan_filling(&mut plan);
-            return replica.record(device, &[], &plan, encoder);
-        }
+        let plan = plan_patches(&mut replica.bvh, scene, patches.len(), rest.is_empty());
         replica.record(device, &[], &plan, encoder)?;
+        if rest.is_empty() {
+            return Ok(());
+        }
     }
+}
+
+/// Applies this many patches. The last of a sync make the new version.
+pub fn plan_patches(bvh: &mut EntityBvh, scene: &Scene, count: usize, are_last: bool) -> Plan {
+    let mut plan = Plan::default();
+    plan.add_from(SYNC, "apply_patches", Groups::Count(count.div_ceil(LIGHT).max(1)), &[]);
+    if are_last {
+        plan.add_from(SYNC, "close_version", Groups::Count(1), &[]);
+        plan_poses(&mut plan, scene.entities.records.len());
+        bvh.plan_filling(&mut plan);
+    }
+    plan
 }

@@ -1,6 +1,6 @@
 //! Shows whether a driver computes exactly.
 
-use super::{judge, random_number, run, shader};
+use super::{Trial, judge, random_number, shader, submit_group};
 use crate::gpu::TestHooks;
 use crate::gpu::buffers::{Binding, Buffers};
 use crate::gpu::device::Device;
@@ -22,14 +22,16 @@ const FAULTS: [&str; 8] = [
     "flushes numbers that are not denormal",
 ];
 
-pub fn test(device: &Device, hooks: &TestHooks) -> Result<(), String> {
+pub fn submit(device: &Device, hooks: &TestHooks) -> Result<Trial, String> {
     let cases: [[f32; 4]; CASES] =
         std::array::from_fn(|case| std::array::from_fn(|place| random_number(4 * case + place)));
     let mut buffers = Buffers::new(device);
     buffers.upload(device, Binding::Requests, &cases)?;
     let shader = shader(device, hooks, arithmetic_test())?;
-    let got = run(device, &mut buffers, &shader, CASES * FAULTS.len())?;
-    judge(cases.into_iter().flat_map(answers_to), &got, &FAULTS)
+    Ok(Trial {
+        answers: submit_group(device, &mut buffers, &shader, CASES * FAULTS.len())?,
+        judge: Box::new(move |got| judge(cases.into_iter().flat_map(answers_to), got, &FAULTS)),
+    })
 }
 
 fn answers_to([a, b, c, d]: [f32; 4]) -> [f32; FAULTS.len()] {

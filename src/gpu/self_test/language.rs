@@ -2,7 +2,7 @@
 
 use wgpu::{CommandEncoder, ComputePass};
 
-use super::{judge, random_number, shader, words_of};
+use super::{Trial, judge, random_number, shader};
 use crate::gpu::TestHooks;
 use crate::gpu::buffers::{Binding, Buffers};
 use crate::gpu::device::Device;
@@ -29,7 +29,7 @@ const NEEDS_DXC: &str =
 /// Two balls, each as its centre and its radius.
 type Case = [[f32; 4]; 2];
 
-pub fn test(device: &Device, hooks: &TestHooks) -> Result<(), String> {
+pub fn submit(device: &Device, hooks: &TestHooks) -> Result<Trial, String> {
     let ball = |index: usize| std::array::from_fn(|place| random_number(4 * index + place));
     let cases: [Case; CASES] = std::array::from_fn(|case| [ball(2 * case), ball(2 * case + 1)]);
     let size = size_of::<[[f32; FAULTS.len()]; CASES]>();
@@ -48,8 +48,11 @@ pub fn test(device: &Device, hooks: &TestHooks) -> Result<(), String> {
     kernel.prepare(device, &buffers, &[], &mut pass, 0);
     pass.dispatch_workgroups_indirect(buffers.get(Binding::RoundGroups), 0);
     drop(pass);
-    let got = buffers.read_back(device, encoder, &[(Binding::Answers, size)], words_of)?;
-    judge((0..CASES).flat_map(|case| answers_to(&cases, case)), &got, &FAULTS)
+    let want = (0..CASES).flat_map(move |case| answers_to(&cases, case));
+    Ok(Trial {
+        answers: buffers.submit(device, encoder, &[(Binding::Answers, size)])?,
+        judge: Box::new(|got| judge(want, got, &FAULTS)),
+    })
 }
 
 fn answers_to(cases: &[Case], case: usize) -> [f32; FAULTS.len()] {

@@ -8,16 +8,26 @@ mod traces;
 use super::buffers::Buffers;
 use super::compile::Shader;
 use super::device::Device;
+use super::readback::Readback;
 use super::test_hooks::TestHooks;
 use crate::backend::Exactness;
 use crate::motion::mover::rank_of;
 
+type Verdict = Result<(), String>;
+type Judge = Box<dyn FnOnce(&[u32]) -> Verdict + Send>;
+
+/// A test that has been submitted.
+struct Trial {
+    answers: Readback,
+    judge: Judge,
+}
+
 /// The device with the cheapest exactness that passes.
-pub fn tested(mut device: Device, hooks: &TestHooks) -> Result<Device, String> {
-    let mut verdict = run_all(&device, hooks);
+pub async fn tested(mut device: Device, hooks: &TestHooks) -> Result<Device, String> {
+    let mut verdict = run_all(&device, hooks).await;
     if verdict.is_err() && device.exactness == Exactness::NoContraction {
         (device.exactness, device.pipelines) = (Exactness::Fences, Default::default());
-        verdict = run_all(&device, hooks);
+        verdict = run_all(&device, hooks).await;
     }
     device.patience = (hooks.patience)(device.patience);
     match verdict {
@@ -27,13 +37,20 @@ pub fn tested(mut device: Device, hooks: &TestHooks) -> Result<Device, String> {
 }
 
 /// The small shaders go first, since they name the fault and compile at once.
-fn run_all(device: &Device, hooks: &TestHooks) -> Result<(), String> {
-    device.guarded(|| arithmetic::test(device, hooks))?;
-    device.guarded(|| language::test(device, hooks))?;
+async fn run_all(device: &Device, hooks: &TestHooks) -> Verdict {
+    run(device, || arithmetic::submit(device, hooks)).await?;
+    run(device, || language::submit(device, hooks)).await?;
     if device.dialect.casts_rays {
-        device.guarded(|| rays::test(device, hooks))?;
+        run(device, || rays::submit(device, hooks)).await?;
     }
-    device.guarded(|| traces::test(device))
+    run(device, || traces::submit(device)).await
+}
+
+async fn run(device: &Device, submit: impl FnOnce() -> Result<Trial, String>) -> Verdict {
+    let Trial { answers, judge } = device.checked(submit).await?;
+    let bytes = answers.arrival(device).await?;
+    let words = bytes.chunks_exact(size_of::<u32>()).map(bytemuck::pod_read_unaligned);
+    judge(&words.collect::<Vec<u32>>())
 }
 
 /// Between 1 and 2, with a random mantissa, so that nearly every operation rounds.
@@ -45,24 +62,18 @@ fn shader(device: &Device, hooks: &TestHooks, source: String) -> Result<Shader, 
     Shader::new(&(hooks.tamper)(source, device.exactness), device.exactness)
 }
 
-/// Runs one workgroup of the kernel `self_test`, and reads this many words.
-fn run(
+/// Starts one workgroup of the kernel `self_test`, and asks for this many words.
+fn submit_group(
     device: &Device,
     buffers: &mut Buffers,
     shader: &Shader,
     answers: usize,
-) -> Result<Vec<u32>, String> {
-    let bytes =
-        shader.compile(device, "self_test")?.run(device, buffers, 1, answers * size_of::<u32>())?;
-    Ok(words_of(&bytes))
-}
-
-fn words_of(bytes: &[u8]) -> Vec<u32> {
-    bytes.chunks_exact(size_of::<u32>()).map(bytemuck::pod_read_unaligned).collect()
+) -> Result<Readback, String> {
+    shader.compile(device, "self_test")?.submit(device, buffers, 1, answers * size_of::<u32>())
 }
 
 /// Names the first wrong word, if each case has one for each of these faults.
-fn judge(want: impl Iterator<Item = f32>, got: &[u32], faults: &[&str]) -> Result<(), String> {
+fn judge(want: impl Iterator<Item = f32>, got: &[u32], faults: &[&str]) -> Verdict {
     match want.zip(got).position(|(want, &got)| want.to_bits() != got) {
         Some(place) => Err(format!("it {}", faults[place % faults.len()])),
         None => Ok(()),

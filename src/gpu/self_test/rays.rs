@@ -2,7 +2,7 @@
 
 use wgpu::CommandEncoder;
 
-use super::{run, shader};
+use super::{Trial, Verdict, shader, submit_group};
 use crate::gpu::TestHooks;
 use crate::gpu::buffers::{Binding, Buffers};
 use crate::gpu::device::Device;
@@ -20,7 +20,7 @@ const RAYS: [([f32; 4], [f32; 3], u32); 4] = [
 const BOXES: [Corners; 3] =
     [[[0.0; 3], [1.0; 3]], [[0.9, 0.0, 0.0], [2.0, 1.0, 1.0]], [[3.0, 0.0, 0.0], [3.1, 1.0, 1.0]]];
 
-pub fn test(device: &Device, hooks: &TestHooks) -> Result<(), String> {
+pub fn submit(device: &Device, hooks: &TestHooks) -> Result<Trial, String> {
     let mut buffers = Buffers::new(device);
     let mut encoder: CommandEncoder = device.device.create_command_encoder(&Default::default());
     let bottom = build_bottom(device, &mut encoder, &BOXES);
@@ -28,9 +28,14 @@ pub fn test(device: &Device, hooks: &TestHooks) -> Result<(), String> {
     device.queue.submit([encoder.finish()]);
     let rays = RAYS.map(|(start, [x, y, z], _)| [start, [x, y, z, 0.0]]);
     buffers.upload(device, Binding::Requests, &rays)?;
-    let got = run(device, &mut buffers, &shader(device, hooks, ray_test())?, RAYS.len())?;
-    // Hardware may propose too much, but never too little.
-    let misses = |(&(_, _, want), got): (&([f32; 4], [f32; 3], u32), u32)| want & !got != 0;
+    let shader = shader(device, hooks, ray_test())?;
+    let answers = submit_group(device, &mut buffers, &shader, RAYS.len())?;
+    Ok(Trial { answers, judge: Box::new(judge) })
+}
+
+/// Hardware may propose too much, but never too little.
+fn judge(got: &[u32]) -> Verdict {
+    let misses = |(&(_, _, want), got): (&([f32; 4], [f32; 3], u32), &u32)| want & !got != 0;
     if RAYS.iter().zip(got).any(misses) {
         Err("its ray queries miss a box".to_owned())
     } else {

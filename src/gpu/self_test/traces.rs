@@ -1,8 +1,8 @@
 //! Runs a real batch, of rays and sweeps, and compares it with the same rule on the CPU.
 
-use bytemuck::{Zeroable, bytes_of};
+use bytemuck::{bytes_of, cast_slice};
 
-use super::random_number;
+use super::{Trial, random_number};
 use crate::gpu::batches::Batches;
 use crate::gpu::device::Device;
 use crate::math::Float3;
@@ -22,7 +22,7 @@ use crate::shapes::obb::turned_hull;
 const TRIANGLES: usize = 100;
 const TRACES: usize = 128;
 
-pub fn test(device: &Device) -> Result<(), String> {
+pub fn submit(device: &Device) -> Result<Trial, String> {
     let scene = scene();
     let trace = |number: usize| TraceRecord {
         start: point(1000 + 2 * number) * 60.0,
@@ -32,14 +32,13 @@ pub fn test(device: &Device) -> Result<(), String> {
         ..TraceRecord::default()
     };
     let traces: [TraceRecord; TRACES] = std::array::from_fn(trace);
-    let mut got = [TraceOutcome::zeroed(); TRACES];
-    Batches::new(device).query(device, &scene, &traces, &mut got, &mut Vec::new())?;
+    let answers = Batches::new(device).submit_queries(device, &scene, &traces)?;
     let want: [TraceOutcome; TRACES] = traces.map(|trace| trace.answer(&AllTriangles(&scene)));
-    if bytes_of(&got) == bytes_of(&want) {
-        Ok(())
-    } else {
-        Err("its traces differ from the CPU's".to_owned())
-    }
+    let judge = move |got: &[u32]| match cast_slice::<u32, u8>(got) == bytes_of(&want) {
+        true => Ok(()),
+        false => Err("its traces differ from the CPU's".to_owned()),
+    };
+    Ok(Trial { answers, judge: Box::new(judge) })
 }
 
 /// A point in the cube of side 1 around the origin.

@@ -31,6 +31,14 @@ pub struct Engines {
     has_gpu_moved: bool,
 }
 
+#[cfg(feature = "gpu")]
+impl super::World {
+    /// Lets go of any GPU. The CPU always knows the whole state.
+    pub(crate) fn keep_to_cpu(&mut self) {
+        (self.settings.backend, self.engines.gpus) = (Backend::Cpu, Gpus::NONE);
+    }
+}
+
 impl Engines {
     pub fn new(settings: &Settings, scene: &Scene, hooks: &TestHooks) -> Result<Self, Error> {
         let workers = Workers::new(settings.threads)

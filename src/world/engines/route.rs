@@ -1,7 +1,7 @@
 //! The choice of processor, batch by batch, as the settings ask for it.
 
 use super::auto::{Auto, Lap};
-use crate::backend::{Backend, Operations};
+use crate::backend::{Backend, CAN_WAIT, Operations, WORLD_CANNOT_WAIT};
 use crate::gpu::{Gpu, TestHooks, kernels_for};
 use crate::scene::Scene;
 use crate::{Error, Settings};
@@ -17,7 +17,8 @@ pub struct Gpus {
 }
 
 enum Policy {
-    Never,
+    /// With the reason, if that was not asked for.
+    Never(Option<&'static str>),
     Always(Box<Gpu>),
     IfFaster(Auto),
 }
@@ -29,6 +30,8 @@ pub enum Route<'a> {
 }
 
 impl Gpus {
+    pub const NONE: Self = Self { policy: Policy::Never(None), least_batch: 0 };
+
     pub fn new(
         settings: &Settings,
         threads: usize,
@@ -36,7 +39,9 @@ impl Gpus {
         hooks: &TestHooks,
     ) -> Result<Self, String> {
         let (policy, least_batch): (Policy, usize) = match settings.backend {
-            Backend::Cpu => (Policy::Never, 0),
+            Backend::Cpu => return Ok(Self::NONE),
+            Backend::Auto if !CAN_WAIT => (Policy::Never(Some(WORLD_CANNOT_WAIT)), 0),
+            _ if !CAN_WAIT => return Err(WORLD_CANNOT_WAIT.to_owned()),
             Backend::Auto => {
                 let auto = Auto::new(settings.adapter, hooks);
                 (Policy::IfFaster(auto), LARGE_BATCH_PER_THREAD * threads)
@@ -53,7 +58,7 @@ impl Gpus {
     /// The GPU that batches may go to, which has to learn of every change.
     pub fn current(&self) -> Option<&Gpu> {
         match &self.policy {
-            Policy::Never => None,
+            Policy::Never(_) => None,
             Policy::Always(gpu) => Some(gpu),
             Policy::IfFaster(auto) => auto.candidates.current(),
         }
@@ -72,7 +77,7 @@ impl Gpus {
     /// CPU was asked for.
     pub fn forecast(&self, size: usize) -> Result<&Gpu, Option<String>> {
         match &self.policy {
-            Policy::Never => Err(None),
+            Policy::Never(reason) => Err(reason.map(str::to_owned)),
             _ if size < self.least_batch => {
                 Err(Some(format!("batches of under {} stay on the CPU", self.least_batch)))
             }
@@ -88,7 +93,7 @@ impl Gpus {
         }
         match &self.policy {
             _ if operations.is_empty() => Ok(()),
-            Policy::Never => Ok(()),
+            Policy::Never(_) => Ok(()),
             Policy::Always(gpu) => kernels_for(scene, operations)
                 .into_iter()
                 .try_for_each(|kernel| gpu.compile(kernel)),
