@@ -99,7 +99,7 @@ impl Shader {
     }
 
     /// The bindings that the entry point uses, in rising order.
-    fn bindings(&self, entry_point: &str) -> Result<Vec<BindGroupLayoutEntry>, String> {
+    pub fn bindings(&self, entry_point: &str) -> Result<Vec<BindGroupLayoutEntry>, String> {
         let index = (self.module.entry_points.iter())
             .position(|entry| entry.name == entry_point)
             .ok_or_else(|| format!("the shader has no kernel `{entry_point}`"))?;

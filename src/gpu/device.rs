@@ -65,9 +65,9 @@ impl Device {
         hooks: &TestHooks,
     ) -> Self {
         let adapter = describe(device.adapter_info(), &device.limits(), device.features());
-        let has = |extra: Features| !hooks.is_portable && device.features().contains(extra);
-        let can_decorate = has(Features::PASSTHROUGH_SHADERS)
-            && device.adapter_info().backend == wgpu::Backend::Vulkan;
+        let usable = device.features() & features::wanted_on(device.adapter_info().backend);
+        let has = |extra: Features| !hooks.is_portable && usable.contains(extra);
+        let can_decorate = has(Features::PASSTHROUGH_SHADERS);
         Self {
             device: device.clone(),
             queue: queue.clone(),

@@ -7,9 +7,16 @@ use wgpu::{Adapter, Backend, Features, Limits};
 /// For [`Backend::Rt`](crate::Backend::Rt) also ask for `Features::EXPERIMENTAL_RAY_QUERY`. It is
 /// left out here, because wgpu wants an `unsafe` promise for it.
 pub fn features(adapter: &Adapter) -> Features {
-    let mut wanted = Features::SUBGROUP;
-    wanted.set(Features::PASSTHROUGH_SHADERS, adapter.get_info().backend == Backend::Vulkan);
-    wanted & adapter.features()
+    wanted_on(adapter.get_info().backend) & adapter.features()
+}
+
+pub fn wanted_on(api: Backend) -> Features {
+    match api {
+        Backend::Vulkan => Features::SUBGROUP | Features::PASSTHROUGH_SHADERS,
+        // naga leaves `enable subgroups` out of the WGSL that it writes.
+        Backend::BrowserWebGpu => Features::empty(),
+        _ => Features::SUBGROUP,
+    }
 }
 
 /// WebGPU's default limits, with the largest buffers that `adapter` has, and with what ray queries

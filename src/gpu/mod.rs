@@ -6,6 +6,8 @@
 
 mod adapters;
 pub mod batches;
+#[cfg(target_family = "wasm")]
+mod browser;
 pub mod buffers;
 mod choice;
 pub mod compile;

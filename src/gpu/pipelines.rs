@@ -31,6 +31,11 @@ impl Pipelines {
 
     /// Returns once the device has accepted the kernel, which a browser does in its own time.
     pub async fn compile_ahead(&self, device: &Device, name: KernelName) -> Result<(), String> {
+        #[cfg(target_family = "wasm")]
+        let _twin = {
+            let start = |shader: &Shader| super::browser::start_pipeline(device, shader, name.1);
+            self.with_shader(device, name.0, start)?.await?
+        };
         let verdict = device.checked(|| self.find_or_compile(device, name).map(drop)).await;
         if verdict.is_err() {
             self.compiled.write().unwrap_or_else(PoisonError::into_inner).remove(&name);
@@ -42,20 +47,32 @@ impl Pipelines {
         if let Some(kernel) = self.find(name) {
             return Ok(kernel);
         }
-        let mut compiler = self.compiler.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(kernel) = self.find(name) {
-            return Ok(kernel);
-        }
         let (program, entry_point) = name;
+        self.with_shader(device, program, |shader| {
+            // Another thread may have compiled it while this one waited.
+            if let Some(kernel) = self.find(name) {
+                return Ok(kernel);
+            }
+            let kernel = shader.compile(device, entry_point)?;
+            let mut compiled = self.compiled.write().unwrap_or_else(PoisonError::into_inner);
+            compiled.insert(name, kernel.clone());
+            Ok(kernel)
+        })
+    }
+
+    fn with_shader<T>(
+        &self,
+        device: &Device,
+        program: Program,
+        work: impl FnOnce(&Shader) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let mut compiler = self.compiler.lock().unwrap_or_else(PoisonError::into_inner);
         let shader = match compiler.take() {
             Some((parsed, shader)) if parsed == program => shader,
             _ => {
                 Shader::new(&(device.instrument)(program.source(device.dialect)), device.exactness)?
             }
         };
-        let kernel = shader.compile(device, entry_point)?;
-        *compiler = Some((program, shader));
-        self.compiled.write().unwrap_or_else(PoisonError::into_inner).insert(name, kernel.clone());
-        Ok(kernel)
+        work(&compiler.insert((program, shader)).1)
     }
 }

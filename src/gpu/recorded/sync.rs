@@ -27,7 +27,7 @@ pub struct EntityPatch {
     pub stance: Stance,
     pub entity: u32,
     pub keeps_pose: u32,
-    _after_keeps_pose: [u32; 6],
+    pub _after_keeps_pose: [u32; 6],
 }
 
 impl Recorder {

@@ -9,6 +9,7 @@ use super::buffers::Buffers;
 use super::compile::Shader;
 use super::device::Device;
 use super::readback::Readback;
+use super::shaders::Program;
 use super::test_hooks::TestHooks;
 use crate::backend::Exactness;
 use crate::motion::mover::rank_of;
@@ -43,6 +44,7 @@ async fn run_all(device: &Device, hooks: &TestHooks) -> Verdict {
     if device.dialect.casts_rays {
         run(device, || rays::submit(device, hooks)).await?;
     }
+    device.pipelines.compile_ahead(device, (Program::TRACES, "query_all")).await?;
     run(device, || traces::submit(device)).await
 }
 
