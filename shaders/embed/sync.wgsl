@@ -4,7 +4,9 @@ struct EntityPatch {
     record: EntityRecord,
     stance: Stance,
     entity: u32,
-    @size(28) keeps_pose: u32,
+    keeps_pose: u32,
+    // naga leaves `@size` out of the WGSL that it writes for a browser.
+    _after_keeps_pose: array<u32, 6>,
 }
 
 @group(0) @binding(16) var<storage> patches: array<EntityPatch>;

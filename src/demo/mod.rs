@@ -11,7 +11,7 @@ mod figure;
 pub mod fixtures;
 pub mod level;
 pub mod options;
-mod placement;
+pub mod placement;
 mod scene;
 pub mod terrain;
 pub mod town;

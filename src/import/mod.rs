@@ -67,6 +67,23 @@ pub fn load_within(
     about(path.as_ref(), |path| Ok(frames(path, wider, conversion, Poses::First)?.swap_remove(0)))
 }
 
+/// As [`load`], for a file that is in memory, as in a browser. `name` gives its extension.
+///
+/// # Errors
+/// As for [`load`], but a glTF file may name no other file.
+pub fn load_bytes(
+    name: impl AsRef<Path>,
+    bytes: &[u8],
+    file_up: Up,
+    world_up: Up,
+    scale: f32,
+) -> Result<Mesh, ImportError> {
+    let (conversion, read) = (Conversion { file_up, world_up, scale }, || Ok(bytes));
+    about(name.as_ref(), |name| {
+        Ok(parse(name, read, Folders::NONE, conversion, Poses::First)?.swap_remove(0))
+    })
+}
+
 /// Reads an animated mesh, for [`World::add_frames`](crate::World::add_frames). Frame 0 is what
 /// [`load`] gives. Frame n is that of an MDL file, or has morph target n − 1 of a glTF file at full
 /// weight. Any other file has one frame.
@@ -189,20 +206,25 @@ fn frames(
     conversion: Conversion,
     poses: Poses,
 ) -> Result<Vec<Mesh>, String> {
+    parse(path, || file::read(path), Folders::new(path, wider), conversion, poses)
+}
+
+fn parse<B: AsRef<[u8]>>(
+    path: &Path,
+    read: impl FnOnce() -> Result<B, String>,
+    folders: Folders,
+    conversion: Conversion,
+    poses: Poses,
+) -> Result<Vec<Mesh>, String> {
     let mut triangles = Triangles::new(conversion)?;
     match extension_of(path).as_str() {
-        "obj" => obj::read(&file::read(path)?, &mut triangles)?,
-        "stl" => stl::read(&file::read(path)?, &mut triangles)?,
+        "obj" => obj::read(read()?.as_ref(), &mut triangles)?,
+        "stl" => stl::read(read()?.as_ref(), &mut triangles)?,
         "gltf" | "glb" => {
-            return gltf::read(
-                &file::read(path)?,
-                Folders::new(path, wider),
-                poses,
-                &mut triangles,
-            );
+            return gltf::read(read()?.as_ref(), folders, poses, &mut triangles);
         }
         "wmb" => {
-            Wmb::open(&file::read(path)?)?.add_blocks(&mut triangles)?;
+            Wmb::open(read()?.as_ref())?.add_blocks(&mut triangles)?;
             if triangles.is_empty() {
                 return Err(
                     "it has no blocks; for its entities, use --models or `import::load_level`"
@@ -210,8 +232,8 @@ fn frames(
                 );
             }
         }
-        "mdl" => return gamestudio::read_model(&file::read(path)?, poses, &mut triangles),
-        "hmp" => return Ok(vec![terrain_mesh(&file::read(path)?, conversion, &mut triangles)?]),
+        "mdl" => return gamestudio::read_model(read()?.as_ref(), poses, &mut triangles),
+        "hmp" => return Ok(vec![terrain_mesh(read()?.as_ref(), conversion, &mut triangles)?]),
         _ => {
             return Err(
                 "the name must end in .obj, .gltf, .glb, .stl, .wmb, .mdl or .hmp".to_owned()

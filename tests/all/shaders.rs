@@ -72,7 +72,7 @@ fn records_have_the_same_layout_in_both_languages() {
             root_children, event_capacity, structure_count, version, next_version,
             summary_root, optimism, keeps_aabbs, participant_capacity, field
         }
-        EntityPatch { record, stance, entity, keeps_pose }
+        EntityPatch { record, stance, entity, keeps_pose, _after_keeps_pose }
         QueryRecord { filtering, margin }
         ContactJob { query, first_slot, capacity }
         PointRecord { position, depth }

@@ -9,14 +9,16 @@ use percent_encoding::percent_decode_str;
 use crate::import::file;
 
 pub struct Folders<'a> {
-    /// The model's folder, from which its names start.
-    own: &'a Path,
+    /// The model's folder, from which its names start. A model in memory has none.
+    own: Option<&'a Path>,
     wider: Option<&'a Path>,
 }
 
 impl<'a> Folders<'a> {
+    pub const NONE: Self = Self { own: None, wider: None };
+
     pub fn new(model: &'a Path, wider: Option<&'a Path>) -> Self {
-        Self { own: model.parent().unwrap_or(Path::new("")), wider }
+        Self { own: Some(model.parent().unwrap_or(Path::new(""))), wider }
     }
 
     pub fn read(&self, uri: &str) -> Result<Vec<u8>, String> {
@@ -27,9 +29,11 @@ impl<'a> Folders<'a> {
     }
 
     fn find(&self, uri: &str) -> Result<PathBuf, String> {
+        let own = (self.own)
+            .ok_or_else(|| format!("it needs the file {uri:?} beside it; export one GLB file"))?;
         // Some exporters escape nothing, or part folders as Windows does.
         let name = percent_decode_str(uri).decode_utf8_lossy();
-        let spellings = [&name, uri, &name.replace('\\', "/")].map(|name| self.own.join(name));
+        let spellings = [&name, uri, &name.replace('\\', "/")].map(|name| own.join(name));
         // Each is judged by its text before the file system hears of it, and then by its links.
         let inside: Vec<&PathBuf> =
             spellings.iter().filter(|path| self.holds(path, as_written)).collect();
@@ -47,7 +51,7 @@ impl<'a> Folders<'a> {
     fn holds(&self, path: &Path, resolve: fn(&Path) -> Option<PathBuf>) -> bool {
         // The dot stands in for an empty path.
         let resolve = |path: &Path| resolve(&Path::new(".").join(path));
-        let mut folders = std::iter::once(self.own).chain(self.wider).filter_map(resolve);
+        let mut folders = self.own.into_iter().chain(self.wider).filter_map(resolve);
         resolve(path).is_some_and(|path| folders.any(|folder| path.starts_with(folder)))
     }
 }

@@ -7,6 +7,7 @@ mod game;
 mod gpu_faults;
 pub mod host;
 mod layouts;
+mod setup;
 
 pub fn tests() -> Vec<libtest_mimic::Trial> {
     let modules = [
@@ -16,6 +17,7 @@ pub fn tests() -> Vec<libtest_mimic::Trial> {
         game::tests,
         gpu_faults::tests,
         layouts::tests,
+        setup::tests,
     ];
     modules.into_iter().flat_map(|tests| tests()).collect()
 }

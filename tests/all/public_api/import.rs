@@ -1,8 +1,8 @@
 //! Level files and height maps.
 
 use hullcast::import::{
-    ImportError, Level, LevelEntity, LevelModel, load, load_frames, load_heights, load_level,
-    load_terrain, usual_up,
+    ImportError, Level, LevelEntity, LevelModel, load, load_bytes, load_frames, load_heights,
+    load_level, load_terrain, usual_up,
 };
 use hullcast::{Backend, Entity, Heights, Mesh, PreparedMesh, Settings, Up, World};
 use png::{BitDepth, ColorType};
@@ -25,6 +25,8 @@ fn files_give_meshes_frames_and_heights() {
     let names: [Option<&str>; 2] = [mesh.object_name(0_u32), mesh.material_name(0_u32)];
     assert_eq!(names, [None; 2]);
     let frames: Vec<Mesh> = load_frames(std::path::Path::new(&path), Up::Y, Up::Z, 2.0).unwrap();
+    let bytes: Vec<u8> = std::fs::read(&path).unwrap();
+    assert_eq!(load_bytes("nowhere.obj", &bytes, Up::Y, Up::Z, 2.0_f32).unwrap(), mesh);
     assert_eq!(frames, [mesh]);
 
     let map = picture("public.png", ColorType::Grayscale, BitDepth::Eight, &[255, 0, 0, 0]);
