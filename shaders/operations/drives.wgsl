@@ -29,7 +29,8 @@ struct Answer {
     // Ranks are evenly spread, so buckets sort them. Each answer also holds the head of one bucket's
     // list. A link is one more than a request's number.
     bucket: atomic<u32>,
-    @size(8) next_in_bucket: u32,
+    next_in_bucket: u32,
+    _after_next_in_bucket: u32,
 }
 
 // Guesses each drive's swept AABB, in a BVH that has none of those yet.
