@@ -22,7 +22,7 @@ export const DESKTOP = { viewport: { width: 1200, height: 800 } };
 export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
 
 /** In milliseconds. SwiftShader compiles for minutes on a busy machine. */
-const PATIENCE = 15 * 60 * 1000;
+const PATIENCE = 25 * 60 * 1000;
 
 export async function serve() {
   const options = ["run", "--locked", "-p", "hullcast-web", "--example", "serve", "--", "--port=0"];
