@@ -89,7 +89,7 @@ fn sweep_core(hull: Core, obstacle: Core, delta: vec3f, ulp: f32, entry: f32, li
         }
         let closing = -dot3(nearness.normal, delta);
         let to_sink = gap + SUNK * ulp;
-        if stays_clear(nearness.normal, to_sink, delta, time) {
+        if stays_clear(to_sink, closing, tangent_drift(delta), time) {
             return undecided(strike, touched);
         }
         if !touched && gap <= ulp {

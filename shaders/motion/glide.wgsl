@@ -3,6 +3,7 @@
 
 const MAX_LEGS: u32 = 24u;
 const HOP: f32 = 8.0;
+const LEAN: f32 = 0x1p-25f;
 const SAME_GROUND: f32 = 0x1p-16f;
 
 const LEVEL: u32 = 1u << 0u;
@@ -128,6 +129,10 @@ fn glide(hull: Ellipsoid, given: SlideSettings) -> Halt {
             is_braked = false;
             add_waypoint();
         }
+        if -dot3(impact.normal, delta) <= tangent_drift(delta) {
+            own.heading = leaning_off(flush3(own.heading * (1.0 - share * impact.time)), impact.normal);
+            continue;
+        }
         let contact = contact_at(hull, leg, impact);
         let known = known_plane(slide.first_contact, contact, impact.decided > impact.time, impact.ulp);
         let is_polygon = impact.obstacle.triangle != NONE;
@@ -187,6 +192,10 @@ fn glide(hull: Ellipsoid, given: SlideSettings) -> Halt {
         }
     }
     return halt;
+}
+
+fn leaning_off(heading: vec3f, normal: vec3f) -> vec3f {
+    return flush3(heading + normal * (LEAN * max_norm(heading) - dot3(heading, normal)));
 }
 
 fn is_under(height: f32, limit: f32, ulp: f32) -> bool {

@@ -77,7 +77,7 @@ fn next_candidate(index: ptr<function, u32>, origin: vec3f, delta: vec3f, has_no
         let entry = &shortlist.entries[shortlist.place];
         let normal = entry.apart.normal;
         let closest = entry.apart.gap + dot3(normal, shift) + min(dot3(normal, delta), 0.0) * limit;
-        if closest <= entry.margin && !(has_not_moved && entry.meets_bounds && stays_clear(normal, entry.apart.gap, delta, 0.0)) {
+        if closest <= entry.margin && !(has_not_moved && entry.meets_bounds && stays_clear(entry.apart.gap, -dot3(normal, delta), 0.0, 0.0)) {
             obstacle = entry.obstacle;
         }
         *index += 1u;

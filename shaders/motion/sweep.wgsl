@@ -5,6 +5,7 @@
 
 const SKIN: f32 = 2.0;
 const TANGENT: f32 = 0x1p-21f;
+const DRIFT_MARGIN: f32 = 1.25;
 const HEAD_ON: f32 = 0x1p-6f;
 const SHARP: f32 = 64.0;
 const MAX_ADVANCES: u32 = 64u;
@@ -93,7 +94,7 @@ fn skin_of(hull: Ellipsoid, leg: Leg, apart: Separation, shift: vec3f, ulp: f32)
 
 fn passes_box(hull: Ellipsoid, leg: Leg, solid: Solid, ulp: f32) -> bool {
     let normal = leg.allowance.box_normal;
-    if !solid.is_box || leg.allowance.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * max_norm(leg.delta) {
+    if !solid.is_box || leg.allowance.box_depth == 0.0 || -dot3(normal, leg.delta) > drift_of(leg, ulp) {
         return solid.is_box && leg.allowance.ignores_boxes;
     }
     let apart = centres_apart(solid.position, solid.obb, leg.origin, hull.obb.offset);
@@ -101,9 +102,16 @@ fn passes_box(hull: Ellipsoid, leg: Leg, solid: Solid, ulp: f32) -> bool {
     return leg.allowance.ignores_boxes || (-GRAZE * ulp <= recess && recess <= CORE * ulp);
 }
 
-fn stays_clear(normal: vec3f, gap: f32, delta: vec3f, time: f32) -> bool {
-    let closing = -dot3(normal, delta);
-    return closing <= TANGENT * max_norm(delta) || gap >= closing * (1.0 - time);
+fn tangent_drift(delta: vec3f) -> f32 {
+    return TANGENT * max_norm(delta);
+}
+
+fn drift_of(leg: Leg, ulp: f32) -> f32 {
+    return min(tangent_drift(leg.delta), select(ulp, HUGE, leg.is_trace));
+}
+
+fn stays_clear(gap: f32, closing: f32, drift: f32, time: f32) -> bool {
+    return closing <= drift || gap >= closing * (1.0 - time);
 }
 
 // With `is_known`, the shortlist has the separation at the leg's start.
@@ -128,12 +136,14 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, ulp: f32, entry: f32, limit: f
                 break;
             }
         }
-        let closing = -dot3(apart.normal, leg.delta);
-        let still_to_close = closing * (1.0 - time);
-        if stays_clear(apart.normal, apart.gap, leg.delta, time) {
+        var closing = -dot3(apart.normal, leg.delta);
+        if stays_clear(apart.gap, closing, drift_of(leg, ulp), time) {
             misses = true;
             break;
         }
+        let is_drifting = apart.on_face && closing <= TANGENT * speed;
+        closing = max(closing, TANGENT * speed);
+        let still_to_close = closing * (1.0 - time);
 
         var excess = apart.gap - skin_of(hull, leg, apart, shift, ulp);
         if !touched && excess <= ulp {
@@ -149,7 +159,7 @@ fn sweep(hull: Ellipsoid, leg: Leg, solid: Solid, ulp: f32, entry: f32, limit: f
             }
         }
         if touched {
-            excess = apart.gap + allowed_depth(leg.allowance, apart, ulp);
+            excess = apart.gap + allowed_depth(leg.allowance, apart, ulp) - select(0.0, DRIFT_MARGIN * ulp, is_drifting);
             if excess >= still_to_close {
                 misses = true;
                 break;

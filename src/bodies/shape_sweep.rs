@@ -16,7 +16,7 @@ use super::outline::{NO_OUTLINE, Spot, first_corner};
 use crate::math::{Float3, HUGE, dot3, float3, flush3, length3, max, min, smallest};
 use crate::motion::obstacle::{Obstacle, Surroundings, comes_first};
 use crate::motion::sweep::{
-    Impact, MAX_ADVANCES, NO_IMPACT, contact_with, is_earlier, stays_clear,
+    Impact, MAX_ADVANCES, NO_IMPACT, contact_with, is_earlier, stays_clear, tangent_drift,
 };
 use crate::motion::trace::{trace_hit, trace_miss};
 use crate::records::{TraceOutcome, TraceRecord};
@@ -140,7 +140,7 @@ pub fn sweep_core(
         }
         let closing = -dot3(normal, delta);
         let to_sink = gap + SUNK * ulp;
-        if stays_clear(normal, to_sink, delta, time) {
+        if stays_clear(to_sink, closing, tangent_drift(delta), time) {
             return undecided(&strike, touched);
         }
         if !touched && gap <= ulp {

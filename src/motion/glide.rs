@@ -8,7 +8,8 @@ use super::overlap::{Overlaps, Shortlist, allowed_penetration, is_pinned};
 use super::penetration::AllowedPenetration;
 use super::planes::{Planes, add_plane, nearest_free};
 use super::sweep::{
-    Impact, Leg, NO_IMPACT, TANGENT, contact_at, entry_into, keep_earliest_from, search_for_earlier,
+    Impact, Leg, NO_IMPACT, TANGENT, contact_at, entry_into, keep_earliest_from,
+    search_for_earlier, tangent_drift,
 };
 use super::walk_settings::UPRIGHT;
 use crate::math::{
@@ -27,6 +28,10 @@ pub const MAX_LEGS: usize = 24;
 /// Rounding leaves ridges between the blocks of a slanted plane. A glide that one of them deflects
 /// rises this many ULPs and then resumes its heading, instead of flying off.
 const HOP: f32 = 8.0;
+
+/// An angle, in radians, that outweighs most rounding of a heading. A greater one would bounce a hull
+/// between the sides of a slot that it just fits.
+const LEAN: f32 = power_of_two(-25);
 
 /// The floor of a gully differs by less than this, whichever of its banks is met first.
 const SAME_GROUND: f32 = power_of_two(-16);
@@ -173,6 +178,11 @@ pub fn glide(
             (has_advanced, is_braked) = (true, false);
             add_waypoint(state);
         }
+        // Drifting into a plane that the leg runs along is no collision: the heading is set right.
+        if -dot3(impact.normal, delta) <= tangent_drift(delta) {
+            heading = leaning_off(flush3(heading * (1.0 - share * impact.time)), impact.normal);
+            continue;
+        }
         let contact = contact_at(world, hull, &leg, &impact);
         let is_edge = impact.decided > impact.time;
         let known = known_plane(state, slide.first_contact, &contact, is_edge, impact.ulp);
@@ -235,6 +245,12 @@ pub fn glide(
         }
     }
     Halt::default()
+}
+
+/// A heading that drifted into a plane, turned to leave it by [`LEAN`].
+#[inline]
+fn leaning_off(heading: Float3, normal: Float3) -> Float3 {
+    flush3(heading + normal * (LEAN * max_norm(heading) - dot3(heading, normal)))
 }
 
 /// Whether a height is within the limit, allowing for the rounding of two contacts.

@@ -121,8 +121,9 @@ impl Shortlist<'_> {
         let mut chosen: u64 = 0;
         for entry in self.entries.iter().rev() {
             let Separation { normal, gap, .. } = entry.apart;
-            let is_left_behind =
-                has_not_moved & entry.meets_bounds & stays_clear(normal, gap, delta, 0.0);
+            let is_left_behind = has_not_moved
+                & entry.meets_bounds
+                & stays_clear(gap, -dot3(normal, delta), 0.0, 0.0);
             chosen = chosen << 1 | u64::from(is_reached(entry, 1.0) & !is_left_behind);
         }
         let (mut chosen, mut limit): (u64, f32) = (chosen.rotate_right(self.nearest), 1.0);

@@ -33,6 +33,10 @@ pub const SKIN: f32 = 2.0;
 /// A path at a smaller angle to a plane, in radians, runs along it.
 pub const TANGENT: f32 = power_of_two(-21);
 
+/// A mover that drifts into a face is caught this many ULPs short of a graze's depth. The gap is less
+/// exact far along a leg, and the face's next seam would stop a hull that is that deep.
+const DRIFT_MARGIN: f32 = 1.25;
+
 /// A face approached at a greater angle, in radians, is hit without a look at what follows.
 const HEAD_ON: f32 = power_of_two(-6);
 
@@ -245,7 +249,7 @@ fn skin_of(hull: &Ellipsoid, leg: &Leg, apart: &Separation, shift: Float3, ulp: 
 fn passes_box(hull: &Ellipsoid, leg: &Leg, solid: Solid, ulp: f32) -> bool {
     let Solid::Box(position, obb) = solid else { return false };
     let normal = leg.allowance.box_normal;
-    if leg.allowance.box_depth == 0.0 || -dot3(normal, leg.delta) > TANGENT * max_norm(leg.delta) {
+    if leg.allowance.box_depth == 0.0 || -dot3(normal, leg.delta) > drift_of(leg, ulp) {
         return leg.allowance.ignores_boxes;
     }
     let apart = centres_apart(position, obb, leg.origin, hull.obb.offset);
@@ -253,11 +257,24 @@ fn passes_box(hull: &Ellipsoid, leg: &Leg, solid: Solid, ulp: f32) -> bool {
     leg.allowance.ignores_boxes || (-GRAZE * ulp <= recess && recess <= CORE * ulp)
 }
 
-/// Whether the leg stays on its side of the plane from `time` on, or runs along it.
+/// How much a path may close on a plane, and still run along it.
 #[inline]
-pub fn stays_clear(normal: Float3, gap: f32, delta: Float3, time: f32) -> bool {
-    let closing = -dot3(normal, delta);
-    (closing <= TANGENT * max_norm(delta)) | (gap >= closing * (1.0 - time))
+pub fn tangent_drift(delta: Float3) -> f32 {
+    TANGENT * max_norm(delta)
+}
+
+/// How much a leg may close on a plane without being swept against it. From one side of the origin to
+/// the other the [`tangent_drift`] is up to 16 ULPs, which would leave a mover in the plane.
+#[inline]
+pub fn drift_of(leg: &Leg, ulp: f32) -> f32 {
+    min(tangent_drift(leg.delta), if leg.is_trace { HUGE } else { ulp })
+}
+
+/// Whether a path that closes on a plane by `closing` stays on its side from `time` on, or only
+/// drifts.
+#[inline]
+pub fn stays_clear(gap: f32, closing: f32, drift: f32, time: f32) -> bool {
+    (closing <= drift) | (gap >= closing * (1.0 - time))
 }
 
 /// Advances through `times` until the hull touches, then on to see whether it would sink in.
@@ -315,7 +332,7 @@ fn advance(
     separation_at: impl Fn(f32, Float3) -> Separation,
 ) -> Impact {
     let (entry, limit) = times.into_inner();
-    let speed = max_norm(leg.delta);
+    let (speed, drift) = (max_norm(leg.delta), drift_of(leg, ulp));
     let mut time = entry;
     let mut impact = NO_IMPACT;
     let mut touched = false;
@@ -331,10 +348,13 @@ fn advance(
             }
         }
         let closing = -dot3(normal, leg.delta);
-        let still_to_close = closing * (1.0 - time);
-        if stays_clear(normal, gap, leg.delta, time) {
+        if stays_clear(gap, closing, drift, time) {
             return NO_IMPACT;
         }
+        let is_drifting = apart.on_face && closing <= TANGENT * speed;
+        // A smaller angle than `TANGENT` is mostly the normal's rounding, so it is not relied on.
+        let closing = max(closing, TANGENT * speed);
+        let still_to_close = closing * (1.0 - time);
 
         let mut excess = gap - skin_of(hull, leg, &apart, shift, ulp);
         if !touched && excess <= ulp {
@@ -351,7 +371,8 @@ fn advance(
             }
         }
         if touched {
-            excess = gap + allowed_depth(&leg.allowance, &apart, ulp);
+            let margin: f32 = if is_drifting { DRIFT_MARGIN * ulp } else { 0.0 };
+            excess = gap + allowed_depth(&leg.allowance, &apart, ulp) - margin;
             if excess >= still_to_close {
                 return NO_IMPACT;
             }

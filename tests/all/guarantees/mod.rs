@@ -1,6 +1,7 @@
 //! The five guarantees of a move, checked in `f64` on random scenes.
 
 mod free;
+mod grazing;
 mod overlaps;
 mod seams;
 
@@ -12,7 +13,10 @@ use crate::reference::Shape;
 use crate::scenes::{Dice, cpu_world};
 
 pub fn tests() -> Vec<Trial> {
-    [free::tests(), overlaps::tests(), seams::tests()].into_iter().flatten().collect()
+    [free::tests(), grazing::tests(), overlaps::tests(), seams::tests()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn shape_in(world: &World, id: EntityId) -> Shape {
