@@ -29,8 +29,8 @@ pub const MAX_LEGS: usize = 24;
 /// rises this many ULPs and then resumes its heading, instead of flying off.
 const HOP: f32 = 8.0;
 
-/// An angle, in radians, that outweighs most rounding of a heading. A greater one would bounce a hull
-/// between the sides of a slot that it just fits.
+/// A heading that is set right leaves the plane at this angle, in radians, so that rounding seldom
+/// turns it back in. A greater one would bounce a hull between the sides of a slot that it just fits.
 const LEAN: f32 = power_of_two(-25);
 
 /// The floor of a gully differs by less than this, whichever of its banks is met first.

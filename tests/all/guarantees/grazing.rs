@@ -21,7 +21,7 @@ struct Track {
 
 impl Track {
     fn new(dice: &mut Dice, backend: Backend) -> Self {
-        // Only there is a move about as long as the largest coordinate.
+        // Only across the origin is a move about as long as the largest coordinate.
         dice.site = Site { centre: Vec3::ZERO, ..dice.site };
         let orientation = if dice.one_in(3) { Quat::IDENTITY } else { dice.rotation() };
         let (turn, half) = (orientation.as_dquat().normalize(), dice.length(600.0, 1200.0));
@@ -55,7 +55,7 @@ impl Track {
         Self { world, level, slab, mover, turn, length: 1.6 * f64::from(half) }
     }
 
-    /// There and back, plain and gliding, each time up to 2⁻²¹ radians into the surface.
+    /// There and back, plain and gliding, each time up to 2⁻²² radians into the surface.
     fn run(&mut self, dice: &mut Dice) -> Vec<(DVec3, MoveResult)> {
         let lap = |lap: u32| {
             let dip = f64::from(dice.between(0.0, 0.5)) * 0.5_f64.powi(21);
